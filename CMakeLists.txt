@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(frameproof VERSION 1.0.0 DESCRIPTION "Headless Direct3D 12 renderer, golden-image tester and benchmark tool"
+        LANGUAGES CXX)
+
+option(FRAMEPROOF_TESTS "Build the tests and the Google Benchmark programs" OFF)
+option(FRAMEPROOF_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
+
+include(GNUInstallDirs)
+include(Dependencies)
+include(Targets)
+
+if(FRAMEPROOF_TESTS)
+    enable_testing()
+endif()
+
+add_subdirectory(renderer)
+add_subdirectory(golden)
+add_subdirectory(bench)
+add_subdirectory(cli)

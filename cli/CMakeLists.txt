@@ -1,0 +1,8 @@
+frameproof_folder(cli LINK renderer load platform USES cli11 EXCLUDE main.cpp)
+
+add_executable(frameproof main.cpp)
+frameproof_configure(frameproof)
+target_link_libraries(frameproof PRIVATE frameproof_cli)
+if(TARGET cli_test)
+    add_dependencies(cli_test frameproof)
+endif()

@@ -1,0 +1,130 @@
+#include "cli/program.h"
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "renderer/core/format.h"
+#include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
+#include "renderer/core/output.h"
+#include "renderer/core/text.h"
+#include "version.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace frameproof::cli {
+namespace {
+
+constexpr int interrupted_exit_code = 130; // as shells report Ctrl-C
+
+void declare_argument(CLI::App& parser, const Argument& argument) {
+    CLI::Option* option = nullptr;
+    if (argument.count == Argument::Count::flag) {
+        const auto accept = [&argument](int64_t count) { argument.accept(count > 0 ? "true" : "false"); };
+        option = parser.add_flag_function(argument.names, accept, argument.help);
+    } else {
+        const auto accept = [&argument](const CLI::results_t& values) {
+            for (const std::string& value : values) argument.accept(value);
+            return true;
+        };
+        option = parser.add_option(argument.names, accept, argument.help)->type_name(argument.placeholder);
+        const bool positional = !argument.names.starts_with('-');
+        if (argument.count == Argument::Count::many && positional) option->expected(1, -1)->allow_extra_args();
+        option->multi_option_policy(argument.count == Argument::Count::many ? CLI::MultiOptionPolicy::TakeAll
+                                                                            : CLI::MultiOptionPolicy::TakeLast);
+    }
+    option->required(argument.required)->group(argument.group);
+}
+
+/// Refuses what the parser could not place, with a suggestion for a mistyped option or command.
+void refuse_leftovers(const CLI::App& parser) {
+    const std::vector<std::string> leftovers = parser.remaining();
+    const auto first = std::find_if(leftovers.begin(), leftovers.end(), [](const auto& word) { return word != "--"; });
+    if (first == leftovers.end()) return;
+    const bool is_option = first->starts_with('-');
+    std::vector<std::string> names;
+    if (is_option) {
+        for (const CLI::Option* option : parser.get_options())
+            for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    } else {
+        for (const CLI::App* command : parser.get_subcommands({}))
+            if (!command->get_group().empty()) names.push_back(command->get_name());
+    }
+    const std::string_view word = is_option ? split(*first, '=').front() : *first;
+    const char* fault = is_option ? "unknown option" : names.empty() ? "unexpected argument" : "unknown command";
+    throw InputError(format_text("{} '{}'{}", fault, word,
+                                 suggest(word, std::vector<std::string_view>(names.begin(), names.end()))));
+}
+
+ExitCode parse_and_run(std::vector<std::string> arguments) {
+    CLI::App app("Renders on Direct3D 12 with no window, checks pictures against golden images, and times frames.",
+                 "frameproof");
+    app.set_version_flag("--version", format_text("frameproof {}", version),
+                         "Print the version and the build's features");
+    app.footer("Exit codes: 0 done, 1 mismatch or regression, 2 bad usage or input, 3 device failure, 4 cannot write.");
+    app.require_subcommand(0, 1)->allow_extras();
+    app.get_formatter()->column_width(34);
+
+    bool show_timings = false;
+    const std::vector<Command> commands = all_commands();
+    for (const Command& command : commands) {
+        CLI::App* parser = app.add_subcommand(command.name, command.summary)->footer(command.examples);
+        parser->group(command.summary.empty() ? "" : "Commands");
+        for (const Argument& argument : command.arguments) declare_argument(*parser, argument);
+        parser->add_flag("--timings", show_timings, "Show where the time went, on stderr");
+    }
+
+    std::reverse(arguments.begin(), arguments.end()); // CLI11 takes them from the back
+    try {
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        app.exit(request, text);
+        write_stdout(text.str());
+        return ExitCode::ok;
+    } catch (const CLI::ParseError& error) {
+        for (const CLI::App* parser : app.get_subcommands()) refuse_leftovers(*parser);
+        throw InputError(format_text("{}; see --help", error.what()));
+    }
+    refuse_leftovers(app);
+    for (const Command& command : commands) {
+        if (!app.got_subcommand(command.name)) continue;
+        refuse_leftovers(*app.get_subcommand(command.name));
+        const ExitCode code = command.run();
+        if (show_timings) print_message(describe_timings());
+        return code;
+    }
+    throw InputError("a command is needed\n\n" + app.help());
+}
+
+int report_failure(ExitCode code, std::string_view message) {
+    print_message(format_text("frameproof: {}", message));
+    return static_cast<int>(code);
+}
+
+} // namespace
+
+int run_program(std::vector<std::string> arguments) {
+    set_warning_handler(
+        [](std::string_view message) { print_message(format_text("frameproof: warning: {}", message)); });
+    try {
+        return static_cast<int>(parse_and_run(std::move(arguments)));
+    } catch (const Error& error) {
+        return report_failure(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+        return report_failure(ExitCode::device_failure, "out of memory");
+    } catch (const std::system_error& error) {
+        // Under a cap on memory, starting a thread is often the first thing to fail.
+        const bool exhausted = error.code() == std::errc::resource_unavailable_try_again;
+        return exhausted ? report_failure(ExitCode::device_failure, "out of memory or threads")
+                         : report_failure(ExitCode::bad_input, error.what());
+    } catch (const std::exception& error) {
+        return report_failure(ExitCode::bad_input, format_text("internal error: {}", error.what()));
+    } catch (const Interrupted&) {
+        print_message("frameproof: interrupted");
+        return interrupted_exit_code;
+    }
+}
+
+} // namespace frameproof::cli

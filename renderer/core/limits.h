@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+/// Bounds on input, each checked before the allocation that it guards. docs/limits.md lists them for users.
+namespace frameproof::limits {
+
+inline constexpr uint64_t file_bytes = uint64_t{2} << 30;
+inline constexpr int image_side = 16384;
+inline constexpr uint64_t image_pixels = uint64_t{16384} * 8192;
+inline constexpr uint64_t scene_texture_pixels = uint64_t{1} << 30;
+inline constexpr uint64_t scene_vertices = 100'000'000;
+inline constexpr uint64_t scene_indices = 300'000'000;
+inline constexpr uint64_t scene_nodes = 4'000'000;
+inline constexpr uint64_t scene_instances = 10'000'000;
+inline constexpr int lights = 256;
+inline constexpr int shadow_maps = 16;
+inline constexpr int nesting = 128;
+inline constexpr int include_depth = 32;
+inline constexpr int includes = 1024;
+inline constexpr int frames = 1'000'000;
+inline constexpr double seconds = 86'400;
+
+} // namespace frameproof::limits

@@ -1,0 +1,78 @@
+#include "renderer/core/output.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+
+#include <cstdio>
+#include <fstream>
+#include <random>
+
+namespace frameproof {
+namespace {
+
+[[noreturn]] void refuse_output(const Path& path, std::string_view cause) {
+    throw OutputError(format_text("{}: cannot write: {}", to_utf8(path), cause));
+}
+
+uint64_t unique_number() {
+    thread_local std::mt19937_64 generator(uint64_t{std::random_device{}()} << 32 | std::random_device{}());
+    return generator();
+}
+
+} // namespace
+
+OutputBatch::~OutputBatch() {
+    std::error_code ignored;
+    for (const Staged& file : files_) std::filesystem::remove(file.temporary, ignored);
+    for (; !new_folders_.empty(); new_folders_.pop_back()) std::filesystem::remove(new_folders_.back(), ignored);
+}
+
+Path OutputBatch::stage(const Path& path) {
+    std::error_code error;
+    const auto status = std::filesystem::status(path, error);
+    if (is_directory(status) || !path.has_filename()) refuse_output(path, "this is a folder");
+    // Renaming over /dev/null or a named pipe would destroy it.
+    if (exists(status) && !is_regular_file(status)) return path;
+    const Path destination = exists(status) && is_symlink(path) ? std::filesystem::canonical(path) : path;
+
+    const std::scoped_lock lock(mutex_);
+    Path folder;
+    for (const Path& part : destination.parent_path()) {
+        folder /= part;
+        if (!folder.has_relative_path() || is_directory(folder, error)) continue;
+        if (std::filesystem::create_directory(folder, error)) new_folders_.push_back(folder);
+        if (error) refuse_output(path, format_text("{}: {}", to_utf8(folder), error.message()));
+    }
+    files_.push_back({folder / format_text(".frameproof-{:016x}.tmp", unique_number()), destination});
+    return files_.back().temporary;
+}
+
+void OutputBatch::add(const Path& path, std::string_view bytes) {
+    std::ofstream stream(stage(path), std::ios::binary);
+    if (stream) stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    if (stream) stream.close();
+    if (!stream) refuse_output(path, std::generic_category().message(errno));
+}
+
+void OutputBatch::commit() {
+    for (const Staged& file : files_) {
+        std::error_code error;
+        std::filesystem::rename(file.temporary, file.destination, error);
+        if (error) refuse_output(file.destination, error.message());
+    }
+    files_.clear();
+    new_folders_.clear();
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+    OutputBatch batch;
+    batch.add(path, bytes);
+    batch.commit();
+}
+
+void write_stdout(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
+        refuse_output("stdout", std::generic_category().message(errno));
+}
+
+} // namespace frameproof

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "renderer/core/files.h"
+
+#include <mutex>
+#include <vector>
+
+namespace frameproof {
+
+/// Files that appear together or not at all. Each is written beside its destination under a temporary name;
+/// commit() renames them into place, and a batch destroyed before that removes all that it made.
+class OutputBatch {
+public:
+    OutputBatch() = default;
+    OutputBatch(const OutputBatch&) = delete;
+    OutputBatch& operator=(const OutputBatch&) = delete;
+    ~OutputBatch();
+
+    /// Creates missing folders. Safe on any thread. Throws OutputError.
+    void add(const Path& path, std::string_view bytes);
+    void commit();
+
+private:
+    struct Staged {
+        Path temporary;
+        Path destination;
+    };
+    Path stage(const Path& path);
+
+    std::mutex mutex_;
+    std::vector<Staged> files_;
+    std::vector<Path> new_folders_;
+};
+
+/// Replaces one file atomically: a reader, or a kill, finds it wholly old or wholly new.
+void write_file(const Path& path, std::string_view bytes);
+
+/// Writes to stdout and flushes. Throws OutputError on a closed pipe or a full disk.
+void write_stdout(std::string_view bytes);
+
+} // namespace frameproof

@@ -1,0 +1,123 @@
+#include "renderer/core/text.h"
+
+#include "renderer/core/format.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace frameproof {
+namespace {
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), size_t{0});
+    for (const char letter : a) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i < row.size(); ++i) {
+            const size_t best = std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)});
+            diagonal = row[i];
+            row[i] = best;
+        }
+    }
+    return row.back();
+}
+
+bool is_control(char letter) {
+    return static_cast<unsigned char>(letter) < 0x20;
+}
+
+} // namespace
+
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower)
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    return lower;
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
+        parts.push_back(text.substr(0, end));
+    parts.push_back(text);
+    return parts;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+    std::string joined;
+    for (const std::string& part : parts) {
+        if (&part != parts.data()) joined += separator;
+        joined += part;
+    }
+    return joined;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size()))
+        result.append(text.substr(0, at)).append(to);
+    return result.append(text);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    text = trim(text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::string suggest(std::string_view name, std::span<const std::string_view> known) {
+    constexpr size_t longest_list = 24;
+    const std::string lower = to_lower(name);
+    std::optional<std::string_view> nearest;
+    size_t least = std::max<size_t>(2, name.size() / 3) + 1;
+    for (const std::string_view candidate : known) {
+        const size_t distance = edit_distance(lower, to_lower(candidate));
+        if (distance < least && distance < candidate.size()) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    if (nearest) return format_text("; did you mean '{}'?", *nearest);
+    if (known.empty() || known.size() > longest_list) return "";
+    return "; expected one of: " + join(std::vector<std::string>(known.begin(), known.end()), ", ");
+}
+
+std::string escape_markup(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) {
+        if (std::string_view("&<>\"'\t\n\r").find(letter) != std::string_view::npos)
+            escaped += format_text("&#{};", static_cast<int>(letter));
+        else if (is_control(letter))
+            escaped += "\xEF\xBF\xBD"; // XML has no spelling for the other control characters
+        else
+            escaped += letter;
+    }
+    return escaped;
+}
+
+std::string escape_markdown(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) {
+        if (std::string_view("\\`*_[]<>|~#!&@$").find(letter) != std::string_view::npos) escaped += '\\';
+        escaped += is_control(letter) ? ' ' : letter;
+    }
+    return escaped;
+}
+
+} // namespace frameproof

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace frameproof {
+
+/// Lowers ASCII letters only, whatever the locale.
+std::string to_lower(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// The whole text as a finite number, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// "; did you mean 'x'?" when a known name is close to `name`, otherwise a list of the known names.
+std::string suggest(std::string_view name, std::span<const std::string_view> known);
+
+/// Makes text inert in HTML and XML, as content or as an attribute value.
+std::string escape_markup(std::string_view text);
+/// Makes text inert in a Markdown paragraph or table cell.
+std::string escape_markdown(std::string_view text);
+
+} // namespace frameproof

@@ -1,0 +1,38 @@
+#include "renderer/core/timings.h"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+
+namespace frameproof {
+namespace {
+
+const auto process_start = std::chrono::steady_clock::now();
+std::mutex phase_mutex;
+std::vector<PhaseTime> phases;
+
+} // namespace
+
+TimedPhase::TimedPhase(std::string_view name) : name_(name), start_(seconds_since_start()) {}
+
+TimedPhase::~TimedPhase() {
+    const double duration = seconds_since_start() - start_;
+    const std::scoped_lock lock(phase_mutex);
+    auto phase = std::ranges::find(phases, name_, &PhaseTime::name);
+    if (phase == phases.end()) phase = phases.insert(phase, {std::string(name_), start_});
+    phase->total += duration;
+    ++phase->count;
+}
+
+std::vector<PhaseTime> phase_times() {
+    const std::scoped_lock lock(phase_mutex);
+    std::vector<PhaseTime> sorted = phases;
+    std::ranges::sort(sorted, {}, &PhaseTime::first_start);
+    return sorted;
+}
+
+double seconds_since_start() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - process_start).count();
+}
+
+} // namespace frameproof

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "renderer/image/image.h"
+
+#include <optional>
+#include <string_view>
+
+namespace frameproof {
+
+/// The sRGB transfer functions of IEC 61966-2-1.
+float srgb_to_linear(float encoded);
+float linear_to_srgb(float linear);
+
+/// The same through tables. to_srgb8 clamps, and rounds to the nearest level.
+float from_srgb8(uint8_t level);
+uint8_t to_srgb8(float linear);
+
+/// "#RRGGBB" or "#RRGGBBAA".
+std::optional<Rgba8> parse_hex_color(std::string_view text);
+
+} // namespace frameproof

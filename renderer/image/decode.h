@@ -1,0 +1,24 @@
+#pragma once
+
+#include "renderer/image/image.h"
+
+#include <string_view>
+
+namespace frameproof {
+
+/// Linear RGB, three floats a pixel, top row first.
+struct HdrImage {
+    Size size;
+    std::vector<float> rgb;
+};
+
+/// In these, `name` is for messages, and a broken or oversized image throws InputError.
+
+/// The size that an image's header declares.
+Size image_size(std::string_view bytes, std::string_view name);
+/// PNG, JPEG, WebP, BMP or TGA.
+Image decode_image(std::string_view bytes, std::string_view name);
+/// Radiance .hdr.
+HdrImage decode_hdr(std::string_view bytes, std::string_view name);
+
+} // namespace frameproof

@@ -1,0 +1,1 @@
+frameproof_folder(container LINK models USES rapidxml TEST_LINK load renderer)

@@ -1,0 +1,75 @@
+#include "renderer/platform/system.h"
+
+#include "renderer/core/interrupt.h"
+#include "renderer/core/text.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <ctime>
+
+namespace frameproof::platform {
+
+std::vector<std::string> start_program(int argc, char** argv) {
+    struct sigaction interrupt {};
+    interrupt.sa_handler = [](int /*signal*/) { request_interrupt(); };
+    interrupt.sa_flags = static_cast<int>(SA_RESETHAND); // a second Ctrl-C ends the process at once
+    for (const int number : {SIGINT, SIGTERM}) sigaction(number, &interrupt, nullptr);
+    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+
+    // Each frame allocates buffers of megabytes. Keeping them on the heap saves faulting their pages in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    return {argv + std::min(argc, 1), argv + argc};
+}
+
+Counter performance_counter() {
+    constexpr int64_t nanoseconds_per_second = 1'000'000'000;
+    const auto now = [] {
+        timespec time{};
+        clock_gettime(CLOCK_MONOTONIC, &time);
+        return time.tv_sec * nanoseconds_per_second + time.tv_nsec;
+    };
+    return {now, nanoseconds_per_second};
+}
+
+bool stderr_is_terminal() {
+    return isatty(STDERR_FILENO) == 1;
+}
+
+bool stdout_is_terminal() {
+    return isatty(STDOUT_FILENO) == 1;
+}
+
+Path program_path() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+std::string_view system_name() {
+    return "linux";
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::optional<Path> cache_folder() {
+    if (const auto chosen = environment_variable("FRAMEPROOF_CACHE"))
+        return chosen->empty() ? std::nullopt : std::optional<Path>(*chosen);
+    if (const Path cache = environment_variable("XDG_CACHE_HOME").value_or(""); cache.is_absolute())
+        return cache / "frameproof";
+    std::error_code ignored;
+    if (const Path home = environment_variable("HOME").value_or(""); is_directory(home, ignored))
+        return home / ".cache/frameproof";
+    return std::nullopt;
+}
+
+std::string shell_quote(std::string_view argument) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
+    if (!argument.empty() && argument.find_first_not_of(plain) == std::string_view::npos) return std::string(argument);
+    return "'" + replace_all(argument, "'", "'\\''") + "'";
+}
+
+} // namespace frameproof::platform

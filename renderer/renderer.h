@@ -1,0 +1,85 @@
+#pragma once
+
+#include "renderer/core/adapter_info.h"
+#include "renderer/core/frame_stats.h"
+#include "renderer/image/image.h"
+#include "renderer/scene/input.h"
+
+#include <memory>
+#include <vector>
+
+namespace frameproof {
+
+/// Hardware adapters, fastest first, then the software device. Throws DeviceError when there is no runtime.
+std::vector<AdapterInfo> list_adapters();
+
+struct FrameRequest {
+    int index = 0;           // in the input's sequence; past its end, time goes on and a turntable comes round again
+    bool readback = true;    // copy the picture to a readback heap, as the pass "readback"
+    bool timestamps = false; // fill FrameStats::frame and FrameStats::passes
+    bool counters = false;   // fill the counters that come from pipeline statistics
+};
+
+/// A submitted frame. As many are in flight as the caller holds. One thread at a time may use it, and that need not
+/// be the thread that submitted it. It keeps what it needs alive, and its destructor waits for the GPU.
+class Frame {
+public:
+    struct State;
+    explicit Frame(std::unique_ptr<State> state);
+    Frame(Frame&&) noexcept;
+    Frame& operator=(Frame&&) noexcept;
+    ~Frame();
+
+    /// Waits for the GPU. Throws DeviceError on a timeout or a lost device. The other methods call it.
+    const FrameStats& wait();
+    /// The picture, in the readback heap. Valid while this frame lives.
+    PixelView pixels();
+    /// Whether the scene has geometry of which nothing shows, and the settings do not allow that.
+    bool is_blank();
+
+private:
+    std::unique_ptr<State> state_;
+};
+
+/// An input on the GPU: uploaded, with its targets and pipelines made.
+class Shot {
+public:
+    struct State;
+    explicit Shot(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
+    /// Records and submits one frame, without waiting for it.
+    Frame submit(const FrameRequest& request = {});
+    /// Throws the InputError that explains a blank picture.
+    [[noreturn]] void refuse_blank() const;
+
+    /// The part of Renderer::prepare that went into shaders and pipelines. A driver may leave more for the first frame.
+    [[nodiscard]] double pipeline_seconds() const;
+
+private:
+    std::shared_ptr<State> state_;
+};
+
+/// One device. Use it, and its shots, from one thread at a time. Failures are an InputError or a DeviceError; after
+/// a DeviceError, make a new Renderer.
+class Renderer {
+public:
+    explicit Renderer(const DeviceSettings& settings = {});
+
+    [[nodiscard]] const AdapterInfo& adapter() const;
+    [[nodiscard]] std::vector<int> msaa_counts() const;
+    /// How many errors and warnings the debug layer has given. Each also goes to warn().
+    [[nodiscard]] size_t debug_message_count() const;
+    /// Locks the GPU's clocks for steadier timings. Throws DeviceError where the system does not allow it.
+    void use_stable_power_state();
+
+    /// The device is this renderer's, whatever the input's settings name; only their timeout applies.
+    Shot prepare(const Input& input);
+    /// One frame, from start to finish. A blank picture is an InputError.
+    Image render(const Input& input, int frame = 0);
+
+private:
+    struct State;
+    std::shared_ptr<State> state_;
+};
+
+} // namespace frameproof

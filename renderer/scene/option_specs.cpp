@@ -1,0 +1,182 @@
+#include "renderer/scene/options.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/files.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+#include "renderer/image/color.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frameproof {
+namespace {
+
+using Text = std::string_view;
+using enum OptionSpec::Kind;
+
+[[noreturn]] void expected(Text form, Text found) {
+    throw InputError(format_text("expected {}, found '{}'", form, found));
+}
+
+double number_in(Text text, double least, double most) {
+    const auto number = parse_number(text);
+    if (!number || *number < least || *number > most)
+        expected(format_text("a number from {} to {}", least, most), text);
+    return *number;
+}
+
+int count_up_to(Text text, int most) {
+    const double number = parse_number(text).value_or(0);
+    if (number < 1 || number > most || number != std::trunc(number))
+        expected(format_text("a whole number from 1 to {}", most), text);
+    return static_cast<int>(number);
+}
+
+std::vector<double> number_list(Text text, char separator, size_t fewest, size_t most, Text form) {
+    std::vector<double> numbers;
+    const std::string lower = to_lower(text);
+    for (const Text part : split(lower, separator)) {
+        const auto number = parse_number(part);
+        if (!number || std::abs(*number) > 1e30) expected(form, text);
+        numbers.push_back(*number);
+    }
+    if (numbers.size() < fewest || numbers.size() > most) expected(form, text);
+    return numbers;
+}
+
+template <class Result>
+Result one_of(Text text, std::initializer_list<Text> names) {
+    const auto* found = std::find(names.begin(), names.end(), to_lower(text));
+    if (found == names.end())
+        throw InputError(format_text("unknown value '{}'{}", text, suggest(text, {names.begin(), names.size()})));
+    return static_cast<Result>(found - names.begin());
+}
+
+bool is_on(Text text) {
+    return one_of<bool>(text, {"false", "true"});
+}
+
+std::string name_from(Text text) {
+    if (text.empty()) throw InputError("the value is empty");
+    return std::string(text);
+}
+
+Size size_from(Text text) {
+    const auto sides = number_list(text, 'x', 2, 2, "WIDTHxHEIGHT, such as 1920x1080");
+    for (const double side : sides)
+        if (side < 1 || side > limits::image_side || side != std::trunc(side))
+            expected(format_text("whole sides from 1 to {}", limits::image_side), text);
+    const Size size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+    if (size.area() > limits::image_pixels) expected(format_text("at most {} pixels", limits::image_pixels), text);
+    return size;
+}
+
+Orbit orbit_from(Text text) {
+    const auto numbers = number_list(text, ',', 2, 3, "THETA,PHI or THETA,PHI,RADIUS");
+    if (numbers.size() == 2) return {numbers[0], numbers[1]};
+    if (numbers[2] < 0) expected("a radius of 0 or more", text);
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+std::array<double, 3> point_from(Text text) {
+    const auto numbers = number_list(text, ',', 3, 3, "X,Y,Z");
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+Rgba8 background_from(Text text) {
+    if (to_lower(text) == "transparent") return {};
+    const auto color = parse_hex_color(text);
+    if (!color || color->a != 255) expected("'#RRGGBB' or 'transparent'", text);
+    return *color;
+}
+
+std::string override_from(Text text) {
+    const size_t dot = text.find('.');
+    const size_t equals = text.find('=');
+    if (dot == 0 || equals == Text::npos || dot == Text::npos || dot + 1 >= equals) expected("ID.PROPERTY=VALUE", text);
+    return std::string(text);
+}
+
+// clang-format off
+constexpr OptionSpec specs[] = {
+    {"size", value, "WxH", "Pixels (default 1280x720)",
+     [](Settings& s, Text t) { s.size = size_from(t); }},
+    {"adapter", value, "auto|hardware|warp|INDEX|NAME", "The device; see 'frameproof adapters' (default auto)",
+     [](Settings& s, Text t) { s.device.adapter = name_from(t); }, "warp"},
+    {"warp", flag, "", "Use the software device: WARP on Windows, lavapipe on Linux",
+     [](Settings& s, Text t) { s.device.adapter = is_on(t) ? "warp" : "auto"; }, "adapter"},
+    {"msaa", value, "N", "Samples per pixel (default 4)",
+     [](Settings& s, Text t) { s.msaa = count_up_to(t, 1024); }},
+    {"supersample", value, "N", "Render N times wider and higher, then average down",
+     [](Settings& s, Text t) { s.supersample = count_up_to(t, 8); }},
+    {"channel", value, "color|depth|normals|ids", "What the picture shows (default color)",
+     [](Settings& s, Text t) { s.channel = one_of<OutputChannel>(t, {"color", "depth", "normals", "ids"}); }},
+
+    {"orbit", value, "THETA,PHI[,RADIUS]", "The eye around the target, in degrees; 0,90 looks along -Z",
+     [](Settings& s, Text t) { s.orbit = orbit_from(t); }, "camera"},
+    {"target", value, "X,Y,Z", "The point to look at (default: the model's centre)",
+     [](Settings& s, Text t) { s.target = point_from(t); }},
+    {"fov", value, "DEG", "Vertical field of view (default 45)",
+     [](Settings& s, Text t) { s.fov = number_in(t, 0.01, 179); }},
+    {"camera", value, "NAME", "A camera of the file, by name or index",
+     [](Settings& s, Text t) { s.camera = name_from(t); }, "orbit"},
+
+    {"env", value, "FILE|studio|none", "Image-based light from an equirectangular .hdr (default studio)",
+     [](Settings& s, Text t) { s.env = name_from(t); }},
+    {"env-intensity", value, "FACTOR", "Scales the environment's light",
+     [](Settings& s, Text t) { s.env_intensity = number_in(t, 0, 1e6); }},
+    {"env-rotation", value, "DEG", "Turns the environment about +Y",
+     [](Settings& s, Text t) { s.env_rotation = number_in(t, -3600, 3600); }},
+    {"skybox", flag, "", "Draw the environment as the background",
+     [](Settings& s, Text t) { s.skybox = is_on(t); }},
+    {"background", value, "#RRGGBB|transparent", "Appears in the PNG exactly as given (default #3A3D42)",
+     [](Settings& s, Text t) { s.background = background_from(t); }},
+    {"exposure", value, "STOPS", "Brightens by 2^STOPS before the tone map",
+     [](Settings& s, Text t) { s.exposure = number_in(t, -32, 32); }},
+    {"tonemap", value, "neutral|aces|none", "Khronos PBR Neutral, ACES, or a clamp (default neutral)",
+     [](Settings& s, Text t) { s.tonemap = one_of<ToneMap>(t, {"neutral", "aces", "none"}); }},
+
+    {"time", value, "SECONDS", "Scene time of the first frame",
+     [](Settings& s, Text t) { s.time = number_in(t, 0, limits::seconds); }},
+    {"animation", value, "NAME", "An animation of the file, by name or index",
+     [](Settings& s, Text t) { s.animation = name_from(t); }},
+    {"frames", value, "N", "A sequence of N frames in time",
+     [](Settings& s, Text t) { s.frames = count_up_to(t, limits::frames); }, "turntable"},
+    {"fps", value, "F", "Frames per second of a sequence (default 30)",
+     [](Settings& s, Text t) { s.fps = number_in(t, 0.001, 100'000); }},
+    {"turntable", value, "N", "A sequence of N views, once around the model",
+     [](Settings& s, Text t) { s.turntable = count_up_to(t, limits::frames); }, "frames"},
+
+    {"scene", value, "NAME", "A scene of a glTF file, by name or index",
+     [](Settings& s, Text t) { s.scene = name_from(t); }},
+    {"variant", value, "NAME", "A material variant of a glTF file, by name or index",
+     [](Settings& s, Text t) { s.variant = name_from(t); }},
+    {"set", list, "ID.PROPERTY=VALUE", "Override a property of a scene's component",
+     [](Settings& s, Text t) { s.set.push_back(override_from(t)); }},
+    {"define", list, "NAME[=VALUE]", "Define a macro in users' shaders",
+     [](Settings& s, Text t) { s.defines.push_back(name_from(t)); }, "", 'D'},
+    {"include", list, "DIR", "Look here too for the #include files of users' shaders",
+     [](Settings& s, Text t) { s.include_folders.push_back(utf8_path(name_from(t))); }, "", 'I'},
+    {"confine", value, "DIR", "Refuse an input that reads any file outside this folder tree",
+     [](Settings& s, Text t) { s.confine = utf8_path(name_from(t)); }},
+
+    {"allow-blank", flag, "", "Accept a picture in which none of the scene's geometry shows",
+     [](Settings& s, Text t) { s.allow_blank = is_on(t); }},
+    {"no-batching", flag, "", "One draw call for each object, even where instancing could merge them",
+     [](Settings& s, Text t) { s.batching = !is_on(t); }},
+    {"timeout", value, "SECONDS", "Give up on a frame after this long (default 60)",
+     [](Settings& s, Text t) { s.device.timeout = number_in(t, 0.001, limits::seconds); }},
+    {"debug", flag, "", "Turn on the debug layer (Vulkan validation on Linux) and show its messages",
+     [](Settings& s, Text t) { s.device.debug = is_on(t); }},
+};
+// clang-format on
+
+} // namespace
+
+std::span<const OptionSpec> option_specs() {
+    return specs;
+}
+
+} // namespace frameproof

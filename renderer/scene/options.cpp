@@ -1,0 +1,104 @@
+#include "renderer/scene/options.h"
+
+#include "renderer/core/document.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+
+#include <algorithm>
+
+namespace frameproof {
+namespace {
+
+const OptionSpec& spec_named(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const OptionSpec& spec : option_specs()) {
+        if (spec.name == name) return spec;
+        names.push_back(spec.name);
+    }
+    throw InputError(format_text("unknown option '{}'{}", name, suggest(name, names)));
+}
+
+std::string scalar_text(const Field& field) {
+    if (field.is<bool>()) return field.boolean() ? "true" : "false";
+    return field.is<double>() ? format_text("{}", field.number()) : field.text();
+}
+
+/// A value in a file, as it would be written on the command line.
+std::string option_text(std::string_view name, const Field& field) {
+    if (field.is<Json::Array>()) {
+        std::vector<std::string> parts;
+        for (const Field& item : field.items()) parts.push_back(scalar_text(item));
+        return join(parts, name == "size" ? "x" : ",");
+    }
+    const std::string text = scalar_text(field);
+    const bool is_path =
+        name == "include" || name == "confine" || (name == "env" && text != "studio" && text != "none");
+    return is_path ? to_utf8(field.path()) : text;
+}
+
+} // namespace
+
+Options::Options(std::initializer_list<Entry> entries) {
+    for (const Entry& entry : entries) add(entry.name, entry.value);
+}
+
+void Options::insert(const OptionSpec& spec, std::string_view value) {
+    Settings trial;
+    spec.apply(trial, value);
+    if (has(spec.rival)) throw InputError(format_text("cannot be used with '{}'", spec.rival));
+    if (spec.kind != OptionSpec::Kind::list)
+        std::erase_if(entries_, [&](const Entry& entry) { return entry.name == spec.name; });
+    entries_.push_back({std::string(spec.name), std::string(value)});
+}
+
+Options& Options::add(std::string_view name, std::string_view value) {
+    const OptionSpec& spec = spec_named(name);
+    try {
+        insert(spec, value);
+    } catch (const InputError& error) {
+        throw InputError(format_text("--{}: {}", name, error.what()));
+    }
+    return *this;
+}
+
+Options& Options::add(std::string_view name, const Field& value) {
+    const auto at = [](const Field& field, const auto& action) -> decltype(auto) {
+        try {
+            return action();
+        } catch (const InputError& error) {
+            field.fail(error.what());
+        }
+    };
+    const OptionSpec& spec = at(value, [&]() -> const OptionSpec& { return spec_named(name); });
+    const bool several = spec.kind == OptionSpec::Kind::list && value.is<Json::Array>();
+    for (const Field& item : several ? value.items() : std::vector{value}) {
+        const std::string text = option_text(name, item);
+        at(item, [&] { insert(spec, text); });
+    }
+    return *this;
+}
+
+Options Options::under(const Options& upper) const {
+    Options merged = *this;
+    std::erase_if(merged.entries_, [&](const Entry& entry) {
+        const OptionSpec& spec = spec_named(entry.name);
+        // A camera aims itself, so a target from below would only turn it away.
+        if (entry.name == "target" && upper.has("camera")) return true;
+        return upper.has(spec.rival) || (spec.kind != OptionSpec::Kind::list && upper.has(spec.name));
+    });
+    merged.entries_.insert(merged.entries_.end(), upper.entries_.begin(), upper.entries_.end());
+    return merged;
+}
+
+Settings Options::settings() const {
+    Settings settings;
+    for (const Entry& entry : entries_) spec_named(entry.name).apply(settings, entry.value);
+    return settings;
+}
+
+bool Options::has(std::string_view name) const {
+    return std::ranges::find(entries_, name, &Entry::name) != entries_.end();
+}
+
+} // namespace frameproof

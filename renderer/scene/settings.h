@@ -1,0 +1,81 @@
+#pragma once
+
+#include "renderer/image/image.h"
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace frameproof {
+
+struct DeviceSettings {
+    std::string adapter = "auto"; // auto, hardware, warp, an index, or part of a name
+    bool debug = false;
+    double timeout = 60; // seconds that one frame may take
+
+    bool operator==(const DeviceSettings&) const = default;
+};
+
+enum class ToneMap : uint8_t { neutral, aces, none };
+enum class OutputChannel : uint8_t { color, depth, normals, ids };
+
+/// Degrees.
+struct Orbit {
+    double theta = 0;
+    double phi = 90;
+    std::optional<double> radius;
+};
+
+/// Every render option, typed. Options makes one from text; docs/commands.md gives the meanings.
+struct Settings {
+    [[nodiscard]] int frame_count() const { return turntable > 0 ? turntable : frames; }
+    /// The scene time of a frame. None is the rest pose.
+    [[nodiscard]] std::optional<double> time_of(int frame) const;
+
+    DeviceSettings device;
+
+    Size size{1280, 720};
+    int msaa = 4;
+    int supersample = 1;
+    OutputChannel channel = OutputChannel::color;
+
+    std::optional<Orbit> orbit;
+    std::optional<std::array<double, 3>> target;
+    std::optional<double> fov;
+    std::optional<std::string> camera;
+
+    std::string env = "studio"; // studio, none, or a file
+    double env_intensity = 1;
+    double env_rotation = 0;
+    bool skybox = false;
+    Rgba8 background{0x3A, 0x3D, 0x42, 0xFF};
+    double exposure = 0;
+    ToneMap tonemap = ToneMap::neutral;
+
+    std::optional<double> time;
+    std::optional<std::string> animation;
+    int frames = 1;
+    double fps = 30;
+    int turntable = 0;
+
+    std::optional<std::string> scene;
+    std::optional<std::string> variant;
+    std::vector<std::string> set;
+    std::vector<std::string> defines;
+    std::vector<std::filesystem::path> include_folders;
+    std::optional<std::filesystem::path> confine;
+
+    bool allow_blank = false;
+    bool batching = true;
+};
+
+inline std::optional<double> Settings::time_of(int frame) const {
+    if (!time && !animation && frames == 1) return std::nullopt;
+    // A turntable holds the moment that it was given, unless it was asked to play an animation.
+    const bool advances = turntable == 0 || animation;
+    return time.value_or(0) + (advances ? frame / fps : 0);
+}
+
+} // namespace frameproof

@@ -1,0 +1,57 @@
+# Each folder is one static library, and its *_test.cpp files are one test program.
+
+function(frameproof_configure target)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:thirdparty::fmt> $<BUILD_INTERFACE:thirdparty::glm>)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /bigobj)
+    else()
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+    endif()
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FRAMEPROOF_WERROR})
+endfunction()
+
+# frameproof_folder(NAME [LINK targets...] [USES libraries...] [TEST_LINK targets...] [SOURCES more...]
+#                   [ALONE files...] [EXCLUDE files...])
+# Makes frameproof_NAME from this folder's sources, and NAME_test from its tests. USES names third-party libraries.
+# ALONE keeps a file out of the unity build, for those that instantiate a single-header library.
+function(frameproof_folder name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;USES;TEST_LINK;SOURCES;ALONE;EXCLUDE")
+    list(TRANSFORM arg_LINK PREPEND frameproof_)
+    list(TRANSFORM arg_TEST_LINK PREPEND frameproof_)
+    list(TRANSFORM arg_USES PREPEND thirdparty::)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
+    set(tests ${sources})
+    list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+
+    add_library(frameproof_${name} STATIC ${sources} ${arg_SOURCES})
+    frameproof_configure(frameproof_${name})
+    target_link_libraries(frameproof_${name} PUBLIC ${arg_LINK} PRIVATE ${arg_USES})
+    set_source_files_properties(${arg_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+    if(FRAMEPROOF_TESTS AND tests)
+        add_executable(${name}_test ${tests})
+        frameproof_configure(${name}_test)
+        target_link_libraries(${name}_test PRIVATE frameproof_${name} ${arg_TEST_LINK} ${arg_USES} frameproof_testing
+                                                   GTest::gtest_main)
+        # Tests spend their time in the libraries; optimising the tests themselves only slows the build.
+        target_compile_options(${name}_test PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+        set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+        gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}. PROPERTIES TIMEOUT 300)
+    endif()
+endfunction()
+
+# frameproof_embed(FILE...): `#include "NAME.inc"` then expands to the bytes of the file NAME, as an initialiser list.
+function(frameproof_embed)
+    foreach(file IN LISTS ARGN)
+        cmake_path(ABSOLUTE_PATH file)
+        cmake_path(GET file FILENAME name)
+        file(READ ${file} bytes HEX)
+        string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "${bytes}\n" @ONLY)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    endforeach()
+endfunction()
