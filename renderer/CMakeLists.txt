@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS core image scene load platform)
+foreach(folder IN ITEMS core image scene load platform gpu)
     add_subdirectory(${folder})
 endforeach()
 

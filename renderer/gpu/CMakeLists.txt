@@ -1,0 +1,1 @@
+frameproof_folder(gpu LINK platform image USES directx)

@@ -1,0 +1,172 @@
+#include "renderer/gpu/command_list.h"
+
+#include "renderer/gpu/rules.h"
+
+#include <cstring>
+
+namespace frameproof::gpu {
+namespace {
+
+D3D12_TEXTURE_COPY_LOCATION texture_location(const Texture& texture, UINT subresource) {
+    D3D12_TEXTURE_COPY_LOCATION location{texture.native(), D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX};
+    location.SubresourceIndex = subresource;
+    return location;
+}
+
+D3D12_TEXTURE_COPY_LOCATION buffer_location(const Buffer& buffer, const D3D12_PLACED_SUBRESOURCE_FOOTPRINT& footprint) {
+    check_footprint(footprint, buffer.name());
+    D3D12_TEXTURE_COPY_LOCATION location{buffer.native(), D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT};
+    location.PlacedFootprint = footprint;
+    return location;
+}
+
+UINT subresource_of(const TargetView& target) {
+    return target.texture->shape().mips > 1 ? static_cast<UINT>(target.mip) : all_subresources;
+}
+
+} // namespace
+
+CommandList::CommandList(Device& device) : device_(device), upload_(device) {
+    device.check(device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, IID_PPV_ARGS(&allocator_)),
+                 "create a command allocator");
+    device.check(
+        device->CreateCommandList(0, D3D12_COMMAND_LIST_TYPE_DIRECT, allocator_.Get(), nullptr, IID_PPV_ARGS(&list_)),
+        "create a command list");
+}
+
+void CommandList::reset() {
+    require(device_.has_reached(submitted_), "command list", "it is reset only after its fence");
+    device_.check(allocator_->Reset(), "reset a command allocator");
+    device_.check(list_->Reset(allocator_.Get(), nullptr), "reset a command list");
+    upload_.rewind();
+    draws_ = dispatches_ = 0;
+}
+
+FenceValue CommandList::submit() {
+    flush_barriers();
+    device_.check(list_->Close(), "record a command list");
+    states_.decay();
+    return submitted_ = device_.execute(list_.Get());
+}
+
+void CommandList::transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource) {
+    states_.transition(resource.tracked(), state, subresource);
+}
+
+void CommandList::use(const View& view) {
+    const auto state = [](bool writable) {
+        return writable ? D3D12_RESOURCE_STATE_UNORDERED_ACCESS
+                        : D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+    };
+    if (const auto* texture = std::get_if<TextureView>(&view))
+        transition(*texture->texture, state(texture->writable),
+                   texture->mip ? static_cast<UINT>(*texture->mip) : all_subresources);
+    if (const auto* buffer = std::get_if<BufferView>(&view)) transition(*buffer->buffer, state(buffer->writable));
+}
+
+void CommandList::flush_barriers() {
+    const auto& barriers = states_.pending();
+    if (barriers.empty()) return;
+    list_->ResourceBarrier(static_cast<UINT>(barriers.size()), barriers.data());
+    states_.clear_pending();
+}
+
+void CommandList::set_targets(std::span<const TargetView> colors, const TargetView* depth) {
+    std::array<D3D12_CPU_DESCRIPTOR_HANDLE, D3D12_SIMULTANEOUS_RENDER_TARGET_COUNT> handles{};
+    for (size_t index = 0; index < colors.size(); ++index) {
+        transition(*colors[index].texture, D3D12_RESOURCE_STATE_RENDER_TARGET, subresource_of(colors[index]));
+        handles.at(index) = colors[index].handle;
+    }
+    if (depth) transition(*depth->texture, D3D12_RESOURCE_STATE_DEPTH_WRITE);
+    flush_barriers();
+    list_->OMSetRenderTargets(static_cast<UINT>(colors.size()), handles.data(), FALSE,
+                              depth ? &depth->handle : nullptr);
+
+    const TargetView& first = depth ? *depth : colors.front();
+    const Size size = first.texture->mip_size(first.mip);
+    const D3D12_VIEWPORT viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
+    const D3D12_RECT scissor{0, 0, size.width, size.height};
+    list_->RSSetViewports(1, &viewport);
+    list_->RSSetScissorRects(1, &scissor);
+}
+
+void CommandList::clear(const TargetView& target) {
+    Texture& texture = *target.texture;
+    transition(texture, texture.is_depth() ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_RENDER_TARGET,
+               subresource_of(target));
+    flush_barriers();
+    if (!texture.is_depth()) {
+        list_->ClearRenderTargetView(target.handle, texture.shape().clear_color.data(), 0, nullptr);
+        return;
+    }
+    const bool has_stencil = texture.shape().format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT;
+    list_->ClearDepthStencilView(
+        target.handle, has_stencil ? D3D12_CLEAR_FLAG_DEPTH | D3D12_CLEAR_FLAG_STENCIL : D3D12_CLEAR_FLAG_DEPTH, 1, 0,
+        0, nullptr);
+}
+
+void CommandList::resolve(Texture& multisampled, Texture& destination) {
+    require(can_resolve(multisampled.shape().format), multisampled.name(), "depth and integer formats do not resolve");
+    transition(multisampled, D3D12_RESOURCE_STATE_RESOLVE_SOURCE);
+    transition(destination, D3D12_RESOURCE_STATE_RESOLVE_DEST);
+    flush_barriers();
+    list_->ResolveSubresource(destination.native(), 0, multisampled.native(), 0, multisampled.shape().format);
+}
+
+void CommandList::copy(const UploadArena::Allocation& source, Buffer& destination, uint64_t offset, uint64_t size) {
+    transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);
+    flush_barriers();
+    list_->CopyBufferRegion(destination.native(), offset, source.buffer->native(), source.offset, size);
+}
+
+void CommandList::copy(Buffer& source, Buffer& destination) {
+    transition(source, D3D12_RESOURCE_STATE_COPY_SOURCE);
+    transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);
+    flush_barriers();
+    list_->CopyBufferRegion(destination.native(), 0, source.native(), 0, source.size());
+}
+
+void CommandList::write(Texture& texture, UINT subresource, const void* rows) {
+    Texture::Footprint footprint = texture.footprint(subresource);
+    const UploadArena::Allocation staging = upload_.allocate(footprint.total_bytes);
+    const D3D12_SUBRESOURCE_FOOTPRINT& layout = footprint.placed.Footprint;
+    for (uint64_t row = 0; row < layout.Height; ++row)
+        std::memcpy(staging.data + row * layout.RowPitch,
+                    static_cast<const std::byte*>(rows) + row * footprint.row_bytes, footprint.row_bytes);
+
+    footprint.placed.Offset = staging.offset;
+    transition(texture, D3D12_RESOURCE_STATE_COPY_DEST);
+    flush_barriers();
+    const auto to = texture_location(texture, subresource);
+    const auto from = buffer_location(*staging.buffer, footprint.placed);
+    list_->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+}
+
+void CommandList::read_back(Texture& texture, Buffer& destination) {
+    transition(texture, D3D12_RESOURCE_STATE_COPY_SOURCE);
+    transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);
+    flush_barriers();
+    const auto to = buffer_location(destination, texture.footprint(0).placed);
+    const auto from = texture_location(texture, 0);
+    list_->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+}
+
+void CommandList::draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance) {
+    flush_barriers();
+    list_->DrawInstanced(vertices, instances, first_vertex, first_instance);
+    ++draws_;
+}
+
+void CommandList::draw_indexed(UINT indices, UINT instances, UINT first_index, INT base_vertex, UINT first_instance) {
+    flush_barriers();
+    list_->DrawIndexedInstanced(indices, instances, first_index, base_vertex, first_instance);
+    ++draws_;
+}
+
+void CommandList::dispatch(UINT x, UINT y, UINT z) {
+    flush_barriers();
+    list_->Dispatch(x, y, z);
+    ++dispatches_;
+}
+
+} // namespace frameproof::gpu

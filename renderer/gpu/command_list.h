@@ -1,0 +1,57 @@
+#pragma once
+
+#include "renderer/gpu/descriptors.h"
+#include "renderer/gpu/upload_arena.h"
+
+namespace frameproof::gpu {
+
+/// A command list with its allocator and upload memory. Its commands put their resources in the right states.
+class CommandList {
+public:
+    /// It starts open for recording.
+    explicit CommandList(Device& device);
+
+    /// For the commands that need no help.
+    ID3D12GraphicsCommandList* operator->() const { return list_.Get(); }
+    UploadArena& upload() { return upload_; }
+
+    /// Opens it again. Its last submission must have finished.
+    void reset();
+    FenceValue submit();
+
+    void transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource = all_subresources);
+    /// Readies what a view refers to, for shaders of any stage.
+    void use(const View& view);
+    void flush_barriers();
+
+    /// Binds targets, with a viewport that covers them.
+    void set_targets(std::span<const TargetView> colors, const TargetView* depth = nullptr);
+    /// To its clear colour, or to the far plane and stencil 0.
+    void clear(const TargetView& target);
+    void resolve(Texture& multisampled, Texture& destination);
+
+    void copy(const UploadArena::Allocation& source, Buffer& destination, uint64_t offset, uint64_t size);
+    void copy(Buffer& source, Buffer& destination);
+    /// Uploads a subresource whose rows are packed tightly.
+    void write(Texture& texture, UINT subresource, const void* rows);
+    /// Copies the first subresource to the start of a readback buffer, laid out as its footprint says.
+    void read_back(Texture& texture, Buffer& destination);
+
+    void draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance);
+    void draw_indexed(UINT indices, UINT instances, UINT first_index, INT base_vertex, UINT first_instance);
+    void dispatch(UINT x, UINT y, UINT z);
+    [[nodiscard]] uint64_t draw_count() const { return draws_; }
+    [[nodiscard]] uint64_t dispatch_count() const { return dispatches_; }
+
+private:
+    Device& device_;
+    UploadArena upload_;
+    ComPtr<ID3D12CommandAllocator> allocator_;
+    ComPtr<ID3D12GraphicsCommandList> list_;
+    StateTracker states_;
+    FenceValue submitted_;
+    uint64_t draws_ = 0;
+    uint64_t dispatches_ = 0;
+};
+
+} // namespace frameproof::gpu

@@ -1,0 +1,137 @@
+#include "renderer/gpu/device.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
+#include "renderer/core/text.h"
+#include "renderer/gpu/adapter_choice.h"
+
+#include <utility>
+
+namespace frameproof::gpu {
+namespace {
+
+size_t find_adapter(const platform::Runtime& runtime, std::string_view wanted) {
+    const std::string word = to_lower(wanted);
+    const std::vector<AdapterInfo>& adapters = runtime.adapters();
+    if (const auto index = choose_adapter(adapters, word)) {
+        if (word == "auto" && adapters[*index].kind == AdapterInfo::Kind::software)
+            warn(format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
+                             adapters[*index].name));
+        return *index;
+    }
+    if (word == "warp")
+        throw DeviceError("there is no software device; " + runtime.advice(AdapterInfo::Kind::software));
+    if (word == "hardware" || word == "auto")
+        throw DeviceError("there is no hardware adapter; " + runtime.advice(AdapterInfo::Kind::hardware));
+    std::vector<std::string> names;
+    names.reserve(adapters.size());
+    for (const AdapterInfo& adapter : adapters) names.push_back(format_text("{} ({})", names.size(), adapter.name));
+    throw DeviceError(format_text("there is no adapter '{}'; the adapters are: {}", wanted, join(names, ", ")));
+}
+
+} // namespace
+
+Device::Device(std::string_view adapter, bool debug) : runtime_(debug) {
+    const size_t index = find_adapter(runtime_, adapter);
+    adapter_ = runtime_.adapters()[index];
+    device_ = runtime_.create_device(index);
+    const D3D12_COMMAND_QUEUE_DESC queue{.Type = D3D12_COMMAND_LIST_TYPE_DIRECT};
+    check(device_->CreateCommandQueue(&queue, IID_PPV_ARGS(&queue_)), "create the command queue");
+    check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)), "create a fence");
+}
+
+Device::~Device() {
+    runtime_.report_debug_messages();
+}
+
+void Device::check(HRESULT result, std::string_view action) const {
+    if (SUCCEEDED(result)) return;
+    const HRESULT reason = device_->GetDeviceRemovedReason();
+    if (FAILED(reason))
+        throw DeviceError(format_text("cannot {}: the device was lost: {}", action, platform::describe(reason)));
+    platform::check(result, action);
+}
+
+std::vector<int> Device::sample_counts(DXGI_FORMAT format) const {
+    std::vector<int> counts;
+    for (UINT count = 1; count <= D3D12_MAX_MULTISAMPLE_SAMPLE_COUNT; count *= 2) {
+        D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS levels{.Format = format, .SampleCount = count};
+        check(device_->CheckFeatureSupport(D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS, &levels, sizeof levels),
+              "query the support for multisampling");
+        if (levels.NumQualityLevels > 0) counts.push_back(static_cast<int>(count));
+    }
+    return counts;
+}
+
+uint64_t Device::timestamp_frequency() const {
+    UINT64 frequency = 0;
+    check(queue_->GetTimestampFrequency(&frequency), "read the timestamp frequency");
+    return frequency;
+}
+
+size_t Device::report_debug_messages() {
+    const std::scoped_lock lock(mutex_);
+    return runtime_.report_debug_messages();
+}
+
+FenceValue Device::execute(ID3D12CommandList* list) {
+    if (hung_) throw DeviceError("the device is still busy with a frame that timed out");
+    queue_->ExecuteCommandLists(1, &list);
+    check(queue_->Signal(fence_.Get(), last_signalled_ + 1), "submit work");
+    return {++last_signalled_};
+}
+
+bool Device::has_reached(FenceValue point) const {
+    const uint64_t completed = fence_->GetCompletedValue();
+    // A removed device reports every fence as complete.
+    if (completed == UINT64_MAX) check(E_FAIL, "finish the frame");
+    return completed >= point.value;
+}
+
+void Device::wait(FenceValue point, double timeout_seconds) {
+    wait_for(point, timeout_seconds, /*interruptible=*/true);
+    report_debug_messages();
+}
+
+bool Device::drain(FenceValue point, double timeout_seconds) noexcept {
+    try {
+        wait_for(point, timeout_seconds, /*interruptible=*/false);
+        return true;
+    } catch (const std::exception&) {
+        return false;
+    }
+}
+
+void Device::wait_for(FenceValue point, double timeout_seconds, bool interruptible) {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::milliseconds slice(20);
+    if (has_reached(point)) return;
+
+    auto event = std::make_unique<platform::Event>();
+    check(fence_->SetEventOnCompletion(point.value, event->handle()), "wait for the GPU");
+    try {
+        // The timeout is for one submission, not for those that are queued before it.
+        uint64_t completed = fence_->GetCompletedValue();
+        auto last_progress = Clock::now();
+        while (!event->wait(slice)) {
+            if (interruptible) throw_if_interrupted();
+            check(device_->GetDeviceRemovedReason(), "finish the frame");
+            if (const uint64_t now = fence_->GetCompletedValue(); std::exchange(completed, now) != now)
+                last_progress = Clock::now();
+            if (std::chrono::duration<double>(Clock::now() - last_progress).count() > timeout_seconds) hung_ = true;
+            if (hung_)
+                throw DeviceError(format_text("GPU timeout: a frame did not finish within {} s; a shader may never end "
+                                              "(--timeout allows longer)",
+                                              timeout_seconds));
+        }
+    } catch (...) {
+        const std::scoped_lock lock(mutex_);
+        abandoned_events_.push_back(std::move(event));
+        throw;
+    }
+    if (!has_reached(point)) throw DeviceError("the fence was signalled before the frame finished");
+}
+
+} // namespace frameproof::gpu

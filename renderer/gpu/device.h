@@ -1,0 +1,63 @@
+#pragma once
+
+#include "renderer/platform/runtime.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace frameproof::gpu {
+
+using platform::ComPtr;
+
+/// The point in the queue that follows one submission.
+struct FenceValue {
+    uint64_t value = 0;
+};
+
+/// A device with its one command queue and the fence that follows that queue.
+class Device {
+public:
+    /// `adapter` is as for choose_adapter.
+    Device(std::string_view adapter, bool debug);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
+    [[nodiscard]] ID3D12Device* native() const { return device_.Get(); }
+    ID3D12Device* operator->() const { return device_.Get(); }
+    [[nodiscard]] const AdapterInfo& adapter() const { return adapter_; }
+
+    /// As platform::check, with the reason when the device has been removed.
+    void check(HRESULT result, std::string_view action) const;
+
+    [[nodiscard]] std::vector<int> sample_counts(DXGI_FORMAT format) const;
+    [[nodiscard]] uint64_t timestamp_frequency() const;
+    size_t report_debug_messages();
+
+    FenceValue execute(ID3D12CommandList* list);
+    [[nodiscard]] bool has_reached(FenceValue point) const;
+    /// Safe on any thread. Throws DeviceError when the device is lost, or when no submission ends for that long.
+    void wait(FenceValue point, double timeout_seconds);
+    /// The same for destructors: it ignores Ctrl-C. When it returns false, the GPU may still be running, and whatever
+    /// that work uses must never be released.
+    [[nodiscard]] bool drain(FenceValue point, double timeout_seconds) noexcept;
+
+    /// Of all the resources that are alive.
+    std::atomic<uint64_t> memory_bytes = 0;
+
+private:
+    void wait_for(FenceValue point, double timeout_seconds, bool interruptible);
+
+    platform::Runtime runtime_;
+    AdapterInfo adapter_;
+    // A fence may signal an event long after the wait for it was given up.
+    std::vector<std::unique_ptr<platform::Event>> abandoned_events_;
+    ComPtr<ID3D12Device> device_;
+    ComPtr<ID3D12CommandQueue> queue_;
+    ComPtr<ID3D12Fence> fence_;
+    uint64_t last_signalled_ = 0;
+    std::atomic<bool> hung_ = false;
+    std::mutex mutex_;
+};
+
+} // namespace frameproof::gpu

@@ -1,0 +1,147 @@
+#include "renderer/gpu/resource.h"
+
+#include "renderer/gpu/rules.h"
+
+#include <algorithm>
+
+namespace frameproof::gpu {
+namespace {
+
+D3D12_RESOURCE_DESC buffer_desc(uint64_t size, Buffer::Use use) {
+    return {.Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
+            .Width = size,
+            .Height = 1,
+            .DepthOrArraySize = 1,
+            .MipLevels = 1,
+            .SampleDesc = {1, 0},
+            .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
+            .Flags =
+                use == Buffer::Use::gpu_write ? D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS : D3D12_RESOURCE_FLAG_NONE};
+}
+
+D3D12_HEAP_TYPE buffer_heap(Buffer::Use use) {
+    if (use == Buffer::Use::upload) return D3D12_HEAP_TYPE_UPLOAD;
+    return use == Buffer::Use::readback ? D3D12_HEAP_TYPE_READBACK : D3D12_HEAP_TYPE_DEFAULT;
+}
+
+D3D12_RESOURCE_STATES buffer_state(Buffer::Use use) {
+    if (use == Buffer::Use::upload) return D3D12_RESOURCE_STATE_GENERIC_READ;
+    return use == Buffer::Use::readback ? D3D12_RESOURCE_STATE_COPY_DEST : D3D12_RESOURCE_STATE_COMMON;
+}
+
+bool is_depth_format(DXGI_FORMAT format) {
+    return format == DXGI_FORMAT_D32_FLOAT || format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT;
+}
+
+D3D12_RESOURCE_DESC texture_desc(const TextureDesc& texture) {
+    require(!texture.unordered_access || !is_srgb(texture.format), "texture", "an sRGB format cannot have a UAV");
+    D3D12_RESOURCE_DESC desc{.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D,
+                             .Width = static_cast<UINT64>(texture.size.width),
+                             .Height = static_cast<UINT>(texture.size.height),
+                             .DepthOrArraySize = static_cast<UINT16>(texture.layers),
+                             .MipLevels = static_cast<UINT16>(texture.mips),
+                             .Format = texture.format,
+                             .SampleDesc = {static_cast<UINT>(texture.samples), 0}};
+    if (texture.render_target) desc.Flags |= D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET;
+    if (texture.unordered_access) desc.Flags |= D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
+    if (!is_depth_format(texture.format)) return desc;
+
+    desc.Flags |= D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL;
+    // Depth that a shader reads needs two views of different formats, so the resource itself is typeless.
+    if (texture.sampled)
+        desc.Format =
+            texture.format == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_TYPELESS : DXGI_FORMAT_R32G8X24_TYPELESS;
+    else
+        desc.Flags |= D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE;
+    return desc;
+}
+
+D3D12_RESOURCE_STATES texture_state(const TextureDesc& texture) {
+    if (is_depth_format(texture.format)) return D3D12_RESOURCE_STATE_DEPTH_WRITE;
+    return texture.render_target ? D3D12_RESOURCE_STATE_RENDER_TARGET : D3D12_RESOURCE_STATE_COPY_DEST;
+}
+
+/// The value that a target will be cleared to; clearing to any other is slower, and the debug layer warns of it.
+struct OptimisedClear {
+    explicit OptimisedClear(const TextureDesc& texture)
+        : wanted(texture.render_target || is_depth_format(texture.format)) {
+        value.Format = texture.format;
+        if (is_depth_format(texture.format))
+            value.DepthStencil = {1, 0};
+        else
+            std::copy(texture.clear_color.begin(), texture.clear_color.end(), value.Color);
+    }
+    [[nodiscard]] const D3D12_CLEAR_VALUE* get() const { return wanted ? &value : nullptr; }
+
+    bool wanted;
+    D3D12_CLEAR_VALUE value{};
+};
+
+} // namespace
+
+Resource::Resource(Device& device, std::string name, const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE heap,
+                   D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE* clear)
+    : device_(device), desc_(desc) {
+    const D3D12_HEAP_PROPERTIES properties{.Type = heap};
+    device.check(device->CreateCommittedResource(&properties, D3D12_HEAP_FLAG_NONE, &desc, state, clear,
+                                                 IID_PPV_ARGS(&resource_)),
+                 "create " + name);
+    const bool is_buffer = desc.Dimension == D3D12_RESOURCE_DIMENSION_BUFFER;
+    const auto kind = heap != D3D12_HEAP_TYPE_DEFAULT ? TrackedState::Kind::fixed
+                      : is_buffer                     ? TrackedState::Kind::buffer
+                                                      : TrackedState::Kind::texture;
+    tracked_ = {resource_.Get(), std::move(name), kind,
+                std::vector(size_t{desc.MipLevels} * desc.DepthOrArraySize, state)};
+    allocated_bytes_ = heap == D3D12_HEAP_TYPE_DEFAULT ? platform::allocation_size(device.native(), desc) : 0;
+    device.memory_bytes += allocated_bytes_;
+}
+
+Resource::~Resource() {
+    device_.memory_bytes -= allocated_bytes_;
+}
+
+Buffer::Buffer(Device& device, std::string name, uint64_t size, Use use)
+    : Resource(device, std::move(name), buffer_desc(size, use), buffer_heap(use), buffer_state(use), nullptr) {}
+
+Mapping::Mapping(Buffer& upload, const Device& device) : buffer_(upload), writes_(true) {
+    const D3D12_RANGE nothing{};
+    device.check(upload.native()->Map(0, &nothing, &data_), "map " + upload.name());
+}
+
+Mapping::Mapping(Buffer& readback, const Device& device, FenceValue written) : buffer_(readback), writes_(false) {
+    require(device.has_reached(written), readback.name(), "a readback buffer is mapped only after its fence");
+    const D3D12_RANGE everything{0, static_cast<SIZE_T>(readback.size())};
+    device.check(readback.native()->Map(0, &everything, &data_), "map " + readback.name());
+}
+
+Mapping::~Mapping() {
+    const D3D12_RANGE nothing{};
+    buffer_.native()->Unmap(0, writes_ ? nullptr : &nothing);
+}
+
+Texture::Texture(Device& device, std::string name, const TextureDesc& desc)
+    : Resource(device, std::move(name), texture_desc(desc), D3D12_HEAP_TYPE_DEFAULT, texture_state(desc),
+               OptimisedClear(desc).get()),
+      shape_(desc) {}
+
+bool Texture::is_depth() const {
+    return is_depth_format(shape_.format);
+}
+
+Size Texture::mip_size(int mip) const {
+    return {std::max(1, shape_.size.width >> mip), std::max(1, shape_.size.height >> mip)};
+}
+
+DXGI_FORMAT Texture::sampled_format() const {
+    if (!is_depth()) return shape_.format;
+    return shape_.format == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : DXGI_FORMAT_R32_FLOAT_X8X24_TYPELESS;
+}
+
+Texture::Footprint Texture::footprint(UINT subresource) const {
+    Footprint result{};
+    device_->GetCopyableFootprints(&desc(), subresource, 1, 0, &result.placed, nullptr, &result.row_bytes,
+                                   &result.total_bytes);
+    return result;
+}
+
+} // namespace frameproof::gpu

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "renderer/gpu/device.h"
+#include "renderer/gpu/state_tracker.h"
+#include "renderer/image/image.h"
+
+#include <array>
+
+namespace frameproof::gpu {
+
+/// A committed resource and its tracked state. Command lists hold no references, so its owner keeps it until the
+/// fence has passed.
+class Resource {
+public:
+    Resource(const Resource&) = delete;
+    Resource& operator=(const Resource&) = delete;
+
+    [[nodiscard]] ID3D12Resource* native() const { return resource_.Get(); }
+    [[nodiscard]] const D3D12_RESOURCE_DESC& desc() const { return desc_; }
+    [[nodiscard]] const std::string& name() const { return tracked_.name; }
+    TrackedState& tracked() { return tracked_; }
+
+protected:
+    Resource(Device& device, std::string name, const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE heap,
+             D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE* clear);
+    ~Resource();
+
+    Device& device_;
+
+private:
+    D3D12_RESOURCE_DESC desc_;
+    ComPtr<ID3D12Resource> resource_;
+    TrackedState tracked_;
+    uint64_t allocated_bytes_;
+};
+
+class Buffer : public Resource {
+public:
+    enum class Use : uint8_t { gpu_read, gpu_write, upload, readback };
+
+    Buffer(Device& device, std::string name, uint64_t size, Use use);
+
+    [[nodiscard]] uint64_t size() const { return desc().Width; }
+    [[nodiscard]] D3D12_GPU_VIRTUAL_ADDRESS address() const { return native()->GetGPUVirtualAddress(); }
+};
+
+/// A buffer in an upload or readback heap, mapped while this lives. A readback is mapped only after its fence.
+class Mapping {
+public:
+    /// For writing.
+    explicit Mapping(Buffer& upload, const Device& device);
+    /// For reading what the submission that ends at `written` put there.
+    Mapping(Buffer& readback, const Device& device, FenceValue written);
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping();
+
+    [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_); }
+
+private:
+    Buffer& buffer_;
+    bool writes_;
+    void* data_ = nullptr;
+};
+
+struct TextureDesc {
+    enum class Shape : uint8_t { flat, array, cube };
+
+    Size size;
+    /// D32_FLOAT and D32_FLOAT_S8X24_UINT make a depth buffer.
+    DXGI_FORMAT format = DXGI_FORMAT_R8G8B8A8_UNORM;
+    Shape shape = Shape::flat;
+    int layers = 1; // 6 for a cube
+    int mips = 1;
+    int samples = 1;
+    bool render_target = false;
+    bool unordered_access = false;
+    bool sampled = true;
+    std::array<float, 4> clear_color{};
+};
+
+class Texture : public Resource {
+public:
+    Texture(Device& device, std::string name, const TextureDesc& desc);
+
+    [[nodiscard]] const TextureDesc& shape() const { return shape_; }
+    [[nodiscard]] bool is_depth() const;
+    [[nodiscard]] Size mip_size(int mip) const;
+    /// The format of its shader resource view.
+    [[nodiscard]] DXGI_FORMAT sampled_format() const;
+
+    struct Footprint {
+        D3D12_PLACED_SUBRESOURCE_FOOTPRINT placed;
+        uint64_t row_bytes;
+        uint64_t total_bytes;
+    };
+    /// How a subresource lies in a buffer.
+    [[nodiscard]] Footprint footprint(UINT subresource) const;
+
+private:
+    TextureDesc shape_;
+};
+
+} // namespace frameproof::gpu

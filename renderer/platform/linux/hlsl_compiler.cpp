@@ -1,0 +1,61 @@
+#include "renderer/platform/hlsl_compiler.h"
+
+#include <vkd3d_shader.h>
+
+#include <memory>
+
+namespace frameproof::platform {
+namespace {
+
+int open_include(const char* name, bool /*local*/, const char* parent, void* context, vkd3d_shader_code* code) {
+    const std::string* text = static_cast<const HlslRequest*>(context)->include(name, parent);
+    if (!text) return VKD3D_ERROR;
+    *code = {text->data(), text->size()};
+    return VKD3D_OK;
+}
+
+} // namespace
+
+HlslResult compile_hlsl(const HlslRequest& request) {
+    std::vector<vkd3d_shader_macro> macros;
+    macros.reserve(request.defines.size());
+    for (const auto& [name, value] : request.defines) macros.push_back({name.c_str(), value.c_str()});
+
+    const vkd3d_shader_preprocess_info preprocess{
+        .type = VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO,
+        .macros = macros.data(),
+        .macro_count = static_cast<unsigned>(macros.size()),
+        .pfn_open_include = open_include,
+        .pfn_close_include = [](const vkd3d_shader_code* /*code*/, void* /*context*/) {},
+        .include_context = const_cast<HlslRequest*>(&request)};
+    const vkd3d_shader_hlsl_source_info hlsl{.type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
+                                             .next = &preprocess,
+                                             .entry_point = request.entry.c_str(),
+                                             .profile = request.profile.c_str()};
+    const vkd3d_shader_compile_option api{VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_2_1};
+    const vkd3d_shader_compile_info info{.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+                                         .next = &hlsl,
+                                         .source = {request.source.data(), request.source.size()},
+                                         .source_type = VKD3D_SHADER_SOURCE_HLSL,
+                                         .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
+                                         .options = &api,
+                                         .option_count = 1,
+                                         .log_level = VKD3D_SHADER_LOG_WARNING,
+                                         .source_name = request.name.c_str()};
+
+    vkd3d_shader_code code{};
+    char* messages = nullptr;
+    const int status = vkd3d_shader_compile(&info, &code, &messages);
+    const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own_messages(messages,
+                                                                                    vkd3d_shader_free_messages);
+    if (status < 0) return {"", messages ? messages : ""};
+    const std::unique_ptr<vkd3d_shader_code, decltype(&vkd3d_shader_free_shader_code)> own_code(
+        &code, vkd3d_shader_free_shader_code);
+    return {{static_cast<const char*>(code.code), code.size}, messages ? messages : ""};
+}
+
+std::string hlsl_compiler_version() {
+    return vkd3d_shader_get_version(nullptr, nullptr);
+}
+
+} // namespace frameproof::platform

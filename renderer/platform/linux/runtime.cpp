@@ -1,0 +1,118 @@
+#include "renderer/platform/runtime.h"
+
+#include "renderer/core/error.h"
+#include "renderer/platform/linux/vulkan_loader.h"
+
+#define VKD3D_NO_WIN32_TYPES
+#include <vkd3d.h>
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <optional>
+
+namespace frameproof::platform {
+namespace {
+
+// Before main(), while changing the environment is still safe.
+const bool vkd3d_configured = [] {
+    // Otherwise vkd3d makes Vulkan descriptor heaps of the largest size, which takes 0.7 s on recent lavapipe.
+    setenv("VKD3D_CONFIG", "virtual_heaps", /*overwrite=*/0);
+    if (!std::getenv("VKD3D_DEBUG")) vkd3d_set_log_callback([](const char* /*format*/, va_list /*arguments*/) {});
+    return true;
+}();
+
+// An event is an eventfd, whose descriptor is the handle's value.
+int descriptor_of(HANDLE event) {
+    return static_cast<int>(reinterpret_cast<intptr_t>(event));
+}
+
+HRESULT signal_event(HANDLE event) {
+    return eventfd_write(descriptor_of(event), 1) == 0 ? S_OK : E_FAIL;
+}
+
+} // namespace
+
+struct Runtime::Native {
+    std::unique_ptr<vkd3d_instance, decltype(&vkd3d_instance_decref)> instance{nullptr, vkd3d_instance_decref};
+    std::optional<ValidationListener> validation;
+    std::vector<VkPhysicalDevice> devices;
+};
+
+Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
+    const char* debug_extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    const vkd3d_application_info application{.type = VKD3D_STRUCTURE_TYPE_APPLICATION_INFO,
+                                             .application_name = "frameproof",
+                                             .api_version = VKD3D_API_VERSION_2_1};
+    const vkd3d_instance_create_info info{.type = VKD3D_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                          .next = &application,
+                                          .pfn_signal_event = signal_event,
+                                          .wchar_size = sizeof(WCHAR),
+                                          .pfn_vkGetInstanceProcAddr = vulkan_entry_point(debug),
+                                          .instance_extensions = &debug_extension,
+                                          .instance_extension_count = debug ? 1U : 0U};
+    vkd3d_instance* instance = nullptr;
+    if (SUCCEEDED(vkd3d_create_instance(&info, &instance))) {
+        native_->instance.reset(instance);
+        if (debug) native_->validation.emplace(vkd3d_instance_get_vk_instance(instance));
+        for (const VulkanAdapter& adapter : vulkan_adapters(vkd3d_instance_get_vk_instance(instance))) {
+            native_->devices.push_back(adapter.device);
+            adapters_.push_back(adapter.info);
+        }
+    }
+    if (adapters_.empty())
+        throw DeviceError(
+            "no Vulkan driver was found; install your GPU's, or mesa-vulkan-drivers for the software device");
+}
+
+Runtime::~Runtime() = default;
+
+std::string Runtime::advice(AdapterInfo::Kind missing) const {
+    return missing == AdapterInfo::Kind::software ? "install mesa-vulkan-drivers, which has lavapipe"
+                                                  : "install your GPU's Vulkan driver (NVIDIA's also needs libegl1), "
+                                                    "or use --warp for the software device";
+}
+
+ComPtr<ID3D12Device> Runtime::create_device(size_t adapter) {
+    const vkd3d_device_create_info info{.type = VKD3D_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                        .minimum_feature_level = D3D_FEATURE_LEVEL_11_0,
+                                        .instance = native_->instance.get(),
+                                        .vk_physical_device = native_->devices.at(adapter)};
+    ComPtr<ID3D12Device> device;
+    check(vkd3d_create_device(&info, IID_PPV_ARGS(&device)), "create a device on " + adapters_[adapter].name);
+    return device;
+}
+
+size_t Runtime::report_debug_messages() {
+    return native_->validation ? native_->validation->count() : 0;
+}
+
+Event::Event() {
+    const intptr_t descriptor = eventfd(0, EFD_CLOEXEC);
+    if (descriptor <= 0) throw DeviceError("cannot create an event");
+    handle_ = reinterpret_cast<HANDLE>(descriptor); // NOLINT(performance-no-int-to-ptr)
+}
+
+Event::~Event() {
+    close(descriptor_of(handle_));
+}
+
+bool Event::wait(std::chrono::milliseconds time) const {
+    pollfd signalled{descriptor_of(handle_), POLLIN, 0};
+    return poll(&signalled, 1, static_cast<int>(time.count())) == 1;
+}
+
+ComPtr<ID3DBlob> serialize_root_signature(const D3D12_ROOT_SIGNATURE_DESC& desc) {
+    ComPtr<ID3DBlob> blob;
+    check(vkd3d_serialize_root_signature(&desc, D3D_ROOT_SIGNATURE_VERSION_1, &blob, nullptr),
+          "serialize a root signature");
+    return blob;
+}
+
+void set_stable_power_state(ID3D12Device* /*device*/) {
+    throw DeviceError("a stable power state needs Windows in Developer Mode; on Linux, lock the clocks with the GPU "
+                      "vendor's tool");
+}
+
+} // namespace frameproof::platform

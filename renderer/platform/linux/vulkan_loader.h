@@ -1,0 +1,41 @@
+#pragma once
+
+#include "renderer/core/adapter_info.h"
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan.h>
+
+#include <atomic>
+#include <vector>
+
+namespace frameproof::platform {
+
+/// The Vulkan loader's entry point. It is opened at run time, so that commands without a device run without it.
+/// With `validation`, instances get the Khronos validation layer. Throws DeviceError when either is missing.
+PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation);
+
+struct VulkanAdapter {
+    VkPhysicalDevice device;
+    AdapterInfo info;
+};
+
+/// Discrete GPUs, then other GPUs, then software devices.
+std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance);
+
+/// While it lives, validation errors and warnings go to warn().
+class ValidationListener {
+public:
+    explicit ValidationListener(VkInstance instance);
+    ValidationListener(const ValidationListener&) = delete;
+    ValidationListener& operator=(const ValidationListener&) = delete;
+    ~ValidationListener();
+
+    [[nodiscard]] size_t count() const { return count_; }
+
+private:
+    VkInstance instance_;
+    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+    std::atomic<size_t> count_ = 0;
+};
+
+} // namespace frameproof::platform
