@@ -10,20 +10,36 @@ install_packages() {
         echo "This is not a Debian system: install the libraries listed in docs/building.md, then use CMake." >&2
         return 1
     fi
-    local package missing=()
+    local package installed missing=()
+    installed=$(dpkg-query -W -f '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
     for package in "$@"; do
-        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+        [[ $'\n'$installed == *$'\n'"$package installed"* ]] || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
     echo "Installing ${missing[*]}" >&2
-    as_root apt-get -qq update >&2
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+    {
+        flock 9 # scripts may run side by side, and apt fails rather than waits
+        # An unrelated source may be out of reach; if a needed one is, the installation says so.
+        as_root apt-get -qq update >&2 || true
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}"
+    } 9</var/lib/apt </dev/null >/dev/null
 }
 
-# The Debian mirror that this machine's apt uses.
+# The Debian mirror: FRAMEPROOF_DEBIAN_MIRROR, or the one that this machine's apt uses.
 debian_mirror() {
+    local mirror=${FRAMEPROOF_DEBIAN_MIRROR:-}
     # shellcheck disable=SC2016 # apt expands these placeholders
-    apt-get indextargets --no-release-info --format '$(REPO_URI)' | awk '/\/debian\/?$/ && !seen++'
+    [[ $mirror ]] || mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+        awk '/\/debian(\.list)?\/?$/ && !seen++')
+    if [[ ! $mirror ]]; then
+        echo "apt's sources name no Debian mirror: set FRAMEPROOF_DEBIAN_MIRROR to the address of one." >&2
+        return 1
+    fi
+    echo "$mirror"
 }
 
 # unpack_from_suite SUITE FOLDER PACKAGE...: downloads with a private source list, and unpacks without installing.
@@ -31,13 +47,14 @@ unpack_from_suite() (
     suite=$1 folder=$2
     shift 2
     echo "Fetching $* from Debian $suite" >&2
+    mirror=$(debian_mirror)
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
     mkdir -p "$scratch/lists/partial" "$folder"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $suite main" \
-        >"$scratch/sources.list"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$scratch/sources.list"
     options=(-qq -o "Dir::Etc::SourceList=$scratch/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)")
+        -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)"
+        -o Acquire::Languages=none -o Acquire::Retries=3)
     cd "$scratch" || exit
     apt-get "${options[@]}" update >&2
     apt-get "${options[@]}" download "${@/%//$suite}" >&2
