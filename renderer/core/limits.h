@@ -13,6 +13,7 @@ inline constexpr uint64_t scene_vertices = 100'000'000;
 inline constexpr uint64_t scene_indices = 300'000'000;
 inline constexpr uint64_t scene_nodes = 4'000'000;
 inline constexpr uint64_t scene_instances = 10'000'000;
+inline constexpr uint64_t animation_numbers = 200'000'000; // in the key frames and skins of one model
 inline constexpr int lights = 256;
 inline constexpr int shadow_maps = 16;
 inline constexpr int nesting = 128;

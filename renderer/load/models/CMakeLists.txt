@@ -1,1 +1,4 @@
-frameproof_folder(models LINK scene USES tinyobjloader draco meshoptimizer TEST_LINK load renderer)
+add_subdirectory(common)
+add_subdirectory(gltf)
+
+frameproof_folder(models LINK gltf USES tinyobjloader TEST_LINK load renderer)

@@ -1,0 +1,1 @@
+frameproof_folder(model_common LINK scene)

@@ -1,0 +1,11 @@
+#include "renderer/load/models/common/budget.h"
+
+#include "renderer/core/format.h"
+
+namespace frameproof {
+
+std::string Allowance::refusal() const {
+    return format_text("the model passes the limit of {} {}", limit_, unit_);
+}
+
+} // namespace frameproof

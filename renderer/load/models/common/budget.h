@@ -1,0 +1,41 @@
+#pragma once
+
+#include "renderer/core/limits.h"
+
+#include <atomic>
+#include <string>
+#include <string_view>
+
+namespace frameproof {
+
+/// A running total with a limit. Safe on any thread.
+class Allowance {
+public:
+    Allowance(uint64_t limit, std::string_view unit) : limit_(limit), unit_(unit) {}
+
+    /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
+    void spend(uint64_t amount, const auto& place) {
+        if (amount > limit_ || (spent_ += amount) > limit_) place.fail(refusal());
+    }
+
+private:
+    [[nodiscard]] std::string refusal() const;
+
+    uint64_t limit_;
+    std::string_view unit_;
+    std::atomic<uint64_t> spent_ = 0;
+};
+
+/// What one model may expand to. References and compression let a small file ask for a great deal.
+struct ModelBudget {
+    Allowance bytes{2 * limits::file_bytes, "bytes of data"};
+    Allowance vertices{limits::scene_vertices, "vertices"};
+    Allowance indices{limits::scene_indices, "indices"};
+    Allowance nodes{limits::scene_nodes, "nodes"};
+    Allowance instances{limits::scene_instances, "instances"};
+    Allowance lights{limits::lights, "lights"};
+    Allowance key_numbers{limits::animation_numbers, "numbers in key frames and skins"};
+    Allowance texture_pixels{limits::scene_texture_pixels, "texture pixels"};
+};
+
+} // namespace frameproof

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+namespace frameproof {
+
+static_assert(std::endian::native == std::endian::little, "Direct3D 12 runs on little-endian machines only");
+
+/// The little-endian value at an address of any alignment.
+template <class T>
+T load_unaligned(const char* bytes) {
+    T value;
+    std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
+    return value;
+}
+
+} // namespace frameproof

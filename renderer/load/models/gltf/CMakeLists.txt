@@ -1,0 +1,1 @@
+frameproof_folder(gltf LINK model_common USES draco meshoptimizer webp TEST_LINK load renderer)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "renderer/load/models/common/budget.h"
+#include "renderer/load/models/gltf/fields.h"
+#include "renderer/load/models/gltf/glb.h"
+
+#include <mutex>
+
+namespace frameproof::gltf {
+
+/// An item of one of a glTF file's lists.
+struct Item : Field {
+    size_t index;
+};
+
+/// The item of `list` that `reference` gives the index of. `name` is the list's, for the message.
+Item item_of(const std::optional<Field>& list, std::string_view name, const Field& reference);
+
+/// A glTF file's JSON and buffers. A buffer is read when it is first needed. Safe on any thread.
+class Asset {
+public:
+    /// The chunks' bytes must outlive it.
+    Asset(const Chunks& chunks, const Path& path, const FileReader& files);
+
+    [[nodiscard]] Field root() const { return document_.root(); }
+    [[nodiscard]] const Path& path() const { return document_.path; }
+    [[nodiscard]] const FileReader& files() const { return files_; }
+    /// An item of a top-level list, such as "nodes".
+    [[nodiscard]] Item item(std::string_view list, const Field& reference) const;
+
+    /// The bytes of an item of "bufferViews", decompressed.
+    std::string_view view_bytes(const Item& view);
+
+    ModelBudget budget;
+
+private:
+    struct LazyBytes {
+        std::mutex mutex;
+        std::optional<std::string> bytes;
+    };
+
+    std::string_view buffer_bytes(const Item& buffer);
+    /// What an object with "buffer", "byteOffset" and "byteLength" covers.
+    std::string_view range_bytes(const Field& range);
+
+    Document document_;
+    std::optional<std::string_view> binary_chunk_;
+    const FileReader& files_;
+    std::vector<LazyBytes> buffers_;
+    std::vector<LazyBytes> decompressed_views_;
+};
+
+} // namespace frameproof::gltf

@@ -1,0 +1,71 @@
+#include "renderer/load/models/gltf/extensions.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/load/models/gltf/fields.h"
+
+#include <set>
+
+namespace frameproof::gltf {
+namespace {
+
+struct KnownExtension {
+    std::string_view name;
+    bool built = true;
+    std::string_view library;
+};
+
+constexpr KnownExtension known_extensions[] = {
+    {"EXT_mesh_gpu_instancing"},
+    {"EXT_meshopt_compression", FRAMEPROOF_HAS_MESHOPTIMIZER != 0, "meshoptimizer"},
+    {"EXT_texture_webp", FRAMEPROOF_HAS_WEBP != 0, "libwebp"},
+    {"KHR_draco_mesh_compression", FRAMEPROOF_HAS_DRACO != 0, "Draco"},
+    {"KHR_lights_punctual"},
+    {"KHR_materials_clearcoat"},
+    {"KHR_materials_emissive_strength"},
+    {"KHR_materials_ior"},
+    {"KHR_materials_iridescence"},
+    {"KHR_materials_pbrSpecularGlossiness"},
+    {"KHR_materials_sheen"},
+    {"KHR_materials_specular"},
+    {"KHR_materials_transmission"},
+    {"KHR_materials_unlit"},
+    {"KHR_materials_variants"},
+    {"KHR_materials_volume"},
+    {"KHR_mesh_quantization"},
+    {"KHR_texture_transform"},
+    {"KHR_xmp"}, // these two are metadata, with no effect on the picture
+    {"KHR_xmp_json_ld"},
+};
+
+/// Why an extension cannot be used, if it cannot.
+std::optional<std::string> obstacle_to(std::string_view name) {
+    for (const KnownExtension& known : known_extensions) {
+        if (known.name != name) continue;
+        if (known.built) return std::nullopt;
+        return format_text("needs {}, which this build of frameproof lacks", known.library);
+    }
+    return "is not supported";
+}
+
+} // namespace
+
+void check_version_and_extensions(const Field& root) {
+    const Field asset = root.at("asset");
+    const Field version = asset.at("version");
+    if (!version.text().starts_with("2.") && version.text() != "2")
+        version.fail(format_text("glTF {} is not supported; only version 2 is", version.text()));
+    if (const auto least = asset.find("minVersion"); least && least->text() != "2.0")
+        least->fail(format_text("the file needs glTF {}; only 2.0 is supported", least->text()));
+
+    for (const Field& name : items_of(root, "extensionsRequired"))
+        if (const auto obstacle = obstacle_to(name.text()))
+            name.fail(format_text("the required extension {} {}", name.text(), *obstacle));
+    std::set<std::string_view> seen;
+    for (const Field& name : items_of(root, "extensionsUsed"))
+        if (const auto obstacle = obstacle_to(name.text()); obstacle && seen.insert(name.text()).second)
+            warn(format_text("{}: the optional extension {} {}; drawing without it", to_utf8(root.document().path),
+                             name.text(), *obstacle));
+}
+
+} // namespace frameproof::gltf

@@ -1,0 +1,81 @@
+#include "renderer/load/models/gltf/gltf.h"
+
+#include "renderer/load/models/gltf/animations.h"
+#include "renderer/load/models/gltf/attachments.h"
+#include "renderer/load/models/gltf/extensions.h"
+#include "renderer/load/models/gltf/meshes.h"
+
+#include <algorithm>
+
+namespace frameproof {
+namespace gltf {
+namespace {
+
+/// One weight for each morph target.
+std::vector<float> morph_weights(Asset& asset, const Field& node, const Field& mesh) {
+    size_t target_count = 0;
+    for (const Field& primitive : mesh.at("primitives").items())
+        target_count = std::max(target_count, items_of(primitive, "targets").size());
+    asset.budget.key_numbers.spend(target_count, node);
+    std::vector<float> weights;
+    for (const Field& weight : items_of(node.find("weights") ? node : mesh, "weights"))
+        weights.push_back(static_cast<float>(real(weight)));
+    weights.resize(target_count);
+    return weights;
+}
+
+void attach_mesh(Asset& asset, Scene& scene, Meshes& meshes, const Field& field, Node& node) {
+    const Item mesh = asset.item("meshes", field.at("mesh"));
+    const std::vector<Part>& parts = meshes.parts(mesh);
+    if (parts.empty()) return;
+    if (const auto instancing = extension(field, "EXT_mesh_gpu_instancing"))
+        node.instances = scene.instances.add(read_instances(asset, *instancing, parts.size()));
+    else
+        asset.budget.instances.spend(parts.size(), field);
+    node.parts = parts;
+    node.weights = morph_weights(asset, field, mesh);
+}
+
+/// In the order of the file's "cameras", which is what a user's index counts.
+void add_cameras(const Asset& asset, Scene& scene, const Hierarchy& hierarchy, std::span<const Item> shown) {
+    std::multimap<size_t, Camera> ordered;
+    for (const Item& node : shown) {
+        const auto reference = node.find("camera");
+        if (!reference) continue;
+        const Item item = asset.item("cameras", *reference);
+        Camera camera = read_camera(item);
+        camera.node = hierarchy.find(node.index);
+        if (camera.name.empty()) camera.name = name_of(node);
+        ordered.emplace(item.index, std::move(camera));
+    }
+    for (auto& [index, camera] : ordered) scene.cameras.add(std::move(camera));
+}
+
+Scene read_scene(Asset& asset, const ModelChoice& choice) {
+    check_version_and_extensions(asset.root());
+    Scene scene;
+    Hierarchy hierarchy(asset, scene);
+    Meshes meshes(asset, scene, choice.variant);
+    const std::vector<Item> shown = hierarchy.add_scene(choice.scene);
+    for (const Item& item : shown) {
+        Node& node = scene.nodes[hierarchy.find(item.index)];
+        if (item.find("mesh")) attach_mesh(asset, scene, meshes, item, node);
+        if (const auto light = extension(item, "KHR_lights_punctual"))
+            node.light = scene.lights.add(read_light(asset, *light));
+    }
+    add_cameras(asset, scene, hierarchy, shown);
+    meshes.read_all();
+    read_skins(asset, scene, hierarchy, shown);
+    read_animations(asset, scene, hierarchy);
+    return scene;
+}
+
+} // namespace
+} // namespace gltf
+
+Scene parse_gltf(std::string_view bytes, const Path& path, const FileReader& files, const ModelChoice& choice) {
+    gltf::Asset asset(gltf::split_chunks(bytes, path), path, files);
+    return gltf::read_scene(asset, choice);
+}
+
+} // namespace frameproof

@@ -1,0 +1,70 @@
+#include "renderer/load/models/gltf/meshes.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+
+namespace frameproof::gltf {
+
+Meshes::Meshes(Asset& asset, Scene& scene, const std::optional<std::string>& variant)
+    : asset_(asset), scene_(scene), images_(scene, asset.budget), textures_(asset, scene, images_) {
+    if (!variant) return;
+    const auto variants = extension(asset.root(), "KHR_materials_variants");
+    variant_ =
+        choose(variants ? items_of(*variants, "variants") : std::vector<Field>(), *variant, "variant", asset.path());
+}
+
+const std::vector<Part>& Meshes::parts(const Item& mesh) {
+    const auto [entry, is_new] = parts_.try_emplace(mesh.index);
+    if (!is_new) return entry->second;
+    size_t skipped = 0;
+    for (const Field& primitive : mesh.at("primitives").items()) {
+        if (!primitive.at("attributes").find("POSITION")) {
+            ++skipped;
+            continue;
+        }
+        const KnownMaterial known = material(material_reference(primitive));
+        waiting_.push_back({primitive, known.needs, scene_.meshes.add({})});
+        entry->second.push_back({waiting_.back().id, known.id});
+    }
+    if (skipped > 0)
+        warn(format_text("{}: meshes[{}]: skipping primitives that have no POSITION", to_utf8(asset_.path()),
+                         mesh.index));
+    return entry->second;
+}
+
+std::optional<Field> Meshes::material_reference(const Field& primitive) const {
+    if (const auto variants = variant_ ? extension(primitive, "KHR_materials_variants") : std::nullopt)
+        for (const Field& mapping : items_of(*variants, "mappings"))
+            for (const Field& variant : mapping.at("variants").items())
+                if (static_cast<size_t>(variant.integer(0, UINT32_MAX)) == variant_) return mapping.at("material");
+    return primitive.find("material");
+}
+
+Meshes::KnownMaterial Meshes::material(const std::optional<Field>& reference) {
+    const auto item = reference ? std::optional(asset_.item("materials", *reference)) : std::nullopt;
+    const auto [entry, is_new] = materials_.try_emplace(item ? item->index : SIZE_MAX);
+    if (is_new) {
+        ReadMaterial read = item ? read_material(*item, textures_) : ReadMaterial();
+        entry->second = {scene_.materials.add(std::move(read.material)), read.needs};
+    }
+    return entry->second;
+}
+
+void Meshes::read_all() {
+    images_.decode(waiting_.size(), [&](size_t index) {
+        const WaitingPrimitive& primitive = waiting_[index];
+        scene_.meshes[primitive.id] = read_primitive(asset_, primitive.field, primitive.needs);
+    });
+
+    Table<Mesh> kept;
+    std::vector<Id<Mesh>> new_ids;
+    for (Mesh& mesh : scene_.meshes)
+        new_ids.push_back(mesh.vertices.positions.empty() ? Id<Mesh>() : kept.add(std::move(mesh)));
+    scene_.meshes = std::move(kept);
+    for (Node& node : scene_.nodes) {
+        for (Part& part : node.parts) part.mesh = new_ids[part.mesh.index];
+        std::erase_if(node.parts, [](const Part& part) { return !part.mesh; });
+    }
+}
+
+} // namespace frameproof::gltf
