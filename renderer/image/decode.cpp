@@ -4,6 +4,8 @@
 #include "renderer/core/files.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/timings.h"
+#include "renderer/image/decode_truecolor.h"
 #include "renderer/image/png.h"
 
 #define STB_IMAGE_IMPLEMENTATION
@@ -16,6 +18,11 @@
 #define STBI_ONLY_HDR
 #include <stb_image.h>
 
+#if FRAMEPROOF_HAS_WEBP
+#include <webp/decode.h>
+#endif
+
+#include <algorithm>
 #include <cstring>
 #include <memory>
 
@@ -26,50 +33,134 @@ const stbi_uc* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const stbi_uc*>(bytes.data());
 }
 
-[[noreturn]] void refuse_image(std::string_view name) {
-    throw InputError(format_text("{}: cannot decode the image: {}", name, stbi_failure_reason()));
+[[noreturn]] void refuse_image(std::string_view name, const char* cause) {
+    throw InputError(format_text("{}: cannot decode the image: {}", name, cause ? cause : "it is damaged"));
 }
 
-} // namespace
+/// stb_image counts in ints. This is for headers, which need only the start.
+int stb_length(std::string_view bytes) {
+    return static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
+}
 
-Size image_size(std::string_view bytes, std::string_view name) {
+Size checked_size(int64_t width, int64_t height, std::string_view name) {
+    if (width < 1 || height < 1) refuse_image(name, "it has no pixels");
+    if (std::max(width, height) > limits::image_side || static_cast<uint64_t>(width * height) > limits::image_pixels)
+        throw InputError(format_text("{}: the image is {}x{}; the limit is {} a side and {} pixels", name, width,
+                                     height, limits::image_side, limits::image_pixels));
+    return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Size png_size(const std::vector<PngChunk>& chunks, std::string_view name) {
+    const std::string_view header = chunks.front().data;
+    return checked_size(read_big_endian(header), read_big_endian(header.substr(4)), name);
+}
+
+bool is_png(std::string_view bytes) {
+    return bytes.starts_with(png_signature.substr(0, 4));
+}
+
+bool is_webp(std::string_view bytes) {
+    return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
+
+#if FRAMEPROOF_HAS_WEBP
+Size webp_size(std::string_view bytes, std::string_view name) {
     Size size;
-    if (!stbi_info_from_memory(unsigned_bytes(bytes), static_cast<int>(bytes.size()), &size.width, &size.height,
-                               nullptr))
-        refuse_image(name);
-    if (size.width > limits::image_side || size.height > limits::image_side || size.area() > limits::image_pixels)
-        throw InputError(format_text("{}: the image is {}x{}; the limit is {} a side and {} pixels", name, size.width,
-                                     size.height, limits::image_side, limits::image_pixels));
-    return size;
+    if (!WebPGetInfo(unsigned_bytes(bytes), bytes.size(), &size.width, &size.height))
+        refuse_image(name, "the WebP header is damaged");
+    return checked_size(size.width, size.height, name);
 }
 
-Image decode_image(std::string_view bytes, std::string_view name) {
-    Size size = image_size(bytes, name);
-    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-        stbi_load_from_memory(unsigned_bytes(bytes), static_cast<int>(bytes.size()), &size.width, &size.height, nullptr,
-                              4),
-        stbi_image_free);
-    if (!pixels) refuse_image(name);
+Image decode_webp(std::string_view bytes, std::string_view name) {
+    Image image(webp_size(bytes, name));
+    if (!WebPDecodeRGBAInto(unsigned_bytes(bytes), bytes.size(), reinterpret_cast<uint8_t*>(image.pixels.data()),
+                            image.pixels.size() * sizeof(Rgba8), image.size.width * int{sizeof(Rgba8)}))
+        refuse_image(name, "the WebP is cut short, damaged or animated");
+    return image;
+}
+#else
+Size webp_size(std::string_view /*bytes*/, std::string_view name) {
+    refuse_image(name, "this frameproof was built without WebP");
+}
+
+Image decode_webp(std::string_view bytes, std::string_view name) {
+    return Image(webp_size(bytes, name));
+}
+#endif
+
+/// Feeds stb_image, which takes the end of a file for zeros, and notices when it does.
+struct StbSource {
+    static int read(void* user, char* to, int wanted) {
+        auto& source = *static_cast<StbSource*>(user);
+        if (!source.buffer) source.buffer = to;
+        const auto given = static_cast<int>(source.rest.copy(to, static_cast<size_t>(wanted)));
+        source.rest.remove_prefix(static_cast<size_t>(given));
+        // Into its own buffer it reads ahead; anywhere else it needs all that it asks for.
+        if (given < wanted && (given == 0 || to != source.buffer)) source.ran_out = true;
+        return given;
+    }
+    static void skip(void* user, int count) {
+        std::string_view& bytes = static_cast<StbSource*>(user)->rest;
+        bytes.remove_prefix(std::min(static_cast<size_t>(count), bytes.size()));
+    }
+    static int is_at_end(void* user) { return static_cast<StbSource*>(user)->rest.empty() ? 1 : 0; }
+
+    std::string_view rest;
+    const char* buffer = nullptr;
+    bool ran_out = false;
+};
+
+/// `load` is one of stb_image's functions that read from callbacks.
+template <class Sample, class... Parameters>
+auto load_with_stb(Sample* (*load)(Parameters...), std::string_view bytes, std::string_view name, Size& size,
+                   int channels) {
+    const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::is_at_end};
+    StbSource source{bytes};
+    std::unique_ptr<Sample, decltype(&stbi_image_free)> samples(
+        load(&callbacks, &source, &size.width, &size.height, nullptr, channels), stbi_image_free);
+    if (source.ran_out) refuse_image(name, "the file is cut short");
+    if (!samples) refuse_image(name, stbi_failure_reason());
+    return samples;
+}
+
+Image decode_with_stb(std::string_view bytes, std::string_view name, Size size) {
+    const auto pixels = load_with_stb(stbi_load_from_callbacks, bytes, name, size, 4);
     Image image(size);
     std::memcpy(static_cast<void*>(image.pixels.data()), pixels.get(), size.area() * sizeof(Rgba8));
     return image;
 }
 
+} // namespace
+
+Size image_size(std::string_view bytes, std::string_view name) {
+    if (is_png(bytes)) return png_size(read_png_chunks(bytes, name), name);
+    if (is_webp(bytes)) return webp_size(bytes, name);
+    Size size;
+    if (!stbi_info_from_memory(unsigned_bytes(bytes), stb_length(bytes), &size.width, &size.height, nullptr))
+        refuse_image(name, "it is damaged, or not a PNG, JPEG, WebP, BMP or TGA file");
+    return checked_size(size.width, std::abs(int64_t{size.height}), name); // a BMP's is negative when its top is first
+}
+
+Image decode_image(std::string_view bytes, std::string_view name) {
+    if (is_png(bytes)) return decode_png(bytes, name);
+    const TimedPhase phase("decode image");
+    return is_webp(bytes) ? decode_webp(bytes, name) : decode_with_stb(bytes, name, image_size(bytes, name));
+}
+
 HdrImage decode_hdr(std::string_view bytes, std::string_view name) {
-    if (!stbi_is_hdr_from_memory(unsigned_bytes(bytes), static_cast<int>(bytes.size())))
+    if (!stbi_is_hdr_from_memory(unsigned_bytes(bytes), stb_length(bytes)))
         throw InputError(format_text("{}: not a Radiance .hdr image", name));
     Size size = image_size(bytes, name);
-    const std::unique_ptr<float, decltype(&stbi_image_free)> rgb(
-        stbi_loadf_from_memory(unsigned_bytes(bytes), static_cast<int>(bytes.size()), &size.width, &size.height,
-                               nullptr, 3),
-        stbi_image_free);
-    if (!rgb) refuse_image(name);
+    const auto rgb = load_with_stb(stbi_loadf_from_callbacks, bytes, name, size, 3);
     return {size, {rgb.get(), rgb.get() + 3 * size.area()}};
 }
 
 Image decode_png(std::string_view bytes, std::string_view name) {
-    if (!bytes.starts_with("\x89PNG")) throw InputError(format_text("{}: not a PNG file", name));
-    return decode_image(bytes, name);
+    const TimedPhase phase("decode PNG");
+    const std::vector<PngChunk> chunks = read_png_chunks(bytes, name);
+    const Size size = png_size(chunks, name);
+    std::optional<Image> image = decode_truecolor_png(chunks, size);
+    return image ? std::move(*image) : decode_with_stb(bytes, name, size);
 }
 
 Image read_png(const Path& path) {

@@ -1,0 +1,60 @@
+#include "renderer/image/decode.h"
+
+#include "renderer/testing/testing.h"
+
+namespace frameproof {
+namespace {
+
+using namespace std::string_literals;
+
+TEST(Decode, ReadsTgaBottomRowFirst) {
+    const Image image = decode_image("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0\3\2\1\6\5\4"s, "a.tga");
+    ASSERT_EQ(image.size, (Size{1, 2}));
+    EXPECT_EQ(image.at(0, 0), (Rgba8{4, 5, 6, 255}));
+    EXPECT_EQ(image.at(0, 1), (Rgba8{1, 2, 3, 255}));
+}
+
+TEST(Decode, ReadsJpegAndRefusesOneCutShort) {
+    const std::string bytes = read_file(source_path("renderer/testing/cases/grass.jpg"));
+    const Image image = decode_image(bytes, "grass.jpg");
+    EXPECT_EQ(image.size, image_size(bytes, "grass.jpg"));
+    EXPECT_GT(centre_of(image).g, centre_of(image).b);
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"grass.jpg"},
+                           [&] { decode_image(bytes.substr(0, bytes.size() - 40), "grass.jpg"); }));
+}
+
+TEST(Decode, ReadsWebpWhereBuiltWithIt) {
+    // Lossless, 1x1, with one symbol in each prefix code: green 20, red 10, blue 30, alpha 255, distance 0.
+    const std::string webp = "RIFF\x18\0\0\0WEBPVP8L\x0C\0\0\0\x2F\0\0\0\0\x28\x45\x15\xEA\xD1\xFF\0"s;
+#if FRAMEPROOF_HAS_WEBP
+    EXPECT_EQ(decode_image(webp, "a.webp"), Image({1, 1}, {10, 20, 30, 255}));
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"a.webp", "WebP"}, [&] { decode_image(webp.substr(0, 26), "a.webp"); }));
+#else
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.webp", "without WebP"}, [&] { decode_image(webp, "a.webp"); }));
+#endif
+}
+
+TEST(Decode, ReadsRadiance) {
+    // A mantissa of 128 with the exponent 129 is 1.
+    const HdrImage image = decode_hdr("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x81", "a.hdr");
+    EXPECT_EQ(image.rgb, (std::vector{1.0F, 0.5F, 0.25F}));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.hdr", "Radiance"}, [] { decode_hdr("text", "a.hdr"); }));
+}
+
+TEST(Decode, RefusesImagesThatAreCutShort) {
+    const std::string header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n";
+    for (const std::string& hdr : {header + "-Y 2 +X 1\n\x80\x40\x20\x81", header + "-Y 2 +X 8\n\2\2\0\x08\x88\1"s})
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.hdr", "cut short"}, [&] { decode_hdr(hdr, "a.hdr"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.tga", "cut short"},
+                           [] { decode_image("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0\3\2\1"s, "a.tga"); }));
+}
+
+TEST(Decode, RefusesUnknownAndOversizedImages) {
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.gif", "not a PNG"}, [] { decode_image("GIF89a", "a.gif"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.tga", "65535x65535", "limit"},
+                           [] { decode_image("\0\0\2\0\0\0\0\0\0\0\0\0\xFF\xFF\xFF\xFF\x18\0"s, "a.tga"); }));
+}
+
+} // namespace
+} // namespace frameproof
