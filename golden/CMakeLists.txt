@@ -1,0 +1,3 @@
+foreach(folder IN ITEMS compare suite)
+    add_subdirectory(${folder})
+endforeach()

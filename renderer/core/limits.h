@@ -21,6 +21,7 @@ inline constexpr int include_depth = 32;
 inline constexpr int includes = 1024;
 inline constexpr int frames = 1'000'000;
 inline constexpr double seconds = 86'400;
+inline constexpr uint64_t suite_cases = 100'000;        // after matrices and sequences are expanded
 inline constexpr uint64_t wave_updates = 8'000'000'000; // a water's vertices times its steps
 inline constexpr uint64_t scene_components = 2'000'000; // built from one scene file, each copy of a prototype counted
 

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "renderer/image/image.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace frameproof {
+
+/// Pixels, from the top left corner.
+struct Region {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    bool operator==(const Region&) const = default;
+};
+
+/// What a comparison forgives. docs/compare.md gives the rule. Levels are steps of an 8-bit channel.
+struct Tolerance {
+    static Tolerance exact();
+    /// Also forgives the edge and filtering differences between devices.
+    static Tolerance cross_device();
+    /// A preset, adjustments, or both: "cross-device", "levels=3", "exact,pixels=10". Throws InputError.
+    static Tolerance parse(std::string_view text);
+
+    int levels = 1;              // a pixel may be this far off
+    bool edges = false;          // or this far outside the range of the other picture's 3x3 pixels around it
+    int specks = 0;              // up to this many wrong pixels within 5x5 are forgiven
+    size_t pixels = 0;           // and then this many in the whole picture
+    std::optional<double> drift; // the most that the mean colour of a 32x32 tile may move, in levels
+    std::optional<double> flip;  // the highest mean FLIP error
+    std::optional<double> ssim;  // the lowest SSIM
+    std::optional<double> psnr;  // the lowest PSNR, in dB
+
+    bool operator==(const Tolerance&) const = default;
+};
+
+struct CompareOptions {
+    Tolerance tolerance;
+    std::vector<Region> ignore;
+    std::optional<PixelView> mask; // its white pixels are ignored
+    bool ssim = false;             // measure it even if the tolerance sets no limit on it
+    bool flip = false;
+    double pixels_per_degree = 67.0206; // for FLIP: a 0.7 m wide 4K display, seen from 0.7 m
+    bool heat_map = false;
+};
+
+struct FlipError {
+    double mean = 0;
+    double max = 0;
+    std::vector<float> map; // 0 to 1 for each pixel, top row first
+};
+
+struct Metrics {
+    size_t compared_pixels = 0;
+    size_t differing_pixels = 0;
+    size_t wrong_pixels = 0; // those that the tolerance does not forgive one by one
+    int max_error = 0;       // in levels
+    double rmse = 0;         // in levels
+    double psnr = 0;         // in dB; infinite for equal pictures
+    double drift = 0;        // of the tile that moved most
+    std::optional<double> ssim;
+    std::optional<FlipError> flip;
+};
+
+struct Comparison {
+    [[nodiscard]] bool passed() const { return reasons.empty(); }
+
+    std::vector<std::string> reasons; // why it failed, and where
+    std::optional<Metrics> metrics;   // none when the sizes differ
+    std::optional<Region> where;      // around the wrong pixels, or else the tile that drifted
+    std::optional<Image> heat_map;
+};
+
+/// Uses every core for large pictures, and is safe on any thread. Throws InputError for a mask of another size, or
+/// when every pixel is ignored.
+Comparison compare_images(const PixelView& reference, const PixelView& test, const CompareOptions& options = {});
+
+} // namespace frameproof

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "golden/compare/picture_pair.h"
+
+#include <array>
+#include <climits>
+
+namespace frameproof {
+
+/// Test minus reference for R, G, B and A. Colour counts as far as both pixels are opaque: not at all under alpha 0,
+/// and at least one level anywhere else.
+std::array<int, 4> channel_errors(Rgba8 reference, Rgba8 test);
+/// The largest of those, without its sign.
+int pixel_error(Rgba8 reference, Rgba8 test);
+
+/// Pixels that the tolerance does not forgive.
+struct WrongPixels {
+    void add(int x, int y, int error);
+    void add(const WrongPixels& more);
+    [[nodiscard]] Region bounds() const { return {left, top, right - left + 1, bottom - top + 1}; }
+
+    size_t count = 0;
+    int left = INT_MAX;
+    int top = INT_MAX;
+    int right = 0;
+    int bottom = 0;
+    int worst_error = 0;
+    int worst_x = 0;
+    int worst_y = 0;
+};
+
+/// How far the mean colour of a tile has moved.
+struct TileDrift {
+    [[nodiscard]] double largest() const;
+
+    Region tile;
+    std::array<double, 4> levels{}; // R, G, B and A
+};
+
+struct Differences {
+    size_t differing_pixels = 0;
+    int max_error = 0;
+    uint64_t squared_error = 0;
+    WrongPixels wrong;
+    std::vector<TileDrift> drifts;  // of the tiles that differ
+    std::vector<uint8_t> wrong_map; // 1 for each wrong pixel; may be empty unless it was asked for
+};
+
+Differences find_differences(const PicturePair& pair, const Tolerance& tolerance, bool with_map);
+
+} // namespace frameproof

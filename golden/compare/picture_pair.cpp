@@ -1,0 +1,98 @@
+#include "golden/compare/picture_pair.h"
+
+#include "golden/compare/tolerance.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/workers.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace frameproof {
+
+Region clip(const Region& region, Size size) {
+    const auto within = [](int64_t place, int side) { return static_cast<int>(std::clamp<int64_t>(place, 0, side)); };
+    const int left = within(region.x, size.width);
+    const int top = within(region.y, size.height);
+    return {left, top, within(int64_t{region.x} + region.width, size.width) - left,
+            within(int64_t{region.y} + region.height, size.height) - top};
+}
+
+Region grown(const Region& region, int margin) {
+    return {region.x - margin, region.y - margin, region.width + 2 * margin, region.height + 2 * margin};
+}
+
+PicturePair::PicturePair(const PixelView& reference_view, const PixelView& test_view, const CompareOptions& options)
+    : size(reference_view.size), reference(reference_view), test(test_view), compared_pixels(size.area()) {
+    mark_ignored(options);
+    if (reference.alpha == PixelView::Alpha::premultiplied) reference = reference_copy_ = to_image(reference);
+    if (test.alpha == PixelView::Alpha::premultiplied || !ignored_.empty()) test = test_copy_ = to_image(test);
+    if (!ignored_.empty())
+        for (int y = 0; y < size.height; ++y)
+            for (int x = 0; x < size.width; ++x)
+                if (is_ignored(x, y)) test_copy_.at(x, y) = pixel_at(reference, x, y);
+}
+
+void PicturePair::mark_ignored(const CompareOptions& options) {
+    if (!options.mask && options.ignore.empty()) return;
+    ignored_.resize(size.area());
+    if (const auto& mask = options.mask) {
+        if (mask->size != size)
+            throw InputError(format_text("the mask is {}x{}, but the pictures are {}x{}", mask->size.width,
+                                         mask->size.height, size.width, size.height));
+        for (int y = 0; y < size.height; ++y)
+            for (int x = 0; x < size.width; ++x) {
+                const Rgba8 pixel = pixel_at(*mask, x, y);
+                ignored_[index_of(x, y)] = std::min({pixel.r, pixel.g, pixel.b, pixel.a}) >= 128 ? 1 : 0;
+            }
+    }
+    for (const Region& region : options.ignore) {
+        const Region part = clip(region, size);
+        if (!lies_within(part, size))
+            throw InputError(format_text("the ignored region {} has no pixel of the {}x{} pictures", to_text(region),
+                                         size.width, size.height));
+        for (int y = part.y; y < part.y + part.height; ++y)
+            std::fill_n(&ignored_[index_of(part.x, y)], part.width, uint8_t{1});
+    }
+    compared_pixels = static_cast<size_t>(std::ranges::count(ignored_, 0));
+    if (compared_pixels == 0) throw InputError("every pixel is masked or ignored, so nothing would be compared");
+}
+
+bool PicturePair::is_equal_in(const Region& region) const {
+    const auto forced_bits = [](const PixelView& view) {
+        return view.alpha == PixelView::Alpha::ignored ? std::bit_cast<uint32_t>(Rgba8{0, 0, 0, 255}) : 0;
+    };
+    const uint32_t reference_bits = forced_bits(reference);
+    const uint32_t test_bits = forced_bits(test);
+    const Region part = clip(region, size);
+    for (int y = part.y; y < part.y + part.height; ++y) {
+        const Rgba8* expected = reference.row(y) + part.x;
+        const Rgba8* found = test.row(y) + part.x;
+        uint32_t changed = 0;
+        for (int x = 0; x < part.width; ++x) {
+            uint32_t before = 0;
+            uint32_t after = 0;
+            std::memcpy(&before, expected + x, sizeof before);
+            std::memcpy(&after, found + x, sizeof after);
+            changed |= (before | reference_bits) ^ (after | test_bits);
+        }
+        if (changed != 0) return false;
+    }
+    return true;
+}
+
+std::vector<Region> PicturePair::tiles(Size tile) const {
+    std::vector<Region> regions;
+    for (int y = 0; y < size.height; y += tile.height)
+        for (int x = 0; x < size.width; x += tile.width) regions.push_back(clip({x, y, tile.width, tile.height}, size));
+    return regions;
+}
+
+void PicturePair::for_each(size_t count, const std::function<void(size_t)>& body) const {
+    constexpr size_t fewest_pixels_for_threads = size_t{512} * 512;
+    if (size.area() >= fewest_pixels_for_threads) return parallel_for(count, body);
+    for (size_t index = 0; index < count; ++index) body(index);
+}
+
+} // namespace frameproof

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "golden/compare/compare.h"
+
+#include <functional>
+
+namespace frameproof {
+
+/// A pixel with straight alpha, from a view that is not premultiplied.
+inline Rgba8 pixel_at(const PixelView& view, int x, int y) {
+    Rgba8 pixel = view.row(y)[x];
+    if (view.alpha == PixelView::Alpha::ignored) pixel.a = 255;
+    return pixel;
+}
+
+/// How a pixel looks over mid grey, where a change of alpha shows for dark and light colours alike.
+inline Rgba8 over_grey(Rgba8 pixel) {
+    if (pixel.a == 255) return pixel;
+    const auto blend = [&](int level) {
+        return static_cast<uint8_t>((level * pixel.a + 128 * (255 - pixel.a) + 127) / 255);
+    };
+    return {blend(pixel.r), blend(pixel.g), blend(pixel.b), pixel.a};
+}
+
+/// Two pictures of one size, made ready for every metric: neither is premultiplied, and the ignored pixels of the
+/// test are the reference's. They are copied only when that takes a change.
+class PicturePair {
+public:
+    PicturePair(const PixelView& reference_view, const PixelView& test_view, const CompareOptions& options);
+    PicturePair(const PicturePair&) = delete;
+    PicturePair& operator=(const PicturePair&) = delete;
+
+    [[nodiscard]] size_t index_of(int x, int y) const { return static_cast<size_t>(y) * size.width + x; }
+    [[nodiscard]] bool is_ignored(int x, int y) const { return !ignored_.empty() && ignored_[index_of(x, y)] != 0; }
+    /// Whether the pictures hold the same values there. The region is clipped to them.
+    [[nodiscard]] bool is_equal_in(const Region& region) const;
+
+    /// Regions of that size, row by row, that cover the pictures.
+    [[nodiscard]] std::vector<Region> tiles(Size tile) const;
+    /// Calls body(0) to body(count - 1), on all cores when the pictures are large enough to repay starting threads.
+    void for_each(size_t count, const std::function<void(size_t)>& body) const;
+
+    Size size;
+    PixelView reference;
+    PixelView test;
+    size_t compared_pixels;
+
+private:
+    void mark_ignored(const CompareOptions& options);
+
+    Image reference_copy_;
+    Image test_copy_;
+    std::vector<uint8_t> ignored_;
+};
+
+Region clip(const Region& region, Size size);
+Region grown(const Region& region, int margin);
+
+} // namespace frameproof

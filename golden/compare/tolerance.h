@@ -1,0 +1,20 @@
+#pragma once
+
+#include "golden/compare/compare.h"
+
+namespace frameproof {
+
+/// Sets one number of a tolerance from its text. Throws InputError with the cause alone.
+void adjust_tolerance(Tolerance& tolerance, std::string_view key, std::string_view value);
+
+/// Text from which Tolerance::parse makes the same tolerance.
+std::string to_text(const Tolerance& tolerance);
+
+/// Whether the region has pixels, all of them in a picture of that size.
+bool lies_within(const Region& region, Size size);
+/// "8x4 at (10, 20)".
+std::string to_text(const Region& region);
+/// "#RRGGBB", or "#RRGGBBAA" unless it is opaque.
+std::string to_text(Rgba8 color);
+
+} // namespace frameproof

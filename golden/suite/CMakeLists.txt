@@ -1,0 +1,1 @@
+frameproof_folder(suite LINK compare scene)

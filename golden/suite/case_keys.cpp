@@ -1,0 +1,151 @@
+#include "golden/suite/case_keys.h"
+
+#include "golden/compare/tolerance.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+#include "renderer/image/color.h"
+
+#include <algorithm>
+
+namespace frameproof {
+namespace {
+
+std::vector<int> whole_numbers(const Field& field, size_t count, int most, std::string_view form) {
+    if (!field.is<Json::Array>() || field.items().size() != count) field.fail(format_text("expected {}", form));
+    std::vector<int> numbers;
+    for (const Field& item : field.items()) numbers.push_back(static_cast<int>(item.integer(0, most)));
+    return numbers;
+}
+
+Region read_region(const Field& field) {
+    const auto numbers = whole_numbers(field, 4, limits::image_side, "[X, Y, WIDTH, HEIGHT]");
+    if (numbers[2] == 0 || numbers[3] == 0) field.fail("the region has no pixels");
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+Rgba8 read_expected_color(const Field& field) {
+    constexpr std::string_view form = R"("#RRGGBB", "#RRGGBBAA", "transparent", [R, G, B] or [R, G, B, A])";
+    if (field.is<std::string>()) {
+        const auto color = field.text() == "transparent" ? Rgba8{} : parse_hex_color(field.text());
+        if (!color) field.fail(format_text("expected {}", form));
+        return *color;
+    }
+    const bool has_alpha = field.is<Json::Array>() && field.items().size() == 4;
+    const auto levels = whole_numbers(field, has_alpha ? 4 : 3, 255, form);
+    const auto level = [&](size_t i) { return static_cast<uint8_t>(i < levels.size() ? levels[i] : 255); };
+    return {level(0), level(1), level(2), level(3)};
+}
+
+Expectation read_expectation(const Field& field) {
+    field.allow_only({"at", "region", "color", "within"});
+    const auto at = field.find("at");
+    if (at.has_value() == field.find("region").has_value()) field.fail("needs either 'at' or 'region'");
+    Expectation expectation{.color = read_expected_color(field.at("color"))};
+    if (at) {
+        const auto place = whole_numbers(*at, 2, limits::image_side, "[X, Y]");
+        expectation.region = {place[0], place[1], 1, 1};
+    } else {
+        expectation.region = read_region(field.at("region"));
+    }
+    if (const auto within = field.find("within")) expectation.within = static_cast<int>(within->integer(0, 254));
+    return expectation;
+}
+
+void read_tolerance(Case& target, const Field& field) {
+    target.tolerance = {};
+    target.adjustments = Tolerance::exact();
+    if (!field.is<Json::Object>()) {
+        const std::string& text = field.text();
+        target.tolerance = blame(field, [&] { return Tolerance::parse(text); });
+        for (const std::string_view part : split(text, ','))
+            if (const auto sides = split(part, '='); sides.size() == 2)
+                adjust_tolerance(target.adjustments, to_lower(trim(sides[0])), to_lower(trim(sides[1])));
+        return;
+    }
+    if (const auto preset = field.find("preset")) read_tolerance(target, *preset);
+    for (const auto& member : field.members()) {
+        if (member.first == "preset") continue;
+        const std::string text = typed_text(member.second);
+        blame(member.second, [&] { adjust_tolerance(target.tolerance, member.first, text); });
+        adjust_tolerance(target.adjustments, member.first, text);
+    }
+}
+
+std::vector<Field> one_or_many(const Field& field) {
+    return field.is<Json::Array>() ? field.items() : std::vector{field};
+}
+
+/// Whether the key is one of the case's own, rather than a render option.
+bool apply_own_key(Case& target, std::string_view key, const Field& value) {
+    if (key == "input" || key == "image") {
+        target.input = value.path();
+        target.is_rendered = key == "input";
+    } else if (key == "frame") {
+        target.frame = static_cast<int>(value.integer(0, limits::frames - 1));
+    } else if (key == "tags") {
+        for (const Field& tag : one_or_many(value))
+            if (std::ranges::count(target.tags, tag.text()) == 0) target.tags.push_back(tag.text());
+    } else if (key == "golden") {
+        target.has_golden = value.boolean();
+    } else if (key == "tolerance") {
+        read_tolerance(target, value);
+    } else if (key == "mask") {
+        target.mask = value.path();
+    } else if (key == "ignore") {
+        for (const Field& region : value.items()) target.ignore.push_back(read_region(region));
+    } else if (key == "expect") {
+        for (const Field& item : one_or_many(value)) target.expectations.push_back(read_expectation(item));
+    } else if (key == "budget") {
+        target.budget = value;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+} // namespace
+
+std::vector<std::string_view> case_keys() {
+    std::vector<std::string_view> keys{"input",     "image", "frame",  "tags",   "golden",
+                                       "tolerance", "mask",  "ignore", "expect", "budget"};
+    for (const OptionSpec& spec : option_specs()) keys.push_back(spec.name);
+    return keys;
+}
+
+void apply_case_keys(Case& target, const Field& object) {
+    if (object.find("input") && object.find("image")) object.fail("has both 'input' and 'image'; a case takes one");
+    Options layer;
+    for (const auto& [key, value] : object.members())
+        if (key != "name" && key != "matrix" && !apply_own_key(target, key, value)) layer.add(key, value);
+    target.options = target.options.under(layer);
+}
+
+void apply_case_key(Case& target, std::string_view key, const Field& value) {
+    if (!apply_own_key(target, key, value)) target.options = target.options.under(Options().add(key, value));
+}
+
+std::string typed_text(const Field& value) {
+    if (value.is<bool>()) return value.boolean() ? "true" : "false";
+    if (value.is<double>()) return format_text("{}", value.number());
+    if (!value.is<Json::Array>()) return value.text();
+    std::vector<std::string> parts;
+    for (const Field& item : value.items()) parts.push_back(typed_text(item));
+    return join(parts, ",");
+}
+
+Tolerance Case::tolerance_under(const Tolerance& preset) const {
+    Tolerance merged = preset;
+    merged.levels = std::max(preset.levels, adjustments.levels);
+    merged.edges = preset.edges || adjustments.edges;
+    merged.specks = std::max(preset.specks, adjustments.specks);
+    merged.pixels = std::max(preset.pixels, adjustments.pixels);
+    // A case that bounds a metric leans on that bound to fail, so it stays even where the preset has none.
+    merged.drift = std::max(preset.drift, adjustments.drift);
+    merged.flip = std::max(preset.flip, adjustments.flip);
+    if (adjustments.ssim) merged.ssim = std::min(*adjustments.ssim, preset.ssim.value_or(1));
+    if (adjustments.psnr) merged.psnr = std::min(*adjustments.psnr, preset.psnr.value_or(*adjustments.psnr));
+    return merged;
+}
+
+} // namespace frameproof

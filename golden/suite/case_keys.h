@@ -1,0 +1,29 @@
+#pragma once
+
+#include "golden/suite/suite.h"
+#include "renderer/core/error.h"
+
+namespace frameproof {
+
+/// The keys of a case, render options included, but for "name" and "matrix".
+std::vector<std::string_view> case_keys();
+
+/// Applies the members of an object, passing over "name" and "matrix". They replace what the case had, except that
+/// tags, ignored regions, expectations and lists of options are added to.
+void apply_case_keys(Case& target, const Field& object);
+void apply_case_key(Case& target, std::string_view key, const Field& value);
+
+/// A number, flag or text, as it would be typed. The items of a list are joined by commas.
+std::string typed_text(const Field& value);
+
+/// Runs `action`, and reports an InputError from it at `field`.
+template <class Action>
+auto blame(const Field& field, Action action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        field.fail(error.what());
+    }
+}
+
+} // namespace frameproof

@@ -1,0 +1,70 @@
+#include "golden/suite/suite.h"
+
+#include "golden/suite/names.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace frameproof {
+namespace {
+
+void refuse_idle_choices(const Suite& suite, const Selection& selection) {
+    std::vector<std::string_view> names;
+    std::set<std::string_view> tags;
+    for (const Case& item : suite.cases) {
+        names.emplace_back(item.name);
+        tags.insert(item.tags.begin(), item.tags.end());
+    }
+    const std::string file = to_utf8(suite.document->path);
+    for (const std::string& filter : selection.filters)
+        if (std::ranges::none_of(names, [&](std::string_view name) { return matches_glob(name, filter); }))
+            throw InputError(
+                format_text("{}: no case matches the filter '{}'{}", file, filter, suggest(filter, names)));
+    for (const auto* list : {&selection.tags, &selection.skipped_tags})
+        for (const std::string& tag : *list)
+            if (!tags.contains(tag))
+                throw InputError(format_text("{}: no case has the tag '{}'{}", file, tag,
+                                             suggest(tag, std::vector(tags.begin(), tags.end()))));
+}
+
+} // namespace
+
+Shard Shard::parse(std::string_view text) {
+    const auto parts = split(text, '/');
+    const double index = parse_number(parts.front()).value_or(0);
+    const double count = parts.size() == 2 ? parse_number(parts.back()).value_or(0) : 0;
+    if (index < 1 || index > count || count > limits::suite_cases || index != std::trunc(index) ||
+        count != std::trunc(count))
+        throw InputError(format_text("--shard: expected I/N with I from 1 to N, such as 2/4, found '{}'", text));
+    return {static_cast<int>(index), static_cast<int>(count)};
+}
+
+std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection) {
+    refuse_idle_choices(suite, selection);
+    std::vector<const Case*> chosen;
+    for (const Case& item : suite.cases) {
+        const auto matches = [&](const std::string& filter) { return matches_glob(item.name, filter); };
+        const auto is_tagged = [&](const std::string& tag) { return std::ranges::count(item.tags, tag) > 0; };
+        if ((selection.filters.empty() || std::ranges::any_of(selection.filters, matches)) &&
+            (selection.tags.empty() || std::ranges::any_of(selection.tags, is_tagged)) &&
+            std::ranges::none_of(selection.skipped_tags, is_tagged))
+            chosen.push_back(&item);
+    }
+    if (chosen.empty())
+        throw InputError(format_text("{}: the filters and tags together leave no case", to_utf8(suite.document->path)));
+    return chosen;
+}
+
+std::vector<const Case*> take_shard(const std::vector<const Case*>& cases, Shard shard) {
+    std::vector<const Case*> taken;
+    for (auto i = static_cast<size_t>(shard.index - 1); i < cases.size(); i += static_cast<size_t>(shard.count))
+        taken.push_back(cases[i]);
+    return taken;
+}
+
+} // namespace frameproof

@@ -1,0 +1,86 @@
+#include "golden/suite/suite.h"
+
+#include "golden/suite/case_keys.h"
+#include "golden/suite/matrix.h"
+#include "golden/suite/names.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+
+#include <unordered_set>
+
+namespace frameproof {
+namespace {
+
+constexpr int suite_version = 1;
+
+/// Checks the top level, and returns the folder of the goldens.
+Path read_suite_header(const Field& root) {
+    root.at("version").format_version(suite_version);
+    root.allow_only({"version", "goldens", "defaults", "cases", "$schema"});
+    if (root.at("cases").items().empty()) root.at("cases").fail("the suite has no cases");
+    const auto goldens = root.find("goldens");
+    return goldens ? goldens->path() : root.document().path.parent_path() / "goldens";
+}
+
+/// Checks finished cases, and makes one of each frame of a sequence.
+class CaseList {
+public:
+    void add(Case made, const Field& entry) {
+        if (made.input.empty()) entry.fail("needs an 'input' to render, or an 'image' from another program");
+        if (!made.has_golden && made.expectations.empty() && !made.budget)
+            entry.fail("with no golden and nothing to 'expect', this case could never fail");
+        const int frames = made.is_rendered ? made.options.settings().frame_count() : 1;
+        if (made.frame || frames == 1) return add_one(std::move(made), entry);
+        if (static_cast<size_t>(frames) > room()) refuse_case_count(entry);
+        for (int frame = 0; frame < frames; ++frame) {
+            Case still = made;
+            still.frame = frame;
+            still.name += format_text("-{:04}", frame);
+            add_one(std::move(still), entry);
+        }
+    }
+    [[nodiscard]] size_t room() const { return limits::suite_cases - cases.size(); }
+
+    std::vector<Case> cases;
+
+private:
+    void add_one(Case made, const Field& entry) {
+        if (room() == 0) refuse_case_count(entry);
+        const Field name = entry.find("name").value_or(entry);
+        // Windows would give names that differ only in letter case the same golden.
+        if (!stems_.insert(to_lower(blame(name, [&] { return file_stem_of(made.name); }))).second)
+            name.fail(format_text("another case is already named '{}' (letter case does not count)", made.name));
+        cases.push_back(std::move(made));
+    }
+
+    std::unordered_set<std::string> stems_;
+};
+
+} // namespace
+
+Suite load_suite(const Path& path, const Options& overrides) {
+    Suite suite{.document = std::make_shared<const Document>(Document::load(path))};
+    const Field root = suite.document->root();
+    suite.goldens = read_suite_header(root);
+
+    Case defaults;
+    if (const auto field = root.find("defaults")) {
+        field->allow_only(case_keys());
+        apply_case_keys(defaults, *field);
+    }
+    CaseList list;
+    for (const Field& entry : root.at("cases").items())
+        expand_entry(defaults, entry, list.room(), [&](Case made) {
+            made.options = made.options.under(overrides);
+            list.add(std::move(made), entry);
+        });
+    suite.cases = std::move(list.cases);
+    return suite;
+}
+
+Path load_goldens_folder(const Path& suite) {
+    return read_suite_header(Document::load(suite).root());
+}
+
+} // namespace frameproof

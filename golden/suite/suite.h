@@ -1,0 +1,69 @@
+#pragma once
+
+#include "golden/compare/compare.h"
+#include "renderer/core/document.h"
+#include "renderer/scene/options.h"
+
+#include <memory>
+
+namespace frameproof {
+
+/// A colour that every pixel of a region must have.
+struct Expectation {
+    Region region;
+    Rgba8 color;
+    std::optional<int> within; // levels; without it, those of the tolerance
+};
+
+struct Case {
+    /// The tolerance of a run that names another preset: that one, and this case's adjustments where they allow more.
+    [[nodiscard]] Tolerance tolerance_under(const Tolerance& preset) const;
+
+    std::string name;
+    Path input;               // a file to render, or the picture itself
+    bool is_rendered = true;  // false when `input` is a PNG from another program
+    Options options;          // the suite's defaults, under the case's own
+    std::optional<int> frame; // of the sequence that the options describe
+    std::vector<std::string> tags;
+
+    bool has_golden = true;
+    Tolerance tolerance;
+    Tolerance adjustments = Tolerance::exact(); // what the case sets beside its preset
+    std::optional<Path> mask;
+    std::vector<Region> ignore;
+    std::vector<Expectation> expectations;
+
+    std::optional<Field> budget; // unchecked, for the benchmark tool; valid while Suite::document lives
+};
+
+struct Suite {
+    std::shared_ptr<const Document> document;
+    Path goldens;            // the folder
+    std::vector<Case> cases; // matrices and sequences are expanded, and the names are unique
+};
+
+/// Reads no file but the suite. `overrides` replace the options of every case. Throws InputError.
+Suite load_suite(const Path& path, const Options& overrides = {});
+/// Suite::goldens alone, for where the inputs need not exist.
+Path load_goldens_folder(const Path& suite);
+
+struct Shard {
+    /// "2/3". Throws InputError.
+    static Shard parse(std::string_view text);
+
+    int index = 1; // from 1
+    int count = 1;
+};
+
+struct Selection {
+    std::vector<std::string> filters; // globs, of which a name must match one
+    std::vector<std::string> tags;    // of which a case must have one
+    std::vector<std::string> skipped_tags;
+};
+
+/// The chosen cases, in order. Throws InputError when a filter or a tag matches no case, or when none is left.
+std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection);
+/// Every Nth case, so that neighbours of like cost are spread over the shards.
+std::vector<const Case*> take_shard(const std::vector<const Case*>& cases, Shard shard);
+
+} // namespace frameproof
