@@ -7,6 +7,7 @@
 #include "renderer/core/log.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
+#include "renderer/load/features.h"
 #include "version.h"
 
 #include <CLI/App.hpp>
@@ -57,11 +58,17 @@ void refuse_leftovers(const CLI::App& parser) {
                                  suggest(word, std::vector<std::string_view>(names.begin(), names.end()))));
 }
 
+std::string version_text() {
+    std::string text = format_text("frameproof {}\nfeatures:", version);
+    for (const Feature& feature : optional_features())
+        text += format_text(" {}{}", feature.built ? '+' : '-', feature.name);
+    return text;
+}
+
 ExitCode parse_and_run(std::vector<std::string> arguments) {
     CLI::App app("Renders on Direct3D 12 with no window, checks pictures against golden images, and times frames.",
                  "frameproof");
-    app.set_version_flag("--version", format_text("frameproof {}", version),
-                         "Print the version and the build's features");
+    app.set_version_flag("--version", version_text(), "Print the version and the build's features");
     app.footer("Exit codes: 0 done, 1 mismatch or regression, 2 bad usage or input, 3 device failure, 4 cannot write.");
     app.require_subcommand(0, 1)->allow_extras();
     app.get_formatter()->column_width(34);

@@ -1,4 +1,4 @@
 add_subdirectory(models)
 add_subdirectory(container)
 
-frameproof_folder(load LINK models container TEST_LINK renderer)
+frameproof_folder(load LINK models container USES draco meshoptimizer webp libdeflate TEST_LINK renderer)

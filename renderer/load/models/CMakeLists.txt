@@ -1,4 +1,4 @@
 add_subdirectory(common)
 add_subdirectory(gltf)
 
-frameproof_folder(models LINK gltf USES tinyobjloader TEST_LINK load renderer)
+frameproof_folder(models LINK gltf USES tinyobjloader ALONE mtl.cpp TEST_LINK load renderer)

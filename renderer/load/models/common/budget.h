@@ -36,6 +36,7 @@ struct ModelBudget {
     Allowance lights{limits::lights, "lights"};
     Allowance key_numbers{limits::animation_numbers, "numbers in key frames and skins"};
     Allowance texture_pixels{limits::scene_texture_pixels, "texture pixels"};
+    Allowance triangulation{limits::triangulation_steps, "steps in splitting concave polygons"};
 };
 
 } // namespace frameproof

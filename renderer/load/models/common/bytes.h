@@ -1,5 +1,7 @@
 #pragma once
 
+#include "renderer/core/files.h"
+
 #include <bit>
 #include <cstring>
 
@@ -14,5 +16,14 @@ T load_unaligned(const char* bytes) {
     std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
     return value;
 }
+
+/// A place in a binary file.
+struct BytePlace {
+    /// Throws an InputError: "FILE: byte OFFSET: cause".
+    [[noreturn]] void fail(std::string_view cause) const;
+
+    const Path& path;
+    size_t offset;
+};
 
 } // namespace frameproof

@@ -1,6 +1,7 @@
 #include "renderer/load/models/gltf/primitive.h"
 
 #include "renderer/core/format.h"
+#include "renderer/load/models/common/normals.h"
 #include "renderer/load/models/gltf/compression.h"
 #include "renderer/load/models/gltf/topology.h"
 #include "renderer/scene/mesh_tools.h"
@@ -32,6 +33,7 @@ public:
         normalize_weights(mesh);
         for (const Field& target : items_of(primitive_, "targets")) mesh.morph_targets.push_back(read_vertices(target));
 
+        repair_normals(mesh);
         // The specification has tangents ignored when there are no normals.
         if (mesh.vertices.normals.empty()) mesh.vertices.tangents.clear();
         for (Vertices& target : mesh.morph_targets) drop_unmatched(target, mesh.vertices);

@@ -1,0 +1,12 @@
+#include "renderer/load/features.h"
+
+namespace frameproof {
+
+std::vector<Feature> optional_features() {
+    return {{"draco", FRAMEPROOF_HAS_DRACO != 0},
+            {"meshopt", FRAMEPROOF_HAS_MESHOPTIMIZER != 0},
+            {"webp", FRAMEPROOF_HAS_WEBP != 0},
+            {"libdeflate", FRAMEPROOF_HAS_LIBDEFLATE != 0}};
+}
+
+} // namespace frameproof

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace frameproof {
+
+/// Something that a build has only when its library was found.
+struct Feature {
+    std::string_view name;
+    bool built;
+};
+
+/// "draco", "meshopt" and "webp", which decode glTF's compressed forms, and "libdeflate", which speeds up PNG.
+std::vector<Feature> optional_features();
+
+} // namespace frameproof

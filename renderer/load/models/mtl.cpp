@@ -1,0 +1,147 @@
+#include "renderer/load/models/mtl.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/load/models/line_reader.h"
+#include "renderer/load/models/mtl_maps.h"
+
+#define TINYOBJLOADER_IMPLEMENTATION
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace frameproof {
+namespace {
+
+struct MtlStatement {
+    std::string_view keyword;
+    int numbers; // 0 for a map
+};
+
+constexpr MtlStatement mtl_statements[] = {{"Kd", 3},     {"Ks", 3},     {"Ke", 3},     {"Ns", 1},    {"d", 1},
+                                           {"Tr", 1},     {"Pr", 1},     {"Pm", 1},     {"Pc", 1},    {"Pcr", 1},
+                                           {"map_Kd", 0}, {"map_Ks", 0}, {"map_Ke", 0}, {"map_d", 0}, {"map_Pr", 0},
+                                           {"map_Pm", 0}, {"bump", 0},   {"norm", 0}};
+
+/// tinyobjloader takes a bad number for 0, and one number for a colour's red alone.
+std::string checked_arguments(LineReader& lines, const MtlStatement& statement) {
+    if (statement.numbers == 0) return std::string(lines.rest());
+    const double first = lines.number();
+    if (statement.numbers == 1 || lines.at_line_end()) return format_text("{0} {0} {0}", first);
+    const double second = lines.number();
+    return format_text("{} {} {}", first, second, lines.number());
+}
+
+tinyobj::material_t parse_statements(const std::string& statements) {
+    std::istringstream stream(statements);
+    std::map<std::string, int> names;
+    std::vector<tinyobj::material_t> materials;
+    tinyobj::LoadMtl(&names, &materials, &stream, nullptr, nullptr);
+    return materials.back();
+}
+
+float unit_factor(float value) {
+    return value > 0 ? std::min(value, 1.0F) : 0;
+}
+
+glm::vec3 unit_color(const float (&channels)[3]) {
+    return {unit_factor(channels[0]), unit_factor(channels[1]), unit_factor(channels[2])};
+}
+
+/// OBJ's V runs up the image.
+TextureTransform flipped_transform(const tinyobj::texture_option_t& options) {
+    TextureTransform transform;
+    transform.scale = {options.scale[0], options.scale[1]};
+    transform.offset = {options.origin_offset[0], 1 - options.scale[1] - options.origin_offset[1]};
+    return transform;
+}
+
+} // namespace
+
+void MaterialLibrary::read(std::string_view text, const Path& path) {
+    LineReader lines(text, path, LineReader::Dialect::wavefront);
+    Definition* definition = nullptr;
+    while (lines.next_line()) {
+        std::string keyword = to_lower(lines.word());
+        if (keyword == "newmtl") definition = &(definitions_[std::string(lines.rest())] = {path});
+        if (keyword == "map_bump") keyword = "bump";
+        for (const MtlStatement& statement : mtl_statements) {
+            if (keyword != to_lower(statement.keyword)) continue;
+            if (!definition) lines.fail(format_text("'{}' comes before any 'newmtl'", statement.keyword));
+            definition->statements += format_text("{} {}\n", statement.keyword, checked_arguments(lines, statement));
+            definition->places[keyword] = lines.where();
+        }
+    }
+}
+
+Id<Material> MaterialLibrary::material(const std::string& name) {
+    const auto found = definitions_.find(name);
+    if (found == definitions_.end()) return {};
+    Definition& definition = found->second;
+    if (!definition.id) definition.id = model_.scene.materials.add(convert(definition));
+    return definition.id;
+}
+
+Material MaterialLibrary::convert(Definition& definition) {
+    const tinyobj::material_t source = parse_statements(definition.statements);
+    const auto states = [&](const char* keyword) { return definition.places.contains(keyword); };
+    const auto texture = [&](const char* keyword, const std::string& file, const tinyobj::texture_option_t& options) {
+        std::optional<TextureUse> use;
+        if (file.empty() || !states(keyword)) return use;
+        Texture added{model_.image(file, definition.path, definition.places[keyword], files_)};
+        if (options.clamp) added.sampler.wrap_u = added.sampler.wrap_v = Wrap::clamp;
+        return use = {model_.scene.textures.add(added), 0, flipped_transform(options)};
+    };
+    Material material = plain_material();
+    const auto map = [&](Map role, const char* keyword, const std::string& file, const auto& options) {
+        const auto use = texture(keyword, file, options);
+        if (use) material.maps[role] = *use;
+        return use.has_value();
+    };
+    // Exporters write a black factor, or none, beside a map that is meant to show as it is.
+    const auto tint = [](const glm::vec3& factor, bool mapped) {
+        return mapped && factor == glm::vec3(0) ? glm::vec3(1) : factor;
+    };
+
+    const bool textured = map(Map::base_color, "map_kd", source.diffuse_texname, source.diffuse_texopt);
+    const glm::vec3 diffuse = states("kd") ? unit_color(source.diffuse) : glm::vec3(textured ? 1 : 0.5F);
+    // Some write "Tr 1" for opaque, and nobody means an invisible material by it.
+    const float opacity = states("d") || source.dissolve > 0 ? unit_factor(source.dissolve) : 1;
+    material.base_color = {tint(diffuse, textured), opacity};
+    material.emissive = tint(glm::max(glm::vec3(source.emission[0], source.emission[1], source.emission[2]), 0.0F),
+                             map(Map::emissive, "map_ke", source.emissive_texname, source.emissive_texopt));
+    map(Map::opacity, "map_d", source.alpha_texname, source.alpha_texopt);
+    if (map(Map::normal, "norm", source.normal_texname, source.normal_texopt))
+        material.normal_scale = source.normal_texopt.bump_multiplier;
+    else if (map(Map::normal, "bump", source.bump_texname, source.bump_texopt))
+        material.normal_scale = source.bump_texopt.bump_multiplier;
+
+    const bool has_specular_map = map(Map::specular_color, "map_ks", source.specular_texname, source.specular_texopt);
+    definition.roughness_map = texture("map_pr", source.roughness_texname, source.roughness_texopt);
+    definition.metallic_map = texture("map_pm", source.metallic_texname, source.metallic_texopt);
+    if (definition.roughness_map || states("pr"))
+        material.roughness = definition.roughness_map ? 1 : unit_factor(source.roughness);
+    else if (states("ks") && unit_color(source.specular) == glm::vec3(0) && !has_specular_map)
+        material.roughness = 1;
+    else if (states("ns")) // a Phong exponent n matches a microfacet width of sqrt(2 / (n + 2))
+        material.roughness = std::pow(2 / (std::max(source.shininess, 0.0F) + 2), 0.25F);
+    material.metallic = definition.metallic_map ? 1 : unit_factor(source.metallic);
+    material.clearcoat = unit_factor(source.clearcoat_thickness);
+    material.clearcoat_roughness = unit_factor(source.clearcoat_roughness);
+    return material;
+}
+
+void MaterialLibrary::finish() {
+    model_.images.decode();
+    MtlMaps maps(model_);
+    for (auto& [name, definition] : definitions_) {
+        if (!definition.id) continue;
+        Material& material = model_.scene.materials[definition.id];
+        maps.settle_opacity(material, definition.path);
+        maps.settle_bump(material, definition.path);
+        maps.pack(material, definition.roughness_map, definition.metallic_map, definition.path);
+    }
+}
+
+} // namespace frameproof

@@ -1,0 +1,197 @@
+#include "renderer/core/format.h"
+#include "renderer/load/models/formats.h"
+#include "renderer/load/models/plain_model.h"
+#include "renderer/load/models/ply_reader.h"
+#include "renderer/load/models/polygon.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frameproof {
+namespace {
+
+/// Three properties that make a vector, when the element has them all.
+class PlyTriple {
+public:
+    PlyTriple(std::optional<size_t> x, std::optional<size_t> y, std::optional<size_t> z) {
+        if (x && y && z) places_ = {*x, *y, *z};
+    }
+    static PlyTriple color_of(const PlyElement& element) {
+        const auto red = element.find({"red", "diffuse_red", "r"});
+        PlyTriple color(red, element.find({"green", "diffuse_green", "g"}),
+                        element.find({"blue", "diffuse_blue", "b"}));
+        const PlyType type = red ? element.properties[*red].type : PlyType::f32;
+        color.unit_ = type == PlyType::u16 ? 65535 : type < PlyType::f32 ? 255 : 1;
+        return color;
+    }
+
+    explicit operator bool() const { return !places_.empty(); }
+    [[nodiscard]] glm::dvec3 read(const PlyReader& reader) const {
+        return glm::dvec3(reader.value(places_[0]), reader.value(places_[1]), reader.value(places_[2])) / unit_;
+    }
+
+private:
+    std::vector<size_t> places_;
+    double unit_ = 1;
+};
+
+class PlyLoader {
+public:
+    PlyLoader(std::string_view bytes, const Path& path, const FileReader& files)
+        : path_(path), files_(files), reader_(bytes, path),
+          triangulator_([this](uint64_t steps) { model_.budget.triangulation.spend(steps, reader_); }) {}
+
+    Scene load() {
+        for (const PlyElement& element : reader_.elements()) {
+            if (element.name == "vertex")
+                read_vertices(element);
+            else if (element.name == "face")
+                read_faces(element);
+            else if (element.name == "tristrips")
+                read_strips(element);
+            else if (element.name == "edge" && element.find({"vertex1"}) && element.find({"vertex2"}))
+                read_edges(element);
+            else
+                for (uint64_t row = 0; row < element.count; ++row) reader_.read_row(element);
+        }
+        if (mesh_.indices.empty()) {
+            mesh_.topology = edges_.empty() ? Topology::points : Topology::lines;
+            mesh_.indices = std::move(edges_);
+        }
+        if (!corner_uvs_.empty() || !corner_colors_.empty()) give_each_corner_a_vertex();
+        const Id<Material> material = textured_material();
+        model_.add(std::move(mesh_), material);
+        return model_.finish();
+    }
+
+private:
+    void read_vertices(const PlyElement& element) {
+        Vertices& vertices = mesh_.vertices;
+        const PlyTriple position(element.find({"x"}), element.find({"y"}), element.find({"z"}));
+        const PlyTriple normal(element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}),
+                               element.find({"nz", "normal_z"}));
+        const PlyTriple color = PlyTriple::color_of(element);
+        const auto u = element.find({"s", "u", "texture_u", "texture_s"});
+        const auto v = element.find({"t", "v", "texture_v", "texture_t"});
+        if (!position) reader_.fail("the vertices have no x, y and z");
+        if (!vertices.positions.empty()) reader_.fail("the header has two 'vertex' elements");
+        model_.budget.vertices.spend(element.count, reader_);
+        vertices.positions.reserve(element.count);
+        for (uint64_t row = 0; row < element.count; ++row) {
+            reader_.read_row(element);
+            vertices.positions.push_back(model_.local(position.read(reader_)));
+            if (normal) vertices.normals.emplace_back(normal.read(reader_));
+            if (color) vertices.colors.push_back(vertex_color(color.read(reader_)));
+            if (u && v) vertices.uvs[0].emplace_back(reader_.value(*u), 1 - reader_.value(*v));
+        }
+    }
+
+    [[nodiscard]] uint32_t vertex_at(double index) const {
+        const size_t count = mesh_.vertices.positions.size();
+        if (index < 0 || index >= static_cast<double>(count) || index != std::trunc(index))
+            reader_.fail(format_text("index {} is out of range: there are {} vertices", index, count));
+        return static_cast<uint32_t>(index);
+    }
+
+    [[nodiscard]] size_t index_list(const PlyElement& element) const {
+        const auto found = element.find({"vertex_indices", "vertex_index"}, true);
+        if (!found) reader_.fail(format_text("'{}' has no list of vertex_indices", element.name));
+        if (!mesh_.indices.empty()) reader_.fail("the header has two elements of faces");
+        return *found;
+    }
+
+    void read_faces(const PlyElement& element) {
+        const size_t indices = index_list(element);
+        const auto texcoord = element.find({"texcoord"}, true);
+        const PlyTriple color = PlyTriple::color_of(element);
+        std::vector<uint32_t> corners;
+        for (uint64_t row = 0; row < element.count; ++row) {
+            reader_.read_row(element);
+            corners.clear();
+            for (const double index : reader_.list(indices)) corners.push_back(vertex_at(index));
+            if (corners.size() < 3) reader_.fail(format_text("a face needs 3 vertices, found {}", corners.size()));
+            const auto uvs = texcoord ? reader_.list(*texcoord) : std::span<const double>();
+            if (!uvs.empty() && uvs.size() != 2 * corners.size())
+                reader_.fail(
+                    format_text("a face of {} vertices has {} numbers in texcoord", corners.size(), uvs.size()));
+            model_.budget.indices.spend(3 * (corners.size() - 2), reader_);
+            for (const size_t corner : triangulator_.split(corners, mesh_.vertices.positions)) {
+                mesh_.indices.push_back(corners[corner]);
+                if (texcoord)
+                    corner_uvs_.push_back(uvs.empty() ? glm::vec2(0)
+                                                      : glm::vec2(uvs[2 * corner], 1 - uvs[2 * corner + 1]));
+            }
+            if (color && mesh_.vertices.colors.empty())
+                corner_colors_.resize(mesh_.indices.size(), vertex_color(color.read(reader_)));
+        }
+    }
+
+    /// As in Stanford's scans: -1 begins another strip.
+    void read_strips(const PlyElement& element) {
+        const size_t indices = index_list(element);
+        for (uint64_t row = 0; row < element.count; ++row) {
+            reader_.read_row(element);
+            const auto strip = reader_.list(indices);
+            model_.budget.indices.spend(3 * strip.size(), reader_);
+            for (size_t at = 0, length = 0; at < strip.size(); ++at) {
+                length = strip[at] == -1 ? 0 : length + 1;
+                if (length < 3) continue;
+                const size_t odd = length % 2;
+                for (const size_t corner : {at - 1 - odd, at - 2 + odd, at})
+                    mesh_.indices.push_back(vertex_at(strip[corner]));
+            }
+        }
+    }
+
+    void read_edges(const PlyElement& element) {
+        const std::array ends{element.find({"vertex1"}), element.find({"vertex2"})};
+        model_.budget.indices.spend(2 * element.count, reader_);
+        for (uint64_t row = 0; row < element.count; ++row) {
+            reader_.read_row(element);
+            for (const auto& end : ends) edges_.push_back(vertex_at(reader_.value(*end)));
+        }
+    }
+
+    void give_each_corner_a_vertex() {
+        model_.budget.vertices.spend(mesh_.indices.size(), reader_);
+        const auto spread = [&]<class T>(std::vector<T>& values, std::vector<T> by_corner = {}) {
+            if (by_corner.empty() && !values.empty())
+                for (const uint32_t index : mesh_.indices) by_corner.push_back(values[index]);
+            values = std::move(by_corner);
+        };
+        spread(mesh_.vertices.positions);
+        spread(mesh_.vertices.normals);
+        spread(mesh_.vertices.uvs[0], std::move(corner_uvs_));
+        spread(mesh_.vertices.colors, std::move(corner_colors_));
+        mesh_.indices.clear();
+    }
+
+    Id<Material> textured_material() {
+        const std::vector<std::string>& names = reader_.texture_files();
+        if (names.empty() || mesh_.vertices.uvs[0].empty()) return {};
+        if (names.size() > 1) reader_.fail(format_text("it names {} textures; only one is supported", names.size()));
+        const Id<Image> image = model_.image(names.front(), path_, to_utf8(path_) + ": TextureFile", files_);
+        mesh_.vertices.colors.clear(); // scanners store the same colours in both
+        Material material = plain_material();
+        material.maps[Map::base_color].texture = model_.scene.textures.add({image});
+        return model_.scene.materials.add(std::move(material));
+    }
+
+    const Path& path_;
+    const FileReader& files_;
+    PlyReader reader_;
+    PlainModel model_;
+    Triangulator triangulator_;
+    Mesh mesh_;
+    std::vector<uint32_t> edges_;
+    std::vector<glm::vec2> corner_uvs_;
+    std::vector<glm::vec4> corner_colors_;
+};
+
+} // namespace
+
+Scene parse_ply(std::string_view bytes, const Path& path, const FileReader& files) {
+    return PlyLoader(bytes, path, files).load();
+}
+
+} // namespace frameproof
