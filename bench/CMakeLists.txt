@@ -1,0 +1,3 @@
+foreach(folder IN ITEMS judge report run)
+    add_subdirectory(${folder})
+endforeach()

@@ -10,6 +10,9 @@ Command adapters_command();
 // Golden images.
 
 // Benchmarks.
+Command bench_command();
+Command bench_compare_command();
+Command bench_run_command();
 
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
@@ -20,6 +23,9 @@ inline std::vector<Command> all_commands() {
     // Golden images.
 
     // Benchmarks.
+    commands.push_back(bench_command());
+    commands.push_back(bench_compare_command());
+    commands.push_back(bench_run_command());
 
     return commands;
 }

@@ -20,6 +20,7 @@ inline constexpr int shadow_maps = 16;
 inline constexpr int nesting = 128;
 inline constexpr int include_depth = 32;
 inline constexpr int includes = 1024;
+inline constexpr uint64_t sweep_points = 1024;
 inline constexpr int frames = 1'000'000;
 inline constexpr double seconds = 86'400;
 inline constexpr uint64_t suite_cases = 100'000;        // after matrices and sequences are expanded

@@ -1,0 +1,1 @@
+frameproof_folder(bench_judge LINK core)

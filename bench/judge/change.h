@@ -1,0 +1,68 @@
+#pragma once
+
+#include "bench/judge/ratio.h"
+#include "bench/judge/result.h"
+
+namespace frameproof::bench {
+
+/// The chance that one command calls any change of no more than the threshold a regression. Its benchmarks share it,
+/// then the looks at each, then the metrics. It is half of the 1% that is promised, because the far tails of a trimmed
+/// t are somewhat heavier than Student's.
+inline constexpr double false_alarm_risk = 0.005;
+
+/// The chance that a benchmark which changed by more than the threshold is called unchanged. Only the looks share it:
+/// to call a suite unchanged takes every metric of every benchmark, so having more of them makes that no easier.
+inline constexpr double missed_change_risk = 0.05;
+
+/// What counts as a regression.
+struct Rules {
+    double threshold = 0.05;
+    /// Of "frame", "gpu" and "cpu". By default the frame, and the GPU where both sides timed it.
+    std::vector<std::string> metrics;
+};
+
+/// How the runs of one benchmark were gathered.
+struct Evidence {
+    bool paired = false;
+    size_t benchmarks = 1; // that the command judges
+    double share = 1;      // of the risks, that this look at the runs spends
+    bool complete = true;  // otherwise more runs may follow, and no advice is wanted yet
+};
+
+/// A measure on the two sides. Either may lack it.
+struct ValueChange {
+    [[nodiscard]] double added() const { return candidate.value_or(0) - baseline.value_or(0); }
+
+    std::string name;
+    std::optional<double> baseline;
+    std::optional<double> candidate;
+};
+
+struct MetricChange {
+    ValueChange time;
+    Verdict verdict = Verdict::inconclusive;
+    std::optional<Interval> interval;
+    double confidence = 0; // of the interval
+    std::string advice;    // what would settle it, when it is inconclusive
+};
+
+/// Stands beside the passes for recording and submission.
+inline constexpr std::string_view cpu_part = "CPU";
+
+struct BenchmarkChange {
+    std::string name;
+    std::string baseline_name;
+    Verdict verdict = Verdict::inconclusive;
+    size_t baseline_runs = 0;
+    size_t candidate_runs = 0;
+    std::vector<MetricChange> metrics;
+    std::vector<ValueChange> passes;
+    std::vector<ValueChange> counters;  // those that differ
+    std::optional<ValueChange> culprit; // of a regression: the pass that grew most, or cpu_part
+    std::string picture_difference;     // empty when the pictures match
+};
+
+BenchmarkChange compare_benchmark(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules,
+                                  const Evidence& evidence);
+
+} // namespace frameproof::bench

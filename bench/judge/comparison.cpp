@@ -1,0 +1,97 @@
+#include "bench/judge/comparison.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace frameproof::bench {
+namespace {
+
+void note_difference(std::vector<std::string>& differences, const std::string& label, const std::string& key,
+                     const Properties& baseline, const Properties& candidate) {
+    const auto shown = [&](const Properties& side) { return side.contains(key) ? "'" + side.at(key) + "'" : "unset"; };
+    if (shown(baseline) != shown(candidate))
+        differences.push_back(
+            format_text("{} is {} in the baseline and {} in the candidate", label, shown(baseline), shown(candidate)));
+}
+
+std::vector<std::string> differences_between(const Result& baseline, const Result& candidate) {
+    std::vector<std::string> differences;
+    // Not the host's name or its clock speed, which change between runs on like machines.
+    for (const std::string key : {"adapter", "driver", "system", "num_cpus", "library_build_type"})
+        if (baseline.context.contains(key) && candidate.context.contains(key))
+            note_difference(differences, key, key, baseline.context, candidate.context);
+
+    for (const Benchmark& benchmark : candidate.benchmarks) {
+        const Benchmark* other = counterpart(baseline, candidate, benchmark);
+        if (!other || other->settings.empty() || benchmark.settings.empty()) continue;
+        Properties either = benchmark.settings;
+        either.insert(other->settings.begin(), other->settings.end());
+        for (const auto& setting : either)
+            note_difference(differences, format_text("{} of {}", setting.first, benchmark.name), setting.first,
+                            other->settings, benchmark.settings);
+    }
+    return differences;
+}
+
+std::string first_few(std::vector<std::string> items, std::string_view separator) {
+    constexpr size_t most = 4;
+    if (const size_t count = items.size(); count > most) {
+        items.resize(most);
+        items.push_back(format_text("and {} more", count - most));
+    }
+    return join(items, separator);
+}
+
+} // namespace
+
+Verdict Comparison::verdict() const {
+    return std::ranges::max(changes, {}, &BenchmarkChange::verdict).verdict;
+}
+
+const Benchmark* counterpart(const Result& baseline, const Result& candidate, const Benchmark& benchmark) {
+    const auto is_single = [](const Result& side) { return side.benchmarks.size() == 1 && side.times_frames; };
+    return is_single(baseline) && is_single(candidate) ? &baseline.benchmarks.front() : baseline.find(benchmark.name);
+}
+
+Comparison match_results(const Result& baseline, const Result& candidate) {
+    Comparison comparison{.differences = differences_between(baseline, candidate)};
+    std::set<const Benchmark*> matched;
+    for (const Benchmark& benchmark : candidate.benchmarks) {
+        if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
+            matched.insert(other);
+        else
+            comparison.only_in_candidate.push_back(benchmark.name);
+    }
+    for (const Benchmark& benchmark : baseline.benchmarks)
+        if (!matched.contains(&benchmark)) comparison.only_in_baseline.push_back(benchmark.name);
+    if (matched.empty())
+        throw InputError(format_text("no benchmark is on both sides: {} has {}; {} has {}", baseline.source,
+                                     first_few(comparison.only_in_baseline, ", "), candidate.source,
+                                     first_few(comparison.only_in_candidate, ", ")));
+    return comparison;
+}
+
+void refuse_differences(const Result& baseline, const Result& candidate) {
+    const std::vector<std::string> differences = differences_between(baseline, candidate);
+    if (differences.empty()) return;
+    throw InputError(format_text("{} was measured on another device or with other settings than {}: {}. Measure both "
+                                 "alike, or pass --force to compare them anyway",
+                                 baseline.source, candidate.source, first_few(differences, "; ")));
+}
+
+Comparison compare_results(const Result& baseline, const Result& candidate, const Rules& rules) {
+    Comparison comparison = match_results(baseline, candidate);
+    comparison.threshold = rules.threshold;
+    const size_t count = candidate.benchmarks.size() - comparison.only_in_candidate.size();
+    const Evidence evidence{.paired = false, .benchmarks = count};
+    for (const Benchmark& benchmark : candidate.benchmarks)
+        if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
+            comparison.changes.push_back(compare_benchmark(*other, benchmark, rules, evidence));
+    return comparison;
+}
+
+} // namespace frameproof::bench

@@ -1,0 +1,51 @@
+#include "bench/judge/interleave.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace frameproof::bench {
+namespace {
+
+/// The numbers of pairs at which a verdict ends the measurement. Each look spends a share of the risk, and the last
+/// one has what is left.
+constexpr std::array<size_t, 7> early_looks{4, 6, 10, 14, 20, 28, 40};
+constexpr double share_of_a_look = 0.1;
+constexpr size_t fewest_pairs = 6;
+constexpr size_t most_pairs = 100;
+
+/// The Thue-Morse order, AB BA BA AB ...: each side leads once in every two pairs, so steady drift cancels, and the
+/// pattern never repeats, so a periodic disturbance cannot keep to one side.
+bool baseline_leads(size_t pair) {
+    return std::popcount(pair) % 2 == 0;
+}
+
+bool is_last(size_t pairs, const Schedule& schedule, const Experiment& experiment) {
+    if (schedule.runs > 0) return pairs == schedule.runs;
+    if (pairs < fewest_pairs || pairs % 2 != 0) return false;
+    return pairs == most_pairs || experiment.elapsed_seconds() >= schedule.seconds;
+}
+
+} // namespace
+
+BenchmarkChange interleave(Benchmark& baseline, Benchmark& candidate, const Rules& rules, size_t benchmarks,
+                           const Schedule& schedule, const Experiment& experiment) {
+    double unspent = 1;
+    for (size_t pairs = 1;; ++pairs) {
+        const bool leads = baseline_leads(pairs - 1);
+        if (leads) baseline.runs.push_back(experiment.run(Side::baseline));
+        candidate.runs.push_back(experiment.run(Side::candidate));
+        if (!leads) baseline.runs.push_back(experiment.run(Side::baseline));
+
+        if (is_last(pairs, schedule, experiment))
+            return compare_benchmark(baseline, candidate, rules,
+                                     {.paired = true, .benchmarks = benchmarks, .share = unspent});
+        if (schedule.runs > 0 || std::ranges::find(early_looks, pairs) == early_looks.end()) continue;
+
+        const Evidence so_far{.paired = true, .benchmarks = benchmarks, .share = share_of_a_look, .complete = false};
+        BenchmarkChange change = compare_benchmark(baseline, candidate, rules, so_far);
+        if (change.verdict != Verdict::inconclusive) return change;
+        unspent -= share_of_a_look;
+    }
+}
+
+} // namespace frameproof::bench

@@ -1,0 +1,144 @@
+#include "bench/judge/interleave.h"
+
+#include "bench/judge/statistics.h"
+#include "renderer/core/format.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <iostream>
+#include <numbers>
+#include <random>
+
+namespace frameproof::bench {
+namespace {
+
+/// A noisy machine. Neighbouring frames are alike, each process has a level of its own, a neighbour now and then
+/// slows a whole run, and all of it drifts by 20% over the time that a comparison may take.
+class SimulatedMachine {
+public:
+    SimulatedMachine(uint64_t seed, double run_spread) : random_(seed), run_spread_(run_spread) {}
+
+    BenchmarkChange compare(double true_ratio, double threshold, size_t benchmarks) {
+        constexpr double seconds_a_run = 0.25;
+        const Schedule schedule;
+        const double drift = uniform() < 0.5 ? 1.2 : 1 / 1.2;
+        double elapsed = 0;
+        const auto run_side = [&](Side side) {
+            elapsed += seconds_a_run;
+            return run((side == Side::candidate ? true_ratio : 1) * std::pow(drift, elapsed / schedule.seconds));
+        };
+        Benchmark baseline;
+        Benchmark candidate;
+        return interleave(baseline, candidate, {threshold}, benchmarks, schedule, {run_side, [&] { return elapsed; }});
+    }
+
+private:
+    // The standard's distributions differ between libraries; its engines do not.
+    double uniform() { return (static_cast<double>(random_() >> 11) + 0.5) * 0x1p-53; }
+    double normal() {
+        const double radius = std::sqrt(-2 * std::log(uniform()));
+        return radius * std::cos(2 * std::numbers::pi * uniform());
+    }
+
+    Run run(double level) {
+        constexpr double correlation = 0.8;
+        level *= std::exp(run_spread_ * normal());
+        if (uniform() < 0.03) level *= 1.5;
+        std::array<double, 15> frames{};
+        double noise = normal();
+        for (double& frame : frames) {
+            noise = correlation * noise + std::sqrt(1 - correlation * correlation) * normal();
+            frame = level * std::exp(run_spread_ * noise);
+        }
+        const double frame_ms = median(frames);
+        return {{{"frame_ms", frame_ms}, {"gpu_ms", 0.9 * frame_ms * std::exp(run_spread_ / 2 * normal())}}};
+    }
+
+    std::mt19937_64 random_;
+    double run_spread_;
+};
+
+struct Scenario {
+    double true_ratio = 1;
+    double threshold = 0.05;
+    double run_spread = 0.04;
+    int trials = 200;
+    int benchmarks = 1;
+};
+
+/// The share of commands that end in each verdict. It also prints the figures that docs/benchmarks.md quotes.
+std::map<Verdict, double> simulate(const Scenario& scenario) {
+    SimulatedMachine machine(1, scenario.run_spread);
+    std::map<Verdict, double> shares;
+    size_t pairs = 0;
+    for (int trial = 0; trial < scenario.trials; ++trial) {
+        Verdict verdict = Verdict::unchanged;
+        for (int benchmark = 0; benchmark < scenario.benchmarks; ++benchmark) {
+            const BenchmarkChange change =
+                machine.compare(scenario.true_ratio, scenario.threshold, scenario.benchmarks);
+            verdict = std::max(verdict, change.verdict);
+            pairs += change.candidate_runs;
+        }
+        shares[verdict] += 1.0 / scenario.trials;
+    }
+    for (const auto& [verdict, share] : shares)
+        std::cout << format_text("{} {:.1f}%, ", verdict_name(verdict), 100 * share);
+    std::cout << format_text("{:.1f} pairs\n", static_cast<double>(pairs) / scenario.trials / scenario.benchmarks);
+    return shares;
+}
+
+TEST(Simulation, IdenticalSidesRaiseNoAlarm) {
+    auto shares = simulate({.trials = 500});
+    EXPECT_LE(shares[Verdict::regression] + shares[Verdict::improvement], 0.002);
+}
+
+TEST(Simulation, AChangeOfExactlyTheThresholdIsARegressionInAtMostOnePercent) {
+    auto shares = simulate({.true_ratio = 1.05, .trials = 1000});
+    EXPECT_LE(shares[Verdict::regression], 0.01);
+    EXPECT_LE(shares[Verdict::unchanged], 0.05);
+}
+
+TEST(Simulation, ASuiteOfTenSharesThatOnePercent) {
+    EXPECT_LE(simulate({.true_ratio = 1.05, .benchmarks = 10})[Verdict::regression], 0.01);
+}
+
+TEST(Simulation, CatchesFifteenPercent) {
+    EXPECT_GE(simulate({.true_ratio = 1.15})[Verdict::regression], 0.95);
+    EXPECT_GE(simulate({.true_ratio = 1 / 1.15})[Verdict::improvement], 0.95);
+}
+
+TEST(Simulation, AQuietMachineResolvesTwoPercent) {
+    EXPECT_GE(simulate({.true_ratio = 1.02, .threshold = 0.01, .run_spread = 0.002})[Verdict::regression], 0.98);
+    EXPECT_GE(simulate({.threshold = 0.01, .run_spread = 0.002})[Verdict::unchanged], 0.98);
+}
+
+/// The order of the runs, as "AB" for a pair that the baseline leads. Each takes a second.
+std::string order_of_runs(const Schedule& schedule, const std::function<double(size_t, Side)>& time_of) {
+    std::string order;
+    const auto run_side = [&](Side side) {
+        order += side == Side::baseline ? 'A' : 'B';
+        return Run{{{"frame_ms", time_of(order.size(), side)}}};
+    };
+    Benchmark baseline;
+    Benchmark candidate;
+    interleave(baseline, candidate, {}, 1, schedule, {run_side, [&] { return static_cast<double>(order.size()); }});
+    return order;
+}
+
+TEST(Interleave, AGivenNumberOfRunsIsMadeInBalancedOrder) {
+    EXPECT_EQ(order_of_runs({.runs = 8}, [](size_t, Side) { return 1.0; }), "ABBABAABBAABABBA");
+}
+
+TEST(Interleave, StopsAtTheFirstLookWhenTheAnswerIsPlain) {
+    EXPECT_EQ(order_of_runs({}, [](size_t, Side side) { return side == Side::candidate ? 2.0 : 1.0; }).size(), 8U);
+}
+
+TEST(Interleave, GivesUpAtTheTimeLimitButNotBeforeSixPairs) {
+    const auto erratic = [](size_t run, Side) { return 1.0 + static_cast<double>(run * run % 7); };
+    EXPECT_EQ(order_of_runs({.seconds = 25}, erratic).size(), 28U);
+    EXPECT_EQ(order_of_runs({.seconds = 0}, erratic).size(), 12U);
+}
+
+} // namespace
+} // namespace frameproof::bench

@@ -1,0 +1,63 @@
+#include "bench/judge/result.h"
+
+#include "bench/judge/statistics.h"
+
+#include <algorithm>
+
+namespace frameproof::bench {
+
+double FrameSample::pass_ms(std::string_view name) const {
+    double total = 0;
+    for (const PassSample& pass : passes)
+        if (pass.name == name) total += pass.span.length;
+    return total;
+}
+
+void Measures::set(std::string_view name, double value) {
+    const auto found = std::ranges::find(entries_, name, &Entry::first);
+    if (found != entries_.end())
+        found->second = value;
+    else
+        entries_.emplace_back(name, value);
+}
+
+std::optional<double> Measures::find(std::string_view name) const {
+    const auto found = std::ranges::find(entries_, name, &Entry::first);
+    return found != entries_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::vector<double> Benchmark::series(std::string_view measure) const {
+    std::vector<double> values;
+    for (const Run& run : runs)
+        if (const auto found = run.measures.find(measure)) values.push_back(*found);
+    return values;
+}
+
+std::optional<double> Benchmark::value(std::string_view measure) const {
+    if (const auto found = overall.find(measure)) return found;
+    if (runs.empty()) return aggregates.mean.find(measure);
+    const std::vector<double> values = series(measure);
+    return values.empty() ? std::nullopt : std::optional(median(values));
+}
+
+std::vector<std::string> Benchmark::run_measures() const {
+    std::vector<std::string> names;
+    for (const Run& run : runs)
+        for (const Measures::Entry& entry : run.measures.entries())
+            if (std::ranges::find(names, entry.first) == names.end()) names.push_back(entry.first);
+    return names;
+}
+
+std::vector<std::string> Benchmark::pass_names() const {
+    std::vector<std::string> names;
+    for (const std::string& measure : run_measures())
+        if (measure.starts_with(pass_prefix)) names.push_back(measure.substr(pass_prefix.size()));
+    return names;
+}
+
+const Benchmark* Result::find(std::string_view name) const {
+    const auto found = std::ranges::find(benchmarks, name, &Benchmark::name);
+    return found != benchmarks.end() ? &*found : nullptr;
+}
+
+} // namespace frameproof::bench

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace frameproof::bench {
+
+/// Milliseconds on the run's own clock.
+struct Span {
+    double start = 0;
+    double length = 0;
+
+    bool operator==(const Span&) const = default;
+};
+
+struct PassSample {
+    std::string name;
+    Span span;
+
+    bool operator==(const PassSample&) const = default;
+};
+
+struct FrameSample {
+    /// The time of the passes with that name; 0 when there is none.
+    [[nodiscard]] double pass_ms(std::string_view name) const;
+    bool operator==(const FrameSample&) const = default;
+
+    double frame_ms = 0; // since the frame before it was done
+    Span record;
+    Span submit;
+    Span wait;
+    Span png;
+    std::optional<Span> gpu; // none when any of its timestamps was zero or reversed; it then has no passes either
+    std::vector<PassSample> passes;
+};
+
+/// Named numbers, in the order in which they were set. The names are those of result files and of budgets.
+class Measures {
+public:
+    using Entry = std::pair<std::string, double>;
+
+    Measures() = default;
+    Measures(std::initializer_list<Entry> entries) : entries_(entries) {}
+
+    void set(std::string_view name, double value);
+    [[nodiscard]] std::optional<double> find(std::string_view name) const;
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    bool operator==(const Measures&) const = default;
+
+private:
+    std::vector<Entry> entries_;
+};
+
+/// Followed by the name of a pass, this names its GPU time.
+inline constexpr std::string_view pass_prefix = "pass_ms/";
+
+/// The measures that are the same in every run on one device.
+inline constexpr std::array<std::string_view, 7> counter_names{
+    "draws",           "dispatches", "primitives", "vertex_invocations", "pixel_invocations", "compute_invocations",
+    "gpu_memory_bytes"};
+
+/// One process run: the unit of evidence.
+struct Run {
+    Measures measures;
+    size_t frame_count = 0;
+    std::vector<FrameSample> frames; // result files do not keep them
+};
+
+/// All that is left of runs that Google Benchmark reported only as aggregates.
+struct Aggregates {
+    size_t runs = 0;
+    Measures mean;
+    Measures deviation;
+};
+
+using Properties = std::map<std::string, std::string>;
+
+struct Benchmark {
+    [[nodiscard]] bool has_failed() const { return !error.empty() && !skipped; }
+    [[nodiscard]] size_t run_count() const { return runs.empty() ? aggregates.runs : runs.size(); }
+    /// A measure in each run that has it.
+    [[nodiscard]] std::vector<double> series(std::string_view measure) const;
+    /// The overall value of a measure, or else its median over the runs.
+    [[nodiscard]] std::optional<double> value(std::string_view measure) const;
+    /// The names of the measures that any run has.
+    [[nodiscard]] std::vector<std::string> run_measures() const;
+    /// The GPU time of a pass.
+    [[nodiscard]] std::optional<double> pass_ms(const std::string& pass) const {
+        return value(std::string(pass_prefix) + pass);
+    }
+    /// In the order of the frame.
+    [[nodiscard]] std::vector<std::string> pass_names() const;
+
+    std::string name;
+    std::string input;
+    Properties settings; // timings that differ in these cannot be compared
+    std::string picture; // a hash of the first frame
+    std::vector<Run> runs;
+    Aggregates aggregates;
+    Measures overall;     // of all the runs' frames together
+    std::string error;    // why it has no runs
+    bool skipped = false; // on purpose, so its error fails nothing
+};
+
+struct Result {
+    [[nodiscard]] const Benchmark* find(std::string_view name) const;
+
+    std::string source; // for messages
+    Properties context; // Google Benchmark's, with the adapter, the driver and frameproof's version
+    std::vector<Benchmark> benchmarks;
+    bool times_frames = false; // frameproof measured it, and not some other Google Benchmark program
+};
+
+} // namespace frameproof::bench

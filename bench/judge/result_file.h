@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bench/judge/result.h"
+#include "renderer/core/document.h"
+
+namespace frameproof::bench {
+
+/// Of the "frameproof" key in a result file.
+inline constexpr int result_format_version = 1;
+
+/// Google Benchmark JSON, with a repetition for each run.
+Json result_json(const Result& result);
+
+/// Reads our results, or those of any Google Benchmark program. Times become milliseconds. Throws InputError.
+Result read_result(const Path& path);
+
+Json properties_json(const Properties& properties);
+Json measures_json(const Measures& measures);
+Properties read_properties(const Field& object);
+Measures read_measures(const Field& object);
+
+} // namespace frameproof::bench

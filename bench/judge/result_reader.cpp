@@ -1,0 +1,148 @@
+#include "bench/judge/result_file.h"
+
+#include "renderer/core/document.h"
+#include "renderer/core/format.h"
+
+#include <algorithm>
+
+namespace frameproof::bench {
+namespace {
+
+/// Google Benchmark writes NaN and Infinity as bare words, which are not JSON. They become null.
+std::string without_non_finite_words(std::string_view text) {
+    constexpr std::array<std::string_view, 4> words{"NaN", "-NaN", "Infinity", "-Infinity"};
+    std::string json;
+    bool quoted = false;
+    while (!text.empty()) {
+        const auto word = std::ranges::find_if(words, [&](auto each) { return !quoted && text.starts_with(each); });
+        if (word != words.end()) {
+            json += "null";
+            text.remove_prefix(word->size());
+            continue;
+        }
+        if (text.front() == '"') quoted = !quoted;
+        const std::string_view letter = text.substr(0, quoted && text.front() == '\\' ? 2 : 1);
+        json += letter;
+        text.remove_prefix(letter.size());
+    }
+    return json;
+}
+
+std::string text_or(const Field& object, std::string_view key, const std::string& otherwise) {
+    const auto member = object.find(key);
+    return member ? member->text() : otherwise;
+}
+
+double milliseconds_per_unit(const Field& entry) {
+    constexpr std::array<std::string_view, 4> units{"ns", "us", "ms", "s"};
+    constexpr std::array factors{1e-6, 1e-3, 1.0, 1e3};
+    const auto unit = entry.find("time_unit");
+    return factors.at(unit ? unit->choice(units) : 0);
+}
+
+/// The two times of an entry, and its counters. A NaN is left out.
+Measures read_entry_measures(const Field& entry) {
+    constexpr std::array<std::string_view, 8> not_counters{"family_index", "per_family_instance_index",
+                                                           "repetitions",  "repetition_index",
+                                                           "threads",      "iterations",
+                                                           "real_time",    "cpu_time"};
+    Measures measures;
+    const auto read_time = [&](std::string_view name, const Field& time) {
+        if (!time.is<std::monostate>()) measures.set(name, time.number(0, 1e30) * milliseconds_per_unit(entry));
+    };
+    read_time("frame_ms", entry.at("real_time"));
+    if (const auto time = entry.find("cpu_time")) read_time("cpu_ms", *time);
+    for (const auto& [key, member] : entry.members())
+        if (member.is<double>() && std::ranges::find(not_counters, key) == not_counters.end() && !measures.find(key))
+            measures.set(key, member.number());
+    return measures;
+}
+
+size_t count_or_zero(const Field& entry, std::string_view key) {
+    const auto count = entry.find(key);
+    return count ? static_cast<size_t>(count->integer(0, INT64_MAX)) : 0;
+}
+
+bool is_set(const Field& entry, std::string_view key) {
+    const auto flag = entry.find(key);
+    return flag && flag->boolean();
+}
+
+void read_entry(Benchmark& benchmark, const Field& entry) {
+    const std::string aggregate = text_or(entry, "aggregate_name", "");
+    if (is_set(entry, "error_occurred")) {
+        benchmark.error = text_or(entry, "error_message", "");
+        if (benchmark.error.empty()) benchmark.error = "an error with no message";
+    } else if (is_set(entry, "skipped")) {
+        benchmark.error = "skipped: " + text_or(entry, "skip_message", "no message");
+        benchmark.skipped = true;
+    } else if (text_or(entry, "run_type", "iteration") != "aggregate") {
+        benchmark.runs.push_back({read_entry_measures(entry), count_or_zero(entry, "iterations")});
+    } else if (aggregate == "mean") {
+        benchmark.aggregates.runs = count_or_zero(entry, "repetitions");
+        benchmark.aggregates.mean = read_entry_measures(entry);
+    } else if (aggregate == "stddev") {
+        benchmark.aggregates.deviation = read_entry_measures(entry);
+    }
+}
+
+std::vector<Benchmark> read_benchmarks(const Field& list) {
+    std::vector<Benchmark> benchmarks;
+    std::map<std::string, size_t> index_of;
+    for (const Field& entry : list.items()) {
+        if (entry.find("big_o") || entry.find("rms")) continue; // the complexity fit of a family has no time
+        const std::string name = text_or(entry, "run_name", entry.at("name").text());
+        const auto [known, is_new] = index_of.emplace(name, benchmarks.size());
+        if (is_new) benchmarks.push_back({.name = name});
+        read_entry(benchmarks[known->second], entry);
+    }
+    if (benchmarks.empty()) list.fail("holds no benchmarks");
+    // The repetitions that survived a failure are no fair sample.
+    for (Benchmark& benchmark : benchmarks)
+        if (!benchmark.error.empty())
+            benchmark = {.name = benchmark.name, .error = benchmark.error, .skipped = benchmark.skipped};
+    return benchmarks;
+}
+
+void read_details(Benchmark& benchmark, const Field& details) {
+    benchmark.input = details.at("input").text();
+    benchmark.settings = read_properties(details.at("settings"));
+    benchmark.picture = details.at("picture").text();
+    benchmark.overall = read_measures(details.at("overall"));
+}
+
+} // namespace
+
+Properties read_properties(const Field& object) {
+    Properties properties;
+    for (const auto& [key, member] : object.members()) {
+        if (member.is<std::string>()) properties.emplace(key, member.text());
+        if (member.is<double>()) properties.emplace(key, format_text("{}", member.number()));
+    }
+    return properties;
+}
+
+Measures read_measures(const Field& object) {
+    Measures measures;
+    for (const auto& [name, value] : object.members()) measures.set(name, value.number());
+    return measures;
+}
+
+Result read_result(const Path& path) {
+    const Document document{path, parse_json(without_non_finite_words(read_file(path)), to_utf8(path))};
+    const Field root = document.root();
+    const auto additions = root.find("frameproof");
+    if (additions) additions->at("version").format_version(result_format_version);
+    if (!root.find("benchmarks")) root.fail("this is no benchmark result: it has no 'benchmarks' list");
+
+    Result result{.source = to_utf8(path), .benchmarks = read_benchmarks(root.at("benchmarks"))};
+    result.times_frames = additions.has_value();
+    if (const auto context = root.find("context")) result.context = read_properties(*context);
+    if (additions)
+        for (Benchmark& benchmark : result.benchmarks)
+            if (const auto details = additions->at("benchmarks").find(benchmark.name))
+                read_details(benchmark, *details);
+    return result;
+}
+
+} // namespace frameproof::bench

@@ -1,0 +1,141 @@
+#include "bench/report/report.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/json.h"
+#include "renderer/core/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frameproof::bench {
+namespace {
+
+struct SidedBenchmark {
+    std::string_view side;
+    const Benchmark* benchmark;
+};
+
+std::vector<SidedBenchmark> benchmarks_with_frames(const Outcome& outcome) {
+    std::vector<SidedBenchmark> found;
+    const auto add = [&](std::string_view side, const Result& result) {
+        for (const Benchmark& benchmark : result.benchmarks)
+            if (!benchmark.runs.empty() && !benchmark.runs.front().frames.empty()) found.push_back({side, &benchmark});
+    };
+    if (outcome.baseline) add("baseline", *outcome.baseline);
+    add("candidate", outcome.candidate);
+    return found;
+}
+
+/// Quoted as RFC 4180 says, and with an apostrophe before what a spreadsheet would take for a formula.
+std::string csv_text(const std::string& text) {
+    const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
+    if (!is_formula && text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+    return format_text("\"{}{}\"", is_formula ? "'" : "", replace_all(text, "\"", "\"\""));
+}
+
+/// A time that was not measured is an empty cell, and never a zero.
+std::string csv_times(const FrameSample& frame, const std::vector<std::string>& passes) {
+    const auto cell = [](bool measured, double time) { return measured ? format_text(",{:.6f}", time) : ","; };
+    std::string cells;
+    for (const double time : {frame.frame_ms, frame.record.length, frame.submit.length, frame.wait.length})
+        cells += cell(true, time);
+    cells += cell(frame.png.length > 0, frame.png.length);
+    cells += frame.gpu ? cell(true, frame.gpu->length) + ",0" : ",,1";
+    for (const std::string& pass : passes)
+        cells +=
+            cell(std::ranges::find(frame.passes, pass, &PassSample::name) != frame.passes.end(), frame.pass_ms(pass));
+    return cells;
+}
+
+/// Each benchmark and side is a process with two threads, on which its runs follow one another.
+class TraceWriter {
+public:
+    void add_benchmark(const SidedBenchmark& each) {
+        ++process_;
+        add_name("process_name", cpu_thread, format_text("{} ({})", each.benchmark->name, each.side));
+        add_name("thread_name", cpu_thread, "CPU");
+        add_name("thread_name", gpu_thread, "GPU");
+        double end = 0;
+        int number = 0;
+        for (const Run& run : each.benchmark->runs) {
+            const FrameSample& last = run.frames.back();
+            const double first_start = run.frames.front().record.start;
+            const double length = last.png.start + last.png.length - first_start;
+            shift_ms_ = end - first_start;
+            add_span(format_text("run {}", number++), cpu_thread, {first_start, length + margin_ms});
+            for (const FrameSample& frame : run.frames) add_frame(frame);
+            end += length + gap_ms;
+        }
+    }
+
+    [[nodiscard]] std::string text() const {
+        return format_text("{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{}\n]}}\n", join(events_, ",\n"));
+    }
+
+private:
+    static constexpr int cpu_thread = 1;
+    static constexpr int gpu_thread = 2;
+    static constexpr double margin_ms = 0.001;
+    static constexpr double gap_ms = 10;
+
+    void add_frame(const FrameSample& frame) {
+        add_span("record", cpu_thread, frame.record);
+        add_span("submit", cpu_thread, frame.submit);
+        add_span("wait", cpu_thread, frame.wait);
+        if (frame.png.length > 0) add_span("encode PNG", cpu_thread, frame.png);
+        if (frame.gpu) add_span("frame", gpu_thread, *frame.gpu);
+        for (const PassSample& pass : frame.passes) add_span(pass.name, gpu_thread, pass.span);
+    }
+
+    void add_span(const std::string& name, int thread, const Span& span) {
+        // Both ends are rounded alike, so that spans which touch do not come to overlap.
+        const auto nanoseconds = [&](double time) { return std::round((time + shift_ms_) * 1e6); };
+        const double start = nanoseconds(span.start);
+        const double length = nanoseconds(span.start + span.length) - start;
+        add_event(name, "X", thread, {{"ts", start / 1000}, {"dur", length / 1000}});
+    }
+
+    void add_name(const std::string& kind, int thread, const std::string& name) {
+        add_event(kind, "M", thread, {{"args", Json::Object{{"name", name}}}});
+    }
+
+    void add_event(const std::string& name, const char* phase, int thread, Json::Object event) {
+        event.insert(event.begin(),
+                     {{"name", name}, {"ph", phase}, {"pid", 10 * process_}, {"tid", 10 * process_ + thread}});
+        events_.emplace_back(trim(to_json_text(std::move(event), false)));
+    }
+
+    int process_ = 0;
+    double shift_ms_ = 0;
+    std::vector<std::string> events_;
+};
+
+} // namespace
+
+std::string csv_report(const Outcome& outcome) {
+    const std::vector<SidedBenchmark> benchmarks = benchmarks_with_frames(outcome);
+    std::vector<std::string> passes;
+    for (const SidedBenchmark& each : benchmarks)
+        for (const std::string& pass : each.benchmark->pass_names())
+            if (std::ranges::find(passes, pass) == passes.end()) passes.push_back(pass);
+
+    std::string csv = "benchmark,side,run,frame,frame_ms,record_ms,submit_ms,wait_ms,png_ms,gpu_ms,flagged";
+    for (const std::string& pass : passes) csv += ',' + csv_text(std::string(pass_prefix) + pass);
+    csv += '\n';
+    for (const auto& [side, benchmark] : benchmarks)
+        for (size_t run = 0; run < benchmark->runs.size(); ++run) {
+            const std::vector<FrameSample>& frames = benchmark->runs[run].frames;
+            for (size_t frame = 0; frame < frames.size(); ++frame)
+                csv += format_text("{},{},{},{}{}\n", csv_text(benchmark->name), side, run, frame,
+                                   csv_times(frames[frame], passes));
+        }
+    return csv;
+}
+
+std::string trace_report(const Outcome& outcome) {
+    TraceWriter writer;
+    for (const SidedBenchmark& each : benchmarks_with_frames(outcome)) writer.add_benchmark(each);
+    return writer.text();
+}
+
+} // namespace frameproof::bench

@@ -1,0 +1,98 @@
+#include "bench/report/report.h"
+
+#include "bench/judge/result_file.h"
+
+namespace frameproof::bench {
+namespace {
+
+Json number_or_null(std::optional<double> number) {
+    return number ? Json(*number) : Json();
+}
+
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json text_list(const std::vector<std::string>& texts) {
+    return Json::Array(texts.begin(), texts.end());
+}
+
+template <class Item>
+Json list_of(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+    Json::Array list;
+    for (const Item& item : items) list.push_back(convert(item));
+    return list;
+}
+
+Json value_json(const ValueChange& change) {
+    return Json::Object{{"name", change.name},
+                        {"baseline", number_or_null(change.baseline)},
+                        {"candidate", number_or_null(change.candidate)}};
+}
+
+Json metric_json(const MetricChange& metric) {
+    const auto& interval = metric.interval;
+    Json json = value_json(metric.time);
+    json.set("verdict", verdict_name(metric.verdict));
+    json.set("ratio", interval ? Json(interval->ratio) : Json());
+    json.set("interval", interval ? Json(Json::Array{interval->low, interval->high}) : Json());
+    json.set("confidence", interval ? Json(metric.confidence) : Json());
+    json.set("advice", text_or_null(metric.advice));
+    return json;
+}
+
+Json change_json(const BenchmarkChange& change) {
+    return Json::Object{{"name", change.name},
+                        {"baseline_name", change.baseline_name},
+                        {"verdict", verdict_name(change.verdict)},
+                        {"baseline_runs", change.baseline_runs},
+                        {"candidate_runs", change.candidate_runs},
+                        {"metrics", list_of(change.metrics, metric_json)},
+                        {"passes", list_of(change.passes, value_json)},
+                        {"counters", list_of(change.counters, value_json)},
+                        {"culprit", change.culprit ? Json(change.culprit->name) : Json()},
+                        {"picture_difference", text_or_null(change.picture_difference)}};
+}
+
+Json budget_json(const BudgetCheck& check) {
+    return Json::Object{{"benchmark", check.benchmark},
+                        {"measure", check.measure},
+                        {"passed", check.passed()},
+                        {"value", number_or_null(check.value)},
+                        {"limit", number_or_null(check.limit)}};
+}
+
+Json verdict_json(const Outcome& outcome) {
+    const std::vector<std::string> failures = outcome.failures();
+    Json json = Json::Object{{"passed", failures.empty()}, {"failures", text_list(failures)}};
+    if (const auto& comparison = outcome.comparison) {
+        json.set("verdict", verdict_name(comparison->verdict()));
+        json.set("threshold_percent", 100 * comparison->threshold);
+        json.set("interleaved", comparison->interleaved);
+        json.set("comparisons", list_of(comparison->changes, change_json));
+        json.set("only_in_baseline", text_list(comparison->only_in_baseline));
+        json.set("only_in_candidate", text_list(comparison->only_in_candidate));
+        json.set("differences", text_list(comparison->differences));
+    }
+    json.set("budgets", list_of(outcome.budgets, budget_json));
+    return json;
+}
+
+} // namespace
+
+std::string result_report(const Outcome& outcome) {
+    return to_json_text(result_json(outcome.candidate));
+}
+
+std::string verdict_report(const Outcome& outcome) {
+    return to_json_text(verdict_json(outcome));
+}
+
+std::string result_and_verdict_report(const Outcome& outcome) {
+    Json json = verdict_json(outcome);
+    Json result = result_json(outcome.candidate);
+    for (auto& [key, member] : std::get<Json::Object>(result.value)) json.set(key, std::move(member));
+    return to_json_text(json);
+}
+
+} // namespace frameproof::bench

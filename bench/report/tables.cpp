@@ -1,0 +1,141 @@
+#include "bench/report/tables.h"
+
+#include "bench/report/numbers.h"
+#include "renderer/core/format.h"
+
+#include <utility>
+
+namespace frameproof::bench {
+namespace {
+
+struct Column {
+    const char* heading;
+    const char* measure;
+};
+
+std::string cell_text(const Benchmark& benchmark, std::string_view measure) {
+    const auto value = benchmark.value(measure);
+    if (!value) return "-";
+    if (measure == "spread") return format_text("{:.1f}%", 100 * *value);
+    if (measure == "gpu_memory_bytes") return format_text("{:.1f} MiB", *value / (1 << 20));
+    return measure_text(measure, value);
+}
+
+/// A row for each benchmark that was measured.
+TextTable measure_table(std::string title, const Result& result, std::initializer_list<Column> columns) {
+    TextTable table{std::move(title), {"benchmark"}};
+    for (const Column& column : columns) table.headings.emplace_back(column.heading);
+    for (const Benchmark& benchmark : result.benchmarks) {
+        if (benchmark.runs.empty()) continue;
+        TextTable::Row& row = table.rows.emplace_back(1, benchmark.name);
+        for (const Column& column : columns)
+            row.push_back(column.measure ? cell_text(benchmark, column.measure)
+                                         : std::to_string(benchmark.run_count()));
+    }
+    return table;
+}
+
+} // namespace
+
+TextTable frame_table(const Result& result) {
+    return measure_table("Frame time", result,
+                         {{"median", "frame_ms"},
+                          {"p95", "p95_ms"},
+                          {"p99", "p99_ms"},
+                          {"FPS", "fps"},
+                          {"1% low", "low_1_percent_fps"},
+                          {"spread", "spread"},
+                          {"runs", nullptr},
+                          {"frames", "frames"}});
+}
+
+TextTable breakdown_table(const Result& result) {
+    TextTable table{"Within a frame", {"benchmark", "part", "median"}, 2};
+    for (const Benchmark& benchmark : result.benchmarks) {
+        std::string name = benchmark.name;
+        const auto add = [&](const std::string& part, const std::string& measure) {
+            if (const auto time = benchmark.value(measure))
+                table.rows.push_back({std::exchange(name, ""), part, time_text(time)});
+        };
+        add("CPU: record and submit", "cpu_ms");
+        add("CPU: wait for the fence", "wait_ms");
+        add("CPU: encode the PNG", "png_ms");
+        add("GPU: whole frame", "gpu_ms");
+        for (const std::string& pass : benchmark.pass_names())
+            add("GPU: pass " + pass, std::string(pass_prefix) + pass);
+    }
+    return table;
+}
+
+TextTable counter_table(const Result& result) {
+    return measure_table("Counters of the first frame", result,
+                         {{"draws", "draws"},
+                          {"dispatches", "dispatches"},
+                          {"primitives", "primitives"},
+                          {"VS calls", "vertex_invocations"},
+                          {"PS calls", "pixel_invocations"},
+                          {"CS calls", "compute_invocations"},
+                          {"GPU memory", "gpu_memory_bytes"}});
+}
+
+TextTable setup_table(const Result& result) {
+    return measure_table("Before the timed frames", result,
+                         {{"load", "load_ms"},
+                          {"device", "device_ms"},
+                          {"upload", "upload_ms"},
+                          {"pipelines", "pipelines_ms"},
+                          {"warm-up", "warm_up_ms"}});
+}
+
+TextTable budget_table(std::span<const BudgetCheck> checks) {
+    TextTable table{"Budgets", {"benchmark", "measure", "status", "value", "limit"}, 3};
+    for (const BudgetCheck& check : checks) {
+        const char* status = check.passed() ? "met" : check.value && check.limit ? "EXCEEDED" : "NOT MEASURED";
+        table.rows.push_back({check.benchmark, check.measure, status, measure_text(check.measure, check.value),
+                              measure_text(check.measure, check.limit)});
+    }
+    return table;
+}
+
+TextTable comparison_table(const Comparison& comparison, bool times_frames) {
+    TextTable table{format_text("Against the {} baseline", comparison.interleaved ? "interleaved" : "stored"),
+                    {"benchmark", "time", "verdict", "baseline", "candidate", "change", "interval", "runs"},
+                    3};
+    for (const BenchmarkChange& change : comparison.changes) {
+        std::string name = change.name;
+        std::string runs = format_text("{}+{}", change.baseline_runs, change.candidate_runs);
+        for (const MetricChange& metric : change.metrics) {
+            const auto& interval = metric.interval;
+            table.rows.push_back({std::exchange(name, ""),
+                                  metric.time.name == "frame" && !times_frames ? "real" : metric.time.name,
+                                  std::string(verdict_name(metric.verdict)), time_text(metric.time.baseline),
+                                  time_text(metric.time.candidate), interval ? change_text(interval->ratio) : "-",
+                                  interval ? change_text(interval->low) + " to " + change_text(interval->high) : "-",
+                                  std::exchange(runs, "")});
+        }
+    }
+    return table;
+}
+
+std::string value_change_text(const ValueChange& change) {
+    if (!change.baseline) return "new";
+    if (!change.candidate) return "gone";
+    return *change.baseline > 0 ? change_text(*change.candidate / *change.baseline) : "-";
+}
+
+TextTable cause_table(const Comparison& comparison) {
+    TextTable table{"Passes and counters", {"benchmark", "part", "baseline", "candidate", "change"}, 2};
+    for (const BenchmarkChange& change : comparison.changes) {
+        std::string name = change.name;
+        if (change.verdict == Verdict::regression || change.verdict == Verdict::improvement)
+            for (const ValueChange& pass : change.passes)
+                table.rows.push_back({std::exchange(name, ""), "pass " + pass.name, time_text(pass.baseline),
+                                      time_text(pass.candidate), value_change_text(pass)});
+        for (const ValueChange& counter : change.counters)
+            table.rows.push_back({std::exchange(name, ""), counter.name, count_text(counter.baseline),
+                                  count_text(counter.candidate), value_change_text(counter)});
+    }
+    return table;
+}
+
+} // namespace frameproof::bench

@@ -1,0 +1,1 @@
+frameproof_folder(bench_run LINK bench_judge renderer load platform suite)

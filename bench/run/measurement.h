@@ -1,0 +1,42 @@
+#pragma once
+
+#include "bench/judge/interleave.h"
+#include "bench/judge/outcome.h"
+#include "bench/run/contender.h"
+
+namespace frameproof::bench {
+
+/// How a baseline that is measured now differs from the candidate.
+struct Against {
+    [[nodiscard]] bool is_wanted() const { return input || program || !options.entries().empty(); }
+
+    std::optional<Path> input;
+    std::optional<Path> program;
+    Options options;
+};
+
+/// All that `frameproof bench` is asked to do.
+struct Measurement {
+    Path program;
+    Path input; // or a suite
+    Options options;
+    std::vector<std::string> sweeps;
+    Selection selection;
+    Sampling sampling;
+    Schedule schedule;
+
+    std::optional<Path> stored_baseline;
+    Against against;
+    Criteria criteria;
+};
+
+/// The runs of a benchmark that is not interleaved, unless the schedule says otherwise.
+inline constexpr size_t default_runs = 10;
+
+/// Told of each run as it ends. The benchmark does not hold it yet.
+using RunListener = std::function<void(const Benchmark&, const Run&)>;
+
+/// Measures and judges. Throws Error for what stops every benchmark, and does so before the timed runs if it can.
+Outcome measure(const Measurement& measurement, const Launcher& launch, const RunListener& listener);
+
+} // namespace frameproof::bench

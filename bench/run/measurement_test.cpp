@@ -1,0 +1,130 @@
+#include "bench/run/measurement.h"
+
+#include "bench/judge/result_file.h"
+#include "renderer/image/png.h"
+#include "renderer/testing/testing.h"
+
+namespace frameproof::bench {
+namespace {
+
+/// Stands in for the processes. An input's name says how it behaves, and the program "old" is twice as quick.
+class MeasurementTest : public testing::Test {
+protected:
+    Outcome run() {
+        return measure(
+            measurement, [this](const Path& program, const RunRequest& request) { return answer(program, request); },
+            [](const Benchmark&, const bench::Run&) {});
+    }
+
+    RunReport answer(const Path& program, const RunRequest& request) {
+        const std::string name = to_utf8(request.input.stem());
+        if (name == "broken") throw InputError("broken.glb: cut short");
+        if (!request.trial) timed.push_back(request);
+        if (name == "hangs" && timed.size() > 3) throw DeviceError("the frame timed out");
+        const uint8_t red = name == "red" ? 255 : name == "nearly_black" ? 1 : 0;
+        return {.adapter = {.name = adapter},
+                .settings = {{"msaa", std::to_string(request.options.settings().msaa)}},
+                .measures = {{"draws", 5}},
+                .frames = {{.frame_ms = program == "old" ? 1.0 : 2.0}},
+                .warnings = {"the same in every run"},
+                .picture_hash = std::to_string(red),
+                .png = encode_png(Image({8, 8}, {red, 0, 0, 255}))};
+    }
+
+    Comparison compare() { return run().comparison.value_or(Comparison{}); }
+
+    Path suite(const std::string& name, const std::string& cases) const {
+        return folder.write(name, R"({"version": 1, "cases": [)" + cases + "]}");
+    }
+
+    TempFolder folder;
+    CapturedWarnings warnings;
+    Measurement measurement{.program = "new", .input = "black.glb"};
+    std::string adapter = "GPU";
+    std::vector<RunRequest> timed;
+};
+
+TEST_F(MeasurementTest, BenchmarksTakeTurnsAndWarnOnce) {
+    measurement.sweeps = {"msaa=1,4"};
+    const Outcome outcome = run();
+    ASSERT_EQ(timed.size(), 2 * default_runs);
+    for (size_t index = 0; index < timed.size(); ++index)
+        EXPECT_EQ(timed[index].options.settings().msaa, index % 2 == 0 ? 1 : 4);
+    EXPECT_EQ(outcome.candidate.benchmarks[1].name, "black/msaa:4");
+    EXPECT_EQ(warnings.text.find("the same"), warnings.text.rfind("the same"));
+    EXPECT_TRUE(contains(warnings.text, "the same"));
+}
+
+TEST_F(MeasurementTest, AnotherProgramIsTheBaseline) {
+    measurement.against.program = "old";
+    EXPECT_EQ(compare().verdict(), Verdict::regression);
+    EXPECT_EQ(timed.size(), 8U);
+}
+
+TEST_F(MeasurementTest, ReportsPicturesThatAGoldenTestWouldFail) {
+    measurement.against.input = "nearly_black.glb";
+    measurement.criteria.fail_on.picture = true;
+    EXPECT_EQ(run().exit_code(), ExitCode::ok);
+    measurement.against.input = "red.glb";
+    EXPECT_TRUE(contains(compare().changes.at(0).picture_difference, "64"));
+    EXPECT_EQ(run().exit_code(), ExitCode::check_failed);
+}
+
+TEST_F(MeasurementTest, AnOptionForTheBaselineIsNotedAndNotRefused) {
+    measurement.against.options = {{"msaa", "1"}};
+    EXPECT_TRUE(contains(compare().differences.at(0), "msaa of black is '1' in the baseline"));
+}
+
+TEST_F(MeasurementTest, AStoredBaselineFromElsewhereIsRefusedBeforeAnyTimedRun) {
+    measurement.stored_baseline = folder.write("old.json", to_json_text(result_json(run().candidate)));
+    EXPECT_EQ(compare().verdict(), Verdict::unchanged);
+    timed.clear();
+    adapter = "another GPU";
+    measurement.options.add("define", "FAST");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"'another GPU'", "'FAST'"}, [&] { run(); }));
+    EXPECT_TRUE(timed.empty());
+}
+
+TEST_F(MeasurementTest, ASuitesBudgetsHoldForTheirOwnCases) {
+    measurement.input = suite("suite.json", R"({"name": "a", "input": "x.glb", "budget": {"draws": 5}},
+                                               {"name": "b", "input": "x.glb", "budget": {"draws": 4}},
+                                               {"name": "c", "image": "x.png"})");
+    const Outcome outcome = run();
+    EXPECT_EQ(outcome.candidate.benchmarks.size(), 2U);
+    ASSERT_EQ(outcome.budgets.size(), 2U);
+    EXPECT_TRUE(outcome.budgets[0].passed());
+    EXPECT_FALSE(outcome.budgets[1].passed());
+    measurement.selection.filters = {"a"};
+    EXPECT_EQ(run().exit_code(), ExitCode::ok);
+}
+
+TEST_F(MeasurementTest, SuitesAreMatchedByName) {
+    measurement.input = suite("new.json", R"({"name": "added", "input": "x.glb"}, {"name": "kept", "input": "x.glb"})");
+    measurement.against.input = suite("old.json", R"({"name": "kept", "input": "x.glb"})");
+    const Outcome outcome = run();
+    EXPECT_EQ(outcome.comparison.value_or(Comparison{}).only_in_candidate, std::vector<std::string>{"added"});
+    EXPECT_EQ(outcome.candidate.benchmarks[0].runs.size(), default_runs);
+}
+
+TEST_F(MeasurementTest, ASuiteGoesOnPastACaseThatFails) {
+    measurement.input = suite("suite.json", R"({"name": "a", "input": "hangs.glb"}, {"name": "b", "input": "x.glb"})");
+    for (const bool interleaved : {false, true}) {
+        timed.clear();
+        if (interleaved) measurement.against.program = "new";
+        const Outcome outcome = run();
+        EXPECT_EQ(outcome.exit_code(), ExitCode::device_failure);
+        EXPECT_GE(outcome.candidate.benchmarks[1].runs.size(), 4U);
+    }
+}
+
+TEST_F(MeasurementTest, MistakesAreErrors) {
+    measurement.input = "broken.glb";
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short"}, [&] { run(); }));
+    measurement.criteria.budgets = {parse_budget("draws=+5%")};
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"needs --baseline or --against"}, [&] { run(); }));
+    measurement.selection.tags = {"fast"};
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"no suite"}, [&] { run(); }));
+}
+
+} // namespace
+} // namespace frameproof::bench

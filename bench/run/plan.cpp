@@ -1,0 +1,49 @@
+#include "bench/run/plan.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+
+namespace frameproof::bench {
+namespace {
+
+bool is_suite(const Path& input) {
+    return lower_extension(input) == ".json" && Document::load(input).json.find("cases") != nullptr;
+}
+
+std::vector<Workload> suite_workloads(const Path& path, const Options& options, const Selection& selection) {
+    const Suite suite = load_suite(path, options);
+    std::vector<Workload> workloads;
+    for (const Case* each : select_cases(suite, selection))
+        if (each->is_rendered)
+            workloads.push_back({each->name, each->input, overlay(each->options, options), each->frame,
+                                 each->budget ? read_budgets(*each->budget) : std::vector<Budget>{}});
+    if (workloads.empty())
+        throw InputError(
+            format_text("{}: nothing to time: each case is a picture from another program", to_utf8(path)));
+    return workloads;
+}
+
+std::vector<Workload> plain_workloads(const Path& input, const Options& options, const Selection& selection) {
+    if (is_suite(input)) return suite_workloads(input, options, selection);
+    if (!selection.filters.empty() || !selection.tags.empty() || !selection.skipped_tags.empty())
+        throw InputError(
+            format_text("{}: filters and tags choose among a suite's cases, and this is no suite", to_utf8(input)));
+    return {{to_utf8(input.stem()), input, options}};
+}
+
+} // namespace
+
+std::vector<Workload> plan_workloads(const Path& input, const Options& options, std::span<const Variation> variations,
+                                     const Selection& selection) {
+    std::vector<Workload> workloads;
+    for (const Workload& plain : plain_workloads(input, options, selection))
+        for (const Variation& variation : variations) {
+            Workload& workload = workloads.emplace_back(plain);
+            workload.name += variation.suffix;
+            workload.options = overlay(plain.options, variation.options);
+            for (Budget& budget : workload.budgets) budget.benchmark = workload.name;
+        }
+    return workloads;
+}
+
+} // namespace frameproof::bench

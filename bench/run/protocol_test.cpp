@@ -1,0 +1,37 @@
+#include "bench/run/protocol.h"
+
+#include "renderer/testing/testing.h"
+
+namespace frameproof::bench {
+namespace {
+
+// Other builds send and expect exactly these, so they must never change for version 1.
+constexpr std::string_view version_1_report =
+    R"({"frameproof_run":1,"version":"1.0.0","adapter":"GPU","driver":"D 1","settings":{"msaa":"4"},)"
+    R"("measures":{"draws":3},"warnings":["careful"],"picture":"00ff","frames":[{"ms":5,"record":[0,1],)"
+    R"("submit":[1,0.5],"wait":[1.5,3.5],"png":[5,0],"passes":[{"name":"sky","span":[2,1]}],"gpu":[1,3]}]})"
+    "\nPNG\nbytes";
+
+TEST(Protocol, Version1Request) {
+    const RunRequest request{"-a b.glb", {{"orbit", "-30,60"}}, {.frames_in_flight = 2, .png = true}, true};
+    EXPECT_EQ(run_arguments(request), (std::vector<std::string>{"bench-run", "--protocol=1", "--warm-up=0.05",
+                                                                "--run-time=0.1", "--frames-in-flight=2", "--png",
+                                                                "--trial", "--orbit=-30,60", "--input=-a b.glb"}));
+}
+
+TEST(Protocol, Version1Report) {
+    const RunReport report = decode_report("a driver's banner\n" + std::string(version_1_report), "old");
+    ASSERT_EQ(report.frames.size(), 1U);
+    EXPECT_EQ(report.frames[0], (FrameSample{5, {0, 1}, {1, 0.5}, {1.5, 3.5}, {5, 0}, Span{1, 3}, {{"sky", {2, 1}}}}));
+    EXPECT_EQ(report.png, "PNG\nbytes");
+    EXPECT_EQ(encode_report(report), version_1_report);
+}
+
+TEST(Protocol, RefusesOtherProgramsAndNewerVersions) {
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"other", "is it a frameproof program"},
+                           [] { decode_report("hello\n", "other"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"newer"}, [] { decode_report("{\"frameproof_run\":2}\n", "next"); }));
+}
+
+} // namespace
+} // namespace frameproof::bench

@@ -1,0 +1,138 @@
+#include "bench/run/sampler.h"
+
+#include "bench/judge/samples.h"
+#include "renderer/core/format.h"
+#include "renderer/core/hash.h"
+#include "renderer/core/interrupt.h"
+#include "renderer/image/png.h"
+#include "renderer/load/load.h"
+#include "renderer/platform/system.h"
+#include "renderer/renderer.h"
+#include "version.h"
+
+#include <deque>
+
+namespace frameproof::bench {
+namespace {
+
+constexpr size_t fewest_timed_frames = 3;
+constexpr size_t most_timed_frames = 100'000;
+
+/// The frames of the input's sequence that a run draws, over and over.
+struct FrameRange {
+    int first = 0;
+    int count = 1;
+};
+
+/// Keeps a number of frames in flight, and times each as it is done.
+class FrameLoop {
+public:
+    FrameLoop(Shot& shot, const Sampling& sampling, FrameRange range)
+        : shot_(shot), sampling_(sampling), range_(range), timer_(platform::performance_counter()) {}
+
+    [[nodiscard]] double elapsed() const { return timer_.total(); }
+
+    TimedFrame next() {
+        throw_if_interrupted();
+        while (std::ssize(in_flight_) < sampling_.frames_in_flight) submit();
+        auto& [record_start, frame] = in_flight_.front();
+        TimedFrame timed{.record_start = record_start, .wait_start = timer_.total()};
+        timed.stats = frame.wait();
+        if (sampling_.png) {
+            const double start = timer_.total();
+            encode_png(frame.pixels());
+            timed.png_seconds = timer_.total() - start;
+        }
+        in_flight_.pop_front();
+        timed.frame_seconds = timer_.tick();
+        return timed;
+    }
+
+private:
+    void submit() {
+        const double start = timer_.total();
+        const FrameRequest request{
+            .index = range_.first + index_, .readback = sampling_.readback || sampling_.png, .timestamps = true};
+        in_flight_.emplace_back(start, shot_.submit(request));
+        index_ = (index_ + 1) % range_.count;
+    }
+
+    Shot& shot_;
+    Sampling sampling_;
+    FrameRange range_;
+    int index_ = 0;
+    Timer timer_;
+    std::deque<std::pair<double, Frame>> in_flight_;
+};
+
+/// A sequence is timed a whole number of times, so that a quicker side is not given other frames than a slower one.
+std::vector<TimedFrame> time_frames(FrameLoop& loop, double seconds, size_t sequence_length,
+                                    const PaceListener& listener) {
+    std::vector<TimedFrame> frames;
+    const double end = loop.elapsed() + seconds;
+    double second_start = loop.elapsed();
+    int frames_this_second = 0;
+    while (frames.size() < fewest_timed_frames || frames.size() % sequence_length != 0 ||
+           (loop.elapsed() < end && frames.size() < most_timed_frames)) {
+        frames.push_back(loop.next());
+        ++frames_this_second;
+        if (const double now = loop.elapsed(); now - second_start >= 1) {
+            listener(1000 * (now - second_start) / frames_this_second);
+            second_start = now;
+            frames_this_second = 0;
+        }
+    }
+    return frames;
+}
+
+/// Pipeline statistics slow a frame down, so they come from this one, which is not timed.
+Measures draw_first_frame(Shot& shot, int index, bool keep_picture, RunReport& report) {
+    Frame frame = shot.submit({.index = index, .readback = keep_picture, .counters = true});
+    Measures counters = counter_measures(frame.wait().counters);
+    if (!keep_picture) return counters;
+    if (frame.is_blank()) shot.refuse_blank();
+    const Image image = to_image(frame.pixels());
+    const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.size.area() * sizeof(Rgba8));
+    report.picture_hash = format_text("{:016x}", hash_bytes(bytes));
+    report.png = encode_png(image);
+    return counters;
+}
+
+} // namespace
+
+RunReport sample_frames(const RunRequest& request, const PaceListener& listener) {
+    const Sampling& sampling = request.sampling;
+    RunReport report{.version = std::string(version)};
+    Timer setup(platform::performance_counter());
+
+    const Input input = load_input(request.input, request.options);
+    const Settings& settings = input.settings;
+    report.settings = {{"size", format_text("{}x{}", settings.size.width, settings.size.height)},
+                       {"msaa", std::to_string(settings.msaa)},
+                       {"supersample", std::to_string(settings.supersample)}};
+    report.measures.set("load_ms", 1000 * setup.tick());
+
+    Renderer renderer(settings.device);
+    if (sampling.stable_power) renderer.use_stable_power_state();
+    report.adapter = renderer.adapter();
+    report.measures.set("device_ms", 1000 * setup.tick());
+
+    Shot shot = renderer.prepare(input);
+    report.measures.set("upload_ms", 1000 * (setup.tick() - shot.pipeline_seconds()));
+    report.measures.set("pipelines_ms", 1000 * shot.pipeline_seconds());
+
+    const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
+    const Measures counters = draw_first_frame(shot, range.first, request.trial, report);
+    if (request.trial) return report;
+
+    FrameLoop loop(shot, sampling, range);
+    for (int frame = 0; frame < sampling.frames_in_flight || loop.elapsed() < sampling.warm_up_seconds; ++frame)
+        loop.next();
+    report.measures.set("warm_up_ms", 1000 * setup.tick());
+    for (const auto& [name, value] : counters.entries()) report.measures.set(name, value);
+
+    report.frames = to_samples(time_frames(loop, sampling.seconds, range.count, listener));
+    return report;
+}
+
+} // namespace frameproof::bench

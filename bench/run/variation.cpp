@@ -1,0 +1,87 @@
+#include "bench/run/variation.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace frameproof::bench {
+namespace {
+
+std::string_view assigned_name(std::string_view assignment) {
+    return assignment.substr(0, assignment.find('='));
+}
+
+void add_assignment(Options& options, std::string_view assignment) {
+    const std::string_view name = assigned_name(assignment);
+    if (name.find('.') != std::string_view::npos)
+        options.add("set", assignment);
+    else
+        options.add(name, name == assignment ? "true" : assignment.substr(name.size() + 1));
+}
+
+std::vector<Variation> points_of(std::string_view sweep) {
+    const size_t equals = sweep.rfind('=');
+    if (equals == std::string_view::npos) throw InputError("expected NAME=VALUE,VALUE...");
+    const std::string_view target = sweep.substr(0, equals);
+    const std::string_view list = sweep.substr(equals + 1);
+    std::vector<Variation> points;
+    for (const std::string_view item : split(list, list.find(';') != std::string_view::npos ? ';' : ',')) {
+        const std::string_view value = trim(item);
+        if (value.empty()) throw InputError("a value is empty");
+        Variation point{format_text("/{}:{}", split(target, '=').back(), value)};
+        if (std::ranges::find(points, point.suffix, &Variation::suffix) != points.end())
+            throw InputError(format_text("'{}' is given twice", value));
+        add_assignment(point.options, format_text("{}={}", target, value));
+        points.push_back(std::move(point));
+    }
+    return points;
+}
+
+std::vector<Variation> combine(const std::vector<Variation>& outer, const std::vector<Variation>& inner) {
+    if (outer.size() * inner.size() > limits::sweep_points)
+        throw InputError(format_text("the sweeps have more than {} combinations", limits::sweep_points));
+    std::vector<Variation> combined;
+    for (const Variation& first : outer)
+        for (const Variation& second : inner)
+            combined.push_back({first.suffix + second.suffix, overlay(first.options, second.options)});
+    return combined;
+}
+
+} // namespace
+
+std::vector<Variation> expand_sweeps(std::span<const std::string> sweeps) {
+    std::vector<Variation> variations(1);
+    std::set<std::string> targets;
+    for (const std::string& sweep : sweeps) {
+        try {
+            if (!targets.insert(sweep.substr(0, sweep.rfind('='))).second) throw InputError("that is already swept");
+            variations = combine(variations, points_of(sweep));
+        } catch (const InputError& error) {
+            throw InputError(format_text("--sweep {}: {}", sweep, error.what()));
+        }
+    }
+    return variations;
+}
+
+Options parse_assignments(std::span<const std::string> assignments) {
+    Options options;
+    for (const std::string& assignment : assignments) add_assignment(options, assignment);
+    return options;
+}
+
+Options overlay(const Options& lower, const Options& upper) {
+    Options kept;
+    for (const Options::Entry& entry : lower.entries()) {
+        const auto replaces = [&](const Options::Entry& other) {
+            return other.name == entry.name && assigned_name(other.value) == assigned_name(entry.value);
+        };
+        if (std::ranges::none_of(upper.entries(), replaces)) kept.add(entry.name, entry.value);
+    }
+    return kept.under(upper);
+}
+
+} // namespace frameproof::bench
