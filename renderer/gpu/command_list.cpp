@@ -2,6 +2,7 @@
 
 #include "renderer/gpu/rules.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace frameproof::gpu {
@@ -58,9 +59,13 @@ void CommandList::use(const View& view) {
         return writable ? D3D12_RESOURCE_STATE_UNORDERED_ACCESS
                         : D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
     };
-    if (const auto* texture = std::get_if<TextureView>(&view))
-        transition(*texture->texture, state(texture->writable),
-                   texture->mip ? static_cast<UINT>(*texture->mip) : all_subresources);
+    if (const auto* texture = std::get_if<TextureView>(&view)) {
+        const TextureDesc& shape = texture->texture->shape();
+        if (!texture->mip) transition(*texture->texture, state(texture->writable));
+        for (int layer = 0; texture->mip && layer < shape.layers; ++layer)
+            transition(*texture->texture, state(texture->writable),
+                       static_cast<UINT>(layer * shape.mips + *texture->mip));
+    }
     if (const auto* buffer = std::get_if<BufferView>(&view)) transition(*buffer->buffer, state(buffer->writable));
 }
 
@@ -164,6 +169,8 @@ void CommandList::draw_indexed(UINT indices, UINT instances, UINT first_index, I
 }
 
 void CommandList::dispatch(UINT x, UINT y, UINT z) {
+    require(std::max({x, y, z}) <= D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION, "dispatch",
+            "it has at most 65,535 groups each way");
     flush_barriers();
     list_->Dispatch(x, y, z);
     ++dispatches_;

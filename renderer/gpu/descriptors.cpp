@@ -3,6 +3,8 @@
 #include "renderer/core/error.h"
 #include "renderer/gpu/rules.h"
 
+#include <algorithm>
+
 namespace frameproof::gpu {
 
 DescriptorHeap::DescriptorHeap(Device& device, D3D12_DESCRIPTOR_HEAP_TYPE type, UINT capacity)
@@ -12,8 +14,10 @@ DescriptorHeap::DescriptorHeap(Device& device, D3D12_DESCRIPTOR_HEAP_TYPE type, 
     require(capacity <= (is_sampler ? D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE
                                     : D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_1),
             "descriptor heap", "it holds at most 2,048 samplers or 1,000,000 views");
+    // Windows refuses an empty heap.
     const D3D12_DESCRIPTOR_HEAP_DESC desc{
-        type, capacity, visible ? D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE : D3D12_DESCRIPTOR_HEAP_FLAG_NONE, 0};
+        type, std::max(capacity, 1U),
+        visible ? D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE : D3D12_DESCRIPTOR_HEAP_FLAG_NONE, 0};
     device.check(device->CreateDescriptorHeap(&desc, IID_PPV_ARGS(&heap_)), "create a descriptor heap");
     cpu_start_ = platform::cpu_start(heap_.Get());
     if (visible) gpu_start_ = platform::gpu_start(heap_.Get());

@@ -2,6 +2,8 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/gpu/rules.h"
 
 #include <algorithm>
 
@@ -28,6 +30,20 @@ std::string key_of(const GraphicsState& state) {
 
 D3D12_SHADER_BYTECODE bytecode_of(const Shader& shader) {
     return {shader.bytecode.data(), shader.bytecode.size()};
+}
+
+/// vkd3d lets these pass; Windows refuses the pipeline, or its debug layer warns at every draw.
+void check_state(const Program& program, const GraphicsState& state, std::string_view name) {
+    for (const SignatureElement& input : program.stages().front()->inputs) {
+        const auto feeds = [&](const D3D12_INPUT_ELEMENT_DESC& element) {
+            return to_lower(element.SemanticName) == input.semantic && element.SemanticIndex == input.semantic_index;
+        };
+        require(input.semantic == "sv_vertexid" || input.semantic == "sv_instanceid" ||
+                    std::any_of(state.inputs.begin(), state.inputs.end(), feeds),
+                name, "the input layout must feed all that the vertex shader declares, read or not");
+    }
+    const bool tests = state.depth_stencil.DepthEnable || state.depth_stencil.StencilEnable;
+    require(!tests || state.depth_format != DXGI_FORMAT_UNKNOWN, name, "a depth or stencil test needs a depth buffer");
 }
 
 } // namespace
@@ -61,6 +77,7 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
                                  std::string_view name) {
     Pipeline& pipeline = pipelines_[{program, key_of(state)}];
     if (pipeline) return pipeline;
+    check_state(*program, state, name);
 
     D3D12_GRAPHICS_PIPELINE_STATE_DESC desc{};
     desc.pRootSignature = program->root_signature();

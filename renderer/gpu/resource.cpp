@@ -86,6 +86,7 @@ Resource::Resource(Device& device, std::string name, const D3D12_RESOURCE_DESC& 
     device.check(device->CreateCommittedResource(&properties, D3D12_HEAP_FLAG_NONE, &desc, state, clear,
                                                  IID_PPV_ARGS(&resource_)),
                  "create " + name);
+    resource_->SetName(std::wstring(name.begin(), name.end()).c_str()); // for the debug layer's messages
     const bool is_buffer = desc.Dimension == D3D12_RESOURCE_DIMENSION_BUFFER;
     const auto kind = heap != D3D12_HEAP_TYPE_DEFAULT ? TrackedState::Kind::fixed
                       : is_buffer                     ? TrackedState::Kind::buffer

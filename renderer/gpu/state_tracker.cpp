@@ -31,6 +31,18 @@ void StateTracker::transition(TrackedState& tracked, D3D12_RESOURCE_STATES state
 
 void StateTracker::add_barrier(TrackedState& tracked, UINT subresource, D3D12_RESOURCE_STATES from,
                                D3D12_RESOURCE_STATES to) {
+    // The debug layer warns of two transitions of one subresource in a batch, so they are made one.
+    const auto earlier = std::find_if(pending_.rbegin(), pending_.rend(), [&](const D3D12_RESOURCE_BARRIER& due) {
+        return due.Type == D3D12_RESOURCE_BARRIER_TYPE_TRANSITION && due.Transition.pResource == tracked.resource &&
+               (due.Transition.Subresource == subresource || due.Transition.Subresource == all_subresources ||
+                subresource == all_subresources);
+    });
+    if (earlier != pending_.rend() && earlier->Transition.Subresource == subresource) {
+        if (from == to) return;
+        from = earlier->Transition.StateBefore;
+        pending_.erase(std::next(earlier).base());
+    }
+
     D3D12_RESOURCE_BARRIER barrier{};
     if (from != to) {
         barrier.Type = D3D12_RESOURCE_BARRIER_TYPE_TRANSITION;

@@ -1,7 +1,7 @@
 if(WIN32)
     file(GLOB system_sources CONFIGURE_DEPENDS windows/*.cpp)
     frameproof_folder(platform LINK core USES directx SOURCES ${system_sources})
-    target_link_libraries(frameproof_platform PRIVATE d3d12 dxgi d3dcompiler shell32)
+    target_link_libraries(frameproof_platform PRIVATE d3d12 dxgi d3dcompiler advapi32 shell32 version)
 else()
     file(GLOB system_sources CONFIGURE_DEPENDS linux/*.cpp)
     frameproof_folder(platform LINK core USES directx vulkan vkd3d vkd3d_shader SOURCES ${system_sources}

@@ -11,6 +11,8 @@
 #define WIN32_LEAN_AND_MEAN
 #endif
 #include <windows.h>
+#include <rpc.h>
+#include <rpcndr.h> // first, since MinGW's serves well but refuses the version that d3d12.h asks for
 #include <directx/d3d12.h>
 #include <wrl/client.h>
 #else

@@ -42,7 +42,8 @@ in_root() {
             shift
         done
         shift
-        exec chroot "$folder" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root LANG=C.UTF-8 "$@"' in_root "$@"
+        chroot "$folder" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root LANG=C.UTF-8 "$@"
+        exit # this shell stays as process 1, where xvfb-run would wait for ever' in_root "$@"
 }
 
 # install_in_root FOLDER PACKAGE...

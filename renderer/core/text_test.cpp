@@ -1,0 +1,38 @@
+#include "renderer/core/text.h"
+
+#include <gtest/gtest.h>
+
+namespace frameproof {
+namespace {
+
+TEST(Text, SplitsTrimsAndJoins) {
+    EXPECT_EQ(split("a,,b,", ','), (std::vector<std::string_view>{"a", "", "b", ""}));
+    EXPECT_EQ(trim(" \ta b\r\n"), "a b");
+    EXPECT_EQ(trim("  "), "");
+    EXPECT_EQ(join(std::vector<std::string>{"", "b", "c"}, ", "), ", b, c");
+    EXPECT_EQ(replace_all("a'b''", "'", "''"), "a''b''''");
+    EXPECT_EQ(to_lower("ÉCLAIR.GLB"), "Éclair.glb");
+    EXPECT_EQ(without_byte_order_mark("\xEF\xBB\xBF{}"), "{}");
+}
+
+TEST(Text, ANumberIsWholeAndFinite) {
+    EXPECT_EQ(parse_number(" +1.5e2 "), 150);
+    EXPECT_EQ(parse_number("-.25"), -0.25);
+    for (const char* text : {"", "+", "+-1", "1,5", "1.5x", "0x10", "nan", "inf", "1e999"})
+        EXPECT_EQ(parse_number(text), std::nullopt) << text;
+}
+
+TEST(Text, SuggestsANearNameOrListsThemAll) {
+    const std::vector<std::string_view> known{"tonemap", "turntable", "fov"};
+    EXPECT_EQ(suggest("ToneMpa", known), "; did you mean 'tonemap'?");
+    EXPECT_EQ(suggest("xyz", known), "; expected one of: tonemap, turntable, fov");
+    EXPECT_EQ(suggest("xyz", {}), "");
+}
+
+TEST(Text, EscapedTextIsInert) {
+    EXPECT_EQ(escape_markup("<a b=\"'\">&茶\x01"), "&#60;a b=&#34;&#39;&#34;&#62;&#38;茶\xEF\xBF\xBD");
+    EXPECT_EQ(escape_markdown("a|b\n[c](d)*"), "a\\|b \\[c\\](d)\\*");
+}
+
+} // namespace
+} // namespace frameproof

@@ -1,0 +1,68 @@
+#include "renderer/platform/hlsl_compiler.h"
+
+#include "renderer/platform/windows/win32.h"
+
+#include <d3dcompiler.h>
+
+namespace frameproof::platform {
+namespace {
+
+class Includer final : public ID3DInclude {
+public:
+    explicit Includer(const HlslRequest& request) : request_(request) {}
+
+    HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE /*type*/, LPCSTR name, LPCVOID parent, LPCVOID* data,
+                                   UINT* size) noexcept override {
+        if (parent == request_.source.data()) parent = nullptr;
+        const std::string* text = request_.include ? request_.include(name, static_cast<const char*>(parent)) : nullptr;
+        if (!text) return E_FAIL;
+        *data = text->data();
+        *size = static_cast<UINT>(text->size());
+        return S_OK;
+    }
+    HRESULT STDMETHODCALLTYPE Close(LPCVOID /*data*/) noexcept override { return S_OK; }
+
+private:
+    const HlslRequest& request_;
+};
+
+std::string bytes_of(ID3DBlob* blob) {
+    return blob ? std::string(static_cast<const char*>(blob->GetBufferPointer()), blob->GetBufferSize()) : "";
+}
+
+/// Zero when the library has no version resource.
+uint64_t file_version(const wchar_t* library) {
+    std::vector<std::byte> block(GetFileVersionInfoSizeW(library, nullptr));
+    void* root = nullptr;
+    UINT size = 0;
+    if (block.empty() || !GetFileVersionInfoW(library, 0, static_cast<DWORD>(block.size()), block.data()) ||
+        !VerQueryValueW(block.data(), L"\\", &root, &size) || size < sizeof(VS_FIXEDFILEINFO))
+        return 0;
+    const auto* info = static_cast<const VS_FIXEDFILEINFO*>(root);
+    return uint64_t{info->dwFileVersionMS} << 32 | info->dwFileVersionLS;
+}
+
+} // namespace
+
+HlslResult compile_hlsl(const HlslRequest& request) {
+    std::vector<D3D_SHADER_MACRO> macros;
+    macros.reserve(request.defines.size() + 1);
+    for (const auto& [name, value] : request.defines) macros.push_back({name.c_str(), value.c_str()});
+    macros.push_back({nullptr, nullptr});
+
+    Includer includer(request);
+    ComPtr<ID3DBlob> code;
+    ComPtr<ID3DBlob> log;
+    const HRESULT result = D3DCompile(request.source.data(), request.source.size(), request.name.c_str(), macros.data(),
+                                      &includer, request.entry.c_str(), request.profile.c_str(), 0, 0, &code, &log);
+    std::string messages = bytes_of(log.Get());
+    std::erase(messages, '\0');
+    if (SUCCEEDED(result)) return {bytes_of(code.Get()), messages};
+    return {"", messages.empty() ? request.name + ": " + describe(result) : messages};
+}
+
+std::string hlsl_compiler_version() {
+    return "d3dcompiler_47 " + dotted_version(file_version(L"d3dcompiler_47.dll"));
+}
+
+} // namespace frameproof::platform

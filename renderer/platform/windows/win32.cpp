@@ -1,0 +1,31 @@
+#include "renderer/platform/windows/win32.h"
+
+#include "renderer/core/format.h"
+
+#include <system_error>
+
+namespace frameproof::platform {
+
+std::wstring to_wide(std::string_view utf8) {
+    std::wstring utf16(utf8.size(), L'\0');
+    const auto size = static_cast<int>(utf8.size());
+    utf16.resize(MultiByteToWideChar(CP_UTF8, 0, utf8.data(), size, utf16.data(), size));
+    return utf16;
+}
+
+std::string from_wide(std::wstring_view utf16) {
+    std::string utf8(3 * utf16.size(), '\0');
+    utf8.resize(WideCharToMultiByte(CP_UTF8, 0, utf16.data(), static_cast<int>(utf16.size()), utf8.data(),
+                                    static_cast<int>(utf8.size()), nullptr, nullptr));
+    return utf8;
+}
+
+void check_win32(bool succeeded, const char* function) {
+    if (!succeeded) throw std::system_error(static_cast<int>(GetLastError()), std::system_category(), function);
+}
+
+std::string dotted_version(uint64_t packed) {
+    return format_text("{}.{}.{}.{}", packed >> 48, packed >> 32 & 0xFFFF, packed >> 16 & 0xFFFF, packed & 0xFFFF);
+}
+
+} // namespace frameproof::platform

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "renderer/platform/direct3d.h"
+
+#include <memory>
+
+namespace frameproof::platform {
+
+std::wstring to_wide(std::string_view utf8);
+std::string from_wide(std::wstring_view utf16);
+
+struct HandleCloser {
+    void operator()(HANDLE handle) const { CloseHandle(handle); }
+};
+using UniqueHandle = std::unique_ptr<void, HandleCloser>;
+
+/// Throws std::system_error with GetLastError() when the call named `function` has failed.
+void check_win32(bool succeeded, const char* function);
+
+/// A version that is packed as four 16-bit numbers, such as "31.0.15.3623".
+std::string dotted_version(uint64_t packed);
+
+} // namespace frameproof::platform
