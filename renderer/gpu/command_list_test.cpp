@@ -87,8 +87,8 @@ TEST_F(Commands, EachDispatchSeesTheLastOnesWrites) {
     const UploadArena::Allocation one = list.upload().allocate(4);
     std::memcpy(one.data, "\1\0\0", 4);
     list.copy(one, value, 0, 4);
-    const BufferView view{.buffer = &value, .writable = true};
-    bind_compute("RWByteAddressBuffer value; [numthreads(1, 1, 1)] void main() { value.Store(0, 3 * value.Load(0)); }",
+    const BufferView view{.buffer = &value, .format = DXGI_FORMAT_R32_UINT, .writable = true};
+    bind_compute("RWBuffer<uint> value; [numthreads(1, 1, 1)] void main() { value[0] = 3 * value[0]; }",
                  {{"value", view}});
     for (int step = 0; step < 5; ++step) {
         list.use(view);

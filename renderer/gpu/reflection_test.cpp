@@ -18,7 +18,7 @@ constexpr std::string_view reflected_source = R"(
         int unread;
     };
     Texture2D<float2> flow : register(t3);
-    ByteAddressBuffer points : register(t4);
+    Buffer<uint> points : register(t4);
     SamplerState smooth : register(s1);
     RWTexture2D<float> result : register(u0);
     [numthreads(8, 4, 2)] void main(uint3 id : SV_DispatchThreadID) {
@@ -57,7 +57,7 @@ TEST(Reflection, ListsResourcesAndTheGroupSize) {
     EXPECT_EQ(shader->stage, ShaderStage::compute);
     EXPECT_EQ(shader->group_size, (std::array{8U, 4U, 2U}));
     EXPECT_EQ(named(shader->samplers, "smooth").index, 1U);
-    EXPECT_EQ(named(shader->resources, "points").type, D3D_SIT_BYTEADDRESS);
+    EXPECT_EQ(named(shader->resources, "points").dimension, D3D_SRV_DIMENSION_BUFFER);
     EXPECT_TRUE(named(shader->resources, "result").is_writable());
     const ShaderSlot flow = named(shader->resources, "flow");
     EXPECT_EQ(flow.index, 3U);
