@@ -6,6 +6,7 @@ namespace frameproof::cli {
 
 // Rendering.
 Command adapters_command();
+Command render_command();
 
 // Golden images.
 
@@ -19,6 +20,7 @@ inline std::vector<Command> all_commands() {
     std::vector<Command> commands;
     // Rendering.
     commands.push_back(adapters_command());
+    commands.push_back(render_command());
 
     // Golden images.
 

@@ -1,8 +1,8 @@
-foreach(folder IN ITEMS core image scene load platform gpu)
+foreach(folder IN ITEMS core image scene load platform gpu lighting shaders passes)
     add_subdirectory(${folder})
 endforeach()
 
-frameproof_folder(renderer LINK scene)
+frameproof_folder(renderer LINK passes USES directx)
 
 if(FRAMEPROOF_TESTS)
     add_subdirectory(testing)

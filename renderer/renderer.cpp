@@ -1,36 +1,60 @@
 #include "renderer/renderer.h"
 
-#include "renderer/core/error.h"
+#include "renderer/core/timings.h"
+#include "renderer/shot_state.h"
 
 namespace frameproof {
 
-struct Frame::State {};
+struct Renderer::State : Workshop {
+    using Workshop::Workshop;
+};
 
-namespace {
-[[noreturn]] void no_backend() {
-    throw DeviceError("this build has no Direct3D 12 back end yet");
+std::vector<AdapterInfo> list_adapters() {
+    return platform::Runtime(false).adapters();
 }
-} // namespace
 
-// clang-format off
-std::vector<AdapterInfo> list_adapters() { no_backend(); }
-Frame::Frame(std::unique_ptr<State> state) : state_(std::move(state)) {}
-Frame::Frame(Frame&&) noexcept = default;
-Frame& Frame::operator=(Frame&&) noexcept = default;
-Frame::~Frame() = default;
-const FrameStats& Frame::wait() { no_backend(); }
-PixelView Frame::pixels() { no_backend(); }
-bool Frame::is_blank() { no_backend(); }
-Frame Shot::submit(const FrameRequest&) { no_backend(); }
-void Shot::refuse_blank() const { no_backend(); }
-double Shot::pipeline_seconds() const { no_backend(); }
-Renderer::Renderer(const DeviceSettings&) { no_backend(); }
-const AdapterInfo& Renderer::adapter() const { no_backend(); }
-std::vector<int> Renderer::msaa_counts() const { no_backend(); }
-size_t Renderer::debug_message_count() const { no_backend(); }
-void Renderer::use_stable_power_state() { no_backend(); }
-Shot Renderer::prepare(const Input&) { no_backend(); }
-Image Renderer::render(const Input&, int) { no_backend(); }
-// clang-format on
+void Shot::refuse_blank() const {
+    throw InputError(format_text("{}: the picture is blank: the geometry is out of view, faces away, or cannot be told "
+                                 "from the background (--allow-blank accepts that)",
+                                 to_utf8(state_->plan.input().scene->file)));
+}
+
+double Shot::pipeline_seconds() const {
+    return state_->plan.pipeline_seconds();
+}
+
+Renderer::Renderer(const DeviceSettings& settings) {
+    const TimedPhase phase("create the device");
+    state_ = std::make_shared<State>(settings);
+}
+
+const AdapterInfo& Renderer::adapter() const {
+    return state_->device.adapter();
+}
+
+std::vector<int> Renderer::msaa_counts() const {
+    return supported_sample_counts(state_->device);
+}
+
+size_t Renderer::debug_message_count() const {
+    return state_->device.report_debug_messages();
+}
+
+void Renderer::use_stable_power_state() {
+    platform::set_stable_power_state(state_->device.native());
+}
+
+Shot Renderer::prepare(const Input& input) {
+    const TimedPhase phase("prepare");
+    state_->pipelines.trim();
+    return Shot(std::make_shared<Shot::State>(state_, input));
+}
+
+Image Renderer::render(const Input& input, int frame) {
+    Shot shot = prepare(input);
+    Frame submitted = shot.submit({.index = frame});
+    if (submitted.is_blank()) shot.refuse_blank();
+    return to_image(submitted.pixels());
+}
 
 } // namespace frameproof

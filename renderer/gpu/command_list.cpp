@@ -76,16 +76,19 @@ void CommandList::flush_barriers() {
     states_.clear_pending();
 }
 
-void CommandList::set_targets(std::span<const TargetView> colors, const TargetView* depth) {
+void CommandList::set_targets(std::span<const TargetView> colors, const TargetView* depth, bool writes_depth) {
     std::array<D3D12_CPU_DESCRIPTOR_HANDLE, D3D12_SIMULTANEOUS_RENDER_TARGET_COUNT> handles{};
     for (size_t index = 0; index < colors.size(); ++index) {
         transition(*colors[index].texture, D3D12_RESOURCE_STATE_RENDER_TARGET, subresource_of(colors[index]));
         handles.at(index) = colors[index].handle;
     }
-    if (depth) transition(*depth->texture, D3D12_RESOURCE_STATE_DEPTH_WRITE);
+    if (depth)
+        transition(*depth->texture, writes_depth ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_DEPTH_READ);
     flush_barriers();
     list_->OMSetRenderTargets(static_cast<UINT>(colors.size()), handles.data(), FALSE,
-                              depth ? &depth->handle : nullptr);
+                              !depth         ? nullptr
+                              : writes_depth ? &depth->handle
+                                             : &depth->read_only_handle);
 
     const TargetView& first = depth ? *depth : colors.front();
     const Size size = first.texture->mip_size(first.mip);
@@ -124,11 +127,11 @@ void CommandList::copy(const UploadArena::Allocation& source, Buffer& destinatio
     list_->CopyBufferRegion(destination.native(), offset, source.buffer->native(), source.offset, size);
 }
 
-void CommandList::copy(Buffer& source, Buffer& destination) {
+void CommandList::copy(Resource& source, Resource& destination) {
     transition(source, D3D12_RESOURCE_STATE_COPY_SOURCE);
     transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);
     flush_barriers();
-    list_->CopyBufferRegion(destination.native(), 0, source.native(), 0, source.size());
+    list_->CopyResource(destination.native(), source.native());
 }
 
 void CommandList::write(Texture& texture, UINT subresource, const void* rows) {

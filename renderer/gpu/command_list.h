@@ -24,14 +24,16 @@ public:
     void use(const View& view);
     void flush_barriers();
 
-    /// Binds targets, with a viewport that covers them.
-    void set_targets(std::span<const TargetView> colors, const TargetView* depth = nullptr);
+    /// Binds targets, with a viewport that covers them. Pipelines that write neither depth nor stencil need
+    /// `writes_depth` false: vkd3d takes the buffer's layout from the pipeline.
+    void set_targets(std::span<const TargetView> colors, const TargetView* depth = nullptr, bool writes_depth = true);
     /// To its clear colour, or to the far plane and stencil 0.
     void clear(const TargetView& target);
     void resolve(Texture& multisampled, Texture& destination);
 
     void copy(const UploadArena::Allocation& source, Buffer& destination, uint64_t offset, uint64_t size);
-    void copy(Buffer& source, Buffer& destination);
+    /// The whole of one to the other, which has its size and, but for sRGB, its format.
+    void copy(Resource& source, Resource& destination);
     /// Uploads a subresource whose rows are packed tightly.
     void write(Texture& texture, UINT subresource, const void* rows);
     /// Copies the first subresource to the start of a readback buffer, laid out as its footprint says.

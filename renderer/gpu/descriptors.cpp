@@ -69,9 +69,12 @@ TargetView Descriptors::target_view(Texture& texture, int mip, int layer) {
         desc.ViewDimension = D3D12_DSV_DIMENSION_TEXTURE2DARRAY;
         desc.Texture2DArray = {0, static_cast<UINT>(layer), 1};
     }
-    const D3D12_CPU_DESCRIPTOR_HANDLE handle = depth_targets_.cpu(depth_targets_.allocate(1));
-    device_->CreateDepthStencilView(texture.native(), &desc, handle);
-    return {&texture, 0, handle};
+    const UINT first = depth_targets_.allocate(2);
+    device_->CreateDepthStencilView(texture.native(), &desc, depth_targets_.cpu(first));
+    desc.Flags = D3D12_DSV_FLAG_READ_ONLY_DEPTH;
+    if (shape.format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT) desc.Flags |= D3D12_DSV_FLAG_READ_ONLY_STENCIL;
+    device_->CreateDepthStencilView(texture.native(), &desc, depth_targets_.cpu(first + 1));
+    return {&texture, 0, depth_targets_.cpu(first), depth_targets_.cpu(first + 1)};
 }
 
 void Descriptors::write(const TextureView& view, D3D12_CPU_DESCRIPTOR_HANDLE handle) {

@@ -51,11 +51,17 @@ struct BufferView {
 
 using View = std::variant<TextureView, BufferView>;
 
+inline Resource& resource_of(const View& view) {
+    if (const auto* texture = std::get_if<TextureView>(&view)) return *texture->texture;
+    return *std::get<BufferView>(view).buffer;
+}
+
 /// A render-target or depth-stencil view.
 struct TargetView {
     Texture* texture = nullptr;
     int mip = 0;
     D3D12_CPU_DESCRIPTOR_HANDLE handle{};
+    D3D12_CPU_DESCRIPTOR_HANDLE read_only_handle{}; // of a depth buffer
 };
 
 /// The heaps of one scene. Tables are written whole and in place, so no descriptor is ever left uninitialised or

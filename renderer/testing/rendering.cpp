@@ -27,8 +27,8 @@ Renderer& test_renderer() {
 }
 
 Options head_on(const Options& more) {
-    return Options{
-        {"size", "64x64"}, {"orbit", "0,90,5"}, {"target", "0,0,0"}, {"tonemap", "none"}, {"background", "#000000"}}
+    return Options{{"size", "64x64"},   {"orbit", "0,90,5"},       {"target", "0,0,0"},
+                   {"tonemap", "none"}, {"background", "#000000"}, {"allow-blank", "true"}}
         .under(more);
 }
 

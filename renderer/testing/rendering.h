@@ -11,7 +11,7 @@ namespace frameproof {
 Renderer& test_renderer();
 DeviceSettings test_device_settings();
 
-/// 64x64, from (0, 0, 5) to the origin, over black, with no tone map; then `more`.
+/// 64x64, from (0, 0, 5) to the origin, over black, with no tone map, and black allowed; then `more`.
 Options head_on(const Options& more = {});
 
 /// These render on test_renderer(), and fail the test if the debug layer has anything to say.

@@ -1,0 +1,1 @@
+frameproof_folder(lighting LINK scene)

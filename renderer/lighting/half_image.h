@@ -1,0 +1,27 @@
+#pragma once
+
+#include "renderer/scene/math.h"
+
+#include <glm/gtc/packing.hpp>
+
+#include <cstring>
+#include <string>
+
+namespace frameproof {
+
+/// The tables of image-based lighting are kept as the bytes that the GPU reads: four half floats for each texel.
+inline constexpr size_t half_texel_bytes = 8;
+
+inline void store_half_texel(std::string& texels, size_t index, const glm::vec3& value) {
+    constexpr float largest_half = 65504;
+    const uint64_t packed = glm::packHalf4x16({glm::min(value, largest_half), 1});
+    std::memcpy(texels.data() + index * half_texel_bytes, &packed, half_texel_bytes);
+}
+
+inline glm::vec3 load_half_texel(std::string_view texels, size_t index) {
+    uint64_t packed = 0;
+    std::memcpy(&packed, texels.data() + index * half_texel_bytes, half_texel_bytes);
+    return glm::unpackHalf4x16(packed);
+}
+
+} // namespace frameproof

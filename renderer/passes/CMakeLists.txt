@@ -1,0 +1,1 @@
+frameproof_folder(passes LINK gpu lighting shaders USES directx)

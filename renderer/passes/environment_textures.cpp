@@ -1,0 +1,68 @@
+#include "renderer/passes/environment_textures.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/hash.h"
+#include "renderer/core/timings.h"
+#include "renderer/lighting/albedo_table.h"
+#include "renderer/lighting/half_image.h"
+#include "renderer/lighting/prefilter.h"
+
+namespace frameproof {
+namespace {
+
+/// Part of each cache key: raise it when a table's contents change.
+constexpr int table_revision = 1;
+
+gpu::TextureDesc cube_desc(int side, int mips) {
+    return {.size = {side, side}, .shape = gpu::TextureDesc::Shape::cube, .layers = 6, .mips = mips};
+}
+
+} // namespace
+
+EnvironmentTextures::EnvironmentTextures(Workshop& workshop, gpu::UploadBatch& uploads, const Settings& settings)
+    : workshop_(workshop), uploads_(uploads), settings_(settings) {
+    if (settings.env == "studio" || settings.env == "none") return;
+    const TimedPhase phase("environment");
+    const std::string file = FileReader(settings.confine).read(utf8_path(settings.env));
+    std::optional<HdrImage> image;
+    const auto decoded = [&]() -> const HdrImage& {
+        return image ? *image : image.emplace(decode_hdr(file, settings.env));
+    };
+
+    const std::string cubes = workshop.cache.get("environments", format_text("{} {}", table_revision, hash_bytes(file)),
+                                                 [&] { return prefilter_environment(decoded()); });
+    std::string_view rest = cubes;
+    add("radiance_map", cube_desc(radiance_side, radiance_mips), rest);
+    add("irradiance_map", cube_desc(irradiance_side, 1), rest);
+    if (!settings.skybox) return;
+    const std::string panorama = to_half_texels(decoded());
+    add("panorama", {.size = decoded().size}, rest = panorama);
+}
+
+Macros EnvironmentTextures::macros() const {
+    if (settings_.env == "none") return {};
+    return {{settings_.env == "studio" ? "ENVIRONMENT_STUDIO" : "ENVIRONMENT_MAPS", "1"}};
+}
+
+gpu::Texture& EnvironmentTextures::get(const std::string& name) {
+    if (name == "albedo_table" && !textures_.contains(name)) {
+        const std::string table =
+            workshop_.cache.get("tables", format_text("{} {}", table_revision, name), compute_albedo_table);
+        std::string_view texels = table;
+        add(name, {.size = {albedo_table_side, albedo_table_side}}, texels);
+    }
+    return textures_.at(name);
+}
+
+void EnvironmentTextures::add(const std::string& name, gpu::TextureDesc desc, std::string_view& texels) {
+    desc.format = DXGI_FORMAT_R16G16B16A16_FLOAT;
+    gpu::Texture& texture = textures_.try_emplace(name, workshop_.device, name, desc).first->second;
+    for (int mip = 0; mip < desc.mips; ++mip) {
+        for (int layer = 0; layer < desc.layers; ++layer) {
+            uploads_.write(texture, static_cast<UINT>(layer * desc.mips + mip), texels.data());
+            texels.remove_prefix(texture.mip_size(mip).area() * half_texel_bytes);
+        }
+    }
+}
+
+} // namespace frameproof

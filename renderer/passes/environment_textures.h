@@ -1,0 +1,29 @@
+#pragma once
+
+#include "renderer/gpu/upload_batch.h"
+#include "renderer/passes/workshop.h"
+
+namespace frameproof {
+
+/// The tables of image-based lighting, each computed, cached and uploaded when a shader first asks for it.
+class EnvironmentTextures {
+public:
+    /// Throws InputError when the settings name an environment that cannot be read.
+    EnvironmentTextures(Workshop& workshop, gpu::UploadBatch& uploads, const Settings& settings);
+
+    /// What chooses this environment in environment.hlsli.
+    [[nodiscard]] Macros macros() const;
+    /// By its name in the shaders: albedo_table, radiance_map, irradiance_map or panorama.
+    gpu::Texture& get(const std::string& name);
+
+private:
+    /// Takes its texels from the front of `texels`.
+    void add(const std::string& name, gpu::TextureDesc desc, std::string_view& texels);
+
+    Workshop& workshop_;
+    gpu::UploadBatch& uploads_;
+    const Settings& settings_;
+    std::map<std::string, gpu::Texture> textures_;
+};
+
+} // namespace frameproof

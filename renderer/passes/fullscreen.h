@@ -1,0 +1,48 @@
+#pragma once
+
+#include "renderer/passes/scene_resources.h"
+
+namespace frameproof {
+
+/// A pixel shader that runs over the whole of the bound targets.
+class FullscreenPipeline {
+public:
+    /// `name` is for messages.
+    FullscreenPipeline(Workshop& workshop, const gpu::SharedShader& pixel, const gpu::GraphicsState& state,
+                       std::string_view name);
+
+    [[nodiscard]] const gpu::Program& program() const { return *program_; }
+    /// The caller then sets the program's parameters, and calls draw().
+    void bind(gpu::CommandList& list) const;
+    static void draw(gpu::CommandList& list) { list.draw(3, 1, 0, 0); }
+
+private:
+    std::shared_ptr<const gpu::Program> program_;
+    gpu::Pipeline pipeline_;
+};
+
+/// One entry point of filters.hlsl, from a texture into a target.
+class FilterStep {
+public:
+    FilterStep(SceneResources& resources, std::string entry, const gpu::TextureView& source,
+               const gpu::TargetView& destination, Macros macros = {});
+    void record(gpu::CommandList& list) const;
+
+private:
+    gpu::TargetView destination_;
+    FullscreenPipeline pipeline_;
+    gpu::ResourceTables tables_;
+};
+
+/// Fills the bound targets with the environment.
+class SkyPass {
+public:
+    SkyPass(SceneResources& resources, const gpu::GraphicsState& state);
+    void record(const FrameContext& frame) const;
+
+private:
+    FullscreenPipeline pipeline_;
+    gpu::ResourceTables tables_;
+};
+
+} // namespace frameproof

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "renderer/gpu/reflection.h"
+#include "renderer/gpu/upload_batch.h"
+#include "renderer/scene/draw_list.h"
+
+namespace frameproof {
+
+/// A draw list's vertices, indices and instances on the GPU. Each attribute is a stream of its own, so arrays are
+/// copied as they are. What moves goes through each frame's upload memory; the rest is uploaded once.
+class Geometry {
+public:
+    Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws);
+
+    /// Call it at the start of each frame, with the draw list at that frame's time.
+    void update(gpu::CommandList& list);
+    void bind(gpu::CommandList& list, const Batch& batch) const;
+    /// Draws that range of the draw list's instances with the bound mesh.
+    void draw(gpu::CommandList& list, const Batch& batch, uint32_t first, uint32_t count) const;
+
+private:
+    static constexpr size_t stream_count = 6;
+    using Streams = std::array<D3D12_VERTEX_BUFFER_VIEW, stream_count>;
+    using Place = std::function<D3D12_GPU_VIRTUAL_ADDRESS(std::span<const std::byte>)>;
+
+    void place_fixed(const Place& place);
+    void place_posed(const Place& place);
+    [[nodiscard]] Streams place_streams(const Vertices& vertices, const Place& place) const;
+
+    struct PlacedMesh {
+        Streams streams{};
+        D3D12_INDEX_BUFFER_VIEW indices{};
+    };
+    const DrawList& draws_;
+    std::deque<gpu::Buffer> buffers_;
+    D3D12_GPU_VIRTUAL_ADDRESS defaults_ = 0;
+    std::vector<PlacedMesh> meshes_;
+    std::vector<Streams> shapes_;
+    D3D12_VERTEX_BUFFER_VIEW instances_{};
+};
+
+/// The streams that a vertex shader reads. Throws InputError, beginning with `name`, for one that is not on offer.
+std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const gpu::Shader& shader, std::string_view name);
+
+} // namespace frameproof

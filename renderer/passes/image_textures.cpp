@@ -1,0 +1,40 @@
+#include "renderer/passes/image_textures.h"
+
+#include "renderer/core/timings.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/mips.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace frameproof {
+
+int mip_count(Size size) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+}
+
+gpu::Texture& ImageTextures::get(Id<Image> image, bool srgb) {
+    const Size size = scene_.images[image].size;
+    const gpu::TextureDesc desc{.size = size,
+                                .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
+                                .mips = mip_count(size)};
+    return textures_.try_emplace({image, srgb}, device_, "a texture", desc).first->second;
+}
+
+void ImageTextures::upload(gpu::UploadBatch& uploads) {
+    if (textures_.empty()) return;
+    const TimedPhase phase("upload textures");
+    std::vector<decltype(textures_)::value_type*> entries;
+    for (auto& entry : textures_) entries.push_back(&entry);
+    std::mutex one_writer;
+    parallel_for(entries.size(), [&](size_t index) {
+        auto& [key, texture] = *entries[index];
+        const Image& image = scene_.images[key.first];
+        const std::vector<Image> mips = smaller_mips(image, key.second);
+        const std::scoped_lock lock(one_writer);
+        uploads.write(texture, 0, image.pixels.data());
+        for (UINT mip = 0; mip < mips.size(); ++mip) uploads.write(texture, mip + 1, mips[mip].pixels.data());
+    });
+}
+
+} // namespace frameproof

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "renderer/gpu/upload_batch.h"
+#include "renderer/scene/scene.h"
+
+namespace frameproof {
+
+/// A scene's images on the GPU. Passes ask for those that they use, and then all are uploaded together.
+class ImageTextures {
+public:
+    ImageTextures(gpu::Device& device, const Scene& scene) : device_(device), scene_(scene) {}
+
+    gpu::Texture& get(Id<Image> image, bool srgb);
+    /// Makes the mip levels on all cores.
+    void upload(gpu::UploadBatch& uploads);
+
+private:
+    gpu::Device& device_;
+    const Scene& scene_;
+    std::map<std::pair<Id<Image>, bool>, gpu::Texture> textures_;
+};
+
+/// The number of levels in a full mip chain.
+int mip_count(Size size);
+
+} // namespace frameproof

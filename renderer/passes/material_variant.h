@@ -1,0 +1,50 @@
+#pragma once
+
+#include "renderer/passes/shader_library.h"
+#include "renderer/scene/scene.h"
+#include "renderer/shaders/constants.h"
+
+namespace frameproof {
+
+/// What of a mesh decides its shaders and pipeline.
+struct MeshTraits {
+    Topology topology = Topology::triangles;
+    bool normals = false;
+    bool tangents = false;
+    bool colors = false;
+
+    auto operator<=>(const MeshTraits&) const = default;
+};
+MeshTraits traits_of(const Mesh& mesh);
+
+/// What a material is drawn for.
+enum class Purpose : uint8_t {
+    picture,  // the output channel that the settings name
+    backdrop, // what transmissive materials see, in linear light
+    shadow
+};
+
+/// The smallest built-in shaders that draw a material, and the textures that they read.
+struct MaterialVariant {
+    /// `lighting` holds the macros of the scene's lights and environment.
+    MaterialVariant(const Scene& scene, const Settings& settings, const Material& material, MeshTraits mesh,
+                    Purpose purpose, const Macros& lighting);
+
+    BuiltinShader vertex{"surface.hlsl", "vertex_main", gpu::ShaderStage::vertex};
+    std::optional<BuiltinShader> pixel;
+
+    struct MapTexture {
+        Id<Texture> texture;
+        bool is_color = false;
+
+        bool operator==(const MapTexture&) const = default;
+    };
+    std::vector<MapTexture> textures; // map0, map1, ...
+    std::vector<Sampler> samplers;    // sampler0, sampler1, ...
+};
+
+Macros tone_map_macros(const Settings& settings);
+
+hlsl::MaterialConstants material_constants(const Material& material, double time);
+
+} // namespace frameproof

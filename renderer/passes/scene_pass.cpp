@@ -1,0 +1,71 @@
+#include "renderer/passes/scene_pass.h"
+
+namespace frameproof {
+
+ScenePass::ScenePass(SceneResources& resources)
+    : targets_(resources.targets), color_(targets_.color()), depth_(targets_.depth()),
+      resolved_(targets_.get(FrameTexture::scene_linear)) {
+    bool has_glass = false;
+    for (const Batch& batch : resources.draws.batches()) {
+        has_blended_ = has_blended_ || batch.kind == DrawClass::sorted;
+        has_glass = has_glass || resources.scene.materials[batch.part.material].transmission > 0;
+    }
+
+    std::map<std::string, gpu::View> inputs;
+    if (resources.settings.channel == OutputChannel::color) {
+        if (resources.lights.shadow_count() > 0)
+            inputs["shadow_maps"] = gpu::TextureView{&shadows_.emplace(resources).maps()};
+        if (has_glass) inputs.emplace("backdrop", gpu::TextureView{&backdrop_.emplace(resources, inputs).texture()});
+        if (resources.settings.skybox) sky_.emplace(resources, state_for(&color_.texture));
+    }
+    surfaces_.emplace(resources, Purpose::picture, state_for(&color_.texture, &depth_.texture), inputs);
+    if (targets_.is_wide())
+        narrowing_.emplace(resources, "narrow", gpu::TextureView{&color_.texture}, resolved_.view,
+                           Macros{{"SAMPLES", std::to_string(targets_.samples())}});
+    if (targets_.has(FrameTexture::depth) && targets_.samples() > 1)
+        depth_copy_.emplace(resources, "first_sample", gpu::TextureView{&depth_.texture},
+                            targets_.get(FrameTexture::depth).view);
+}
+
+void ScenePass::record(const FrameContext& frame, std::span<const Batch* const> batches, gpu::FrameQueries& queries) {
+    gpu::CommandList& list = frame.list;
+    if (shadows_) {
+        shadows_->record(frame);
+        queries.end_pass(list, "shadows");
+    }
+    if (backdrop_) {
+        backdrop_->record(frame, batches);
+        queries.end_pass(list, "backdrop");
+    }
+    list.clear(color_.view);
+    list.clear(depth_.view);
+    if (sky_) {
+        list.set_targets({&color_.view, 1});
+        sky_->record(frame);
+        queries.end_pass(list, "sky");
+    }
+    const auto blended = std::find_if(batches.begin(), batches.end(),
+                                      [](const Batch* batch) { return batch->kind == DrawClass::sorted; });
+    surfaces_->record(frame, {batches.begin(), blended}, {&color_.view, 1}, depth_.view);
+    queries.end_pass(list, "opaque");
+    if (has_blended_) {
+        surfaces_->record(frame, {blended, batches.end()}, {&color_.view, 1}, depth_.view);
+        queries.end_pass(list, "blended");
+    }
+    if (&color_ != &resolved_ || targets_.has(FrameTexture::scene) || targets_.has(FrameTexture::output)) {
+        fill_frame_textures(list);
+        queries.end_pass(list, "resolve");
+    }
+}
+
+void ScenePass::fill_frame_textures(gpu::CommandList& list) {
+    if (narrowing_)
+        narrowing_->record(list);
+    else if (targets_.samples() > 1)
+        list.resolve(color_.texture, resolved_.texture);
+    if (depth_copy_) depth_copy_->record(list);
+    for (const FrameTexture copy : {FrameTexture::scene, FrameTexture::output})
+        if (targets_.has(copy)) list.copy(resolved_.texture, targets_.get(copy).texture);
+}
+
+} // namespace frameproof

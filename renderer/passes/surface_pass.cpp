@@ -1,0 +1,180 @@
+#include "renderer/passes/surface_pass.h"
+
+#include "renderer/core/workers.h"
+#include "renderer/passes/translate.h"
+#include "renderer/passes/user_pass.h"
+#include "renderer/passes/user_tables.h"
+
+#include <set>
+
+namespace frameproof {
+namespace {
+
+void compile_on_all_cores(ShaderLibrary& library, const std::set<BuiltinShader>& wanted) {
+    const std::vector<BuiltinShader> shaders(wanted.begin(), wanted.end());
+    parallel_for(shaders.size(), [&](size_t index) { library.builtin(shaders[index]); });
+}
+
+bool writes_depth(const gpu::GraphicsState& state) {
+    return state.depth_stencil.DepthWriteMask != D3D12_DEPTH_WRITE_MASK_ZERO ||
+           state.depth_stencil.StencilWriteMask != 0;
+}
+
+} // namespace
+
+SurfacePass::SurfacePass(SceneResources& resources, Purpose purpose, gpu::GraphicsState target_state,
+                         std::map<std::string, gpu::View> inputs)
+    : resources_(resources), purpose_(purpose), target_state_(std::move(target_state)), inputs_(std::move(inputs)) {
+    Macros lighting = resources.lights.macros();
+    lighting.merge(resources.environment.macros());
+    std::vector<std::pair<Surface*, MaterialVariant>> builtins;
+    std::set<BuiltinShader> shaders;
+    for (const Batch& batch : resources.draws.batches()) {
+        const Material& material = resources.scene.materials[batch.part.material];
+        const Key key = key_of(batch);
+        if (!takes_part(material) || surfaces_.contains(key)) continue;
+        Surface& surface = surfaces_[key];
+        surface.material = &material;
+        surface.state = state_of(material, key.second);
+        if (material.shaders && resources.settings.channel == OutputChannel::color) {
+            assemble_user(surface, *material.shaders);
+            continue;
+        }
+        surface.name = format_text("{}: material {}", to_utf8(resources.scene.file), key.first.index);
+        MaterialVariant variant(resources.scene, resources.settings, material, key.second, purpose, lighting);
+        if (variant.pixel && purpose == Purpose::picture && !resources.targets.is_wide())
+            variant.pixel->macros["NARROW_TARGET"] = "1";
+        shaders.insert(variant.vertex);
+        if (variant.pixel) shaders.insert(*variant.pixel);
+        builtins.emplace_back(&surface, variant);
+    }
+    compile_on_all_cores(resources.workshop.shaders, shaders);
+    for (const auto& [surface, variant] : builtins) assemble_builtin(*surface, variant);
+    for (const Batch& batch : resources.draws.batches())
+        if (const auto found = surfaces_.find(key_of(batch)); found != surfaces_.end())
+            pipeline(found->second, batch.mirrored);
+}
+
+SurfacePass::Key SurfacePass::key_of(const Batch& batch) const {
+    return {batch.part.material, traits_of(resources_.scene.meshes[batch.part.mesh])};
+}
+
+bool SurfacePass::takes_part(const Material& material) const {
+    if (purpose_ == Purpose::shadow) return casts_shadow(material);
+    return purpose_ == Purpose::picture || material.transmission == 0;
+}
+
+gpu::GraphicsState SurfacePass::state_of(const Material& material, MeshTraits mesh) const {
+    RenderState wanted = material.state;
+    if (purpose_ == Purpose::shadow) wanted = {.cull = Cull::none, .wireframe = wanted.wireframe};
+    if (resources_.settings.channel != OutputChannel::color && wanted.blend) {
+        wanted.blend.reset();
+        wanted.depth_write = true;
+    }
+    gpu::GraphicsState state = target_state_;
+    apply_state(state, wanted);
+    state.topology = topology_type(mesh.topology);
+    // Lines are then quads, whose edges MSAA smooths like any other.
+    state.rasterizer.MultisampleEnable = state.samples > 1;
+    if (purpose_ == Purpose::shadow) state.rasterizer.SlopeScaledDepthBias = 1.5F;
+    return state;
+}
+
+void SurfacePass::assemble_builtin(Surface& surface, const MaterialVariant& variant) {
+    Workshop& workshop = resources_.workshop;
+    std::vector stages{workshop.shaders.builtin(variant.vertex)};
+    if (variant.pixel) stages.push_back(workshop.shaders.builtin(*variant.pixel));
+    if (surface.state.blend.BlendEnable)
+        fit_pixel_outputs(surface.state, *stages.back(), surface.material->state.blend, surface.name);
+    surface.program = workshop.pipelines.program(stages, surface.name);
+    surface.state.inputs = input_layout(*stages.front(), surface.name);
+
+    std::map<std::string, gpu::View> views = inputs_;
+    std::map<std::string, Sampler> samplers;
+    for (size_t index = 0; index < variant.textures.size(); ++index) {
+        gpu::Texture& texture = resources_.texture(variant.textures[index].texture, variant.textures[index].is_color);
+        if (texture.shape().format == DXGI_FORMAT_R32_UINT)
+            throw InputError(
+                format_text("{}: the target '{}' holds integers, and cannot be a map", surface.name, texture.name()));
+        views[format_text("map{}", index)] = gpu::TextureView{&texture};
+    }
+    for (size_t index = 0; index < variant.samplers.size(); ++index)
+        samplers[format_text("sampler{}", index)] = variant.samplers[index];
+    surface.tables = resources_.builtin_tables(*surface.program, views, samplers);
+}
+
+void SurfacePass::assemble_user(Surface& surface, const MaterialShaders& shaders) {
+    Workshop& workshop = resources_.workshop;
+    surface.name = to_utf8(shaders.pixel.file);
+    const auto vertex = workshop.shaders.user(shaders.vertex, gpu::ShaderStage::vertex, resources_.settings);
+    const auto pixel = workshop.shaders.user(shaders.pixel, gpu::ShaderStage::pixel, resources_.settings);
+    const auto is_position = [](const gpu::SignatureElement& output) { return output.semantic == "sv_position"; };
+    if (std::none_of(vertex->outputs.begin(), vertex->outputs.end(), is_position))
+        throw InputError(format_text("{}: the vertex shader does not write SV_Position", to_utf8(shaders.vertex.file)));
+    fit_pixel_outputs(surface.state, *pixel, surface.material->state.blend, surface.name);
+    surface.program = workshop.pipelines.program({vertex, pixel}, surface.name);
+    surface.state.inputs = input_layout(*vertex, to_utf8(shaders.vertex.file));
+    surface.tables = bind_user_tables(resources_, *surface.program, shaders.bindings, UserSlot::material);
+    surface.user_constants.emplace(*surface.program, shaders.bindings);
+}
+
+ID3D12PipelineState* SurfacePass::pipeline(Surface& surface, bool mirrored) {
+    gpu::Pipeline& made = surface.pipelines.at(mirrored ? 1 : 0);
+    if (!made) {
+        surface.state.rasterizer.FrontCounterClockwise = !mirrored;
+        made = resources_.workshop.pipelines.graphics(surface.program, surface.state, surface.name);
+    }
+    return made.Get();
+}
+
+void SurfacePass::record(const FrameContext& frame, std::span<const Batch* const> batches,
+                         std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
+    // Batches come sorted, so most of them find what they need already set.
+    const Batch* last = nullptr;
+    Surface* surface = nullptr;
+    ID3D12PipelineState* bound_pipeline = nullptr;
+    for (const Batch* batch : batches) {
+        const bool same_mesh = last && last->part.mesh == batch->part.mesh && last->shape == batch->shape;
+        if (!same_mesh || last->part.material != batch->part.material) {
+            const auto found = surfaces_.find(key_of(*batch));
+            if (found == surfaces_.end()) continue;
+            if (const bool writes = writes_depth(found->second.state);
+                !surface || writes != writes_depth(surface->state))
+                frame.list.set_targets(colors, &depth, writes);
+            if (!surface || surface->program != found->second.program) found->second.program->bind(frame.list);
+            if (surface != &found->second) bind(frame, found->second);
+            surface = &found->second;
+        }
+        if (ID3D12PipelineState* wanted = pipeline(*surface, batch->mirrored); wanted != bound_pipeline)
+            frame.list->SetPipelineState(bound_pipeline = wanted);
+        if (!same_mesh) resources_.geometry.bind(frame.list, *batch);
+        draw(frame, *surface, *batch);
+        last = batch;
+    }
+}
+
+void SurfacePass::bind(const FrameContext& frame, const Surface& surface) const {
+    const Material& material = *surface.material;
+    surface.tables.bind(frame.list);
+    if (material.state.stencil) frame.list->OMSetStencilRef(material.state.stencil->reference);
+    if (material.state.blend) frame.list->OMSetBlendFactor(&material.blend_constant.r);
+    if (surface.user_constants) {
+        surface.user_constants->set(frame, resources_.targets.size());
+        return;
+    }
+    const hlsl::MaterialConstants constants = material_constants(material, frame.time);
+    frame.set_constants(*surface.program, frame.list.upload().push(&constants, sizeof constants));
+}
+
+void SurfacePass::draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const {
+    if (!surface.user_constants || !surface.user_constants->per_object()) {
+        resources_.geometry.draw(frame.list, batch, batch.first, batch.count);
+        return;
+    }
+    for (uint32_t instance = batch.first; instance < batch.first + batch.count; ++instance) {
+        surface.user_constants->set(frame, resources_.targets.size(), resources_.draws.instances()[instance].matrix());
+        resources_.geometry.draw(frame.list, batch, instance, 1);
+    }
+}
+
+} // namespace frameproof

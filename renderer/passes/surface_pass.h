@@ -1,0 +1,49 @@
+#pragma once
+
+#include "renderer/passes/material_variant.h"
+#include "renderer/passes/user_constants.h"
+
+namespace frameproof {
+
+/// Draws batches with their materials.
+class SurfacePass {
+public:
+    /// `target_state` describes the targets. `inputs` are the textures that earlier passes drew, by their names in
+    /// the shaders.
+    SurfacePass(SceneResources& resources, Purpose purpose, gpu::GraphicsState target_state,
+                std::map<std::string, gpu::View> inputs = {});
+
+    /// Passes over the batches that have no part in its purpose.
+    void record(const FrameContext& frame, std::span<const Batch* const> batches,
+                std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
+
+private:
+    /// A material, ready for one kind of mesh.
+    struct Surface {
+        const Material* material = nullptr;
+        std::string name;
+        std::shared_ptr<const gpu::Program> program;
+        gpu::ResourceTables tables;
+        std::optional<UserConstants> user_constants;
+        gpu::GraphicsState state;
+        std::array<gpu::Pipeline, 2> pipelines; // as modelled, and mirrored
+    };
+    using Key = std::pair<Id<Material>, MeshTraits>;
+
+    [[nodiscard]] Key key_of(const Batch& batch) const;
+    [[nodiscard]] bool takes_part(const Material& material) const;
+    [[nodiscard]] gpu::GraphicsState state_of(const Material& material, MeshTraits mesh) const;
+    void assemble_builtin(Surface& surface, const MaterialVariant& variant);
+    void assemble_user(Surface& surface, const MaterialShaders& shaders);
+    ID3D12PipelineState* pipeline(Surface& surface, bool mirrored);
+    void bind(const FrameContext& frame, const Surface& surface) const;
+    void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
+
+    SceneResources& resources_;
+    Purpose purpose_;
+    gpu::GraphicsState target_state_;
+    std::map<std::string, gpu::View> inputs_;
+    std::map<Key, Surface> surfaces_;
+};
+
+} // namespace frameproof

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "renderer/gpu/pipeline_cache.h"
+#include "renderer/scene/mesh.h"
+#include "renderer/scene/user_shader.h"
+
+/// A scene's plain data in Direct3D's terms.
+namespace frameproof {
+
+void apply_state(gpu::GraphicsState& pipeline, const RenderState& state);
+void apply_blend(gpu::GraphicsState& pipeline, const std::optional<Blend>& blend);
+/// Whether a blend takes the pixel shader's second output.
+bool is_dual_source(const Blend& blend);
+
+D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares = false);
+DXGI_FORMAT format_of(TargetFormat format);
+D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type(Topology topology);
+D3D_PRIMITIVE_TOPOLOGY primitive_topology(Topology topology);
+
+inline constexpr Sampler clamping_sampler{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+
+} // namespace frameproof

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "renderer/gpu/pipeline_cache.h"
+#include "renderer/passes/shader_library.h"
+#include "renderer/platform/system.h"
+
+namespace frameproof {
+
+/// A device, and what its scenes share.
+struct Workshop {
+    explicit Workshop(const DeviceSettings& settings) : device(settings.adapter, settings.debug) {}
+
+    gpu::Device device;
+    DiskCache cache{platform::cache_folder()};
+    ShaderLibrary shaders{cache};
+    gpu::PipelineCache pipelines{device};
+};
+
+} // namespace frameproof

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/scene/scene.h"
+
+namespace frameproof {
+
+/// The camera or animation that an option names, by name or else by index. Throws InputError.
+template <class T>
+const T& choose_named(const Scene& scene, const Table<T>& table, std::string_view kind, std::string_view wanted) {
+    std::vector<std::string_view> names;
+    for (const T& item : table) {
+        if (item.name == wanted) return item;
+        if (!item.name.empty()) names.push_back(item.name);
+    }
+    for (const T& item : table)
+        if (std::to_string(table.id_of(item).index) == wanted) return item;
+    throw InputError(format_text("{}: there is no {} '{}' among its {}{}", to_utf8(scene.file), kind, wanted,
+                                 table.size(), suggest(wanted, names)));
+}
+
+} // namespace frameproof

@@ -1,0 +1,80 @@
+#include "renderer/scene/viewpoint.h"
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/gtc/matrix_inverse.hpp>
+
+#include <algorithm>
+
+namespace frameproof {
+namespace {
+
+/// The planes of the view volume, facing inwards (Gribb and Hartmann).
+std::array<glm::dvec4, 6> clip_planes(const Viewpoint& viewpoint) {
+    const glm::dmat4 rows = transpose(viewpoint.projection() * viewpoint.view());
+    return {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1], rows[2], rows[3] - rows[2]};
+}
+
+bool is_behind(const Bounds& box, const glm::dvec4& plane) {
+    const glm::dvec3 normal(plane);
+    const glm::dvec3 farthest = max(normal * box.least, normal * box.most);
+    return farthest.x + farthest.y + farthest.z + plane.w < 0;
+}
+
+} // namespace
+
+glm::dmat4 Viewpoint::view() const {
+    return glm::affineInverse(placement);
+}
+
+glm::dmat4 Viewpoint::projection() const {
+    if (orthographic)
+        return glm::orthoRH_ZO(-half_extent.x, half_extent.x, -half_extent.y, half_extent.y, near_plane, far_plane);
+    const glm::dvec2 half = half_extent * near_plane;
+    return glm::frustumRH_ZO(-half.x, half.x, -half.y, half.y, near_plane, far_plane);
+}
+
+void Viewpoint::fit_depth(const Bounds& bounds) {
+    if (bounds.empty()) return;
+    const double middle = dot(bounds.centre() - eye(), forward());
+    const double reach = dot(bounds.most - bounds.least, abs(forward())) / 2;
+    const double margin = 0.02 * (std::abs(middle) + bounds.radius());
+    if (middle + reach <= 0 || margin == 0) return;
+    // A float depth buffer can tell surfaces apart over about this ratio of distances.
+    constexpr double nearest_share = 1e-4;
+    far_plane = middle + reach + margin;
+    near_plane = std::max(middle - reach - margin, orthographic ? 0 : far_plane * nearest_share);
+}
+
+glm::dmat4 rigid_placement(const glm::dmat4& matrix) {
+    const auto axis = [&](int index) {
+        const glm::dvec3 along(matrix[index]);
+        return length(along) > 0 ? normalize(along) : glm::dvec3(glm::dmat4(1)[index]);
+    };
+    return facing(matrix[3], -axis(2), axis(1));
+}
+
+std::vector<const Batch*> visible_batches(const DrawList& list, const Viewpoint& viewpoint) {
+    const auto planes = clip_planes(viewpoint);
+    std::vector<const Batch*> visible;
+    visible.reserve(list.batches().size());
+    for (const Batch& batch : list.batches())
+        if (std::none_of(planes.begin(), planes.end(),
+                         [&](const auto& plane) { return is_behind(batch.bounds, plane); }) ||
+            list.scene().materials[batch.part.material].shaders)
+            visible.push_back(&batch);
+
+    const glm::dvec3 forward = viewpoint.forward();
+    for (auto run = visible.begin(); run != visible.end();) {
+        const auto end = std::find_if(run, visible.end(), [first = *run](const Batch* batch) {
+            return batch->layer != first->layer || batch->kind != first->kind;
+        });
+        if ((*run)->kind == DrawClass::sorted)
+            std::stable_sort(run, end, [&](const Batch* a, const Batch* b) {
+                return dot(a->bounds.centre(), forward) > dot(b->bounds.centre(), forward);
+            });
+        run = end;
+    }
+    return visible;
+}
+
+} // namespace frameproof

@@ -1,0 +1,113 @@
+// glTF's layered material. CLEARCOAT, SHEEN, TRANSMISSION and IRIDESCENCE turn its optional layers on.
+
+#include "brdf.hlsli"
+#ifdef IRIDESCENCE
+#include "thin_film.hlsli"
+#endif
+
+#ifdef TRANSMISSION
+Texture2D backdrop; // everything else in the scene, in linear light, premultiplied
+
+float3 transmitted_light(Surface s) {
+    float3 inside = refract(-s.to_viewer, s.normal, 1 / max(material.ior, 1));
+    float4 exit_position = mul(view.view_projection, float4(s.position + inside * s.thickness, 1));
+    float2 uv = exit_position.xy / exit_position.w * float2(0.5, -0.5) + 0.5;
+    float blur = s.roughness * saturate(2 * material.ior - 2);
+    float4 behind = backdrop.SampleLevel(clamp_sampler, uv, view.backdrop_mips * blur);
+#ifdef SEES_ENVIRONMENT
+    // A solid bends a ray about as much again where it leaves.
+    float3 onward = s.thickness > 0 ? reflect(s.to_viewer, inside) : -s.to_viewer;
+    float3 beyond = environment_radiance(onward, blur * (s.thickness > 0 ? 0.75 : 1));
+#else
+    float3 beyond = view.background / view.exposure;
+#endif
+    return behind.rgb + (1 - behind.a) * beyond;
+}
+#endif
+
+// How much light the metal and the dielectric reflect at their surface.
+struct Fresnel {
+    float3 metal;
+    float3 dielectric;
+};
+
+Fresnel with_film(Surface s, Fresnel bare, Fresnel film) {
+#ifdef IRIDESCENCE
+    bare.metal = lerp(bare.metal, film.metal, s.iridescence);
+    bare.dielectric = lerp(bare.dielectric, film.dielectric, s.iridescence);
+#endif
+    return bare;
+}
+
+float3 base_layer(Surface s, Fresnel fresnel, float3 reflected, float3 scattered) {
+    float3 dielectric = fresnel.dielectric * reflected + (1 - largest(fresnel.dielectric)) * s.color * scattered;
+    return lerp(dielectric, fresnel.metal * reflected, s.metallic);
+}
+
+float3 shade(Surface s) {
+    float n_dot_v = saturate(abs(dot(s.normal, s.to_viewer)));
+#ifdef SPECULAR_GLOSSINESS
+    float3 f0 = s.specular_color;
+    s.metallic = 0;
+#else
+    float3 f0 = min(reflectance_between(1, material.ior) * s.specular_color, 1) * s.specular;
+#endif
+    Fresnel film = (Fresnel)0;
+#ifdef IRIDESCENCE
+    film.metal = thin_film_fresnel(s.color, n_dot_v, material.iridescence_ior, s.film_thickness);
+    film.dielectric = thin_film_fresnel(f0, n_dot_v, material.iridescence_ior, s.film_thickness);
+    s.iridescence *= s.film_thickness > 0 ? 1 : 0;
+#endif
+
+    float2 albedo = lobe_albedo(n_dot_v, s.roughness).xy;
+    Fresnel fresnel;
+    fresnel.metal = multiple_scattering(s.color, 1, albedo);
+    fresnel.dielectric = multiple_scattering(f0, s.specular, albedo);
+    float3 irradiance = environment_irradiance(s.normal) * s.occlusion;
+    float3 scattered = irradiance;
+#ifdef TRANSMISSION
+    float3 clarity = exp(-material.absorption * s.thickness);
+    scattered = lerp(scattered, transmitted_light(s) * clarity, s.transmission);
+#endif
+    float3 reflected = reflected_radiance(s.normal, s.to_viewer, s.roughness) * s.occlusion;
+    float3 color = base_layer(s, with_film(s, fresnel, film), reflected, scattered);
+#ifdef SHEEN
+    float sheen_albedo = lobe_albedo(n_dot_v, s.sheen_roughness).z;
+    float3 sheen = sheen_albedo * irradiance;
+#endif
+#ifdef CLEARCOAT
+    float3 coat = reflected_radiance(s.clearcoat_normal, s.to_viewer, s.clearcoat_roughness) * s.occlusion;
+#endif
+
+#ifdef LIGHT_COUNT
+    [LIGHT_LOOP] for (int index = 0; index < LIGHT_COUNT; ++index) {
+        Incoming light = incoming_light(lights[index], s.position, s.geometric_normal);
+        float v_dot_h = saturate(dot(s.to_viewer, unit(s.to_viewer + light.direction)));
+        fresnel.metal = schlick(s.color, 1, v_dot_h);
+        fresnel.dielectric = schlick(f0, s.specular, v_dot_h);
+        float3 diffuse = saturate(dot(s.normal, light.direction)) / pi;
+#ifdef TRANSMISSION
+        float blur = s.roughness * sqrt(saturate(2 * material.ior - 2));
+        diffuse = lerp(diffuse, clarity * ggx_lobe(s.normal, s.to_viewer, reflect(light.direction, s.normal), blur), s.transmission);
+#endif
+        float specular = ggx_lobe(s.normal, s.to_viewer, light.direction, s.roughness);
+        color += light.irradiance * base_layer(s, with_film(s, fresnel, film), specular, diffuse);
+#ifdef SHEEN
+        sheen += light.irradiance * sheen_lobe(s.normal, s.to_viewer, light.direction, s.sheen_roughness);
+#endif
+#ifdef CLEARCOAT
+        coat += light.irradiance * ggx_lobe(s.clearcoat_normal, s.to_viewer, light.direction, s.clearcoat_roughness);
+#endif
+    }
+#endif
+
+#ifdef SHEEN
+    color = color * (1 - largest(s.sheen_color) * sheen_albedo) + s.sheen_color * sheen;
+#endif
+    color += s.emissive;
+#ifdef CLEARCOAT
+    float2 coat_albedo = lobe_albedo(saturate(abs(dot(s.clearcoat_normal, s.to_viewer))), s.clearcoat_roughness).xy;
+    color = lerp(color, coat, s.clearcoat * multiple_scattering(0.04, 1, coat_albedo));
+#endif
+    return color;
+}

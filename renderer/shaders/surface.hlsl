@@ -1,0 +1,64 @@
+// Every built-in material. material_variant.cpp chooses the macros, so that each pays only for what it uses.
+
+#include "view.hlsli"
+#include "vertex.hlsli"
+
+#ifdef PIXEL_STAGE
+
+#include "material.hlsli"
+#include "environment.hlsli"
+#ifdef LIGHT_COUNT
+#include "lights.hlsli"
+#endif
+
+#if defined(PHYSICAL)
+#include "physical.hlsli"
+#elif defined(BLINN_PHONG)
+#include "blinn_phong.hlsli"
+#else
+float3 shade(Surface s) {
+    return s.color;
+}
+#endif
+
+void test_alpha(float alpha) {
+#ifdef ALPHA_TEST
+    clip(alpha - material.alpha_cutoff);
+#endif
+}
+
+float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
+    float4 base_color = read_base_color(pixel);
+    Surface surface = read_surface(pixel, is_front, base_color.rgb);
+    test_alpha(base_color.a);
+
+#if defined(SHOW_DEPTH)
+    return float4(dot(view.depth_plane, float4(surface.position, 1)).xxx, 1);
+#elif defined(SHOW_NORMALS)
+    return float4(surface.normal * 0.5 + 0.5, 1);
+#elif defined(HAS_ID)
+    return pixel.id;
+#else
+    float3 color = shade(surface);
+#ifndef LINEAR_OUTPUT
+    color = tone_map(color);
+#endif
+#ifdef FOG
+    color = lerp(color, view.fog_color, saturate((distance(surface.position, view.eye) - view.fog_start) * view.inverse_fog_range));
+#endif
+#ifdef NARROW_TARGET
+    color = nearest_level(color);
+#endif
+#ifdef BLENDED
+    return float4(color, saturate(base_color.a));
+#else
+    return float4(color, 1);
+#endif
+#endif
+}
+
+void shadow_main(Pixel pixel) {
+    test_alpha(read_base_color(pixel).a);
+}
+
+#endif
