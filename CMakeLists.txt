@@ -4,6 +4,7 @@ project(frameproof VERSION 1.0.0 DESCRIPTION "Headless Direct3D 12 renderer, gol
 
 option(FRAMEPROOF_TESTS "Build the tests and the Google Benchmark programs" OFF)
 option(FRAMEPROOF_WERROR "Treat compiler warnings as errors" OFF)
+option(FRAMEPROOF_FUZZ "Build the libFuzzer programs; scripts/fuzz sets the compiler and its flags" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

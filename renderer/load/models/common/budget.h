@@ -11,7 +11,7 @@ namespace frameproof {
 /// A running total with a limit. Safe on any thread.
 class Allowance {
 public:
-    Allowance(uint64_t limit, std::string_view unit) : limit_(limit), unit_(unit) {}
+    Allowance(uint64_t limit, std::string_view unit);
 
     /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
     void spend(uint64_t amount, const auto& place) {

@@ -80,7 +80,9 @@ void convert_rows(const Rows& rows, bool normalized, std::span<const uint32_t> s
             for (size_t column = 0; column < rows.width; ++column) {
                 auto value = static_cast<Out>(load_unaligned<In>(source + column * sizeof(In)));
                 if constexpr (std::is_integral_v<In> && std::is_floating_point_v<Out>)
-                    if (normalized) value = std::max(value / static_cast<Out>(std::numeric_limits<In>::max()), -1.0F);
+                    if (normalized)
+                        value =
+                            std::max(value / static_cast<Out>(std::numeric_limits<In>::max()), static_cast<Out>(-1));
                 out[row * out_width + column] = value;
             }
         }

@@ -1,0 +1,10 @@
+frameproof_folder(fuzz LINK container EXCLUDE main.cpp)
+
+if(FRAMEPROOF_FUZZ)
+    foreach(target IN ITEMS gltf mesh scene)
+        add_executable(fuzz_${target} main.cpp)
+        frameproof_configure(fuzz_${target})
+        target_compile_definitions(fuzz_${target} PRIVATE FRAMEPROOF_FUZZ_TARGET=${target})
+        target_link_libraries(fuzz_${target} PRIVATE frameproof_fuzz -fsanitize=fuzzer)
+    endforeach()
+endif()

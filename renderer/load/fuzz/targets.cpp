@@ -1,0 +1,47 @@
+#include "renderer/load/fuzz/targets.h"
+
+#include "renderer/core/error.h"
+#include "renderer/image/png.h"
+#include "renderer/load/container/scene_file.h"
+#include "renderer/load/fuzz/invariants.h"
+#include "renderer/load/models/model.h"
+
+#include <fstream>
+
+namespace frameproof {
+
+FuzzFolder::FuzzFolder(const Path& path) : path_(path) {
+    std::filesystem::create_directories(path);
+    files_ = FileReader(path);
+    write("grey.png", encode_png(Image({2, 2}, {90, 90, 90, 128})));
+    write("blue.png", encode_png(Image({3, 1}, {128, 128, 255, 255})));
+    write("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write("shader.hlsl", "float4 main() : SV_Target { return 1; }\n");
+}
+
+Path FuzzFolder::write(std::string_view name, std::string_view bytes) const {
+    Path file = path_ / name;
+    std::filesystem::remove(file); // some file systems flush a file that is rewritten in place
+    std::ofstream(file, std::ios::binary) << bytes;
+    return file;
+}
+
+std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view bytes) const {
+    const auto load = [&] {
+        if (target == FuzzTarget::scene)
+            return load_scene_file(write(bytes.starts_with('<') ? "self.xml" : "self.json", bytes), files_, {});
+        if (target == FuzzTarget::gltf) return parse_model(bytes, path_ / "self.gltf", files_);
+        if (bytes.starts_with("ply")) return parse_model(bytes, path_ / "self.ply", files_);
+        if (!bytes.starts_with('#')) return parse_model(bytes, path_ / "self.stl", files_);
+        write("self.mtl", bytes); // OBJ and MTL skip each other's statements, so one text can be both
+        return parse_model(bytes, path_ / "self.obj", files_);
+    };
+    try {
+        check_invariants(load());
+        return std::nullopt;
+    } catch (const InputError& refusal) {
+        return refusal.what();
+    }
+}
+
+} // namespace frameproof

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "renderer/core/files.h"
+
+namespace frameproof {
+
+enum class FuzzTarget { gltf, mesh, scene };
+
+/// A folder to which fuzzed input is confined. It holds a few sound files for that input to name.
+class FuzzFolder {
+public:
+    explicit FuzzFolder(const Path& path);
+
+    /// Loads the bytes as the format that they look like, and checks the result. Returns the loader's refusal, if any.
+    /// An exception is a fault of ours.
+    std::optional<std::string> feed(FuzzTarget target, std::string_view bytes) const;
+
+private:
+    Path write(std::string_view name, std::string_view bytes) const;
+
+    Path path_;
+    FileReader files_;
+};
+
+} // namespace frameproof
