@@ -1,1 +1,4 @@
-frameproof_folder(container LINK models USES rapidxml TEST_LINK load renderer)
+add_subdirectory(wiring)
+add_subdirectory(components)
+
+frameproof_folder(container LINK components USES rapidxml TEST_LINK load renderer)

@@ -1,0 +1,50 @@
+// The three passes of compute_pass.json.
+
+static const uint levels = 64;
+static const uint samples_per_side = 128;
+
+cbuffer Constants {
+    float2 resolution;
+    float3 ink;
+};
+
+Texture2D<float4> scene;
+
+float brightness(int2 pixel) {
+    const int2 inside = clamp(pixel, int2(0, 0), int2(resolution) - 1);
+    return dot(scene.Load(int3(inside, 0)).rgb, float3(0.2126, 0.7152, 0.0722));
+}
+
+RWStructuredBuffer<uint> counts_out;
+
+[numthreads(8, 8, 1)]
+void count_levels(uint3 thread : SV_DispatchThreadID) {
+    const int2 pixel = int2((thread.xy + 0.5) / samples_per_side * resolution);
+    InterlockedAdd(counts_out[min(uint(brightness(pixel) * levels), levels - 1)], 1);
+}
+
+RWTexture2D<float> edges_out;
+
+[numthreads(8, 8, 1)]
+void find_edges(uint3 thread : SV_DispatchThreadID) {
+    float2 gradient = 0;
+    for (int y = -1; y <= 1; ++y)
+        for (int x = -1; x <= 1; ++x)
+            gradient += brightness(int2(thread.xy) + int2(x, y)) * float2(x * (2 - abs(y)), y * (2 - abs(x)));
+    edges_out[thread.xy] = length(gradient);
+}
+
+StructuredBuffer<uint> counts;
+Texture2D<float> edges;
+
+float4 draw_overlay(float4 position : SV_Position) : SV_Target {
+    const int3 pixel = int3(position.xy, 0);
+    float3 color = lerp(0.7 * scene.Load(pixel).rgb, ink, smoothstep(0.3, 0.8, edges.Load(pixel)));
+
+    const float2 in_chart = (position.xy / resolution - float2(0.03, 0.05)) / float2(0.3, 0.2);
+    if (all(in_chart >= 0) && all(in_chart < 1)) {
+        const float share = float(counts[uint(in_chart.x * levels)]) / (samples_per_side * samples_per_side);
+        color = 1 - in_chart.y < 2 * sqrt(share) ? ink : 0.3 * color;
+    }
+    return float4(color, 1);
+}

@@ -1,0 +1,1 @@
+frameproof_folder(components LINK wiring models TEST_LINK load renderer)

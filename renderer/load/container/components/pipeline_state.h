@@ -1,0 +1,17 @@
+#pragma once
+
+#include "renderer/load/container/wiring/properties.h"
+#include "renderer/scene/material.h"
+
+namespace frameproof {
+
+/// A kind of value: the name of a common blend, or its factors and operations. "none" reads as no blend.
+struct BlendValue {
+    [[nodiscard]] static std::optional<Blend> read(const Field& field);
+    [[nodiscard]] static Syntax syntax();
+};
+
+/// Reads the fixed-function state into a material whose colour, alpha test and shaders have been set.
+void read_pipeline_state(Properties& in, Material& material);
+
+} // namespace frameproof

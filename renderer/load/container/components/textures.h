@@ -1,0 +1,13 @@
+#pragma once
+
+#include "renderer/load/container/wiring/assembly.h"
+#include "renderer/load/container/wiring/properties.h"
+
+namespace frameproof {
+
+Sampler read_sampler(Properties& in);
+
+/// Reads how a texture is sampled and transformed. `image` runs with the recipe.
+Recipe texture_recipe(Properties& in, const std::function<Id<Image>(Assembly&)>& image, bool srgb = true);
+
+} // namespace frameproof
