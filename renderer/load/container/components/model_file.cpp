@@ -1,7 +1,6 @@
-#include "renderer/core/format.h"
-#include "renderer/core/text.h"
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/models/model.h"
+#include "renderer/scene/choice.h"
 
 namespace frameproof {
 
@@ -94,17 +93,11 @@ void place_model(const Scene& model, Scene& scene, Id<Node> root) {
 
 /// Makes one of a model's animations its motion, and drops the rest.
 void keep_animation(Scene& model, const std::optional<std::string>& name, const Field& source) {
-    Table<Animation> animations = std::exchange(model.animations, {});
+    const Table<Animation> animations = std::exchange(model.animations, {});
     if (name == "none" || (!name && animations.empty())) return;
-    std::vector<std::string_view> names;
-    for (Animation& animation : animations) {
-        if (!name || name == animation.name || name == std::to_string(names.size())) {
-            model.motions.push_back(std::move(animation));
-            return;
-        }
-        names.push_back(animation.name);
-    }
-    source.fail(format_text("the model has no animation '{}'{}", name.value_or(""), suggest(name.value_or(""), names)));
+    blame(source, [&] {
+        model.motions.push_back(name ? choose_named(model, animations, "animation", *name) : animations[{0}]);
+    });
 }
 
 } // namespace
@@ -122,6 +115,7 @@ Recipe model_recipe(Properties& in) {
             if (!is_model_file(file.path)) file.source.fail("expected a model: .gltf, .glb, .obj, .stl or .ply");
             const auto model = std::make_shared<Scene>();
             blame(file.source, [&] { *model = load_model(file.path, assembly.files(), choice); });
+            model->file = file.path;
             keep_animation(*model, animation, animation_source);
             assembly.charge(cost_of_assets(*model), file.source);
 
