@@ -57,8 +57,12 @@ void LineReader::skip_blanks() {
     comment_ = dialect_ == Dialect::wavefront && line_.starts_with('#') ? std::exchange(line_, {}) : std::string_view();
 }
 
+std::string_view LineReader::peek() const {
+    return {line_.begin(), std::find_if(line_.begin(), line_.end(), [](char c) { return is_blank(c); })};
+}
+
 std::string_view LineReader::word() {
-    const std::string_view found(line_.begin(), std::find_if(line_.begin(), line_.end(), is_blank));
+    const std::string_view found = peek();
     line_.remove_prefix(found.size());
     skip_blanks();
     return found;

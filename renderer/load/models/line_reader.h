@@ -19,6 +19,8 @@ public:
     [[nodiscard]] bool at_line_end() const { return line_.empty(); }
     /// Empty at the end of the line.
     std::string_view word();
+    /// The same, leaving it to be read.
+    [[nodiscard]] std::string_view peek() const;
     /// What is left of the line, which may have spaces and # in it, as names do.
     std::string_view rest();
 

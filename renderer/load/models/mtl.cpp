@@ -24,9 +24,23 @@ constexpr MtlStatement mtl_statements[] = {{"Kd", 3},     {"Ks", 3},     {"Ke", 
                                            {"map_Kd", 0}, {"map_Ks", 0}, {"map_Ke", 0}, {"map_d", 0}, {"map_Pr", 0},
                                            {"map_Pm", 0}, {"bump", 0},   {"norm", 0}};
 
+/// tinyobjloader would take the file's name for the numbers that "-s 2" or "-o 0 1" leave out.
+std::string checked_map(LineReader& lines) {
+    std::string text;
+    while (lines.peek().starts_with('-')) {
+        const std::string_view option = lines.word();
+        const int numbers = option == "-s" || option == "-o" || option == "-t" ? 3 : option == "-mm" ? 2 : 0;
+        text += format_text("{} ", option);
+        if (numbers == 0) text += option == "-bm" ? format_text("{} ", lines.number()) : format_text("{} ", lines.word());
+        for (int i = 0; i < numbers; ++i)
+            text += format_text("{} ", i == 0 || parse_number(lines.peek()) ? lines.number() : option == "-s" ? 1 : 0);
+    }
+    return text += lines.rest();
+}
+
 /// tinyobjloader takes a bad number for 0, and one number for a colour's red alone.
 std::string checked_arguments(LineReader& lines, const MtlStatement& statement) {
-    if (statement.numbers == 0) return std::string(lines.rest());
+    if (statement.numbers == 0) return checked_map(lines);
     const double first = lines.number();
     if (statement.numbers == 1 || lines.at_line_end()) return format_text("{0} {0} {0}", first);
     const double second = lines.number();

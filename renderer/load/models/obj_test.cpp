@@ -116,7 +116,7 @@ TEST_F(Mtl, FindsTexturesAsExportersNameThem) {
         EXPECT_EQ(texel(Map::base_color), (Rgba8{1, 2, 3, 255}));
     }
     // OBJ's (1, 1) scales and moves to (2.5, 3.25), and V is flipped before and after.
-    EXPECT_EQ(load("map_Kd -s 2 3 1 -o 0.5 0.25 0 wood.png").maps.at(Map::base_color).transform.matrix(0) *
+    EXPECT_EQ(load("map_Kd -s 2 3 -o 0.5 0.25 wood.png").maps.at(Map::base_color).transform.matrix(0) *
                   glm::vec3(1, 0, 1),
               glm::vec3(2.5F, 1 - 3.25F, 1));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "confined"},

@@ -5,35 +5,20 @@
 #include "renderer/load/models/gltf/extensions.h"
 #include "renderer/load/models/gltf/meshes.h"
 
-#include <algorithm>
-
 namespace frameproof {
 namespace gltf {
 namespace {
 
-/// One weight for each morph target.
-std::vector<float> morph_weights(Asset& asset, const Field& node, const Field& mesh) {
-    size_t target_count = 0;
-    for (const Field& primitive : mesh.at("primitives").items())
-        target_count = std::max(target_count, items_of(primitive, "targets").size());
-    asset.budget.key_numbers.spend(target_count, node);
-    std::vector<float> weights;
-    for (const Field& weight : items_of(node.find("weights") ? node : mesh, "weights"))
-        weights.push_back(static_cast<float>(real(weight)));
-    weights.resize(target_count);
-    return weights;
-}
-
 void attach_mesh(Asset& asset, Scene& scene, Meshes& meshes, const Field& field, Node& node) {
-    const Item mesh = asset.item("meshes", field.at("mesh"));
-    const std::vector<Part>& parts = meshes.parts(mesh);
+    const auto& [parts, weights] = meshes.mesh(asset.item("meshes", field.at("mesh")));
     if (parts.empty()) return;
     if (const auto instancing = extension(field, "EXT_mesh_gpu_instancing"))
         node.instances = scene.instances.add(read_instances(asset, *instancing, parts.size()));
     else
         asset.budget.instances.spend(parts.size(), field);
     node.parts = parts;
-    node.weights = morph_weights(asset, field, mesh);
+    asset.budget.key_numbers.spend(weights.size(), field);
+    node.weights = field.find("weights") ? morph_weights(field, weights.size()) : weights;
 }
 
 /// In the order of the file's "cameras", which is what a user's index counts.

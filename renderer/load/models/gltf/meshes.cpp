@@ -3,7 +3,16 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 
+#include <algorithm>
+
 namespace frameproof::gltf {
+
+std::vector<float> morph_weights(const Field& owner, size_t target_count) {
+    std::vector<float> weights;
+    for (const Field& weight : items_of(owner, "weights")) weights.push_back(static_cast<float>(real(weight)));
+    weights.resize(target_count);
+    return weights;
+}
 
 Meshes::Meshes(Asset& asset, Scene& scene, const std::optional<std::string>& variant)
     : asset_(asset), scene_(scene), images_(scene, asset.budget), textures_(asset, scene, images_) {
@@ -13,22 +22,25 @@ Meshes::Meshes(Asset& asset, Scene& scene, const std::optional<std::string>& var
         choose(variants ? items_of(*variants, "variants") : std::vector<Field>(), *variant, "variant", asset.path());
 }
 
-const std::vector<Part>& Meshes::parts(const Item& mesh) {
-    const auto [entry, is_new] = parts_.try_emplace(mesh.index);
+const Meshes::KnownMesh& Meshes::mesh(const Item& item) {
+    const auto [entry, is_new] = meshes_.try_emplace(item.index);
     if (!is_new) return entry->second;
     size_t skipped = 0;
-    for (const Field& primitive : mesh.at("primitives").items()) {
+    size_t target_count = 0;
+    for (const Field& primitive : item.at("primitives").items()) {
         if (!primitive.at("attributes").find("POSITION")) {
             ++skipped;
             continue;
         }
         const KnownMaterial known = material(material_reference(primitive));
         waiting_.push_back({primitive, known.needs, scene_.meshes.add({})});
-        entry->second.push_back({waiting_.back().id, known.id});
+        entry->second.parts.push_back({waiting_.back().id, known.id});
+        target_count = std::max(target_count, items_of(primitive, "targets").size());
     }
+    entry->second.weights = morph_weights(item, target_count);
     if (skipped > 0)
         warn(format_text("{}: meshes[{}]: skipping primitives that have no POSITION", to_utf8(asset_.path()),
-                         mesh.index));
+                         item.index));
     return entry->second;
 }
 

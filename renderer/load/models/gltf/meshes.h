@@ -4,12 +4,20 @@
 
 namespace frameproof::gltf {
 
+/// The "weights" of a mesh or a node, one for each morph target.
+std::vector<float> morph_weights(const Field& owner, size_t target_count);
+
 /// Adds each mesh and material to the scene when it is first used. Geometry and images wait for read_all().
 class Meshes {
 public:
+    struct KnownMesh {
+        std::vector<Part> parts;
+        std::vector<float> weights;
+    };
+
     Meshes(Asset& asset, Scene& scene, const std::optional<std::string>& variant);
 
-    const std::vector<Part>& parts(const Item& mesh);
+    const KnownMesh& mesh(const Item& item);
     /// Reads the geometry and decodes the images, on all cores. Removes the parts that turn out to be empty.
     void read_all();
 
@@ -32,7 +40,7 @@ private:
     ImageQueue images_;
     Textures textures_;
     std::optional<size_t> variant_;
-    std::map<size_t, std::vector<Part>> parts_;
+    std::map<size_t, KnownMesh> meshes_;
     std::map<size_t, KnownMaterial> materials_;
     std::vector<WaitingPrimitive> waiting_;
 };

@@ -79,11 +79,10 @@ private:
                 format_text("{} vertices do not make whole {}", corners, mode == Mode::lines ? "lines" : "triangles"));
         if (mesh.indices.empty()) return true;
 
-        const auto [least, most] = std::minmax_element(mesh.indices.begin(), mesh.indices.end());
-        if (*most >= vertex_count_)
+        const uint32_t most = std::ranges::max(mesh.indices);
+        if (most >= vertex_count_)
             reference.value_or(primitive_)
-                .fail(format_text("index {} is out of range: the primitive has {} vertices", *most, vertex_count_));
-        asset_.budget.bytes.spend(uint64_t{*most - *least} * sizeof(uint32_t), primitive_);
+                .fail(format_text("index {} is out of range: the primitive has {} vertices", most, vertex_count_));
         selection_ = compact_indices(mesh.indices);
         if (selection_.size() == vertex_count_) selection_.clear();
         if (!is_list(mode)) mesh.indices = to_list(mode, mesh.indices);

@@ -83,6 +83,15 @@ TEST(GltfPrimitive, KeepsOnlyTheVerticesThatItsIndicesUse) {
     EXPECT_EQ(mesh.indices, (Indices{2, 0, 1}));
 }
 
+TEST(GltfPrimitive, PaysNothingForTheVerticesBetweenItsIndices) {
+    TestModel model;
+    model.accessor(R"("componentType":5126,"type":"VEC3","count":4000000000)");
+    model.accessor<uint32_t>(1, {3'999'999'999, 0, 70, 70, 0, 5});
+    const Mesh mesh = model.primitive(R"("attributes":{"POSITION":0},"indices":1)");
+    EXPECT_EQ(mesh.vertices.positions.size(), 4U);
+    EXPECT_EQ(mesh.indices, (Indices{3, 0, 2, 2, 0, 1}));
+}
+
 TEST(GltfPrimitive, TakesAZeroNormalFromItsFace) {
     TestModel model;
     model.triangle();
