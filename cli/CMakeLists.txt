@@ -1,4 +1,4 @@
-frameproof_folder(cli LINK renderer load platform bench_run bench_report USES cli11 EXCLUDE main.cpp)
+frameproof_folder(cli LINK report renderer load platform bench_run bench_report USES cli11 EXCLUDE main.cpp)
 
 add_executable(frameproof main.cpp)
 frameproof_configure(frameproof)

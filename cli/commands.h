@@ -9,6 +9,10 @@ Command adapters_command();
 Command render_command();
 
 // Golden images.
+Command compare_command();
+Command test_command();
+Command approve_command();
+Command report_command();
 
 // Benchmarks.
 Command bench_command();
@@ -23,6 +27,10 @@ inline std::vector<Command> all_commands() {
     commands.push_back(render_command());
 
     // Golden images.
+    commands.push_back(compare_command());
+    commands.push_back(test_command());
+    commands.push_back(approve_command());
+    commands.push_back(report_command());
 
     // Benchmarks.
     commands.push_back(bench_command());

@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/output.h"
 #include "renderer/core/timings.h"
 #include "renderer/platform/system.h"
 
@@ -44,6 +45,12 @@ void StatusLine::show(std::string_view text) {
     if (std::chrono::steady_clock::now() < next_draw_) return;
     next_draw_ = std::chrono::steady_clock::now() + 100ms;
     write_over_status(text.substr(0, widest));
+}
+
+void StatusLine::print_above(std::string_view text) {
+    const std::scoped_lock lock(terminal_mutex);
+    write_over_status("");
+    write_stdout(text);
 }
 
 std::string describe_timings() {

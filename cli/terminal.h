@@ -19,6 +19,8 @@ public:
 
     /// Safe on any thread. Short jobs show nothing, and long ones are redrawn a few times a second.
     void show(std::string_view text);
+    /// Writes to stdout without garbling the line. Safe on any thread. Throws OutputError.
+    static void print_above(std::string_view text);
 
 private:
     bool on_terminal_;

@@ -1,3 +1,3 @@
-foreach(folder IN ITEMS compare suite)
+foreach(folder IN ITEMS compare suite run report)
     add_subdirectory(${folder})
 endforeach()

@@ -137,4 +137,13 @@ FlipError measure_flip(const PicturePair& pair, double pixels_per_degree, const 
     return error;
 }
 
+Image draw_flip_map(const FlipError& error, Size size) {
+    Image image(size);
+    std::ranges::transform(error.map, image.pixels.begin(), [](float value) {
+        const auto level = static_cast<uint8_t>(std::lround(255 * value));
+        return Rgba8{level, level, level, 255};
+    });
+    return image;
+}
+
 } // namespace frameproof

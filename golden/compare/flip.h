@@ -11,4 +11,7 @@ inline constexpr double most_pixels_per_degree = 500;
 /// LDR-FLIP, after Andersson et al., "FLIP: A Difference Evaluator for Alternating Images" (2020).
 FlipError measure_flip(const PicturePair& pair, double pixels_per_degree, const Kernels& kernels);
 
+/// Black for no error, white for the largest, as NVIDIA's tool writes it in grey.
+Image draw_flip_map(const FlipError& error, Size size);
+
 } // namespace frameproof

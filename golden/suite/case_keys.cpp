@@ -18,12 +18,6 @@ std::vector<int> whole_numbers(const Field& field, size_t count, int most, std::
     return numbers;
 }
 
-Region read_region(const Field& field) {
-    const auto numbers = whole_numbers(field, 4, limits::image_side, "[X, Y, WIDTH, HEIGHT]");
-    if (numbers[2] == 0 || numbers[3] == 0) field.fail("the region has no pixels");
-    return {numbers[0], numbers[1], numbers[2], numbers[3]};
-}
-
 Rgba8 read_expected_color(const Field& field) {
     constexpr std::string_view form = R"("#RRGGBB", "#RRGGBBAA", "transparent", [R, G, B] or [R, G, B, A])";
     if (field.is<std::string>()) {
@@ -123,6 +117,12 @@ void apply_case_keys(Case& target, const Field& object) {
 
 void apply_case_key(Case& target, std::string_view key, const Field& value) {
     if (!apply_own_key(target, key, value)) target.options = target.options.under(Options().add(key, value));
+}
+
+Region read_region(const Field& field) {
+    const auto numbers = whole_numbers(field, 4, limits::image_side, "[X, Y, WIDTH, HEIGHT]");
+    if (numbers[2] == 0 || numbers[3] == 0) field.fail("the region has no pixels");
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 std::string typed_text(const Field& value) {

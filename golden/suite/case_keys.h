@@ -13,6 +13,8 @@ std::vector<std::string_view> case_keys();
 void apply_case_keys(Case& target, const Field& object);
 void apply_case_key(Case& target, std::string_view key, const Field& value);
 
+/// [X, Y, WIDTH, HEIGHT].
+Region read_region(const Field& field);
 /// A number, flag or text, as it would be typed. The items of a list are joined by commas.
 std::string typed_text(const Field& value);
 

@@ -1,0 +1,129 @@
+#include "cli/commands.h"
+
+#include "golden/compare/comparison_json.h"
+#include "golden/compare/flip.h"
+#include "golden/compare/tolerance.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/output.h"
+#include "renderer/core/text.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/png.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace frameproof::cli {
+namespace {
+
+struct CompareArguments {
+    std::optional<Path> reference, test, mask, diff, flip_map;
+    CompareOptions options;
+    bool as_json = false;
+};
+
+void choose_metrics(std::string_view names, CompareOptions& options) {
+    constexpr std::array<std::string_view, 6> known{"pixels", "rmse", "psnr", "ssim", "flip", "all"};
+    const std::string lower = to_lower(names);
+    for (const std::string_view name : split(lower, ',')) {
+        if (std::find(known.begin(), known.end(), name) == known.end())
+            throw InputError(format_text("--metric: unknown metric '{}'{}", name, suggest(name, known)));
+        options.ssim |= name == "ssim" || name == "all";
+        options.flip |= name == "flip" || name == "all";
+    }
+}
+
+Region parse_region(std::string_view text) {
+    std::vector<int> numbers;
+    for (const std::string_view part : split(text, ',')) {
+        const double number = parse_number(part).value_or(-1);
+        numbers.push_back(number >= 0 && number <= limits::image_side && number == std::trunc(number)
+                              ? static_cast<int>(number)
+                              : -1);
+    }
+    if (numbers.size() != 4 || std::ranges::min(numbers) < 0)
+        throw InputError(format_text("--ignore: expected X,Y,WIDTH,HEIGHT in pixels, found '{}'", text));
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+std::string describe_comparison(const Comparison& result, const Tolerance& tolerance) {
+    std::string text = format_text("{} (tolerance {})\n", result.passed() ? "match" : "MISMATCH", to_text(tolerance));
+    for (const std::string& reason : result.reasons) text += format_text("  {}\n", reason);
+    if (const auto& metrics = result.metrics) {
+        text += format_text("  {} of {} pixels differ; largest error {}, RMSE {:.3f}, PSNR {:.2f} dB\n",
+                            metrics->differing_pixels, metrics->compared_pixels, metrics->max_error, metrics->rmse,
+                            metrics->psnr);
+        if (metrics->ssim) text += format_text("  SSIM {:.6f}\n", *metrics->ssim);
+        if (metrics->flip)
+            text += format_text("  FLIP mean {:.6f}, max {:.6f}\n", metrics->flip->mean, metrics->flip->max);
+    }
+    return text;
+}
+
+Json comparison_to_json(const Comparison& result, const Tolerance& tolerance) {
+    return Json::Object{{"passed", result.passed()},
+                        {"tolerance", to_text(tolerance)},
+                        {"reasons", Json::Array(result.reasons.begin(), result.reasons.end())},
+                        {"where", result.where ? to_json(*result.where) : Json()},
+                        {"metrics", result.metrics ? to_json(*result.metrics) : Json::Object{}}};
+}
+
+ExitCode compare_files(const CompareArguments& arguments) {
+    const std::array files{arguments.reference, arguments.test, arguments.mask};
+    for (const auto& output : {arguments.diff, arguments.flip_map})
+        for (const auto& input : files)
+            if (std::error_code absent; output && input && equivalent(*output, *input, absent))
+                throw InputError(format_text("{}: the map would replace an input", to_utf8(*output)));
+    std::array<Image, 3> images;
+    parallel_for(files.size(), [&](size_t i) {
+        if (const auto& file = files[i]) images[i] = read_png(*file);
+    });
+
+    CompareOptions options = arguments.options;
+    if (arguments.mask) options.mask = images[2];
+    options.heat_map = arguments.diff.has_value();
+    options.flip |= arguments.flip_map.has_value();
+    const Comparison result = compare_images(images[0], images[1], options);
+
+    OutputBatch maps;
+    if (arguments.diff && result.heat_map) maps.add(*arguments.diff, encode_png(*result.heat_map));
+    if (arguments.flip_map && result.metrics && result.metrics->flip)
+        maps.add(*arguments.flip_map, encode_png(draw_flip_map(*result.metrics->flip, images[0].size)));
+    write_stdout(arguments.as_json ? to_json_text(comparison_to_json(result, options.tolerance))
+                                   : describe_comparison(result, options.tolerance));
+    maps.commit();
+    return result.passed() ? ExitCode::ok : ExitCode::check_failed;
+}
+
+} // namespace
+
+Command compare_command() {
+    auto given = std::make_shared<CompareArguments>();
+    CompareOptions& options = given->options;
+    return {
+        .name = "compare",
+        .summary = "Compare two PNG files; needs no device",
+        .examples = "Examples:\n"
+                    "  frameproof compare golden.png new.png --diff heat.png\n"
+                    "  frameproof compare golden.png new.png --tolerance cross-device --metric flip --json",
+        .arguments = {required(path_option("REFERENCE", "FILE", given->reference, "The picture as it should be")),
+                      required(path_option("TEST", "FILE", given->test, "The picture to judge")),
+                      {"--tolerance", Argument::Count::one, "exact|default|cross-device",
+                       "What to forgive; adjust it with ,KEY=VALUE as in default,pixels=10",
+                       [&options](const std::string& text) { options.tolerance = Tolerance::parse(text); }},
+                      {"--metric", Argument::Count::many, "NAME",
+                       "Also measure ssim, flip or all; pixels, rmse and psnr always are",
+                       [&options](const std::string& text) { choose_metrics(text, options); }},
+                      number_option("--ppd", "N", options.pixels_per_degree, fewest_pixels_per_degree,
+                                    most_pixels_per_degree, "Pixels per degree of view, for FLIP (default 67)"),
+                      path_option("--mask", "FILE", given->mask, "A PNG that is white where pixels are to be ignored"),
+                      {"--ignore", Argument::Count::many, "X,Y,WIDTH,HEIGHT", "A region to ignore",
+                       [&options](const std::string& text) { options.ignore.push_back(parse_region(text)); }},
+                      path_option("--diff", "FILE", given->diff, "Write a heat map of the differences"),
+                      path_option("--flip-map", "FILE", given->flip_map, "Write FLIP's error of each pixel, in grey"),
+                      flag("--json", given->as_json, "Print one JSON document")},
+        .run = [given] { return compare_files(*given); }};
+}
+
+} // namespace frameproof::cli

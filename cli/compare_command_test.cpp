@@ -1,0 +1,61 @@
+#include "renderer/core/document.h"
+#include "renderer/image/png.h"
+#include "renderer/testing/testing.h"
+
+namespace frameproof {
+namespace {
+
+class CompareCommand : public testing::Test {
+protected:
+    CompareCommand() {
+        Image image({32, 24}, {90, 120, 150, 255});
+        write_png(folder / "a.png", image);
+        image.at(5, 7) = {255, 255, 255, 255};
+        write_png(folder / "b 絵.PNG", image);
+    }
+    [[nodiscard]] platform::ProcessResult compare(std::string_view test, std::vector<std::string> more = {}) const {
+        more.insert(more.begin(), {"compare", folder.argument("a.png"), folder.argument(test)});
+        return run_frameproof(more);
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(CompareCommand, ExitsWithTheVerdict) {
+    EXPECT_EQ(compare("a.png", {"--tolerance", "exact"}).exit_code, 0);
+    const auto mismatch = compare("b 絵.PNG");
+    EXPECT_EQ(mismatch.exit_code, 1);
+    EXPECT_TRUE(contains(mismatch.output, "at (5, 7): expected #5A7896, found #FFFFFF"));
+    EXPECT_EQ(compare("b 絵.PNG", {"--ignore", "5,7,1,1"}).exit_code, 0);
+    EXPECT_EQ(compare("b 絵.PNG", {"--mask", folder.argument("b 絵.PNG")}).exit_code, 0);
+    EXPECT_EQ(compare("b 絵.PNG", {"--tolerance", "default,pixels=1"}).exit_code, 0);
+}
+
+TEST_F(CompareCommand, PrintsJsonAndWritesMaps) {
+    const auto run = compare("b 絵.PNG", {"--json", "--metric", "flip", "--metric", "ssim", "--diff",
+                                          folder.argument("diff.png"), "--flip-map", folder.argument("flip.png")});
+    const Document json{"stdout", parse_json(run.output, "stdout")};
+    const Field metrics = json.root().at("metrics");
+    EXPECT_FALSE(json.root().at("passed").boolean());
+    EXPECT_EQ(metrics.at("pixels").at("max_error").number(), 165);
+    EXPECT_LT(metrics.at("ssim").number(), 1);
+    EXPECT_GT(metrics.at("flip").at("mean").number(), 0);
+    EXPECT_NEAR(read_png(folder / "flip.png").at(5, 7).r, 255 * metrics.at("flip").at("max").number(), 0.51);
+    EXPECT_EQ(read_png(folder / "diff.png").at(5, 7).r, 255);
+}
+
+TEST_F(CompareCommand, RefusesBadInput) {
+    folder.write("lfs.png", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n");
+    const auto refuses = [](const platform::ProcessResult& run, std::string_view cause) {
+        return run.exit_code == 2 && run.output.empty() ? contains(run.errors, cause) : testing::AssertionFailure();
+    };
+    EXPECT_TRUE(refuses(compare("none.png"), "none.png: no such file"));
+    EXPECT_TRUE(refuses(compare("lfs.png"), "Git LFS"));
+    EXPECT_TRUE(refuses(compare("a.png", {"--metric", "flop"}), "did you mean 'flip'"));
+    EXPECT_TRUE(refuses(compare("a.png", {"--ignore", "1,2,3"}), "X,Y,WIDTH,HEIGHT"));
+    EXPECT_TRUE(refuses(compare("a.png", {"--diff", folder.argument("a.png")}), "replace an input"));
+    EXPECT_EQ(compare("a.png", {"--diff", folder.argument("a.png/diff.png")}).exit_code, 4);
+}
+
+} // namespace
+} // namespace frameproof

@@ -1,0 +1,118 @@
+#include "cli/commands.h"
+
+#include "cli/terminal.h"
+#include "golden/report/report.h"
+#include "golden/run/runner.h"
+#include "renderer/core/format.h"
+#include "renderer/core/output.h"
+#include "renderer/core/text.h"
+
+namespace frameproof::cli {
+namespace {
+
+struct TestArguments {
+    std::optional<Path> suite, results, junit;
+    RunOptions run;
+    Options overrides;
+    bool list = false;
+    bool as_json = false;
+};
+
+void list_cases(const Suite& suite, const TestArguments& arguments) {
+    Json::Array entries;
+    std::string lines;
+    for (const Case* item : take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard)) {
+        entries.emplace_back(Json::Object{{"name", item->name},
+                                          {"input", to_utf8(item->input)},
+                                          {"tags", Json::Array(item->tags.begin(), item->tags.end())}});
+        lines += item->name + '\n';
+    }
+    write_stdout(arguments.as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
+}
+
+std::string describe_case(const CaseResult& result) {
+    std::string text = format_text("{:<8} {}", result.status_name(), result.name);
+    for (const std::string& reason : result.reasons) text += "\n         " + replace_all(reason, "\n", "\n         ");
+    return text;
+}
+
+std::string describe_run(const Report& report) {
+    const RunResults& run = report.runs().front();
+    std::string text;
+    for (const std::string& name : run.unused_goldens) text += format_text("unused golden: {}\n", name);
+    text += format_text("{} in {:.2f} s\n", report.tally(), run.seconds);
+    if (run.exit_code() != ExitCode::ok) text += format_text("Look:    {}\n", to_utf8(run.folder / "report.html"));
+    if (const std::string command = approve_hint(run); !command.empty()) text += format_text("Approve: {}\n", command);
+    return text;
+}
+
+RunResults run_with_progress(const Suite& suite, const TestArguments& arguments) {
+    StatusLine status;
+    RunOptions options = arguments.run;
+    if (arguments.results) options.results = *arguments.results;
+    options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
+        // As with every command, errors go to stderr.
+        if (result.status == Status::error)
+            print_message(describe_case(result));
+        else if (result.status != Status::passed && !arguments.as_json)
+            StatusLine::print_above(describe_case(result) + '\n');
+        status.show(format_text("{} of {}: {}", done, total, result.name));
+    };
+    return run_suite(suite, options);
+}
+
+ExitCode test_suite(const TestArguments& arguments) {
+    if (arguments.run.per_adapter && !arguments.run.update) throw InputError("--per-adapter needs --update");
+    const Suite suite = load_suite(arguments.suite.value_or(""), arguments.overrides);
+    if (arguments.list) {
+        list_cases(suite, arguments);
+        return ExitCode::ok;
+    }
+    const Report report({run_with_progress(suite, arguments)});
+    const RunResults& run = report.runs().front();
+    const std::string json = to_json_text(run.to_json());
+    OutputBatch files;
+    files.add(run.folder / "report.html", to_html(report));
+    files.add(run.folder / "summary.md", to_markdown(report));
+    files.add(arguments.junit.value_or(run.folder / "junit.xml"), to_junit(report));
+    files.add(run.folder / results_file, json);
+    files.commit();
+    write_stdout(arguments.as_json ? json : describe_run(report));
+    return run.exit_code();
+}
+
+} // namespace
+
+Command test_command() {
+    auto given = std::make_shared<TestArguments>();
+    RunOptions& run = given->run;
+    Command command{
+        .name = "test",
+        .summary = "Render the cases of a suite and check them against their goldens",
+        .examples = "Render options replace those of every case.\n\n"
+                    "Examples:\n"
+                    "  frameproof test suite.json --update\n"
+                    "  frameproof test suite.json --warp --shard 2/4 --results results-2\n"
+                    "  frameproof test suite.json --adapter hardware --tolerance cross-device",
+        .arguments = {required(path_option("SUITE", "FILE", given->suite, "The suite's JSON file")),
+                      flag("--update", run.update, "Write the goldens that are missing or do not match"),
+                      flag("--per-adapter", run.per_adapter, "With --update, write them for this adapter alone"),
+                      list_option("--filter", "GLOB", run.selection.filters, "Only the cases whose names match"),
+                      list_option("--tag", "TAG", run.selection.tags, "Only the cases with this tag"),
+                      list_option("--skip-tag", "TAG", run.selection.skipped_tags, "Not the cases with this tag"),
+                      {"--shard", Argument::Count::one, "I/N", "Only the Ith of N shares of the cases, from 1",
+                       [&run](const std::string& text) { run.shard = Shard::parse(text); }},
+                      {"--tolerance", Argument::Count::one, "exact|default|cross-device",
+                       "Replace the preset of every case",
+                       [&run](const std::string& text) { run.tolerance = Tolerance::parse(text); }},
+                      path_option("--results", "DIR", given->results,
+                                  "Where reports and candidates go (default frameproof-results)"),
+                      path_option("--junit", "FILE", given->junit, "Where JUnit XML goes (default: with the results)"),
+                      flag("--list", given->list, "Print the names of the cases, and run nothing"),
+                      flag("--json", given->as_json, "Print one JSON document")},
+        .run = [given] { return test_suite(*given); }};
+    add_render_options(command, given->overrides);
+    return command;
+}
+
+} // namespace frameproof::cli

@@ -1,0 +1,82 @@
+#include "renderer/core/document.h"
+#include "renderer/core/format.h"
+#include "renderer/image/png.h"
+#include "renderer/testing/testing.h"
+
+namespace frameproof {
+namespace {
+
+/// A suite of three pictures from another program, which needs no device.
+class TestCommand : public testing::Test {
+protected:
+    TestCommand() {
+        folder.write("suite.json", R"({"version": 1, "cases": [{"image": "out/*.png"}]})");
+        for (const char* name : {"a", "b", "c"}) paint(name, 50);
+    }
+    void paint(std::string_view name, uint8_t level) const {
+        write_png(folder / format_text("out/{}.png", name), Image({8, 8}, {level, level, level, 255}));
+    }
+    platform::ProcessResult test(std::vector<std::string> more = {}, std::string_view results = "results") const {
+        more.insert(more.begin(), {"test", folder.argument("suite.json"), "--results", folder.argument(results)});
+        return run_frameproof(more);
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(TestCommand, GoesFromNoGoldensThroughAFailureToItsApproval) {
+    const auto first = test();
+    EXPECT_EQ(first.exit_code, 1);
+    EXPECT_TRUE(contains(first.output, "3 missing"));
+    EXPECT_EQ(run_frameproof({"approve", folder.argument("results")}).exit_code, 0);
+    EXPECT_EQ(test().exit_code, 0);
+
+    paint("a", 60);
+    paint("b", 60);
+    const auto failing = test({"--junit", folder.argument("j.xml")});
+    EXPECT_EQ(failing.exit_code, 1);
+    EXPECT_TRUE(contains(failing.output, "2 failed, 1 passed"));
+    EXPECT_TRUE(contains(failing.output, "frameproof approve"));
+    EXPECT_TRUE(contains(read_file(folder / "j.xml"), R"(tests="3" failures="2" errors="0")"));
+    EXPECT_EQ(run_frameproof({"approve", folder.argument("results"), "b"}).exit_code, 0);
+    EXPECT_TRUE(contains(test().output, "1 failed, 2 passed"));
+    EXPECT_TRUE(contains(test({"--update"}).output, "1 updated, 2 passed"));
+    EXPECT_EQ(test({"--tolerance", "exact"}).exit_code, 0);
+}
+
+TEST_F(TestCommand, PrintsOnlyJsonWhenAsked) {
+    const Document json{"stdout", parse_json(test({"--json", "--filter", "b"}).output, "stdout")};
+    EXPECT_FALSE(json.root().at("passed").boolean());
+    ASSERT_EQ(json.root().at("cases").items().size(), 1U);
+    EXPECT_EQ(json.root().at("cases").items()[0].at("status").text(), "missing");
+    EXPECT_EQ(test({"--list", "--shard", "1/2"}).output, "a\nc\n");
+}
+
+TEST_F(TestCommand, AFilterThatMatchesNothingIsBadUsageAndKeepsOldResults) {
+    test();
+    const std::vector<std::string> before = folder.files();
+    const auto run = test({"--filter", "z*"});
+    EXPECT_EQ(run.exit_code, 2);
+    EXPECT_TRUE(contains(run.errors, "'z*'"));
+    EXPECT_EQ(folder.files(), before);
+    EXPECT_EQ(test({}, "suite.json/results").exit_code, 4);
+}
+
+TEST_F(TestCommand, ReportMergesShardsAndNoticesAMissingOne) {
+    test({"--shard", "1/2"}, "one");
+    test({"--shard", "2/2"}, "two");
+    const std::string page = folder.argument("page.html");
+    const auto partial = run_frameproof({"report", folder.argument("one"), "-o", page});
+    EXPECT_EQ(partial.exit_code, 2);
+    EXPECT_TRUE(contains(partial.errors, "shard 2/2 is missing"));
+    EXPECT_FALSE(exists(folder / "page.html"));
+    EXPECT_EQ(run_frameproof({"report", folder.argument("one"), folder.argument("one"), "-o", page}).exit_code, 2);
+
+    const auto whole = run_frameproof({"report", folder.argument("one"), folder.argument("two"), "-o", page});
+    EXPECT_EQ(whole.exit_code, 0);
+    EXPECT_EQ(whole.output, "3 missing\n");
+    EXPECT_TRUE(contains(read_file(folder / "page.html"), "picture-2"));
+}
+
+} // namespace
+} // namespace frameproof

@@ -1,0 +1,88 @@
+#include "golden/report/report.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/platform/system.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace frameproof {
+
+Report Report::load(const std::vector<Path>& folders) {
+    std::vector<RunResults> runs;
+    std::set<Path> seen;
+    for (const Path& folder : folders) {
+        runs.push_back(RunResults::load(folder));
+        if (!seen.insert(std::filesystem::canonical(runs.back().folder)).second)
+            throw InputError(format_text("{}: these results are named twice", to_utf8(folder)));
+    }
+    return Report(std::move(runs));
+}
+
+std::vector<Report::Entry> Report::entries() const {
+    std::vector<Entry> entries;
+    for (const RunResults& run : runs_)
+        for (const CaseResult& result : run.cases) entries.push_back({&run, &result});
+    std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
+        return std::tie(a.result->status, a.result->name) < std::tie(b.result->status, b.result->name);
+    });
+    return entries;
+}
+
+std::vector<std::string> Report::missing_shards() const {
+    constexpr size_t longest_list = 20;
+    // Shards belong together when they share out the same cases, wherever each machine keeps the suite. A suite that
+    // ran on several systems has each of its shards that many times.
+    std::map<std::pair<std::string_view, int>, std::vector<const RunResults*>> groups;
+    for (const RunResults& run : runs_) groups[{run.selection, run.shard.count}].push_back(&run);
+
+    std::vector<std::string> sentences;
+    for (const auto& [key, group] : groups) {
+        std::vector<int> copies(static_cast<size_t>(key.second));
+        for (const RunResults* run : group) ++copies[static_cast<size_t>(run->shard.index - 1)];
+        const int expected = std::ranges::max(copies);
+        std::vector<std::string> missing;
+        for (size_t i = 0; i < copies.size() && missing.size() <= longest_list; ++i)
+            if (copies[i] < expected)
+                missing.push_back(missing.size() < longest_list ? format_text("{}/{}", i + 1, key.second) : "...");
+        if (!missing.empty())
+            sentences.push_back(format_text("{}: {} {} {} missing", group.front()->suite,
+                                            missing.size() == 1 ? "shard" : "shards", join(missing, ", "),
+                                            missing.size() == 1 ? "is" : "are"));
+    }
+    return sentences;
+}
+
+std::vector<std::string> Report::unused_goldens() const {
+    std::set<std::string> names;
+    for (const RunResults& run : runs_) names.insert(run.unused_goldens.begin(), run.unused_goldens.end());
+    return {names.begin(), names.end()};
+}
+
+std::string Report::title() const {
+    std::set<std::string> names;
+    for (const RunResults& run : runs_) names.insert(run.suite);
+    return join(std::vector(names.begin(), names.end()), ", ");
+}
+
+std::string Report::tally() const {
+    std::map<Status, size_t> counts;
+    for (const RunResults& run : runs_)
+        for (const CaseResult& result : run.cases) ++counts[result.status];
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [status, count] : counts)
+        parts.push_back(format_text("{} {}{}", count, status_names[static_cast<size_t>(status)],
+                                    status == Status::error && count > 1 ? "s" : ""));
+    return parts.empty() ? "no cases" : join(parts, ", ");
+}
+
+std::string approve_hint(const RunResults& run) {
+    if (std::ranges::none_of(run.cases, &CaseResult::approvable)) return "";
+    const std::string folder = to_utf8(run.folder);
+    return "frameproof approve " + platform::shell_quote(folder.starts_with('-') ? "./" + folder : folder);
+}
+
+} // namespace frameproof

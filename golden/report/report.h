@@ -1,0 +1,43 @@
+#pragma once
+
+#include "golden/run/results.h"
+
+namespace frameproof {
+
+/// The runs of one report: a single one, the shards of a suite, or several suites.
+class Report {
+public:
+    struct Entry {
+        const RunResults* run;
+        const CaseResult* result;
+    };
+
+    explicit Report(std::vector<RunResults> runs) : runs_(std::move(runs)) {}
+    /// Throws InputError, also for a folder that is named twice.
+    static Report load(const std::vector<Path>& folders);
+
+    [[nodiscard]] const std::vector<RunResults>& runs() const { return runs_; }
+    /// Every case, failures first.
+    [[nodiscard]] std::vector<Entry> entries() const;
+    /// A sentence for each suite of which some shards are here and others are not.
+    [[nodiscard]] std::vector<std::string> missing_shards() const;
+    [[nodiscard]] std::vector<std::string> unused_goldens() const;
+    /// The names of the suites.
+    [[nodiscard]] std::string title() const;
+    /// "2 failed, 1 missing, 40 passed".
+    [[nodiscard]] std::string tally() const;
+
+private:
+    std::vector<RunResults> runs_;
+};
+
+/// The command that approves every candidate of a run; empty when it has none.
+std::string approve_hint(const RunResults& run);
+
+std::string to_junit(const Report& report);
+/// Short enough for a comment on a pull request.
+std::string to_markdown(const Report& report);
+/// One page that holds its script and its pictures. Throws InputError when a results folder lacks a picture.
+std::string to_html(const Report& report);
+
+} // namespace frameproof

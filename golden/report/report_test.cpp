@@ -1,0 +1,71 @@
+#include "golden/report/report.h"
+
+#include "renderer/testing/testing.h"
+
+#include <rapidxml/rapidxml.hpp>
+
+namespace frameproof {
+namespace {
+
+constexpr std::string_view awkward = R"(</script><!-- "a" & 'b' | [c](d) `e` ]]>)";
+
+RunResults shard_of(int index, int count, std::string selection = "same") {
+    return {.folder = "results", .suite = "suite.json", .shard = {index, count}, .selection = std::move(selection)};
+}
+
+Report awkward_report() {
+    RunResults run = shard_of(1, 1);
+    run.cases = {
+        {.name = "fine"},
+        {.name = std::string(awkward), .status = Status::failed, .reasons = {"x < y", "z"}, .approvable = true},
+        {.name = "broken", .status = Status::error, .reasons = {"line 1\nline 2 \x01"}}};
+    return Report({run});
+}
+
+TEST(Report, ListsFailuresFirst) {
+    const Report report = awkward_report();
+    EXPECT_EQ(report.tally(), "1 error, 1 failed, 1 passed");
+    EXPECT_EQ(report.entries().front().result->name, "broken");
+    EXPECT_EQ(report.entries().back().result->name, "fine");
+}
+
+TEST(Report, NoticesMissingShards) {
+    using Sentences = std::vector<std::string>;
+    EXPECT_EQ(Report({shard_of(2, 2), shard_of(1, 2)}).missing_shards(), Sentences{});
+    EXPECT_EQ(Report({shard_of(2, 3)}).missing_shards(), Sentences{"suite.json: shards 1/3, 3/3 are missing"});
+    EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2), shard_of(1, 2)}).missing_shards(),
+              Sentences{"suite.json: shard 2/2 is missing"});
+    EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2, "other cases")}).missing_shards().size(), 2U);
+    EXPECT_TRUE(contains(to_junit(Report({shard_of(1, 2)})), "<error message=\"suite.json: shard 2/2 is missing"));
+    EXPECT_TRUE(contains(to_markdown(Report({shard_of(1, 2)})), "**Incomplete.**"));
+}
+
+TEST(Report, NamesStayTextInJunit) {
+    std::string xml = to_junit(awkward_report());
+    EXPECT_EQ(xml.find('\x01'), std::string::npos);
+    rapidxml::xml_document<> document;
+    document.parse<rapidxml::parse_validate_closing_tags>(xml.data());
+    const auto* failed = document.first_node("testsuites")->first_node("testsuite")->first_node()->next_sibling();
+    EXPECT_EQ(failed->first_attribute("name")->value(), awkward);
+    EXPECT_STREQ(failed->first_node("failure")->value(), "x < y\nz");
+    EXPECT_NE(failed->next_sibling()->first_node("error"), nullptr);
+}
+
+TEST(Report, NamesStayTextInMarkdownAndHtml) {
+    const std::string markdown = to_markdown(awkward_report());
+    EXPECT_TRUE(
+        contains(markdown, R"(| \</script\>\<\!-- "a" \& 'b' \| \[c\](d) \`e\` \]\]\> | failed | x \< y; z |)"));
+    EXPECT_TRUE(contains(markdown, "\n    frameproof approve results\n"));
+    EXPECT_FALSE(contains(to_html(awkward_report()), "</script><!--"));
+}
+
+TEST(Report, MarkdownFitsInAComment) {
+    RunResults run = shard_of(1, 1);
+    run.cases.assign(2000, {.name = "a", .status = Status::failed, .reasons = {std::string(5000, '*')}});
+    const std::string markdown = to_markdown(Report({run}));
+    EXPECT_LT(markdown.size(), 65'536U);
+    EXPECT_TRUE(contains(markdown, "more are in the HTML report"));
+}
+
+} // namespace
+} // namespace frameproof

@@ -1,0 +1,1 @@
+frameproof_folder(run LINK suite renderer load)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "golden/run/results.h"
+
+namespace frameproof {
+
+struct ApproveOptions {
+    std::vector<std::string> cases; // names or globs; none stands for every candidate
+    std::optional<Path> suite;      // where it is, if not where the results say
+    bool per_adapter = false;       // for the adapter that rendered the candidate alone
+};
+
+/// Makes candidates the goldens, all of them or none, and returns their paths. It writes only below the goldens folder
+/// of the suite, whatever the results hold. Throws InputError and OutputError.
+std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions& options);
+
+} // namespace frameproof

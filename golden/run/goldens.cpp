@@ -1,0 +1,118 @@
+#include "golden/run/goldens.h"
+
+#include "golden/suite/names.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/image/png.h"
+#include "renderer/image/png_chunks.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace frameproof {
+namespace {
+
+constexpr int golden_version = 1;
+constexpr std::string_view golden_keyword = "frameproof";
+
+bool is_variant_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '-';
+}
+
+std::string vendor_variant(uint32_t pci_vendor) {
+    switch (pci_vendor) {
+    case 0x1002: return "amd";
+    case 0x10DE: return "nvidia";
+    case 0x1414: return "microsoft";
+    case 0x5143:
+    case 0x4D4F4351: return "qualcomm";
+    case 0x8086: return "intel";
+    case 0x10005: return "mesa";
+    default: return "";
+    }
+}
+
+} // namespace
+
+AdapterRecord::AdapterRecord(const AdapterInfo& info)
+    : name(info.name), driver(info.driver), is_software(info.kind == AdapterInfo::Kind::software),
+      vendor_id(info.vendor_id) {}
+
+AdapterRecord::AdapterRecord(const Field& field)
+    : name(field.at("name").text()), driver(field.at("driver").text()),
+      is_software(field.at("kind").text() == "software"),
+      vendor_id(static_cast<uint32_t>(field.at("vendor_id").integer(0, UINT32_MAX))) {}
+
+Json AdapterRecord::to_json() const {
+    return Json::Object{
+        {"name", name}, {"driver", driver}, {"kind", is_software ? "software" : "hardware"}, {"vendor_id", vendor_id}};
+}
+
+std::string AdapterRecord::variant() const {
+    // What stands in brackets is a trademark sign or a version, as in "llvmpipe (LLVM 15.0.6, 256 bits)".
+    std::string words;
+    int depth = 0;
+    for (const char letter : to_lower(name)) {
+        depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
+        if (depth <= 0 && letter != '-' && is_variant_letter(letter))
+            words += letter;
+        else if (!words.empty() && !words.ends_with('-'))
+            words += '-';
+    }
+    if (words.ends_with('-')) words.pop_back();
+    return words.empty() ? "unnamed" : words;
+}
+
+Golden read_golden(const Path& path) {
+    const std::string name = to_utf8(path);
+    const std::string bytes = read_file(path);
+    Golden golden{path, decode_png(bytes, name)};
+    if (const auto text = find_png_text(bytes, name, golden_keyword)) {
+        const Document record{path, parse_json(*text, name)};
+        record.root().at("version").format_version(golden_version);
+        if (const auto adapter = record.root().find("adapter")) golden.adapter.emplace(*adapter);
+    }
+    return golden;
+}
+
+std::string encode_golden(const PixelView& picture, const std::optional<AdapterRecord>& adapter) {
+    Json record = Json::Object{{"version", golden_version}};
+    if (adapter) record.set("adapter", adapter->to_json());
+    return with_png_text(encode_png(picture), "candidate", golden_keyword, to_json_text(record, false));
+}
+
+Path GoldenFolder::path_of(std::string_view case_name, std::string_view variant) const {
+    if (!std::ranges::all_of(variant, is_variant_letter))
+        throw InputError(format_text("'{}' cannot name a variant of the goldens", variant));
+    const Path file = utf8_path(file_stem_of(case_name) + ".png");
+    return variant.empty() ? root_ / file : root_ / format_text("@{}", variant) / file;
+}
+
+std::string GoldenFolder::variant_for(std::string_view case_name, const std::optional<AdapterRecord>& adapter) const {
+    if (!adapter) return "";
+    std::error_code unreadable;
+    for (const std::string& variant : {adapter->variant(), vendor_variant(adapter->vendor_id),
+                                       std::string(adapter->is_software ? "software" : "hardware")})
+        if (!variant.empty() && exists(path_of(case_name, variant), unreadable)) return variant;
+    return "";
+}
+
+std::vector<std::string> GoldenFolder::unused_by(const std::vector<Case>& cases) const {
+    const auto key_of = [](const Path& path) { return to_utf8(std::filesystem::absolute(path).lexically_normal()); };
+    std::unordered_set<std::string> used;
+    for (const Case& item : cases) {
+        if (item.has_golden) used.insert(key_of(path_of(item.name, "")));
+        if (item.mask) used.insert(key_of(*item.mask));
+        if (!item.is_rendered) used.insert(key_of(item.input));
+    }
+    std::vector<std::string> unused;
+    for (const GlobMatch& file : find_files(root_, "**/*.png")) {
+        std::string relative = to_utf8(file.path.lexically_relative(root_));
+        const std::string common = relative.starts_with('@') ? relative.substr(relative.find('/') + 1) : relative;
+        if (!used.contains(key_of(root_ / utf8_path(common)))) unused.push_back(std::move(relative));
+    }
+    return unused;
+}
+
+} // namespace frameproof

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "golden/suite/suite.h"
+#include "renderer/core/adapter_info.h"
+
+namespace frameproof {
+
+/// What rendered a picture. A picture from another program has none.
+struct AdapterRecord {
+    AdapterRecord() = default;
+    explicit AdapterRecord(const AdapterInfo& info);
+    explicit AdapterRecord(const Field& field);
+    [[nodiscard]] Json to_json() const;
+
+    /// Its own folder among the goldens, such as "nvidia-geforce-rtx-4070".
+    [[nodiscard]] std::string variant() const;
+
+    std::string name;
+    std::string driver;
+    bool is_software = false;
+    uint32_t vendor_id = 0;
+};
+
+struct Golden {
+    Path path;
+    Image image;
+    std::optional<AdapterRecord> adapter;
+};
+
+/// Throws InputError.
+Golden read_golden(const Path& path);
+/// The bytes of a golden. Its record of the adapter is a chunk of the PNG, so that one rename replaces both.
+std::string encode_golden(const PixelView& picture, const std::optional<AdapterRecord>& adapter);
+
+/// The goldens of a suite: NAME.png for every adapter, and @VARIANT/NAME.png for some. The empty variant is the first.
+class GoldenFolder {
+public:
+    explicit GoldenFolder(Path root) : root_(std::move(root)) {}
+
+    /// Throws InputError for a name or a variant that could lead elsewhere.
+    [[nodiscard]] Path path_of(std::string_view case_name, std::string_view variant) const;
+    /// The first variant that has this golden: the adapter's name, its vendor, or its kind. Otherwise the empty one.
+    [[nodiscard]] std::string variant_for(std::string_view case_name,
+                                          const std::optional<AdapterRecord>& adapter) const;
+    /// The PNG files that belong to no case, relative to the folder.
+    [[nodiscard]] std::vector<std::string> unused_by(const std::vector<Case>& cases) const;
+
+private:
+    Path root_;
+};
+
+} // namespace frameproof

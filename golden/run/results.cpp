@@ -1,0 +1,133 @@
+#include "golden/run/results.h"
+
+#include "golden/compare/comparison_json.h"
+#include "golden/suite/case_keys.h"
+#include "golden/suite/names.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frameproof {
+namespace {
+
+constexpr int results_version = 1;
+
+Json list_of(const std::vector<std::string>& texts) {
+    return Json::Array(texts.begin(), texts.end());
+}
+
+std::vector<std::string> texts_of(const Field& list) {
+    std::vector<std::string> texts;
+    for (const Field& item : list.items()) texts.push_back(item.text());
+    return texts;
+}
+
+double to_milliseconds_place(double seconds) {
+    return std::round(seconds * 1000) / 1000;
+}
+
+Json case_to_json(const CaseResult& result) {
+    Json pictures = Json::Object{};
+    for (const Picture picture : result.pictures)
+        pictures.set(picture_names[static_cast<size_t>(picture)], to_utf8(picture_path(result.name, picture)));
+    Json json = Json::Object{{"name", result.name},
+                             {"status", result.status_name()},
+                             {"exit_code", static_cast<int>(result.exit_code)},
+                             {"reasons", list_of(result.reasons)},
+                             {"input", result.input},
+                             {"tags", list_of(result.tags)},
+                             {"tolerance", result.tolerance},
+                             {"seconds", to_milliseconds_place(result.seconds)},
+                             {"variant", result.variant},
+                             {"approvable", result.approvable},
+                             {"metrics", result.metrics},
+                             {"images", pictures}};
+    if (result.adapter) json.set("adapter", result.adapter->to_json());
+    if (result.where) json.set("where", to_json(*result.where));
+    return json;
+}
+
+CaseResult case_from_json(const Field& field) {
+    CaseResult result{.name = field.at("name").text(),
+                      .status = static_cast<Status>(field.at("status").choice(status_names)),
+                      .exit_code = static_cast<ExitCode>(field.at("exit_code").integer(0, 4)),
+                      .reasons = texts_of(field.at("reasons")),
+                      .input = field.at("input").text(),
+                      .tags = texts_of(field.at("tags")),
+                      .tolerance = field.at("tolerance").text(),
+                      .seconds = field.at("seconds").number(),
+                      .variant = field.at("variant").text(),
+                      .approvable = field.at("approvable").boolean(),
+                      .metrics = field.at("metrics").json()};
+    blame(field.at("name"), [&] { return file_stem_of(result.name); });
+    if (const auto adapter = field.find("adapter")) result.adapter.emplace(*adapter);
+    if (const auto where = field.find("where")) result.where = read_region(*where);
+    // The stored paths are for other tools. Ours follow from the name, so results cannot point at another file.
+    for (size_t i = 0; i < picture_names.size(); ++i)
+        if (field.at("images").find(picture_names[i])) result.pictures.push_back(static_cast<Picture>(i));
+    return result;
+}
+
+} // namespace
+
+RunResults RunResults::load(const Path& path) {
+    std::error_code unreadable;
+    const bool is_file = is_regular_file(path, unreadable);
+    const Document document = Document::load(is_file ? path : path / results_file);
+    const Field root = document.root();
+    root.at("version").format_version(results_version);
+    const Field shard = root.at("shard");
+    const auto count = static_cast<int>(shard.at("count").integer(1, limits::suite_cases));
+    RunResults run{.folder = !is_file                 ? path
+                             : path.has_parent_path() ? path.parent_path()
+                                                      : ".",
+                   .suite = root.at("suite").text(),
+                   .suite_from_results = root.at("suite_from_results").text(),
+                   .shard = {static_cast<int>(shard.at("index").integer(1, count)), count},
+                   .selection = shard.at("selection").text(),
+                   .seconds = root.at("seconds").number(),
+                   .unused_goldens = texts_of(root.at("unused_goldens"))};
+    for (const Field& item : root.at("cases").items()) run.cases.push_back(case_from_json(item));
+    return run;
+}
+
+Json RunResults::to_json() const {
+    Json counts;
+    for (const std::string_view status : status_names)
+        counts.set(status, std::ranges::count(cases, status, &CaseResult::status_name));
+    Json json =
+        Json::Object{{"version", results_version},
+                     {"passed", exit_code() == ExitCode::ok},
+                     {"suite", suite},
+                     {"suite_from_results", suite_from_results},
+                     {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}, {"selection", selection}}},
+                     {"seconds", to_milliseconds_place(seconds)},
+                     {"counts", counts},
+                     {"unused_goldens", list_of(unused_goldens)}};
+    auto& items = std::get<Json::Array>(json.set("cases", Json::Array{}).value);
+    for (const CaseResult& result : cases) items.push_back(case_to_json(result));
+    return json;
+}
+
+ExitCode RunResults::exit_code() const {
+    ExitCode worst = ExitCode::ok;
+    for (const CaseResult& result : cases) worst = std::max(worst, result.exit_code);
+    return worst;
+}
+
+Path picture_path(std::string_view case_name, Picture picture) {
+    return utf8_path(
+        format_text("images/{}.{}.png", file_stem_of(case_name), picture_names[static_cast<size_t>(picture)]));
+}
+
+void clear_results(const Path& folder) {
+    std::error_code left; // whatever cannot be removed cannot be replaced either, and that is reported
+    std::filesystem::remove(folder / results_file, left);
+    for (const std::string_view name : picture_names)
+        for (const GlobMatch& file : find_files(folder / "images", format_text("**/*.{}.png", name)))
+            std::filesystem::remove(file.path, left);
+}
+
+} // namespace frameproof

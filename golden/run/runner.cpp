@@ -1,0 +1,177 @@
+#include "golden/run/runner.h"
+
+#include "golden/run/check.h"
+#include "golden/run/devices.h"
+#include "renderer/core/format.h"
+#include "renderer/core/hash.h"
+#include "renderer/core/interrupt.h"
+#include "renderer/core/timings.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/png.h"
+#include "renderer/load/load.h"
+
+#include <algorithm>
+#include <deque>
+#include <future>
+
+namespace frameproof {
+namespace {
+
+/// What a case needs before it can be judged.
+struct CaseWork {
+    Input input;
+    std::optional<Image> image;
+    std::optional<Frame> frame;
+    std::optional<Golden> golden;
+};
+
+/// Times one stage of a case, and makes its failure the case's result. Output that cannot be written ends the run.
+template <class Stage>
+void run_stage(CaseResult& result, Stage stage) {
+    if (result.status == Status::error) return;
+    const auto record = [&](ExitCode code, const char* message) {
+        result.status = Status::error;
+        result.exit_code = code;
+        result.approvable = false;
+        result.reasons = {message};
+    };
+    const double start = seconds_since_start();
+    try {
+        stage();
+    } catch (const OutputError&) {
+        throw;
+    } catch (const Error& error) {
+        record(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+        record(ExitCode::device_failure, "out of memory");
+    } catch (const std::filesystem::filesystem_error& error) {
+        record(ExitCode::bad_input, error.what());
+    }
+    result.seconds += seconds_since_start() - start;
+}
+
+/// Three stages overlap: later cases load on threads of their own, this thread renders one case at a time, so that a
+/// device failure belongs to that case, and earlier cases are judged by a queue, straight from their readback heaps.
+class CasePipeline {
+public:
+    CasePipeline(const Suite& suite, const std::vector<const Case*>& cases, const RunOptions& options)
+        : cases_(cases), options_(options), goldens_(suite.goldens), results_(cases.size()), is_done_(cases.size()) {}
+
+    std::vector<CaseResult> run() {
+        const size_t width = std::clamp<size_t>(core_count() / 2, 1, 4);
+        std::deque<std::future<std::shared_ptr<CaseWork>>> loading;
+        JobQueue checks(width);
+        for (size_t index = 0; index < cases_.size(); ++index) {
+            throw_if_interrupted();
+            // The first case shares the processor only with the making of the device.
+            load_ahead(loading, index, 1);
+            if (cases_[index]->is_rendered) warm_up(cases_[index]->options.settings().device);
+            std::shared_ptr<CaseWork> work = loading.front().get();
+            loading.pop_front();
+            load_ahead(loading, index + 1, width);
+            if (cases_[index]->is_rendered) run_stage(results_[index], [&] { render(index, *work); });
+            checks.push([this, index, work = std::move(work)] { judge(index, *work); });
+        }
+        checks.finish();
+        return std::move(results_);
+    }
+
+private:
+    void load_ahead(std::deque<std::future<std::shared_ptr<CaseWork>>>& loading, size_t first, size_t count) {
+        while (loading.size() < count && first + loading.size() < cases_.size())
+            loading.push_back(std::async(std::launch::async, &CasePipeline::load, this, first + loading.size()));
+    }
+
+    std::shared_ptr<CaseWork> load(size_t index) {
+        const Case& item = *cases_[index];
+        results_[index] = {.name = item.name, .input = to_utf8(item.input), .tags = item.tags};
+        auto work = std::make_shared<CaseWork>();
+        run_stage(results_[index], [&] {
+            if (item.is_rendered)
+                work->input = load_input(item.input, item.options);
+            else
+                work->image = read_png(item.input);
+            try {
+                if (item.has_golden) work->golden = read_golden(goldens_.path_of(item.name, ""));
+            } catch (const InputError&) {
+                // The adapter may have a golden of its own. If not, the check reads this one again and says why.
+            }
+        });
+        return work;
+    }
+
+    void warm_up(const DeviceSettings& settings) {
+        try {
+            devices_.get(settings);
+        } catch (const DeviceError&) {
+            // render() gets the same error, and reports it.
+        }
+    }
+
+    void render(size_t index, CaseWork& work) {
+        const Case& item = *cases_[index];
+        const Input input = std::move(work.input);
+        const DeviceSettings settings = item.options.settings().device;
+        Renderer& renderer = devices_.get(settings);
+        results_[index].adapter.emplace(renderer.adapter());
+        try {
+            Shot shot = renderer.prepare(input);
+            Frame frame = shot.submit({.index = item.frame.value_or(0)});
+            if (frame.is_blank()) shot.refuse_blank();
+            frame.wait();
+            work.frame = std::move(frame);
+        } catch (const DeviceError&) {
+            devices_.discard(settings, item.name);
+            throw;
+        }
+    }
+
+    void judge(size_t index, CaseWork& work) {
+        run_stage(results_[index], [&] {
+            const PixelView picture = work.frame ? work.frame->pixels() : PixelView(work.image.value());
+            check_picture(*cases_[index], picture, std::move(work.golden), goldens_, options_, results_[index]);
+        });
+        const std::scoped_lock lock(mutex_);
+        is_done_[index] = true;
+        for (; reported_ < cases_.size() && is_done_[reported_]; ++reported_)
+            if (options_.on_result) options_.on_result(results_[reported_], reported_ + 1, cases_.size());
+    }
+
+    const std::vector<const Case*>& cases_;
+    const RunOptions& options_;
+    GoldenFolder goldens_;
+    Devices devices_;
+    std::vector<CaseResult> results_;
+
+    std::mutex mutex_;
+    std::vector<bool> is_done_;
+    size_t reported_ = 0;
+};
+
+std::string relative_text(const Path& path, const Path& base) {
+    std::error_code error;
+    const Path relative = std::filesystem::proximate(path, std::filesystem::absolute(base, error), error);
+    return to_utf8(error ? path : relative);
+}
+
+} // namespace
+
+RunResults run_suite(const Suite& suite, const RunOptions& options) {
+    const double start = seconds_since_start();
+    const std::vector<const Case*> chosen = select_cases(suite, options.selection);
+    uint64_t selection = 0;
+    for (const Case* item : chosen) selection = hash_bytes(item->name, selection);
+
+    clear_results(options.results);
+    RunResults run{.folder = options.results,
+                   .suite = relative_text(suite.document->path, "."),
+                   .suite_from_results = relative_text(suite.document->path, options.results),
+                   .shard = options.shard,
+                   .selection = format_text("{:016x}", selection),
+                   .cases = CasePipeline(suite, take_shard(chosen, options.shard), options).run(),
+                   .unused_goldens = GoldenFolder(suite.goldens).unused_by(suite.cases)};
+    run.seconds = seconds_since_start() - start;
+    return run;
+}
+
+} // namespace frameproof
