@@ -123,7 +123,6 @@ void read_slots(const Chunk& rdef, Shader& shader) {
                                .dimension = static_cast<D3D_SRV_DIMENSION>(rdef.word(record, 3)),
                                .stride = rdef.word(record, 4),
                                .components = (flags >> 2 & 3) + 1,
-                               .compares = (flags & D3D_SIF_COMPARISON_SAMPLER) != 0,
                                .index = rdef.word(record, 5),
                                .space = slot_size == 40 ? rdef.word(record, 8) : 0};
         if (count == 0 || count > D3D12_COMMONSHADER_INPUT_RESOURCE_SLOT_COUNT ||
@@ -156,20 +155,35 @@ std::vector<SignatureElement> read_signature(const Chunk& container, std::string
     return elements;
 }
 
+/// vkd3d leaves the comparison flag out of its reflection data, so the declaration in the code decides.
+void read_sampler_declaration(const Chunk& program, uint64_t at, Shader& shader) {
+    constexpr uint32_t comparison_mode = 1;
+    const bool has_spaces = (program.word(0) & 0xFF) >= 0x51;
+    const uint32_t first = program.word(at, has_spaces ? 3 : 2);
+    const uint32_t last = has_spaces ? program.word(at, 4) : first;
+    const uint32_t space = has_spaces ? program.word(at, 5) : 0;
+    for (ShaderSlot& sampler : shader.samplers)
+        if (sampler.space == space && sampler.index >= first && sampler.index <= last)
+            sampler.compares = (program.word(at) >> 11 & 0xF) == comparison_mode;
+}
+
 void read_program(const Chunk& program, Shader& shader) {
     constexpr uint32_t custom_data = 53;
+    constexpr uint32_t declare_sampler = 90;
     constexpr uint32_t declare_thread_group = 155;
     shader.stage = static_cast<ShaderStage>(program.word(0) >> 16);
-    if (shader.stage != ShaderStage::compute) return;
-    uint64_t at = 8;
-    while ((program.word(at) & 0x7FF) != declare_thread_group) {
-        const uint64_t length =
-            (program.word(at) & 0x7FF) == custom_data ? program.word(at, 1) : program.word(at) >> 24 & 0x7F;
+    bool has_group = false;
+    for (uint64_t at = 8, length = 0; at < uint64_t{4} * program.word(4); at += 4 * length) {
+        const uint32_t opcode = program.word(at) & 0x7FF;
+        length = opcode == custom_data ? program.word(at, 1) : program.word(at) >> 24 & 0x7F;
         program.expect(length > 0);
-        at += 4 * length;
+        if (opcode == declare_sampler) read_sampler_declaration(program, at, shader);
+        if (opcode != declare_thread_group) continue;
+        shader.group_size = {program.word(at, 1), program.word(at, 2), program.word(at, 3)};
+        for (const uint32_t side : shader.group_size) program.expect(side > 0);
+        has_group = true;
     }
-    shader.group_size = {program.word(at, 1), program.word(at, 2), program.word(at, 3)};
-    for (const uint32_t side : shader.group_size) program.expect(side > 0);
+    program.expect(has_group || shader.stage != ShaderStage::compute);
 }
 
 } // namespace
@@ -202,8 +216,8 @@ Shader Shader::reflect(std::string bytecode, std::string_view name) {
     const std::optional<Chunk> program = container.find("SHEX") ? container.find("SHEX") : container.find("SHDR");
     container.expect(program.has_value());
 
-    read_program(*program, shader);
     read_slots(*rdef, shader);
+    read_program(*program, shader);
     shader.inputs = read_signature(container, "ISGN", "ISG1");
     shader.outputs = read_signature(container, "OSGN", "OSG1");
     return shader;
