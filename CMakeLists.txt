@@ -38,3 +38,5 @@ elseif(MINGW)
     enable_language(RC)
     target_sources(frameproof PRIVATE renderer/platform/windows/manifest.rc)
 endif()
+
+include(Packaging)

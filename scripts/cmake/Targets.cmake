@@ -9,6 +9,10 @@ function(frameproof_configure target)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+        # When optimising, GCC 12 sees overlapping copies inside std::string (its bug 105329).
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>)
+    endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FRAMEPROOF_WERROR})
 endfunction()
 
@@ -20,7 +24,8 @@ function(frameproof_folder name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;USES;TEST_LINK;SOURCES;ALONE;EXCLUDE")
     list(TRANSFORM arg_LINK PREPEND frameproof_)
     list(TRANSFORM arg_TEST_LINK PREPEND frameproof_)
-    list(TRANSFORM arg_USES PREPEND thirdparty::)
+    # In the installed package, one target stands for all the third-party libraries.
+    list(TRANSFORM arg_USES REPLACE ".+" "$<BUILD_INTERFACE:thirdparty::\\0>")
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
     list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
     set(tests ${sources})
@@ -29,7 +34,8 @@ function(frameproof_folder name)
 
     add_library(frameproof_${name} STATIC ${sources} ${arg_SOURCES})
     frameproof_configure(frameproof_${name})
-    target_link_libraries(frameproof_${name} PUBLIC ${arg_LINK} PRIVATE ${arg_USES})
+    target_link_libraries(frameproof_${name} PUBLIC ${arg_LINK} PRIVATE ${arg_USES}
+                                             $<INSTALL_INTERFACE:frameproof::internal_dependencies>)
     set_source_files_properties(${arg_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
     if(FRAMEPROOF_TESTS AND tests)

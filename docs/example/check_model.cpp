@@ -1,0 +1,26 @@
+// Renders a model on the software device, and compares the picture with a golden image.
+#include <golden/compare/compare.h>
+#include <renderer/core/error.h>
+#include <renderer/image/png.h>
+#include <renderer/load/load.h>
+#include <renderer/renderer.h>
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    using namespace frameproof;
+    if (argc != 3) {
+        std::cerr << "usage: check_model MODEL GOLDEN.png\n";
+        return 2;
+    }
+    try {
+        Renderer renderer({.adapter = "warp"});
+        const Image picture = renderer.render(load_input(argv[1], {{"size", "160x90"}}));
+        const Comparison comparison = compare_images(read_png(argv[2]), picture);
+        for (const std::string& reason : comparison.reasons) std::cerr << reason << '\n';
+        return comparison.passed() ? 0 : 1;
+    } catch (const Error& error) {
+        std::cerr << error.what() << '\n';
+        return static_cast<int>(error.code());
+    }
+}
