@@ -1,3 +1,7 @@
 foreach(folder IN ITEMS judge report run)
     add_subdirectory(${folder})
 endforeach()
+
+if(benchmark_FOUND)
+    add_subdirectory(programs)
+endif()

@@ -31,6 +31,29 @@ TEST(ResultFile, KeepsAllButTheFrames) {
     EXPECT_EQ(read.benchmarks[1].error, "no such file");
 }
 
+TEST(ResultFile, ReadsVersion1) {
+    const Result result = read_result(source_path("bench/judge/samples/result_v1.json"));
+    EXPECT_TRUE(result.times_frames);
+    EXPECT_EQ(result.context.at("frameproof_version"), "1.0.0");
+    ASSERT_EQ(result.benchmarks.size(), 1U);
+    const Benchmark& loop = result.benchmarks[0];
+    EXPECT_EQ(loop.run_count(), 3U);
+    EXPECT_EQ(loop.settings.at("size"), "64x64");
+    EXPECT_EQ(loop.picture, "9a4c66bd19cb79cf");
+    EXPECT_EQ(loop.value("frame_ms"), 0.795686);
+    EXPECT_EQ(loop.value("pixel_invocations"), 4352);
+    EXPECT_EQ(loop.value("frames"), 117);
+    EXPECT_EQ(loop.pass_names(), (std::vector<std::string>{"clear", "loop"}));
+}
+
+TEST(ResultFile, FindsTheMedianThatGoogleBenchmarkFound) {
+    const Result result = read_result(source_path("bench/judge/samples/google_benchmark_1.7.json"));
+    ASSERT_EQ(result.benchmarks.size(), 1U);
+    EXPECT_EQ(result.benchmarks[0].name, "encode_png/real_time");
+    EXPECT_EQ(result.benchmarks[0].run_count(), 3U);
+    EXPECT_NEAR(result.benchmarks[0].value("frame_ms").value_or(0), 0.192565720, 1e-9);
+}
+
 TEST(ResultFile, ReadsOtherProgramsUnitsAndNonFiniteCounters) {
     const Result result = read_text(R"({"benchmarks": [
         {"name": "NaN/8", "real_time": 1500, "cpu_time": 1000, "time_unit": "us", "rate": NaN, "bytes": 8},

@@ -2,7 +2,6 @@
 
 #include "bench/judge/samples.h"
 #include "renderer/core/format.h"
-#include "renderer/core/log.h"
 #include "renderer/core/workers.h"
 #include "renderer/platform/system.h"
 
@@ -54,10 +53,7 @@ Contender::Contender(Path program, std::vector<Workload> workloads, const Sampli
 
 RunReport Contender::launch(size_t index, bool trial) {
     const Workload& workload = workloads_[index];
-    RunReport report = launch_(program_, {workload.input, workload.options, sampling_, trial, workload.frame});
-    for (const std::string& warning : report.warnings)
-        if (warnings_.insert(warning).second) warn(warning);
-    return report;
+    return launch_(program_, {workload.input, workload.options, sampling_, trial, workload.frame});
 }
 
 std::string Contender::try_out(size_t index) {

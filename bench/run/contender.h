@@ -4,8 +4,6 @@
 #include "bench/run/sampler.h"
 #include "renderer/core/error.h"
 
-#include <set>
-
 namespace frameproof::bench {
 
 /// Makes one run with a program: run_in_process, or a stand-in for it.
@@ -37,7 +35,6 @@ private:
     Launcher launch_;
     Result result_;
     std::optional<Error> failure_;
-    std::set<std::string> warnings_; // every run gives the same ones
 };
 
 } // namespace frameproof::bench

@@ -4,10 +4,23 @@
 #include "bench/judge/samples.h"
 #include "bench/run/pictures.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/platform/system.h"
+
+#include <set>
 
 namespace frameproof::bench {
 namespace {
+
+/// Passes on the warnings of the runs, each only once.
+Launcher with_warnings(const Launcher& launch) {
+    return [launch, given = std::make_shared<std::set<std::string>>()](const Path& program, const RunRequest& request) {
+        RunReport report = launch(program, request);
+        for (const std::string& warning : report.warnings)
+            if (given->insert(warning).second) warn(warning);
+        return report;
+    };
+}
 
 /// Measures the benchmarks that have no runs yet. They take turns, so that each one's runs are spread over the whole
 /// time and show the machine's drift.
@@ -143,14 +156,15 @@ Outcome measure(const Measurement& measurement, const Launcher& launch, const Ru
     for (const Workload& workload : workloads)
         budgets.insert(budgets.end(), workload.budgets.begin(), workload.budgets.end());
 
-    Contender candidate(measurement.program, workloads, measurement.sampling, launch);
+    const Launcher launcher = with_warnings(launch);
+    Contender candidate(measurement.program, workloads, measurement.sampling, launcher);
     candidate.result().source = to_utf8(measurement.input);
     Outcome outcome;
     if (against.is_wanted()) {
         const Path input = against.input.value_or(measurement.input);
         std::vector<Workload> others = plan_workloads(input, measurement.options, variations, measurement.selection);
         for (Workload& other : others) other.options = overlay(other.options, against.options);
-        Contender baseline(against.program.value_or(measurement.program), others, measurement.sampling, launch);
+        Contender baseline(against.program.value_or(measurement.program), others, measurement.sampling, launcher);
         baseline.result().source = to_utf8(input);
         outcome = measure_against(measurement, baseline, candidate, listener);
     } else {

@@ -1,0 +1,116 @@
+#include "renderer/core/document.h"
+#include "renderer/core/text.h"
+#include "renderer/testing/testing.h"
+
+namespace frameproof {
+namespace {
+
+/// The real program on the software device, with the shortest runs. No test depends on how long anything took.
+class BenchCommand : public testing::Test {
+protected:
+    static platform::ProcessResult bench(const std::string& input, std::vector<std::string> more) {
+        more.insert(more.begin(),
+                    {"bench", input, "--warp", "--size=32x32", "--runs=1", "--run-time=0", "--warm-up=0"});
+        return run_frameproof(std::move(more));
+    }
+
+    /// The document that a command printed.
+    Field printed(const platform::ProcessResult& result) {
+        document_.json = parse_json(result.output, result.errors);
+        return document_.root();
+    }
+
+    static std::string stress(const std::string& name) { return to_utf8(source_path("golden/scenes/stress/" + name)); }
+
+    TempFolder folder;
+    std::string loop = stress("loop.hlsl");
+
+private:
+    Document document_;
+};
+
+TEST_F(BenchCommand, EachRunIsARepetitionWithItsPassesAndCounters) {
+    const auto result = bench(loop, {"--runs=2", "--json", "--png", "--frames-in-flight=2"});
+    EXPECT_EQ(result.exit_code, 0) << result.errors;
+    const Field run = printed(result).at("benchmarks").items().at(1);
+    EXPECT_EQ(run.at("repetition_index").number(), 1);
+    EXPECT_EQ(run.at("iterations").number(), 3);
+    EXPECT_EQ(run.at("flagged_frames").number(), 0);
+    EXPECT_EQ(run.at("draws").number(), 1);
+    for (const char* key : {"real_time", "cpu_time", "gpu_ms", "png_ms", "pass_ms/loop", "pass_ms/readback", "load_ms"})
+        EXPECT_TRUE(run.find(key)) << key;
+}
+
+TEST_F(BenchCommand, ReadbackIsNoPartOfAFrameUnlessAskedFor) {
+    EXPECT_FALSE(contains(bench(loop, {}).output, "readback"));
+    EXPECT_TRUE(contains(bench(loop, {"--readback"}).output, "GPU: pass readback"));
+}
+
+TEST_F(BenchCommand, ASequenceIsTimedWhole) {
+    EXPECT_EQ(printed(bench(loop, {"--frames=5", "--json"})).at("benchmarks").items().at(0).at("iterations").number(),
+              5);
+}
+
+TEST_F(BenchCommand, ABudgetCatchesDoubledOverdraw) {
+    const std::vector<std::string> arguments{"--against-option=sheets.grid=1,1,32", "--budget=pixel_invocations=+10%"};
+    EXPECT_EQ(bench(stress("fill_rate.json"), arguments).exit_code, 0);
+    const auto doubled =
+        bench(stress("fill_rate.json"), {arguments[0], arguments[1], "--set=sheets.grid=1,1,64", "--json"});
+    EXPECT_EQ(doubled.exit_code, 1);
+    EXPECT_GE(printed(doubled).at("budgets").items().at(0).at("value").number(), 64 * 32 * 32);
+}
+
+TEST_F(BenchCommand, TheDrawCallSceneHasTenThousandObjects) {
+    const auto result = bench(stress("draw_calls.json"), {"--sweep=no-batching=true,false", "--json"});
+    const std::vector<Field> runs = printed(result).at("benchmarks").items();
+    EXPECT_EQ(runs.at(0).at("draws").number() - runs.at(1).at("draws").number(), 10'000 - 100);
+}
+
+TEST_F(BenchCommand, SaysWhenThePicturesDifferAndWritesEveryReport) {
+    const auto result =
+        bench(loop, {"--against-option=define=LOOPS=1", "--fail-on=picture", "-o", folder.argument("r.json"), "--csv",
+                     folder.argument("r.csv"), "--html", folder.argument("r.html"), "--markdown",
+                     folder.argument("r.md"), "--trace", folder.argument("t.json")});
+    EXPECT_EQ(result.exit_code, 1) << result.errors;
+    EXPECT_TRUE(contains(result.output, "loop: the pictures differ"));
+    EXPECT_TRUE(contains(result.output, "Verdict: inconclusive"));
+    EXPECT_EQ(folder.files(), (std::vector<std::string>{"r.csv", "r.html", "r.json", "r.md", "t.json"}));
+    EXPECT_EQ(split(trim(read_file(folder / "r.csv")), '\n').size(), 1U + 2 * 3);
+}
+
+TEST_F(BenchCommand, AStoredResultIsABaselineForTheSameSettingsOnly) {
+    const std::string stored = folder.argument("stored.json");
+    ASSERT_EQ(bench(loop, {"-o", stored}).exit_code, 0);
+    EXPECT_EQ(printed(bench(loop, {"--baseline", stored, "--json"})).at("verdict").text(), "inconclusive");
+    const auto refused = bench(loop, {"--baseline", stored, "--size=16x16"});
+    EXPECT_EQ(refused.exit_code, 2);
+    EXPECT_TRUE(contains(refused.errors, "size of loop is '32x32' in the baseline and '16x16'"));
+}
+
+TEST_F(BenchCommand, ARunsFailureIsOneMessageWithItsExitCode) {
+    const auto broken = bench(to_utf8(folder.write("broken.hlsl", "float4 main(")), {"-o", folder.argument("r.json")});
+    EXPECT_EQ(broken.exit_code, 2);
+    EXPECT_TRUE(contains(broken.errors, "broken.hlsl"));
+    EXPECT_EQ(broken.errors.rfind("frameproof: "), 0U);
+    EXPECT_EQ(folder.files(), std::vector<std::string>{"broken.hlsl"});
+    EXPECT_EQ(run_frameproof({"bench", loop, "--adapter", "no such adapter"}).exit_code, 3);
+    EXPECT_TRUE(contains(bench(loop, {"--against-program", folder.argument("absent")}).errors, "cannot run it"));
+    EXPECT_TRUE(contains(run_frameproof({"bench-run", "--protocol=2", "--input=x"}).errors, "version 1"));
+}
+
+TEST_F(BenchCommand, BenchCompareExitsOneOnARegression) {
+    const auto stored = [&](const std::string& name, const std::string& time) {
+        const std::string run = R"({"name": "sort", "real_time": )" + time;
+        return to_utf8(folder.write(name, R"({"benchmarks": [)" + run + "0}," + run + "1}," + run + "2}]}"));
+    };
+    const std::string quick = stored("quick.json", "100");
+    const std::string slow = stored("slow.json", "120");
+    const auto slower = run_frameproof({"bench-compare", quick, slow, "--json"});
+    EXPECT_EQ(slower.exit_code, 1);
+    EXPECT_EQ(printed(slower).at("verdict").text(), "regression");
+    EXPECT_TRUE(contains(run_frameproof({"bench-compare", slow, quick}).output, "Verdict: improvement"));
+    EXPECT_EQ(run_frameproof({"bench-compare", quick, slow, "--threshold", "25%"}).exit_code, 0);
+}
+
+} // namespace
+} // namespace frameproof
