@@ -1,0 +1,50 @@
+"""frameproof against itself with a tenth of the work, on the software device."""
+
+from typing import Iterator
+
+from measuring import STRESS, Bench, Job, Row, Word, memory_row, time_row
+from software import MODELS
+
+
+def tenfold(bench: Bench, what: str, large: Job, small: Job) -> Iterator[Row]:
+    more, less = bench.in_turns(large, small)
+    yield time_row(what, more, less, 11)
+    yield memory_row(f"{what}, peak memory", more, less, 11)
+
+
+def picture(bench: Bench, scene: str, *words: Word) -> Job:
+    return bench.ours("render", STRESS / scene, "--warp", "--msaa=1", *words, "-o", "growth.png")
+
+
+def triangles(bench: Bench) -> Iterator[Row]:
+    return tenfold(bench, "2,000,000 triangles; 200,000",
+                   picture(bench, "triangles.json", "--set=ring.segments=2000,500"),
+                   picture(bench, "triangles.json", "--set=ring.segments=200,500"))
+
+
+def objects(bench: Bench) -> Iterator[Row]:
+    return tenfold(bench, "100,000 objects; 10,000", picture(bench, "draw_calls.json", "--set=crowd.grid=100,10,100"),
+                   picture(bench, "draw_calls.json"))
+
+
+def pixels(bench: Bench) -> Iterator[Row]:
+    return tenfold(bench, "4000x2250 pixels; 1200x750", picture(bench, "triangles.json", "--size=4000x2250"),
+                   picture(bench, "triangles.json", "--size=1200x750"))
+
+
+def cases(bench: Bench) -> Iterator[Row]:
+    def suite(count: int) -> Job:
+        return bench.ours("test", bench.write_suite(f"cases-{count}", [
+            {"name": f"case-{index}", "input": str(MODELS[2]), "warp": True, "size": "128x128", "orbit": [index, 70]}
+            for index in range(count)]))
+
+    return tenfold(bench, "200 suite cases; 20", suite(200), suite(20))
+
+
+def frames(bench: Bench) -> Iterator[Row]:
+    def sequence(count: int) -> Job:
+        return bench.ours("render", MODELS[2], "--warp", "--msaa=1", "--size=32x32", f"--turntable={count}",
+                          "-o", "frames/{frame}.png")
+
+    bench.run(sequence(1))
+    yield memory_row("10,000 frames, peak memory; 1,000", bench.run(sequence(10_000)), bench.run(sequence(1000)), 1.1)
