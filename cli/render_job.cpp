@@ -103,6 +103,8 @@ void run_render_job(const RenderJob& job) {
     FrameWriter writer(job, input.settings.size);
     for (size_t index = 0; index < job.inputs.size(); ++index) {
         const int frames = input.settings.frame_count();
+        if (frames > 1 && job.output == "-")
+            throw InputError(format_text("-o - writes one PNG, and there are {} frames", frames));
         if (frames > 1 && job.output.find("{frame}") == std::string::npos)
             throw InputError(format_text("-o {}: there are {} frames, so the output needs {{frame}} in its name",
                                          job.output, frames));

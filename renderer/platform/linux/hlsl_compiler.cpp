@@ -1,5 +1,7 @@
 #include "renderer/platform/hlsl_compiler.h"
 
+#include "renderer/platform/linux/line_marks.h"
+
 #include <vkd3d_shader.h>
 
 #include <memory>
@@ -14,9 +16,8 @@ int open_include(const char* name, bool /*local*/, const char* parent, void* con
     return VKD3D_OK;
 }
 
-} // namespace
-
-HlslResult compile_hlsl(const HlslRequest& request) {
+/// `stage` is vkd3d_shader_compile or vkd3d_shader_preprocess.
+HlslResult run_stage(decltype(&vkd3d_shader_compile) stage, const HlslRequest& request) {
     std::vector<vkd3d_shader_macro> macros;
     macros.reserve(request.defines.size());
     for (const auto& [name, value] : request.defines) macros.push_back({name.c_str(), value.c_str()});
@@ -45,13 +46,40 @@ HlslResult compile_hlsl(const HlslRequest& request) {
 
     vkd3d_shader_code code{};
     char* messages = nullptr;
-    const int status = vkd3d_shader_compile(&info, &code, &messages);
+    const int status = stage(&info, &code, &messages);
     const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own_messages(messages,
                                                                                     vkd3d_shader_free_messages);
     if (status < 0) return {"", messages ? messages : ""};
     const std::unique_ptr<vkd3d_shader_code, decltype(&vkd3d_shader_free_shader_code)> own_code(
         &code, vkd3d_shader_free_shader_code);
     return {{static_cast<const char*>(code.code), code.size}, messages ? messages : ""};
+}
+
+} // namespace
+
+HlslResult compile_hlsl(const HlslRequest& request) {
+    std::vector<std::string> names{request.name};
+    std::vector<std::string_view> texts{request.source};
+    HlslRequest watched = request;
+    watched.include = [&](std::string_view name, const char* parent) {
+        const std::string* text = request.include ? request.include(name, parent) : nullptr;
+        names.emplace_back(name);
+        texts.push_back(text ? std::string_view(*text) : "");
+        return text;
+    };
+    HlslResult result = run_stage(vkd3d_shader_compile, watched);
+    if (result.messages.empty()) return result;
+
+    std::vector<std::string> marked;
+    marked.reserve(texts.size());
+    for (const std::string_view text : texts) marked.push_back(mark_lines(text, marked.size()));
+    size_t served = 0;
+    watched.source = marked.front();
+    watched.include = [&](std::string_view /*name*/, const char* /*parent*/) {
+        return ++served < marked.size() ? &marked[served] : nullptr;
+    };
+    result.messages = restore_places(result.messages, run_stage(vkd3d_shader_preprocess, watched).bytecode, names);
+    return result;
 }
 
 std::string hlsl_compiler_version() {

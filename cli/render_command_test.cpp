@@ -1,0 +1,128 @@
+#include "renderer/image/png.h"
+#include "renderer/platform/system.h"
+#include "renderer/testing/rendering.h"
+
+namespace frameproof {
+namespace {
+
+using Names = std::vector<std::string>;
+
+class RenderCommand : public testing::Test {
+protected:
+    platform::ProcessResult render(Names arguments, std::vector<std::pair<std::string, std::string>> environment = {}) {
+        arguments.insert(arguments.begin(), {"render", "--adapter", test_device_settings().adapter, "--size", "48X32"});
+        return run_frameproof(std::move(arguments), std::move(environment));
+    }
+    static std::string model(const std::string& name) { return to_utf8(source_path("renderer/testing/cases/" + name)); }
+
+    TempFolder out;
+    TempFolder in;
+};
+
+TEST_F(RenderCommand, TheSameCommandGivesTheSameBytesInABatchAloneAndOnStdout) {
+    const Names inputs{"tall.gltf", "blend_order.gltf", "gradient.hlsl"};
+    const auto batch =
+        render({model(inputs[0]), model(inputs[1]), model(inputs[2]), "-o", out.argument("\xE5\x9B\xBE a/{name}.png")});
+    ASSERT_EQ(batch.exit_code, 0) << batch.errors;
+    EXPECT_EQ(batch.output + batch.errors, "");
+    for (const std::string& input : inputs)
+        EXPECT_EQ(render({model(input), "-o", "-"}).output,
+                  read_file(out / ("\xE5\x9B\xBE a/" + to_utf8(Path(input).stem()) + ".png")));
+}
+
+TEST_F(RenderCommand, ASequenceIsNumberedFromZeroAndMayHaveEmptyViews) {
+    ASSERT_EQ(render({model("half_grey.gltf"), "--turntable", "3", "--orbit", "0,90,5", "-o",
+                      out.argument("{name}-{frame}.PNG")})
+                  .exit_code,
+              0);
+    EXPECT_EQ(out.files(), (Names{"half_grey-0000.PNG", "half_grey-0001.PNG", "half_grey-0002.PNG"}));
+    EXPECT_EQ(read_png(out / "half_grey-0002.PNG").size, (Size{48, 32}));
+}
+
+TEST_F(RenderCommand, AFailedBatchWritesNothingAndKeepsWhatWasThere) {
+    out.write("tall.png", "old");
+    const auto result = render({model("tall.gltf"), model("accessor_overrun.gltf"), "-o", out.argument("{name}.png")});
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_TRUE(contains(result.errors, "accessor"));
+    EXPECT_EQ(out.files(), Names{"tall.png"});
+    EXPECT_EQ(read_file(out / "tall.png"), "old");
+}
+
+TEST_F(RenderCommand, BadUsageExitsTwoAndWritesNothing) {
+    const std::string png = out.argument("a.png");
+    for (const auto& [arguments, cause] : std::vector<std::pair<Names, std::string>>{
+             {{model("tall.gltf"), model("mirrored.gltf"), "-o", png}, "{name}"},
+             {{model("tall.gltf"), "--frames", "2", "-o", png}, "{frame}"},
+             {{model("tall.gltf"), "--frames", "2", "-o", "-"}, "one PNG"},
+             {{model("tall.gltf"), "-o", out.argument("a.jpg")}, ".png"},
+             {{model("tall.gltf"), "--sise", "1x1", "-o", png}, "did you mean '--size'"},
+             {{model("half_grey.gltf"), "--orbit", "180,90,5", "-o", png}, "blank"},
+             {{model("absent.gltf"), "-o", png}, "absent.gltf"}}) {
+        const auto result = render(arguments);
+        EXPECT_EQ(result.exit_code, 2) << cause;
+        EXPECT_TRUE(contains(result.errors, cause));
+    }
+    EXPECT_EQ(out.files(), Names{});
+}
+
+TEST_F(RenderCommand, AMissingAdapterExitsThreeAndListsTheOthers) {
+    const auto result = render({model("tall.gltf"), "--adapter", "no such card", "-o", out.argument("a.png")});
+    EXPECT_EQ(result.exit_code, 3);
+    EXPECT_TRUE(contains(result.errors, "the adapters are: 0"));
+    EXPECT_EQ(out.files(), Names{});
+}
+
+TEST_F(RenderCommand, HardwareNeverFallsBack) {
+    if (list_adapters().front().kind == AdapterInfo::Kind::hardware) GTEST_SKIP() << "this machine has a GPU";
+    const auto result = render({model("tall.gltf"), "--adapter", "hardware", "-o", out.argument("a.png")});
+    EXPECT_EQ(result.exit_code, 3);
+    EXPECT_TRUE(contains(result.errors, "--warp"));
+    EXPECT_EQ(out.files(), Names{});
+    EXPECT_TRUE(contains(render({model("tall.gltf"), "--adapter", "auto", "-o", "-"}).errors, "software device"));
+}
+
+TEST_F(RenderCommand, NoVulkanDriverExitsThreeWithAdvice) {
+    if (platform::system_name() != "linux") GTEST_SKIP() << "only Linux runs on Vulkan";
+    const auto result =
+        render({model("tall.gltf"), "-o", out.argument("a.png")}, {{"VK_ICD_FILENAMES", in.argument("none.json")}});
+    EXPECT_EQ(result.exit_code, 3);
+    EXPECT_TRUE(contains(result.errors, "mesa-vulkan-drivers"));
+    EXPECT_EQ(out.files(), Names{});
+}
+
+TEST_F(RenderCommand, AShaderThatNeverEndsTimesOut) {
+    if (test_device_settings().adapter != "warp") GTEST_SKIP() << "it would reset a GPU";
+    // lavapipe ends any one loop after 65,535 turns, so the picture is large as well.
+    const Path shader = in.write("spin.hlsl", R"(
+        float4 main(float4 p : SV_Position) : SV_Target { while (p.x < 1e9) p.x = sin(p.x + p.y); return p; })");
+    const auto result =
+        render({to_utf8(shader), "--size", "4096x4096", "--timeout", "0.5", "-o", out.argument("a.png")});
+    EXPECT_EQ(result.exit_code, 3);
+    EXPECT_TRUE(contains(result.errors, "GPU timeout"));
+    EXPECT_EQ(out.files(), Names{});
+}
+
+TEST_F(RenderCommand, AnUnwritableOutputExitsFour) {
+    out.write("file", "not a folder");
+    const auto result = render({model("tall.gltf"), "-o", out.argument("file/a.png")});
+    EXPECT_EQ(result.exit_code, 4);
+    EXPECT_TRUE(contains(result.errors, "a.png"));
+}
+
+TEST_F(RenderCommand, ADamagedOrUnusableCacheChangesNothing) {
+    const auto with_cache = [&](const std::string& folder) {
+        return render({model("tall.gltf"), "-o", "-"}, {{"FRAMEPROOF_CACHE", folder}}).output;
+    };
+    const std::string first = with_cache(to_utf8(in.path()));
+    ASSERT_TRUE(first.starts_with("\x89PNG"));
+    const Names entries = in.files();
+    ASSERT_FALSE(entries.empty());
+    const std::string intact = read_file(in / entries.front());
+    for (const std::string& entry : entries) in.write(entry, "damaged" + read_file(in / entry).substr(7));
+    EXPECT_EQ(with_cache(to_utf8(in.path())), first);
+    EXPECT_EQ(read_file(in / entries.front()), intact);
+    EXPECT_EQ(with_cache(in.argument(entries.front() + "/below a file")), first);
+}
+
+} // namespace
+} // namespace frameproof
