@@ -39,4 +39,11 @@ elseif(MINGW)
     target_sources(frameproof PRIVATE renderer/platform/windows/manifest.rc)
 endif()
 
+if(FRAMEPROOF_TESTS)
+    include(FrameproofSuite)
+    # The goldens come from lavapipe, and the software device of Windows is another one.
+    frameproof_add_suite(NAME golden.suite SUITE golden/suite.json PROPERTIES TIMEOUT 300
+                         OPTIONS --tolerance $<IF:$<PLATFORM_ID:Windows>,cross-device,default>)
+endif()
+
 include(Packaging)
