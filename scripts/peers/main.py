@@ -10,7 +10,7 @@ from typing import Callable, Iterator
 import gpu
 import growth
 import software
-from measuring import ROOT, Bench, Row
+from measuring import ROOT, Bench, JobFailed, Row
 
 Rows = dict[str, Callable[[Bench], Iterator[Row]]]
 
@@ -18,6 +18,15 @@ SOFTWARE_ROWS: Rows = {rows.__name__: rows for rows in (
     software.render, software.cold, software.check, software.turntable, software.compare, software.flip,
     growth.triangles, growth.objects, growth.pixels, growth.cases, growth.frames)}
 GPU_ROWS: Rows = {rows.__name__: rows for rows in (gpu.render, gpu.turntable, gpu.objects)}
+
+
+def measure(name: str, known: Rows, bench: Bench) -> Iterator[Row]:
+    """A job that fails is a row that misses its target, and the other rows go on."""
+    try:
+        yield from known[name](bench)
+    except JobFailed as failure:
+        print(failure, file=sys.stderr)
+        yield Row(name, "", "", "a job failed", "", met=False)
 
 
 def main() -> int:
@@ -41,7 +50,7 @@ def main() -> int:
         print("| Job; compared with | frameproof | Other | Result | Target | Met |")
         print("| --- | ---: | ---: | ---: | --- | --- |")
         for name in options.rows or known:
-            for row in known[name](bench):
+            for row in measure(name, known, bench):
                 all_met &= row.met
                 print(f"| {row.job} | {row.ours} | {row.other} | {row.result} | {row.target} | "
                       f"{'yes' if row.met else 'NO'} |", flush=True)

@@ -5,7 +5,6 @@ import os
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import dataclass, field
@@ -18,10 +17,14 @@ STRESS = ROOT / "golden" / "scenes" / "stress"
 Word = Union[str, Path]
 
 
+class JobFailed(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Job:
     words: Sequence[Word]
-    exit_code: int = 0  # any other ends the measurement, since a failure can be quick
+    exit_code: int = 0  # any other ends the row, since a failure can be quick
     cold: bool = False  # with every shader cache empty
 
 
@@ -108,6 +111,6 @@ class Bench:
             output.seek(0)
             errors.seek(0)
             if process.returncode != job.exit_code:
-                sys.exit(f"{' '.join(map(str, job.words))} ended with code {process.returncode}, not {job.exit_code}:\n"
-                         + (output.read() + errors.read()).decode(errors="replace"))
+                raise JobFailed(f"{' '.join(map(str, job.words))} ended with code {process.returncode}, not "
+                                f"{job.exit_code}:\n{(output.read() + errors.read()).decode(errors='replace')}")
             return Cost(seconds, usage.ru_maxrss / 1024), output.read()
