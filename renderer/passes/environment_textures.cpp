@@ -11,7 +11,7 @@ namespace frameproof {
 namespace {
 
 /// Part of each cache key: raise it when a table's contents change.
-constexpr int table_revision = 1;
+constexpr int table_revision = 2;
 
 gpu::TextureDesc cube_desc(int side, int mips) {
     return {.size = {side, side}, .shape = gpu::TextureDesc::Shape::cube, .layers = 6, .mips = mips};

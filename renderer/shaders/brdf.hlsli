@@ -24,21 +24,23 @@ float ggx_lobe(float3 normal, float3 to_viewer, float3 to_light, float roughness
     return a2 / (pi * base * base) * visibility * n_dot_l;
 }
 
-// The Charlie distribution with Ashikhmin's visibility, times the cosine of the light.
-float sheen_lobe(float3 normal, float3 to_viewer, float3 to_light, float roughness) {
-    float inverse_alpha = 1 / max(roughness * roughness, 0.002);
-    float n_dot_l = saturate(dot(normal, to_light));
-    float n_dot_v = max(abs(dot(normal, to_viewer)), 1e-4);
-    float n_dot_h = dot(normal, unit(to_viewer + to_light));
-    float density = (2 + inverse_alpha) * pow(max(1 - n_dot_h * n_dot_h, 1e-7), 0.5 * inverse_alpha) / (2 * pi);
-    return density * n_dot_l / (4 * (n_dot_l + n_dot_v - n_dot_l * n_dot_v));
-}
-
 Texture2D albedo_table;
 
 // See albedo_table.h.
-float3 lobe_albedo(float n_dot_v, float roughness) {
-    return albedo_table.SampleLevel(clamp_sampler, (float2(n_dot_v, roughness) * 31 + 0.5) / 32, 0).rgb;
+float4 lobe_albedo(float cosine, float roughness) {
+    return albedo_table.SampleLevel(clamp_sampler, (float2(cosine, roughness) * 31 + 0.5) / 32, 0);
+}
+
+// The Charlie distribution with its own visibility, times the cosine of the light.
+float sheen_lobe(float3 normal, float3 to_viewer, float3 to_light, float roughness) {
+    float inverse_alpha = 1 / max(roughness * roughness, 0.002);
+    float n_dot_l = dot(normal, to_light);
+    float n_dot_v = max(abs(dot(normal, to_viewer)), 0.01);
+    float n_dot_h = dot(normal, unit(to_viewer + to_light));
+    float density = (2 + inverse_alpha) * pow(max(1 - n_dot_h * n_dot_h, 1e-7), 0.5 * inverse_alpha) / (2 * pi);
+    float masking = 1 / lobe_albedo(n_dot_v, roughness).a + 1 / lobe_albedo(saturate(n_dot_l), roughness).a - 1;
+    // The limit on visibility fades the lobe out where the light grazes, so that no edge shows there.
+    return density * min(1 / (4 * n_dot_v * masking), saturate(n_dot_l));
 }
 
 // What a GGX lobe reflects of uniform light, with the light that bounces between its facets (Fdez-Aguera).
