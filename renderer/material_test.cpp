@@ -132,7 +132,9 @@ TEST(Extensions, SheenFollowsTheCharlieDistribution) {
     Scene scene = square_scene(
         {.base_color = {0, 0, 0, 1}, .metallic = 0, .specular = 0, .sheen_color = {1, 0.5, 0}, .sheen_roughness = 1});
     add_sun(scene, {-std::sqrt(3.0), 0, -1}, 10);
-    const double sheen = 10 * (3 * 0.5 / (2 * half_turn)) / 4 * 0.5;
+    // The extension's Lambda at alpha 1: nothing for the viewer, and this for a light at a cosine of 0.5.
+    const double lambda = std::exp(21.5473 / (1 + 3.82987 * std::pow(0.5, 0.19823)) - 1.9776 * 0.5 - 4.32054);
+    const double sheen = 10 * (3 * 0.5 / (2 * half_turn)) / (4 * (1 + lambda));
     EXPECT_TRUE(is_near(shaded(scene), encoded(sheen, sheen / 2, 0)));
 }
 

@@ -71,6 +71,9 @@ float3 shade(Surface s) {
 #endif
     float3 reflected = reflected_radiance(s.normal, s.to_viewer, s.roughness) * s.occlusion;
     float3 color = base_layer(s, with_film(s, fresnel, film), reflected, scattered);
+    // What a metal's facets pass among themselves has lost its direction, so it comes from all around.
+    float3 rebounded = fresnel.metal - (s.color * albedo.x + albedo.y);
+    color += s.metallic * (1 - s.iridescence) * rebounded * (irradiance - reflected);
 #ifdef SHEEN
     float sheen_albedo = lobe_albedo(n_dot_v, s.sheen_roughness).z;
     float3 sheen = sheen_albedo * irradiance;
