@@ -41,7 +41,7 @@ std::string describe_run(const Report& report) {
     std::string text;
     for (const std::string& name : run.unused_goldens) text += format_text("unused golden: {}\n", name);
     text += format_text("{} in {:.2f} s\n", report.tally(), run.seconds);
-    if (run.exit_code() != ExitCode::ok) text += format_text("Look:    {}\n", to_utf8(run.folder / "report.html"));
+    if (run.exit_code() != ExitCode::ok) text += format_text("Look:    {}\n", to_utf8(run.folder / html_file));
     if (const std::string command = approve_hint(run); !command.empty()) text += format_text("Approve: {}\n", command);
     return text;
 }
@@ -72,9 +72,9 @@ ExitCode test_suite(const TestArguments& arguments) {
     const RunResults& run = report.runs().front();
     const std::string json = to_json_text(run.to_json());
     OutputBatch files;
-    files.add(run.folder / "report.html", to_html(report));
-    files.add(run.folder / "summary.md", to_markdown(report));
-    files.add(arguments.junit.value_or(run.folder / "junit.xml"), to_junit(report));
+    files.add(run.folder / html_file, to_html(report));
+    files.add(run.folder / markdown_file, to_markdown(report));
+    files.add(arguments.junit.value_or(run.folder / junit_file), to_junit(report));
     files.add(run.folder / results_file, json);
     files.commit();
     write_stdout(arguments.as_json ? json : describe_run(report));

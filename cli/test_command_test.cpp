@@ -1,7 +1,7 @@
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
-#include "renderer/testing/testing.h"
+#include "renderer/testing/rendering.h"
 
 namespace frameproof {
 namespace {
@@ -60,6 +60,23 @@ TEST_F(TestCommand, AFilterThatMatchesNothingIsBadUsageAndKeepsOldResults) {
     EXPECT_TRUE(contains(run.errors, "'z*'"));
     EXPECT_EQ(folder.files(), before);
     EXPECT_EQ(test({}, "suite.json/results").exit_code, 4);
+}
+
+TEST_F(TestCommand, OnDeviceLeavesAShaderThatNeverEndsBehind) {
+    if (test_renderer().adapter().kind != AdapterInfo::Kind::software) GTEST_SKIP() << "this would hold up a real GPU";
+    folder.write("endless.hlsl", R"(float4 main(float4 p : SV_Position) : SV_Target {
+        float sum = p.x;
+        [loop] while (sum > -2) sum = sin(sum + p.y);
+        return sum;
+    })");
+    folder.write("red.hlsl", "float4 main() : SV_Target { return float4(1, 0, 0, 1); }");
+    folder.write("suite.json", R"({"version": 1, "cases": [
+        {"input": "endless.hlsl", "size": "2048x2048", "timeout": 0.2},
+        {"input": "red.hlsl", "size": "8x8", "golden": false, "expect": {"at": [4, 4], "color": "#FF0000"}}]})");
+    const auto run = test({"--adapter", test_device_settings().adapter});
+    EXPECT_EQ(run.exit_code, 3);
+    EXPECT_TRUE(contains(run.errors, "GPU timeout"));
+    EXPECT_TRUE(contains(run.output, "1 error, 1 passed"));
 }
 
 TEST_F(TestCommand, ReportMergesShardsAndNoticesAMissingOne) {

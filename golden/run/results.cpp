@@ -124,7 +124,8 @@ Path picture_path(std::string_view case_name, Picture picture) {
 
 void clear_results(const Path& folder) {
     std::error_code left; // whatever cannot be removed cannot be replaced either, and that is reported
-    std::filesystem::remove(folder / results_file, left);
+    for (const std::string_view file : {results_file, html_file, markdown_file, junit_file})
+        std::filesystem::remove(folder / file, left);
     for (const std::string_view name : picture_names)
         for (const GlobMatch& file : find_files(folder / "images", format_text("**/*.{}.png", name)))
             std::filesystem::remove(file.path, left);

@@ -54,10 +54,14 @@ struct RunResults {
 };
 
 inline constexpr std::string_view results_file = "results.json";
+inline constexpr std::string_view html_file = "report.html";
+inline constexpr std::string_view markdown_file = "summary.md";
+inline constexpr std::string_view junit_file = "junit.xml";
 
 /// Relative to a results folder.
 Path picture_path(std::string_view case_name, Picture picture);
-/// Removes the results file and the pictures of an earlier run, and nothing else.
+/// Removes the reports and the pictures of an earlier run, and nothing else, so that a run which is cut off does not
+/// leave their verdict standing.
 void clear_results(const Path& folder);
 
 } // namespace frameproof

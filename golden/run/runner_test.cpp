@@ -47,6 +47,7 @@ TEST_F(SuiteRun, KeepsPicturesOnlyOfWhatFails) {
     write_png(folder / "goldens/same.png", flat(51));
     write_png(folder / "goldens/light.png", flat(50));
     folder.write("results/images/old.diff.png", "from an earlier run");
+    folder.write("results/junit.xml", "from an earlier run");
     folder.write("results/images/notes.txt", "the user's");
     const RunResults results =
         run(R"({"image": "dark.png"}, {"image": "light.png"}, {"name": "same", "image": "dark.png"})");
@@ -70,6 +71,12 @@ TEST_F(SuiteRun, UpdateRewritesOnlyWhatFailsAndByRenaming) {
     EXPECT_EQ(read_png(folder / "goldens/dark.png"), flat(51));
     EXPECT_EQ(read_png(folder / "goldens/light.png"), flat(200));
     EXPECT_EQ(read_png(folder / "old.png"), flat(0));
+}
+
+TEST_F(SuiteRun, AGoldenThatCannotBeWrittenEndsTheRun) {
+    folder.write("goldens/in", "a file, where a folder is needed");
+    EXPECT_TRUE(fails_with(ExitCode::output_failure, {"dark.png", "cannot write"},
+                           [&] { run(R"({"name": "in/dark", "image": "dark.png"})", {.update = true}); }));
 }
 
 TEST_F(SuiteRun, OneBadCaseDoesNotStopTheRest) {

@@ -87,6 +87,13 @@ function makeRow(item, index) {
   return row;
 }
 
+/** @param {string} text such as "2 errors, " */
+function makeCount(text) {
+  const count = make("span", text);
+  count.dataset.status = text.match(/error|failed|missing|updated|passed/)?.[0];
+  return count;
+}
+
 /** @param {CaseData} item */
 function showFacts({ metrics, tolerance, input, tags, adapter }) {
   const facts = {
@@ -96,10 +103,8 @@ function showFacts({ metrics, tolerance, input, tags, adapter }) {
     SSIM: metrics?.ssim?.toFixed(4),
     "Mean FLIP": metrics?.flip?.mean.toFixed(4),
     Tolerance: tolerance,
-    Input: input,
-    Tags: tags.join(", "),
-    Adapter: adapter,
   };
+  setText("#source", [input, tags.join(", "), adapter].filter(Boolean).join("  \u00b7  "));
   element("#facts", HTMLElement).replaceChildren(
     ...Object.entries(facts).flatMap(([name, value]) => (value ? make("div", make("dt", name), make("dd", value)) : [])),
   );
@@ -205,10 +210,8 @@ function listen() {
 function showReport() {
   document.title = `${report.tally} | ${report.title}`;
   setText("#title", report.title);
-  setText("#tally", report.tally);
-  const isComplete = report.missingShards.length === 0;
-  element("#tally", HTMLElement).dataset.status = isComplete ? report.cases[0]?.status : "missing";
-  element("#incomplete", HTMLElement).hidden = isComplete;
+  element("#tally", HTMLElement).append(...report.tally.split(/(?<=, )/).map(makeCount));
+  element("#incomplete", HTMLElement).hidden = report.missingShards.length === 0;
   setText("#incomplete", `This report is incomplete. ${report.missingShards.join(". ")}.`);
   element("#unused", HTMLElement).hidden = report.unusedGoldens.length === 0;
   setText("#unused summary", `Unused goldens (${report.unusedGoldens.length})`);

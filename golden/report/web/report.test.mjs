@@ -156,9 +156,9 @@ function viewerTests() {
   });
 
   it("zooms, and gives the exact values of a pixel", async () => {
+    assert.match(await text("#pixel"), /^\(31, 32\).*candidate 201 77 13 3 /); // the worst
+    await press("ArrowRight");
     assert.equal(await text("#pixel"), "(32, 32)   golden 100 110 120 255   candidate 250 20 30 255   change +150 -90 -90 0");
-    await press("ArrowLeft");
-    assert.match(await text("#pixel"), /^\(31, 32\).*candidate 201 77 13 3 /);
     const zoom = async () => parseInt(await text("#zoom"));
     const fitted = await zoom();
     await press("+");
@@ -166,7 +166,7 @@ function viewerTests() {
     await press("0", "f");
     assert.ok((await zoom()) > 2 * fitted);
     await press("0");
-    await page.locator("#canvas").hover({ position: { x: 1, y: 1 } });
+    await page.locator("#canvas").hover({ position: { x: 8, y: 8 } });
     assert.match(await text("#pixel"), /^\(0, 0\)/);
   });
 }

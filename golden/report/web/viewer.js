@@ -31,6 +31,27 @@ function channelsAt(picture, x, y) {
   return [...picture.pixels.data.subarray(at, at + 4)];
 }
 
+/**
+ * Where the heat map is hottest, or else the middle of the region.
+ * @param {Pictures} pictures
+ * @param {Region} region
+ */
+function worstPixel({ diff }, [left, top, width, height]) {
+  let worst = { x: left + (width >> 1), y: top + (height >> 1) };
+  if (!diff) return worst;
+  const { data, width: pitch } = diff.pixels;
+  /** Wrong pixels alone are more red than blue, and grow lighter with the error. @type {(at: number) => number} */
+  const heat = (at) => (data[at] > data[at + 2] + 30 ? data[at] + data[at + 1] + data[at + 2] : 0);
+  let most = heat(4 * (worst.y * pitch + worst.x));
+  for (let y = top; y < top + height; y++) {
+    for (let x = left; x < left + width; x++) {
+      const here = heat(4 * (y * pitch + x));
+      if (here > most) [most, worst] = [here, { x, y }];
+    }
+  }
+  return worst;
+}
+
 const LABELS = {
   golden: "Golden",
   candidate: "Candidate",
@@ -95,8 +116,7 @@ class Viewer {
     this.where = where;
     const all = Object.values(pictures).map((picture) => picture.pixels);
     this.size = { width: Math.max(...all.map((p) => p.width)), height: Math.max(...all.map((p) => p.height)) };
-    const [x, y, width, height] = where ?? [0, 0, this.size.width, this.size.height];
-    this.cursor = { x: x + (width >> 1), y: y + (height >> 1) };
+    this.cursor = worstPixel(pictures, where ?? [0, 0, this.size.width, this.size.height]);
     this.fit();
   }
 
@@ -119,7 +139,7 @@ class Viewer {
   /** @param {Region} region @param {number} share of the view that it is to fill */
   frame([x, y, width, height], share) {
     const zoom = share * Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
-    this.zoom = clamp(zoom > 1 ? Math.floor(zoom) : zoom, 0.01, 64);
+    this.zoom = clamp(zoom > 3 ? Math.floor(zoom) : zoom, 0.01, 64); // large pixels should be of one size
     this.centre = { x: x + width / 2, y: y + height / 2 };
     this.draw();
   }
