@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/core/limits.h"
+#include "renderer/load/total_in_force.h"
 
 #include <atomic>
 #include <string>
@@ -11,7 +12,7 @@ namespace frameproof {
 /// A running total with a limit. Safe on any thread.
 class Allowance {
 public:
-    Allowance(uint64_t limit, std::string_view unit);
+    Allowance(uint64_t limit, std::string_view unit) : limit_(total_in_force(limit)), unit_(unit) {}
 
     /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
     void spend(uint64_t amount, const auto& place) {
