@@ -2,6 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/load/models/gltf/compression.h"
+#include "renderer/load/models/gltf/extensions.h"
 #include "renderer/load/models/gltf/uri.h"
 
 namespace frameproof::gltf {
@@ -16,8 +17,11 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
 }
 
 Asset::Asset(const Chunks& chunks, const Path& path, const FileReader& files)
-    : document_{path, parse_json(chunks.json, to_utf8(path))}, binary_chunk_(chunks.binary), files_(files),
-      buffers_(items_of(root(), "buffers").size()), decompressed_views_(items_of(root(), "bufferViews").size()) {}
+    : document_{path, parse_json(chunks.json, to_utf8(path))}, binary_chunk_(chunks.binary), files_(files) {
+    check_version_and_extensions(root()); // first, since glTF 1.0 has objects in place of lists
+    buffers_ = std::vector<LazyBytes>(items_of(root(), "buffers").size());
+    decompressed_views_ = std::vector<LazyBytes>(items_of(root(), "bufferViews").size());
+}
 
 Item Asset::item(std::string_view list, const Field& reference) const {
     return item_of(root().find(list), list, reference);

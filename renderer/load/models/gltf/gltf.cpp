@@ -2,7 +2,6 @@
 
 #include "renderer/load/models/gltf/animations.h"
 #include "renderer/load/models/gltf/attachments.h"
-#include "renderer/load/models/gltf/extensions.h"
 #include "renderer/load/models/gltf/meshes.h"
 
 namespace frameproof {
@@ -37,7 +36,6 @@ void add_cameras(const Asset& asset, Scene& scene, const Hierarchy& hierarchy, s
 }
 
 Scene read_scene(Asset& asset, const ModelChoice& choice) {
-    check_version_and_extensions(asset.root());
     Scene scene;
     Hierarchy hierarchy(asset, scene);
     Meshes meshes(asset, scene, choice.variant);

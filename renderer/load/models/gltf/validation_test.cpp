@@ -38,6 +38,9 @@ protected:
 
 TEST_F(GltfValidation, VersionsAndExtensions) {
     expect_refusal("2.0", "1.0", "asset.version", "glTF 1.0 is not supported");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"glTF 1.0.2 is not supported"}, [] {
+        parse_model(R"({"asset": {"version": "1.0.2"}, "buffers": {"box": {}}})", "old.gltf", {});
+    }));
     expect_refusal(R"("2.0")", R"("2.1","minVersion":"2.1")", "minVersion", "needs glTF 2.1");
     expect_refusal("[],", R"(["KHR_texture_basisu"],)", "extensionsRequired[0]", "KHR_texture_basisu is not supported");
 }
