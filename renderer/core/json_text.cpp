@@ -81,7 +81,11 @@ public:
         std::string_view cause = error.what();
         const size_t dash = cause.find(" - ");
         cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
-        fail(format_text("invalid JSON: {}", cause.substr(0, cause.find("; last read"))));
+        cause = cause.substr(0, cause.find("; last read"));
+        if (cause == "invalid literal") cause = "an unknown word; text needs double quotes, and numbers must be finite";
+        if (cause == "unexpected '}'; expected string literal" || cause.starts_with("unexpected ']'; expected '['"))
+            cause = "expected another item; no comma may follow the last one";
+        fail(format_text("invalid JSON: {}", cause));
     }
 
     Json root;

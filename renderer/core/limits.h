@@ -13,6 +13,7 @@ inline constexpr uint64_t scene_vertices = 100'000'000;
 inline constexpr uint64_t scene_indices = 300'000'000;
 inline constexpr uint64_t scene_nodes = 4'000'000;
 inline constexpr uint64_t scene_instances = 10'000'000;
+inline constexpr uint64_t drawn_primitives = 10'000'000'000; // in one frame, each instance counted
 inline constexpr uint64_t animation_numbers = 200'000'000;   // in the key frames and skins of one model
 inline constexpr uint64_t triangulation_steps = 500'000'000; // over the concave polygons of one model
 inline constexpr uint64_t scene_shader_bytes = 1 << 30;      // the buffers and the code of users' shaders

@@ -2,9 +2,11 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/limits.h"
 #include "renderer/core/timings.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/models/model.h"
+#include "renderer/scene/pose.h"
 
 namespace frameproof {
 namespace {
@@ -33,12 +35,36 @@ Scene load_scene(const Path& path, const Settings& settings) {
     return load_model(path, files, {settings.scene, settings.variant});
 }
 
+/// Objects share meshes, so a scene that is small in memory can still ask for too much in each frame.
+void refuse_excess_work(const Scene& scene) {
+    double primitives = 0;
+    double deformed_vertices = 0; // each object has its own copy of these
+    for (const Node& node : scene.nodes)
+        for (const Part& part : node.parts) {
+            const Mesh& mesh = scene.meshes[part.mesh];
+            const size_t vertices = mesh.vertices.positions.size();
+            const size_t corners = static_cast<size_t>(mesh.topology) + 1;
+            const size_t each = (mesh.indices.empty() ? vertices : mesh.indices.size()) / corners;
+            const size_t copies = node.instances ? scene.instances[node.instances].size() : 1;
+            primitives += static_cast<double>(each) * static_cast<double>(copies);
+            if (mesh.waves || Pose::deforms(node, mesh)) deformed_vertices += static_cast<double>(vertices);
+        }
+    const auto check = [&](double count, uint64_t most, std::string_view unit) {
+        if (count > static_cast<double>(most))
+            throw InputError(format_text("{}: its objects and their copies come to {:.0f} {}; the limit is {}",
+                                         to_utf8(scene.file), count, unit, most));
+    };
+    check(primitives, limits::drawn_primitives, "triangles, lines and points");
+    check(deformed_vertices, limits::scene_vertices, "vertices of skins, morphs and water");
+}
+
 } // namespace
 
 Input load_input(const Path& path, const Options& options) {
     const TimedPhase phase("load");
     auto scene = std::make_shared<Scene>(load_scene(path, options.settings()));
     scene->file = path;
+    refuse_excess_work(*scene);
     Settings settings = scene->options.under(options).settings();
     return {std::move(scene), std::move(settings)};
 }

@@ -73,6 +73,8 @@ PropertySlot find_member(Json& object, const std::vector<Declaration>& declarati
     if (syntax.form == Form::reference && member.find("type")) return find_property(member, rest);
     if (const auto* id = std::get_if<std::string>(&member.value); id && syntax.form == Form::reference)
         throw InputError(format_text("'{}' refers to another component; set '{}.{}'", name, *id, rest));
+    if (syntax.form == Form::reference)
+        throw InputError(format_text(R"('{}' is not given; set the whole of it, as {{"type": ...}} or an id)", name));
     throw InputError(format_text("'{}' has no property '{}'", name, rest));
 }
 

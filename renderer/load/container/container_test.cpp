@@ -52,6 +52,10 @@ TEST_F(Wiring, NamesTheFileThePlaceAndTheCause) {
     EXPECT_TRUE(refuses(R"({"type": "sphere", "radius": "big"})", "", {"scene[0].radius: expected a number"}));
     EXPECT_TRUE(refuses(R"({"type": "sphere", "radius": -1})", "", {"scene[0].radius: -1 is outside"}));
     EXPECT_TRUE(refuses(R"({"type": "box", "size": [1, 2]})", "", {"size: expected 3 numbers, found 2"}));
+    EXPECT_TRUE(refuses(R"({"type": "box", "size": "big"})", "", {"size: expected a number, or a list of 3"}));
+    EXPECT_TRUE(refuses(R"({"type": "box", "size": NaN})", "", {"scene.json:2:", "numbers must be finite"}));
+    EXPECT_TRUE(refuses(R"({"type": "box",})", "", {"scene.json:2:", "no comma may follow"}));
+    EXPECT_TRUE(refuses(R"({"type": "box"},)", "", {"scene.json:2:", "no comma may follow"}));
     EXPECT_TRUE(refuses(R"({"type": "box", "size": 1, "size": 2})", "", {"'size' is given twice"}));
     EXPECT_TRUE(refuses("7", "", {"scene[0]: expected the id or the definition of an object"}));
 }
@@ -114,6 +118,10 @@ TEST_F(Wiring, RefusesExpansionPastTheLimits) {
     EXPECT_TRUE(refuses(R"({"type": "instances", "grid": 1e9, "of": {"type": "box"}})", "", {"instances; the limit"}));
     EXPECT_TRUE(refuses(R"({"type": "copies", "count": 3000, "of": {"type": "copies", "count": 3000, "of": "b"}})",
                         R"("b": {"type": "box"})", {"nodes; the limit"}));
+    EXPECT_TRUE(refuses(R"({"type": "instances", "count": 100001, "of": {"type": "plane", "segments": [500, 100]}})",
+                        "", {"scene.json", "10000100000 triangles"}));
+    EXPECT_TRUE(refuses(R"({"type": "copies", "count": 10001, "of": {"type": "water", "segments": 99}})", "",
+                        {"scene.json", "100010000 vertices"}));
     EXPECT_TRUE(refuses(R"({"type": "copies", "count": 257, "of": {"type": "point_light"}})", "", {"257 lights"}));
     EXPECT_TRUE(refuses(R"({"type": "box", "scale": 1e9, "id": "b"},
                            {"type": "group", "scale": 1e9, "children": [{"type": "group", "scale": 9, "children": ["b"]}]})",
@@ -144,6 +152,7 @@ TEST_F(Wiring, SetReportsItsOwnMistakes) {
     EXPECT_TRUE(set_fails("crat.size=2", "--set crat.size=2: no component has the id 'crat'; did you mean 'crate'?"));
     EXPECT_TRUE(set_fails("crate.siz=2", "--set crate.siz=2: unknown property 'siz'; did you mean 'size'?"));
     EXPECT_TRUE(set_fails("crate.material.color=1", "set 'wood.color'"));
+    EXPECT_TRUE(set_fails("wood.color_map.scale=2", "'color_map' is not given"));
     EXPECT_TRUE(set_fails("crate.size=1,2", "components.crate.size: expected 3 numbers"));
     EXPECT_TRUE(set_fails("crate.size=[1,", "--set crate.size=[1,"));
 }

@@ -104,6 +104,8 @@ Syntax map_syntax(Syntax item) {
 }
 
 std::vector<Field> vector_items(const Field& field, int length) {
+    if (!field.is<double>() && !field.is<Json::Array>())
+        field.fail(format_text("expected a number, or a list of {}", length));
     std::vector<Field> items = field.is<double>() ? std::vector(static_cast<size_t>(length), field) : field.items();
     if (std::ssize(items) != length) field.fail(format_text("expected {} numbers, found {}", length, items.size()));
     return items;
