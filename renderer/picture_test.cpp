@@ -74,6 +74,22 @@ TEST(Background, EveryLevelAppearsAsGivenOnEveryKindOfTarget) {
     }
 }
 
+TEST(Background, IsDrawnOverWhereverBlendedGeometryReaches) {
+    // Blending at alpha 1 changes nothing, but only the part of the picture that the scene covers is then resolved.
+    Scene scene = tilted_square({0.5, 0.25, 1, 1});
+    Scene blended = scene;
+    blended.materials.begin()->state.blend = Blend{};
+    for (const char* orbit : {"0,90,9", "50,60,3", "80,90,0.6"}) {
+        for (const char* target : {"0,0,0", "0.9,0.5,0"}) {
+            const Options options{{"size", "96x64"}, {"msaa", "1"}, {"orbit", orbit}, {"target", target}};
+            const Image expected = render_input(input_of(scene, options));
+            const Image found = render_input(input_of(blended, options));
+            for (size_t pixel = 0; pixel < found.pixels.size(); ++pixel)
+                ASSERT_TRUE(is_near(found.pixels[pixel], expected.pixels[pixel])) << orbit << " at " << target;
+        }
+    }
+}
+
 TEST(Background, TransparentEdgesKeepTheirColour) {
     for (const Options& smoothing : {Options{{"msaa", "4"}}, Options{{"msaa", "1"}, {"supersample", "3"}}}) {
         const Image image = render_input(

@@ -30,13 +30,18 @@ void FramePlan::assemble_passes() {
         scene_pass_.emplace(resources_);
     shows_geometry_ = !has_output && !draws_.batches().empty();
 
-    picture_ = &targets.get(has_output ? FrameTexture::output : FrameTexture::scene_linear).texture;
+    // Supersampling averages linear light.
+    const bool shrinks = targets.size() != settings.size;
+    picture_ = &(has_output ? targets.get(FrameTexture::output)
+                 : shrinks  ? targets.get(FrameTexture::scene_linear)
+                            : targets.resolved())
+                    .texture;
     if (settings.background.a == 0 && !draws_.batches().empty())
         alpha_ = PixelView::Alpha::premultiplied;
     else if (settings.background.a != 0 && !has_output)
         alpha_ = PixelView::Alpha::ignored;
 
-    if (targets.size() == settings.size) return;
+    if (!shrinks) return;
     shrunk_.emplace(resources_.workshop.device, resources_.descriptors, "the picture",
                     gpu::TextureDesc{.size = settings.size, .format = picture_->shape().format, .render_target = true});
     shrink_.emplace(resources_, "shrink", gpu::TextureView{picture_}, shrunk_->view,

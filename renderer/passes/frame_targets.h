@@ -33,7 +33,9 @@ public:
     /// What the scene is drawn into.
     RenderTarget& color();
     RenderTarget& depth();
-    /// One sample for each pixel. It may be one of the two above.
+    /// The one that color() is resolved into, or that is color() itself.
+    RenderTarget& resolved() { return get(wide_ ? FrameTexture::scene : FrameTexture::scene_linear); }
+    /// One sample for each pixel. It may be one of those above.
     RenderTarget& get(FrameTexture which);
     [[nodiscard]] bool has(FrameTexture which) const {
         return asked_.at(static_cast<size_t>(which)).has_value() || (which == FrameTexture::depth && depth_is_read_);

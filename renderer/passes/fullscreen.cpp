@@ -51,8 +51,9 @@ FilterStep::FilterStep(SceneResources& resources, std::string entry, const gpu::
           pipeline_.program(), {{"source", source}, {"multisampled_source", source}, {"multisampled_depth", source}})) {
 }
 
-void FilterStep::record(gpu::CommandList& list) const {
+void FilterStep::record(gpu::CommandList& list, const D3D12_RECT* only) const {
     list.set_targets({&destination_, 1});
+    if (only) list->RSSetScissorRects(1, only);
     pipeline_.bind(list);
     tables_.bind(list);
     FullscreenPipeline::draw(list);

@@ -26,7 +26,8 @@ class FilterStep {
 public:
     FilterStep(SceneResources& resources, std::string entry, const gpu::TextureView& source,
                const gpu::TargetView& destination, Macros macros = {});
-    void record(gpu::CommandList& list) const;
+    /// With `only`, the rest of the target stays as it is.
+    void record(gpu::CommandList& list, const D3D12_RECT* only = nullptr) const;
 
 private:
     gpu::TargetView destination_;

@@ -3,8 +3,8 @@
 namespace frameproof {
 
 ScenePass::ScenePass(SceneResources& resources)
-    : targets_(resources.targets), color_(targets_.color()), depth_(targets_.depth()),
-      resolved_(targets_.get(FrameTexture::scene_linear)) {
+    : targets_(resources.targets), color_(targets_.color()), depth_(targets_.depth()), resolved_(targets_.resolved()),
+      draws_anywhere_(resources.settings.skybox || has_user_materials(resources.scene)) {
     bool has_glass = false;
     for (const Batch& batch : resources.draws.batches()) {
         has_blended_ = has_blended_ || batch.kind == DrawClass::sorted;
@@ -53,19 +53,30 @@ void ScenePass::record(const FrameContext& frame, std::span<const Batch* const> 
         queries.end_pass(list, "blended");
     }
     if (&color_ != &resolved_ || targets_.has(FrameTexture::scene) || targets_.has(FrameTexture::output)) {
-        fill_frame_textures(list);
+        fill_frame_textures(frame);
         queries.end_pass(list, "resolve");
     }
 }
 
-void ScenePass::fill_frame_textures(gpu::CommandList& list) {
+// A full-screen pass is dear on the software device, so the plain background around the scene is only cleared.
+void ScenePass::narrow(const FrameContext& frame, const FilterStep& narrowing) {
+    if (draws_anywhere_) return narrowing.record(frame.list);
+    const glm::ivec4 covered = pixels_covered(frame.resources.draws.bounds(), frame.viewpoint, targets_.size());
+    const D3D12_RECT rectangle{covered[0], covered[1], covered[2], covered[3]};
+    frame.list.clear(resolved_.view);
+    narrowing.record(frame.list, &rectangle);
+}
+
+void ScenePass::fill_frame_textures(const FrameContext& frame) {
+    gpu::CommandList& list = frame.list;
     if (narrowing_)
-        narrowing_->record(list);
+        narrow(frame, *narrowing_);
     else if (targets_.samples() > 1)
         list.resolve(color_.texture, resolved_.texture);
     if (depth_copy_) depth_copy_->record(list);
-    for (const FrameTexture copy : {FrameTexture::scene, FrameTexture::output})
-        if (targets_.has(copy)) list.copy(resolved_.texture, targets_.get(copy).texture);
+    for (const FrameTexture copy : {FrameTexture::scene, FrameTexture::scene_linear, FrameTexture::output})
+        if (targets_.has(copy) && &targets_.get(copy) != &resolved_)
+            list.copy(resolved_.texture, targets_.get(copy).texture);
 }
 
 } // namespace frameproof

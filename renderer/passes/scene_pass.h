@@ -16,13 +16,15 @@ public:
     void record(const FrameContext& frame, std::span<const Batch* const> batches, gpu::FrameQueries& queries);
 
 private:
-    void fill_frame_textures(gpu::CommandList& list);
+    void narrow(const FrameContext& frame, const FilterStep& narrowing);
+    void fill_frame_textures(const FrameContext& frame);
 
     FrameTargets& targets_;
     RenderTarget& color_;
     RenderTarget& depth_;
     RenderTarget& resolved_;
     bool has_blended_ = false;
+    bool draws_anywhere_; // even outside the scene's bounds
     std::optional<ShadowPass> shadows_;
     std::optional<BackdropPass> backdrop_;
     std::optional<SkyPass> sky_;

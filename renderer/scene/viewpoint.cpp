@@ -77,4 +77,22 @@ std::vector<const Batch*> visible_batches(const DrawList& list, const Viewpoint&
     return visible;
 }
 
+glm::ivec4 pixels_covered(const Bounds& box, const Viewpoint& viewpoint, Size size) {
+    const glm::dvec2 pixels(size.width, size.height);
+    const glm::ivec4 whole(0, 0, pixels);
+    if (box.empty()) return whole;
+    const glm::dmat4 to_clip = viewpoint.projection() * viewpoint.view();
+    Bounds shown;
+    for (int index = 0; index < 8; ++index) {
+        const glm::dvec4 corner = to_clip * glm::dvec4(box.corner(index), 1);
+        if (corner.z <= 0) return whole; // before the near plane
+        shown.add(glm::dvec3(corner.x, -corner.y, 0) / corner.w);
+    }
+    constexpr double margin = 4; // for the width of lines and points, and for the GPU's rounding
+    const auto to_pixel = [&](const glm::dvec2& at, double offset) {
+        return clamp((at + 1.0) / 2.0 * pixels + offset, glm::dvec2(0), pixels);
+    };
+    return {to_pixel(shown.least, -margin), to_pixel(shown.most, margin)};
+}
+
 } // namespace frameproof

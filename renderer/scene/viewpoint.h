@@ -26,4 +26,7 @@ glm::dmat4 rigid_placement(const glm::dmat4& matrix);
 /// The batches that may show, in the order of drawing: those that need it are sorted from back to front.
 std::vector<const Batch*> visible_batches(const DrawList& list, const Viewpoint& viewpoint);
 
+/// The pixels outside which nothing of a box shows: left, top, right and bottom, the last two exclusive.
+glm::ivec4 pixels_covered(const Bounds& box, const Viewpoint& viewpoint, Size size);
+
 } // namespace frameproof

@@ -19,7 +19,7 @@ float4 shrink(float4 position : SV_Position) : SV_Target {
 #endif
 
 #ifdef SAMPLES
-// Resolves a wide target into an 8-bit one.
+// Resolves a wide target into an 8-bit one that does not encode.
 float4 narrow(float4 position : SV_Position) : SV_Target {
 #if SAMPLES == 1
     float4 sum = source.Load(int3(position.xy, 0));
@@ -27,7 +27,7 @@ float4 narrow(float4 position : SV_Position) : SV_Target {
     float4 sum = 0;
     [unroll] for (int index = 0; index < SAMPLES; ++index) sum += multisampled_source.Load(int2(position.xy), index);
 #endif
-    return float4(nearest_level(sum.rgb / SAMPLES), sum.a / SAMPLES);
+    return float4(nearest_encoded_level(sum.rgb / SAMPLES), sum.a / SAMPLES);
 }
 #endif
 
