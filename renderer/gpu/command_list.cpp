@@ -27,7 +27,7 @@ UINT subresource_of(const TargetView& target) {
 
 } // namespace
 
-CommandList::CommandList(Device& device) : device_(device), upload_(device) {
+CommandList::CommandList(Device& device, Use use) : device_(device), use_(use), upload_(device) {
     device.check(device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, IID_PPV_ARGS(&allocator_)),
                  "create a command allocator");
     device.check(
@@ -44,6 +44,7 @@ void CommandList::reset() {
 }
 
 FenceValue CommandList::submit() {
+    require(use_ == Use::execution, "command list", "a rehearsal has no barriers, so it is never submitted");
     flush_barriers();
     device_.check(list_->Close(), "record a command list");
     states_.decay();
@@ -51,7 +52,7 @@ FenceValue CommandList::submit() {
 }
 
 void CommandList::transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource) {
-    states_.transition(resource.tracked(), state, subresource);
+    if (use_ == Use::execution) states_.transition(resource.tracked(), state, subresource);
 }
 
 void CommandList::use(const View& view) {

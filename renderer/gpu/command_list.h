@@ -8,8 +8,11 @@ namespace frameproof::gpu {
 /// A command list with its allocator and upload memory. Its commands put their resources in the right states.
 class CommandList {
 public:
+    /// A rehearsal is never submitted, and leaves the states of resources alone, so any thread may record one.
+    enum class Use : uint8_t { execution, rehearsal };
+
     /// It starts open for recording.
-    explicit CommandList(Device& device);
+    explicit CommandList(Device& device, Use use = Use::execution);
 
     /// For the commands that need no help.
     ID3D12GraphicsCommandList* operator->() const { return list_.Get(); }
@@ -47,6 +50,7 @@ public:
 
 private:
     Device& device_;
+    Use use_;
     UploadArena upload_;
     ComPtr<ID3D12CommandAllocator> allocator_;
     ComPtr<ID3D12GraphicsCommandList> list_;

@@ -30,6 +30,7 @@ public:
     std::shared_ptr<const Program> program(const std::vector<SharedShader>& stages, std::string_view name);
     Pipeline graphics(const std::shared_ptr<const Program>& program, const GraphicsState& state, std::string_view name);
     Pipeline compute(const std::shared_ptr<const Program>& program, std::string_view name);
+    [[nodiscard]] size_t size() const { return pipelines_.size(); }
     void trim();
 
 private:

@@ -14,6 +14,7 @@ public:
 
     /// Call it at the start of each frame, with the draw list at that frame's time.
     void update(gpu::CommandList& list);
+    void bind_instances(gpu::CommandList& list) const;
     void bind(gpu::CommandList& list, const Batch& batch) const;
     /// Draws that range of the draw list's instances with the bound mesh.
     void draw(gpu::CommandList& list, const Batch& batch, uint32_t first, uint32_t count) const;

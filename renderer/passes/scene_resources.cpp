@@ -97,6 +97,13 @@ void SceneResources::finish_uploads() {
     uploads.finish();
 }
 
+FrameContext FrameContext::on(gpu::CommandList& other) const {
+    const auto heaps = resources.descriptors.shader_visible();
+    other->SetDescriptorHeaps(static_cast<UINT>(heaps.size()), heaps.data());
+    resources.geometry.bind_instances(other);
+    return {other, resources, index, time, lights, light_constants, viewpoint, view_constants};
+}
+
 void FrameContext::look_from(const Viewpoint& from) {
     viewpoint = from;
     const hlsl::ViewConstants constants = view_constants_of(resources, viewpoint);

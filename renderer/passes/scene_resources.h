@@ -36,6 +36,8 @@ struct SceneResources {
 
 /// What the passes of one frame record with.
 struct FrameContext {
+    /// The same frame, with another list made ready for its draws.
+    [[nodiscard]] FrameContext on(gpu::CommandList& other) const;
     /// Points the passes at another viewpoint, such as a light's.
     void look_from(const Viewpoint& from);
     /// Sets a built-in program's constant buffers.

@@ -6,6 +6,7 @@
 #include "renderer/passes/user_tables.h"
 
 #include <set>
+#include <utility>
 
 namespace frameproof {
 namespace {
@@ -50,9 +51,11 @@ SurfacePass::SurfacePass(SceneResources& resources, Purpose purpose, gpu::Graphi
     }
     compile_on_all_cores(resources.workshop.shaders, shaders);
     for (const auto& [surface, variant] : builtins) assemble_builtin(*surface, variant);
+    const size_t known_pipelines = resources.workshop.pipelines.size();
     for (const Batch& batch : resources.draws.batches())
         if (const auto found = surfaces_.find(key_of(batch)); found != surfaces_.end())
             pipeline(found->second, batch.mirrored);
+    needs_rehearsal_ = resources.workshop.pipelines.size() > known_pipelines + 1;
 }
 
 SurfacePass::Key SurfacePass::key_of(const Batch& batch) const {
@@ -129,6 +132,28 @@ ID3D12PipelineState* SurfacePass::pipeline(Surface& surface, bool mirrored) {
 
 void SurfacePass::record(const FrameContext& frame, std::span<const Batch* const> batches,
                          std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
+    if (std::exchange(needs_rehearsal_, false)) rehearse(frame, batches, colors, depth);
+    record_draws(frame, batches, colors, depth);
+}
+
+// vkd3d compiles a pipeline when its first draw is recorded. One draw with each, recorded on all cores, spares the
+// frame from compiling them one by one.
+void SurfacePass::rehearse(const FrameContext& frame, std::span<const Batch* const> batches,
+                           std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
+    std::set<ID3D12PipelineState*> seen;
+    std::vector<const Batch*> firsts;
+    for (const Batch* batch : batches)
+        if (const auto found = surfaces_.find(key_of(*batch));
+            found != surfaces_.end() && seen.insert(pipeline(found->second, batch->mirrored)).second)
+            firsts.push_back(batch);
+    parallel_for(firsts.size(), [&](size_t index) {
+        gpu::CommandList list(resources_.workshop.device, gpu::CommandList::Use::rehearsal);
+        record_draws(frame.on(list), {&firsts[index], 1}, colors, depth);
+    });
+}
+
+void SurfacePass::record_draws(const FrameContext& frame, std::span<const Batch* const> batches,
+                               std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
     // Batches come sorted, so most of them find what they need already set.
     const Batch* last = nullptr;
     Surface* surface = nullptr;

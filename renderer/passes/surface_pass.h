@@ -36,6 +36,10 @@ private:
     void assemble_builtin(Surface& surface, const MaterialVariant& variant);
     void assemble_user(Surface& surface, const MaterialShaders& shaders);
     ID3D12PipelineState* pipeline(Surface& surface, bool mirrored);
+    void rehearse(const FrameContext& frame, std::span<const Batch* const> batches,
+                  std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
+    void record_draws(const FrameContext& frame, std::span<const Batch* const> batches,
+                      std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void bind(const FrameContext& frame, const Surface& surface) const;
     void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
 
@@ -44,6 +48,7 @@ private:
     gpu::GraphicsState target_state_;
     std::map<std::string, gpu::View> inputs_;
     std::map<Key, Surface> surfaces_;
+    bool needs_rehearsal_ = false;
 };
 
 } // namespace frameproof
