@@ -41,9 +41,7 @@ endif()
 
 if(FRAMEPROOF_TESTS)
     include(FrameproofSuite)
-    # The goldens come from lavapipe, and the software device of Windows is another one.
-    frameproof_add_suite(NAME golden.suite SUITE golden/suite.json PROPERTIES TIMEOUT 300
-                         OPTIONS --tolerance $<IF:$<PLATFORM_ID:Windows>,cross-device,default>)
+    frameproof_add_suite(NAME golden.suite SUITE golden/suite.json PROPERTIES TIMEOUT 300)
 endif()
 
 include(Packaging)

@@ -23,7 +23,7 @@ Metrics measure(const PicturePair& pair, const Differences& differences, const C
     metrics.rmse =
         std::sqrt(static_cast<double>(differences.squared_error) / static_cast<double>(3 * pair.compared_pixels));
     metrics.psnr = metrics.rmse > 0 ? 20 * std::log10(255 / metrics.rmse) : std::numeric_limits<double>::infinity();
-    for (const TileDrift& drift : differences.drifts) metrics.drift = std::max(metrics.drift, drift.largest());
+    for (const TileDrift& drift : differences.drifts) metrics.drift = std::max(metrics.drift, drift.amount);
     if (options.ssim || options.tolerance.ssim) metrics.ssim = measure_ssim(pair, fastest_kernels());
     if (options.flip || options.tolerance.flip)
         metrics.flip = measure_flip(pair, options.pixels_per_degree, fastest_kernels());
@@ -42,9 +42,9 @@ std::string explain_wrong_pixels(const PicturePair& pair, const WrongPixels& wro
 }
 
 void judge_drift(const std::vector<TileDrift>& drifts, double limit, Comparison& result) {
-    const auto count = std::ranges::count_if(drifts, [&](const TileDrift& drift) { return drift.largest() > limit; });
+    const auto count = std::ranges::count_if(drifts, [&](const TileDrift& drift) { return drift.amount > limit; });
     if (count == 0) return;
-    const TileDrift& worst = *std::ranges::max_element(drifts, {}, &TileDrift::largest);
+    const TileDrift& worst = *std::ranges::max_element(drifts, {}, &TileDrift::amount);
     result.reasons.push_back(format_text(
         "the mean colour of {} moved more than {} levels, most in {}: red {:+.1f}, green {:+.1f}, blue {:+.1f}, "
         "alpha {:+.1f}",

@@ -28,7 +28,7 @@ struct Tolerance {
     static Tolerance parse(std::string_view text);
 
     int levels = 1;              // a pixel may be this far off
-    bool edges = false;          // or this far outside the range of the other picture's 3x3 pixels around it
+    bool edges = false;          // or further, where the pixels around it could account for that
     int specks = 0;              // up to this many wrong pixels within 5x5 are forgiven
     size_t pixels = 0;           // and then this many in the whole picture
     std::optional<double> drift; // the most that the mean colour of a 32x32 tile may move, in levels

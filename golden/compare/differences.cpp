@@ -1,6 +1,7 @@
 #include "golden/compare/differences.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace frameproof {
@@ -9,11 +10,17 @@ namespace {
 constexpr int drift_tile_side = 32;
 constexpr int speck_reach = 2;
 
+// These are calibrated on pairs from real devices; docs/compare.md has the results.
+constexpr double contrast_share = 0.75;
+constexpr int full_weight_levels = 2; // of an error, in the drift of a tolerance that forgives edges
+constexpr double edge_weight = 0.25;  // of the rest of that error
+
 struct TileSums {
     int differing_pixels = 0;
     int max_error = 0;
     int squared_error = 0; // at most 32 * 32 * 4 * 255 * 255
     std::array<int, 4> signed_error{};
+    std::array<int, 4> faint_error{}; // the same, with each pixel's clamped to full_weight_levels
     WrongPixels wrong;
 };
 
@@ -22,23 +29,52 @@ int largest_error(const std::array<int, 4>& errors) {
                     std::max(std::abs(errors[2]), std::abs(errors[3])));
 }
 
-/// Whether `pixel` could be a blend of the 3x3 pixels of `other` around its place, give or take `levels`.
-bool is_blend_of_neighbours(Rgba8 pixel, const PixelView& other, int x, int y, int levels) {
-    const auto channels = [](Rgba8 straight) {
-        const Rgba8 seen = over_grey(straight);
-        return std::array<int, 4>{seen.r, seen.g, seen.b, seen.a};
+using Channels = std::array<uint8_t, 4>;
+
+Channels seen_at(const PixelView& picture, int x, int y) {
+    return std::bit_cast<Channels>(over_grey(pixel_at(picture, x, y)));
+}
+
+/// The least and the most of each channel around a pixel.
+struct ColorRange {
+    ColorRange(const PixelView& picture, int x, int y, int reach) {
+        const Region around = clip(grown({x, y, 1, 1}, reach), picture.size);
+        for (int row = around.y; row < around.y + around.height; ++row)
+            for (int column = around.x; column < around.x + around.width; ++column) {
+                const Channels seen = seen_at(picture, column, row);
+                for (size_t c = 0; c < 4; ++c) {
+                    least[c] = std::min(least[c], seen[c]);
+                    most[c] = std::max(most[c], seen[c]);
+                }
+            }
+    }
+    /// How far a level lies outside a channel's range; not above 0 for one inside.
+    [[nodiscard]] int distance(size_t c, int level) const { return std::max(least[c] - level, level - most[c]); }
+    [[nodiscard]] int contrast(size_t c) const { return most[c] - least[c]; }
+
+    Channels least{255, 255, 255, 255};
+    Channels most{};
+};
+
+/// Whether another rasteriser or texture filter could account for the difference at this pixel.
+bool is_edge_difference(const PicturePair& pair, int x, int y, int levels) {
+    // Both ways round, or a thin line that vanished would pass as a blend of the pixels beside it.
+    const ColorRange expected_range(pair.reference, x, y, 1);
+    const ColorRange found_range(pair.test, x, y, 1);
+    const Channels expected = seen_at(pair.reference, x, y);
+    const Channels found = seen_at(pair.test, x, y);
+    std::array<int, 4> excess{};
+    for (size_t c = 0; c < 4; ++c)
+        excess[c] = std::max(expected_range.distance(c, found[c]), found_range.distance(c, expected[c])) - levels;
+
+    // Filters disagree most on fine detail. Both pictures must have it, so that a fault cannot excuse itself.
+    const auto has_detail = [&](const PixelView& picture) {
+        const ColorRange wider(picture, x, y, 2);
+        for (size_t c = 0; c < 4; ++c)
+            if (excess[c] > contrast_share * wider.contrast(c)) return false;
+        return true;
     };
-    const std::array<int, 4> own = channels(pixel);
-    unsigned reached = 0; // for each channel, a bit for a neighbour that is low enough and one for high enough
-    const Region around = clip(grown({x, y, 1, 1}, 1), other.size);
-    for (int row = around.y; row < around.y + around.height; ++row)
-        for (int column = around.x; column < around.x + around.width; ++column) {
-            const std::array<int, 4> neighbour = channels(pixel_at(other, column, row));
-            for (size_t c = 0; c < 4; ++c)
-                reached |= ((neighbour[c] <= own[c] + levels ? 1U : 0) | (neighbour[c] >= own[c] - levels ? 2U : 0))
-                           << 2 * c;
-        }
-    return reached == 0xFF;
+    return std::ranges::max(excess) <= 0 || (has_detail(pair.reference) && has_detail(pair.test));
 }
 
 TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, uint8_t* wrong_map) {
@@ -58,12 +94,9 @@ TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance&
             for (size_t c = 0; c < 4; ++c) {
                 sums.squared_error += errors[c] * errors[c];
                 sums.signed_error[c] += errors[c];
+                sums.faint_error[c] += std::clamp(errors[c], -full_weight_levels, full_weight_levels);
             }
-            if (error <= levels) continue;
-            // Both ways round, or a thin line that vanished would pass as a blend of the pixels beside it.
-            if (tolerance.edges && is_blend_of_neighbours(found, reference, x, y, levels) &&
-                is_blend_of_neighbours(expected, test, x, y, levels))
-                continue;
+            if (error <= levels || (tolerance.edges && is_edge_difference(pair, x, y, levels))) continue;
             sums.wrong.add(x, y, error);
             if (wrong_map) wrong_map[pair.index_of(x, y)] = 1;
         }
@@ -118,10 +151,6 @@ void WrongPixels::add(const WrongPixels& more) {
     worst_y = more.worst_y;
 }
 
-double TileDrift::largest() const {
-    return std::max(std::ranges::max(levels), -std::ranges::min(levels));
-}
-
 Differences find_differences(const PicturePair& pair, const Tolerance& tolerance, bool with_map) {
     Differences found;
     if (with_map || tolerance.specks > 0) found.wrong_map.resize(pair.size.area());
@@ -155,7 +184,12 @@ Differences find_differences(const PicturePair& pair, const Tolerance& tolerance
         found.squared_error += static_cast<uint64_t>(sums[i].squared_error);
         found.wrong.add(sums[i].wrong);
         TileDrift& drift = found.drifts.emplace_back(TileDrift{tiles[i]});
-        for (size_t c = 0; c < 4; ++c) drift.levels[c] = sums[i].signed_error[c] / tile_area;
+        for (size_t c = 0; c < 4; ++c) {
+            drift.levels[c] = sums[i].signed_error[c] / tile_area;
+            const double weighted =
+                std::lerp(sums[i].faint_error[c] / tile_area, drift.levels[c], tolerance.edges ? edge_weight : 1);
+            drift.amount = std::max(drift.amount, std::abs(weighted));
+        }
     }
     return found;
 }

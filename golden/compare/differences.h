@@ -31,10 +31,9 @@ struct WrongPixels {
 
 /// How far the mean colour of a tile has moved.
 struct TileDrift {
-    [[nodiscard]] double largest() const;
-
     Region tile;
     std::array<double, 4> levels{}; // R, G, B and A
+    double amount = 0;              // the largest of them; where edges are forgiven, a few strong pixels weigh less
 };
 
 struct Differences {

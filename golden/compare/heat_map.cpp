@@ -47,7 +47,7 @@ Image draw_heat_map(const PicturePair& pair, const Differences& differences, con
         }
     });
     for (const TileDrift& drift : differences.drifts) {
-        if (!tolerance.drift || drift.largest() <= *tolerance.drift) continue;
+        if (!tolerance.drift || drift.amount <= *tolerance.drift) continue;
         for (int y = drift.tile.y; y < drift.tile.y + drift.tile.height; ++y)
             for (int x = drift.tile.x; x < drift.tile.x + drift.tile.width; ++x)
                 if (const size_t error = error_at(x, y); error > 0) map.at(x, y) = failing[error];

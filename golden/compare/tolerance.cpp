@@ -36,7 +36,7 @@ Tolerance Tolerance::exact() {
 }
 
 Tolerance Tolerance::cross_device() {
-    return {.levels = 8, .edges = true, .specks = 3, .drift = 1.5};
+    return {.levels = 10, .edges = true, .specks = 3, .drift = 1.5};
 }
 
 Tolerance Tolerance::parse(std::string_view text) {

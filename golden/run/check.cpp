@@ -30,6 +30,17 @@ void check_expectation(const Expectation& expected, const PixelView& picture, in
                     wrong.count > 1 ? format_text("; {} pixels of {} are wrong", wrong.count, to_text(region)) : ""));
 }
 
+/// A sentence, when it is known that another adapter or driver rendered the golden.
+std::optional<std::string> device_change(const std::optional<AdapterRecord>& then,
+                                         const std::optional<AdapterRecord>& now) {
+    if (then && now && then->name != now->name)
+        return format_text("the adapter has changed: the golden is from {} ({}), this from {} ({})", then->name,
+                           then->driver, now->name, now->driver);
+    if (then && now && then->driver != now->driver)
+        return format_text("the driver has changed: the golden is from {}, this from {}", then->driver, now->driver);
+    return std::nullopt;
+}
+
 /// Returns the heat map of a picture that does not match.
 std::optional<Image> compare_with_golden(const Case& item, const PixelView& picture, const Golden& golden,
                                          const Tolerance& tolerance, bool with_heat_map, CaseResult& result) {
@@ -45,15 +56,7 @@ std::optional<Image> compare_with_golden(const Case& item, const PixelView& pict
 
     if (comparison.where) result.where = comparison.where;
     result.reasons.insert(result.reasons.end(), comparison.reasons.begin(), comparison.reasons.end());
-    if (const auto& then = golden.adapter, &now = result.adapter; then && now) {
-        if (then->name != now->name)
-            result.reasons.push_back(
-                format_text("the adapter has changed: the golden is from {} ({}), this from {} ({})", then->name,
-                            then->driver, now->name, now->driver));
-        else if (then->driver != now->driver)
-            result.reasons.push_back(
-                format_text("the driver has changed: the golden is from {}, this from {}", then->driver, now->driver));
-    }
+    if (auto change = device_change(golden.adapter, result.adapter)) result.reasons.push_back(std::move(*change));
     return std::move(comparison.heat_map);
 }
 
@@ -66,9 +69,15 @@ void keep_picture(Picture kind, const std::string& png, const RunOptions& option
 
 void check_picture(const Case& item, const PixelView& picture, std::optional<Golden> golden,
                    const GoldenFolder& goldens, const RunOptions& options, CaseResult& result) {
-    const Tolerance tolerance = options.tolerance ? item.tolerance_under(*options.tolerance) : item.tolerance;
+    if (item.has_golden) result.variant = goldens.variant_for(item.name, result.adapter);
+    const Path path = goldens.path_of(item.name, result.variant);
+    if (golden && golden->path != path) golden.reset();
+    if (!golden && item.has_golden && exists(path)) golden = read_golden(path);
+
+    const bool is_elsewhere = golden && device_change(golden->adapter, result.adapter);
+    const Tolerance tolerance =
+        (is_elsewhere ? item.tolerance_elsewhere.value_or(item.tolerance) : item.tolerance).under(options.tolerance);
     result.tolerance = to_text(tolerance);
-    if (!item.has_golden && item.expectations.empty()) return;
     for (const Expectation& expected : item.expectations)
         check_expectation(expected, picture, tolerance.levels, result);
     // A picture that breaks an expectation is known to be wrong, and so is never made a golden.
@@ -76,16 +85,10 @@ void check_picture(const Case& item, const PixelView& picture, std::optional<Gol
     const bool may_update = options.update && is_sound;
 
     std::optional<Image> heat_map;
-    if (item.has_golden) {
-        result.variant = goldens.variant_for(item.name, result.adapter);
-        const Path path = goldens.path_of(item.name, result.variant);
-        if (golden && golden->path != path) golden.reset();
-        if (!golden && exists(path)) golden = read_golden(path);
-        if (golden)
-            heat_map = compare_with_golden(item, picture, *golden, tolerance, !may_update, result);
-        else
-            result.reasons.push_back(format_text("there is no golden at {}", to_utf8(path)));
-    }
+    if (golden)
+        heat_map = compare_with_golden(item, picture, *golden, tolerance, !may_update, result);
+    else if (item.has_golden)
+        result.reasons.push_back(format_text("there is no golden at {}", to_utf8(path)));
     if (result.reasons.empty()) return;
 
     const std::string candidate = encode_golden(picture, result.adapter);

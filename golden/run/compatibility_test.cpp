@@ -15,14 +15,15 @@ TEST(Version1, SuiteKeepsItsMeaning) {
     ASSERT_EQ(suite.cases.size(), 4U);
     const Case& same = suite.cases[0];
     EXPECT_FALSE(same.is_rendered);
-    EXPECT_EQ(same.tolerance, Tolerance::exact());
+    EXPECT_EQ(same.tolerance.whole, Tolerance::exact());
     EXPECT_EQ(same.ignore, (std::vector<Region>{{0, 0, 2, 2}}));
     EXPECT_EQ(same.expectations.at(1).color, (Rgba8{0, 50, 100, 255}));
-    EXPECT_EQ(suite.cases[1].tolerance,
+    EXPECT_EQ(suite.cases[1].tolerance.whole,
               Tolerance::parse("cross-device,levels=4,specks=1,pixels=2,drift=2,flip=0.1,ssim=0.9,psnr=30"));
     const Case& side = suite.cases[3];
     EXPECT_EQ(side.name, "later/side-time=0.5");
     EXPECT_EQ(side.tags, std::vector<std::string>{"sample"});
+    EXPECT_EQ(side.tolerance_elsewhere->whole, Tolerance::parse("levels=3"));
     EXPECT_EQ(side.frame, 1);
     EXPECT_EQ(side.mask, stored_sample("mask.png"));
     EXPECT_EQ(side.options.settings().orbit->theta, 90);

@@ -170,6 +170,18 @@ TEST_F(SuiteRun, OnDeviceSaysWhenTheAdapterOrDriverHasChanged) {
         contains(why(run(R"({"input": "red.hlsl"})")), "the adapter has changed: the golden is from Other GPU"));
 }
 
+TEST_F(SuiteRun, OnDeviceLoosensOnlyForAGoldenFromElsewhere) {
+    const auto cases = R"({"input": "red.hlsl", "tolerance-elsewhere": "levels=5"})";
+    const Image nearly_red({8, 8}, {250, 0, 0, 255});
+    AdapterRecord then(test_renderer().adapter());
+    folder.write("goldens/red.png", encode_golden(nearly_red, then));
+    EXPECT_EQ(statuses(run(cases)), Texts{"failed"});
+    then.driver = "Older 1.0";
+    folder.write("goldens/red.png", encode_golden(nearly_red, then));
+    EXPECT_EQ(statuses(run(cases)), Texts{"passed"});
+    EXPECT_EQ(statuses(run(R"({"input": "red.hlsl"})")), Texts{"failed"});
+}
+
 TEST_F(SuiteRun, OnDeviceAnAdapterMayHaveItsOwnGolden) {
     write_png(folder / "goldens/red.png", flat(0));
     const RunResults updated = run(R"({"input": "red.hlsl"})", {.update = true, .per_adapter = true});

@@ -46,24 +46,24 @@ Expectation read_expectation(const Field& field) {
     return expectation;
 }
 
-void read_tolerance(Case& target, const Field& field) {
-    target.tolerance = {};
-    target.adjustments = Tolerance::exact();
+CaseTolerance read_tolerance(const Field& field) {
+    CaseTolerance read;
     if (!field.is<Json::Object>()) {
         const std::string& text = field.text();
-        target.tolerance = blame(field, [&] { return Tolerance::parse(text); });
+        read.whole = blame(field, [&] { return Tolerance::parse(text); });
         for (const std::string_view part : split(text, ','))
             if (const auto sides = split(part, '='); sides.size() == 2)
-                adjust_tolerance(target.adjustments, to_lower(trim(sides[0])), to_lower(trim(sides[1])));
-        return;
+                adjust_tolerance(read.adjustments, to_lower(trim(sides[0])), to_lower(trim(sides[1])));
+        return read;
     }
-    if (const auto preset = field.find("preset")) read_tolerance(target, *preset);
+    if (const auto preset = field.find("preset")) read = read_tolerance(*preset);
     for (const auto& member : field.members()) {
         if (member.first == "preset") continue;
         const std::string text = typed_text(member.second);
-        blame(member.second, [&] { adjust_tolerance(target.tolerance, member.first, text); });
-        adjust_tolerance(target.adjustments, member.first, text);
+        blame(member.second, [&] { adjust_tolerance(read.whole, member.first, text); });
+        adjust_tolerance(read.adjustments, member.first, text);
     }
+    return read;
 }
 
 std::vector<Field> one_or_many(const Field& field) {
@@ -83,7 +83,9 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
     } else if (key == "golden") {
         target.has_golden = value.boolean();
     } else if (key == "tolerance") {
-        read_tolerance(target, value);
+        target.tolerance = read_tolerance(value);
+    } else if (key == "tolerance-elsewhere") {
+        target.tolerance_elsewhere = read_tolerance(value);
     } else if (key == "mask") {
         target.mask = value.path();
     } else if (key == "ignore") {
@@ -101,8 +103,9 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
 } // namespace
 
 std::vector<std::string_view> case_keys() {
-    std::vector<std::string_view> keys{"input",     "image", "frame",  "tags",   "golden",
-                                       "tolerance", "mask",  "ignore", "expect", "budget"};
+    std::vector<std::string_view> keys{
+        "input", "image",  "frame",  "tags",  "golden", "tolerance", "tolerance-elsewhere",
+        "mask",  "ignore", "expect", "budget"};
     for (const OptionSpec& spec : option_specs()) keys.push_back(spec.name);
     return keys;
 }
@@ -134,17 +137,18 @@ std::string typed_text(const Field& value) {
     return join(parts, ",");
 }
 
-Tolerance Case::tolerance_under(const Tolerance& preset) const {
-    Tolerance merged = preset;
-    merged.levels = std::max(preset.levels, adjustments.levels);
-    merged.edges = preset.edges || adjustments.edges;
-    merged.specks = std::max(preset.specks, adjustments.specks);
-    merged.pixels = std::max(preset.pixels, adjustments.pixels);
+Tolerance CaseTolerance::under(const std::optional<Tolerance>& preset) const {
+    if (!preset) return whole;
+    Tolerance merged = *preset;
+    merged.levels = std::max(preset->levels, adjustments.levels);
+    merged.edges = preset->edges || adjustments.edges;
+    merged.specks = std::max(preset->specks, adjustments.specks);
+    merged.pixels = std::max(preset->pixels, adjustments.pixels);
     // A case that bounds a metric leans on that bound to fail, so it stays even where the preset has none.
-    merged.drift = std::max(preset.drift, adjustments.drift);
-    merged.flip = std::max(preset.flip, adjustments.flip);
-    if (adjustments.ssim) merged.ssim = std::min(*adjustments.ssim, preset.ssim.value_or(1));
-    if (adjustments.psnr) merged.psnr = std::min(*adjustments.psnr, preset.psnr.value_or(*adjustments.psnr));
+    merged.drift = std::max(preset->drift, adjustments.drift);
+    merged.flip = std::max(preset->flip, adjustments.flip);
+    if (adjustments.ssim) merged.ssim = std::min(*adjustments.ssim, preset->ssim.value_or(1));
+    if (adjustments.psnr) merged.psnr = std::min(*adjustments.psnr, preset->psnr.value_or(*adjustments.psnr));
     return merged;
 }
 

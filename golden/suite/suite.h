@@ -15,10 +15,16 @@ struct Expectation {
     std::optional<int> within; // levels; without it, those of the tolerance
 };
 
-struct Case {
-    /// The tolerance of a run that names another preset: that one, and this case's adjustments where they allow more.
-    [[nodiscard]] Tolerance tolerance_under(const Tolerance& preset) const;
+/// A preset, and what a case sets beside it.
+struct CaseTolerance {
+    /// For a run that names another preset: that one, and the adjustments where they allow more.
+    [[nodiscard]] Tolerance under(const std::optional<Tolerance>& preset) const;
 
+    Tolerance whole;
+    Tolerance adjustments = Tolerance::exact();
+};
+
+struct Case {
     std::string name;
     Path input;               // a file to render, or the picture itself
     bool is_rendered = true;  // false when `input` is a PNG from another program
@@ -27,8 +33,8 @@ struct Case {
     std::vector<std::string> tags;
 
     bool has_golden = true;
-    Tolerance tolerance;
-    Tolerance adjustments = Tolerance::exact(); // what the case sets beside its preset
+    CaseTolerance tolerance;
+    std::optional<CaseTolerance> tolerance_elsewhere; // for a golden from another adapter or driver
     std::optional<Path> mask;
     std::vector<Region> ignore;
     std::vector<Expectation> expectations;

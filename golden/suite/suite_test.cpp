@@ -102,10 +102,10 @@ TEST_F(SuiteFile, SelectsAndShards) {
 TEST_F(SuiteFile, AnotherPresetKeepsWhatTheCaseAllows) {
     for (const char* tolerance : {R"("default,levels=3,pixels=9")", R"({"levels": 3, "pixels": 9})"}) {
         const Case item = load(format_text(R"({{"input": "a", "tolerance": {}}})", tolerance)).cases[0];
-        EXPECT_EQ(item.tolerance, Tolerance::parse("levels=3,pixels=9"));
-        EXPECT_EQ(item.tolerance_under(Tolerance::cross_device()), Tolerance::parse("cross-device,pixels=9"));
+        EXPECT_EQ(item.tolerance.whole, Tolerance::parse("levels=3,pixels=9"));
+        EXPECT_EQ(item.tolerance.under(Tolerance::cross_device()), Tolerance::parse("cross-device,pixels=9"));
     }
-    EXPECT_EQ(Case().tolerance_under(Tolerance::exact()), Tolerance::exact());
+    EXPECT_EQ(Case().tolerance.under(Tolerance::exact()), Tolerance::exact());
 }
 
 TEST(CaseName, BecomesAFileNameThatEverySystemTakes) {
