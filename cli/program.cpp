@@ -71,6 +71,7 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
     app.set_version_flag("--version", version_text(), "Print the version and the build's features");
     app.footer("Exit codes: 0 done, 1 mismatch or regression, 2 bad usage or input, 3 device failure, 4 cannot write.");
     app.require_subcommand(0, 1)->allow_extras();
+    app.allow_windows_style_options(false); // on Windows, /models/a.glb would otherwise be an option
     app.get_formatter()->column_width(34);
 
     bool show_timings = false;

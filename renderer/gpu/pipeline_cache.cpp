@@ -83,7 +83,8 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
     desc.pRootSignature = program->root_signature();
     desc.VS = bytecode_of(*program->stages().front());
     if (program->stages().size() > 1) desc.PS = bytecode_of(*program->stages().back());
-    std::fill(std::begin(desc.BlendState.RenderTarget), std::end(desc.BlendState.RenderTarget), state.blend);
+    // The first serves every target, and is the only one that may name a second source.
+    desc.BlendState.RenderTarget[0] = state.blend;
     desc.SampleMask = UINT32_MAX;
     desc.RasterizerState = state.rasterizer;
     desc.DepthStencilState = state.depth_stencil;

@@ -8,6 +8,7 @@
 #include <dxgi1_6.h>
 
 #include <array>
+#include <atomic>
 
 namespace frameproof::platform {
 namespace {
@@ -42,13 +43,20 @@ ComPtr<IDXGIAdapter1> adapter_by_speed(IDXGIFactory4* factory, UINT index) {
     return adapter;
 }
 
-/// It stays on for the whole process, and Windows removes any device that was created before it.
+/// Each runtime holds a share of this, so its count tells whether any is open.
+const auto runtime_token = std::make_shared<bool>();
+
+/// It stays on for the whole process, and turning it on removes every device that the process has.
 void enable_debug_layer() {
+    static std::atomic<bool> enabled;
+    if (enabled) return;
+    if (runtime_token.use_count() > 1)
+        throw DeviceError("cannot turn on the debug layer while another device is open: on Windows, --debug must be "
+                          "given for the whole run");
     ComPtr<ID3D12Debug> debug;
-    if (const HRESULT result = D3D12GetDebugInterface(IID_PPV_ARGS(&debug)); FAILED(result))
-        throw DeviceError(format_text("cannot load the debug layer: {}; add Windows's optional feature Graphics Tools",
-                                      describe(result)));
+    check(D3D12GetDebugInterface(IID_PPV_ARGS(&debug)), "load the debug layer");
     debug->EnableDebugLayer();
+    enabled = true;
 }
 
 ComPtr<ID3D12InfoQueue> listen_to_debug_layer(ID3D12Device* device) {
@@ -74,6 +82,7 @@ bool in_developer_mode() {
 } // namespace
 
 struct Runtime::Native {
+    std::shared_ptr<bool> token;
     bool debug = false;
     ComPtr<IDXGIFactory4> factory;
     std::vector<ComPtr<IDXGIAdapter1>> adapters;
@@ -85,6 +94,7 @@ struct Runtime::Native {
 Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
     native_->debug = debug;
     if (debug) enable_debug_layer();
+    native_->token = runtime_token;
     check(CreateDXGIFactory2(0, IID_PPV_ARGS(&native_->factory)), "start DXGI");
 
     for (UINT index = 0; const ComPtr<IDXGIAdapter1> adapter = adapter_by_speed(native_->factory.Get(), index);
