@@ -61,9 +61,9 @@ Pixel vertex_main(Vertex vertex) {
     float3 x = vertex.row0.xyz / scale;
     float3 y = vertex.row1.xyz / scale;
     float3 z = vertex.row2.xyz / scale;
-    float handedness = dot(x, cross(y, z)) < 0 ? -1 : 1;
-    float3 n = vertex.normal;
-    pixel.normal = handedness * unit(float3(dot(cross(y, z), n), dot(cross(z, x), n), dot(cross(x, y), n)));
+    float3x3 cofactors = float3x3(cross(y, z), cross(z, x), cross(x, y));
+    float handedness = dot(x, cofactors[0]) < 0 ? -1 : 1;
+    pixel.normal = handedness * unit(mul(cofactors, vertex.normal));
 #endif
 #ifdef HAS_TANGENT
     float3 t = vertex.tangent.xyz;

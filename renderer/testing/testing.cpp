@@ -19,7 +19,8 @@ void PrintTo(const Image& image, std::ostream* stream) {
 }
 
 Path source_path(std::string_view relative) {
-    return utf8_path(FRAMEPROOF_SOURCE_DIR) / utf8_path(relative);
+    // A cross-compiled build's own path has no drive letter.
+    return std::filesystem::absolute(utf8_path(FRAMEPROOF_SOURCE_DIR)) / utf8_path(relative);
 }
 
 std::optional<Path> test_data(std::string_view relative) {

@@ -52,7 +52,7 @@ check_awkward_paths() {
     local folder="/tmp/my models 模型"
     mkdir "$folder"
     cp golden/scenes/lighthouse.glb "$folder/灯塔 one.GLB"
-    frameproof render golden/scenes/lighthouse.glb --size 64x64 -o - >/tmp/piped.png
+    frameproof render "$PWD/golden/scenes/lighthouse.glb" --size 64x64 -o - >/tmp/piped.png
     cd "$folder"
     frameproof render "灯塔 one.GLB" --size 64x64 -o 'Z:\tmp\my models 模型\图 片\{name}.png'
     cmp /tmp/piped.png "图 片/灯塔 one.png"
