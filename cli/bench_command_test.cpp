@@ -1,6 +1,6 @@
 #include "renderer/core/document.h"
 #include "renderer/core/text.h"
-#include "renderer/testing/testing.h"
+#include "renderer/testing/rendering.h"
 
 namespace frameproof {
 namespace {
@@ -9,8 +9,8 @@ namespace {
 class BenchCommand : public testing::Test {
 protected:
     static platform::ProcessResult bench(const std::string& input, std::vector<std::string> more) {
-        more.insert(more.begin(),
-                    {"bench", input, "--warp", "--size=32x32", "--runs=1", "--run-time=0", "--warm-up=0"});
+        more.insert(more.begin(), {"bench", input, "--adapter=" + test_device_settings().adapter, "--size=32x32",
+                                   "--runs=1", "--run-time=0", "--warm-up=0"});
         return run_frameproof(std::move(more));
     }
 

@@ -27,12 +27,17 @@ skips_for() {
     sed -n "s/^$1\.//p" scripts/lib/wine_skips.txt
 }
 
+# A skip that outlives its test would hide the next test of that name.
+stale_skip() {
+    echo "wine_skips.txt names $1, which does not exist"
+    return 1
+}
+
 check_unit_tests() {
     local program=$build/tests/$1_test.exe name reason filter=-
     while read -r name reason; do
-        # A skip that outlives its test would hide the next test of that name.
         [[ $(wine "$program" --gtest_list_tests "--gtest_filter=$name" </dev/null) == *$'\n  '* ]] ||
-            { echo "wine_skips.txt names $1.$name, which does not exist" && return 1; }
+            stale_skip "$1.$name"
         echo "skipped $1.$name: $reason"
         filter+=$name:
     done < <(skips_for "$1")
@@ -40,7 +45,15 @@ check_unit_tests() {
 }
 
 check_golden_suite() {
-    frameproof test golden/suite.json --adapter 0 --results "$logs/results"
+    local name reason cases
+    cases=$(frameproof test golden/suite.json --list)
+    while read -r name reason; do
+        grep -qxF "$name" <<<"$cases" || stale_skip "golden_suite.$name"
+        echo "skipped golden_suite.$name: $reason"
+        cases=$(grep -vxF "$name" <<<"$cases")
+    done < <(skips_for golden_suite)
+    mapfile -t cases <<<"$cases"
+    frameproof test golden/suite.json --adapter 0 --results "$logs/results" "${cases[@]/#/--filter=}"
 }
 
 check_benchmark() {
@@ -59,9 +72,13 @@ check_awkward_paths() {
     expect_exit 2 "没有.glb: no such file" render 没有.glb -o none.png
 }
 
-check_what_wine_lacks() {
+# What Wine or this build lacks is refused by name.
+check_refusals() {
     expect_exit 3 "no WARP adapter" render golden/scenes/triangle.json --warp -o /tmp/none.png
     expect_exit 3 "debug layer" render golden/scenes/triangle.json --debug -o /tmp/none.png
+    expect_exit 2 "analyse.hlsl: cannot compile" render golden/scenes/compute_pass.json -o /tmp/none.png
+    expect_exit 2 "lacks Draco" render renderer/load/fuzz/samples/gltf/draco.glb -o /tmp/none.png
+    expect_exit 0 "-draco" --version
     [[ ! -e /tmp/none.png ]]
 }
 
@@ -80,7 +97,7 @@ start() {
 }
 
 if (($# == 0)); then
-    for check in golden_suite benchmark awkward_paths what_wine_lacks self_contained; do start $check check_$check; done
+    for check in golden_suite benchmark awkward_paths refusals self_contained; do start $check check_$check; done
     programs=("$build"/tests/*_test.exe)
     programs=("${programs[@]##*/}")
     set -- "${programs[@]%_test.exe}"
@@ -92,7 +109,7 @@ failed=0
 while read -r name; do
     if [[ -e $logs/$name.passed ]]; then
         echo "$name: passed"
-        sed -nE 's/^(skipped |\[  (PASSED|SKIPPED)).*/    &/p' "$logs/$name.log"
+        sed -nE 's/^(skipped |\[  (PASSED|SKIPPED)|[0-9]+ passed).*/    &/p' "$logs/$name.log"
     else
         echo "$name: FAILED"
         sed 's/^/    /' "$logs/$name.log"

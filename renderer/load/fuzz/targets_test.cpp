@@ -1,8 +1,10 @@
 #include "renderer/load/fuzz/targets.h"
 
+#include "renderer/load/features.h"
 #include "renderer/load/fuzz/invariants.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
 #include <random>
 
 namespace frameproof {
@@ -27,7 +29,13 @@ protected:
 TEST_P(FuzzSamples, LoadUnlessNamedRefused) {
     for_each_sample([&](const std::string& name, const std::string& bytes) {
         const auto refusal = folder.feed(GetParam().first, bytes);
-        EXPECT_EQ(refusal.has_value(), name.starts_with("refused_")) << refusal.value_or("");
+        const bool lacks_library = std::ranges::any_of(optional_features(), [&](const Feature& feature) {
+            return !feature.built && name.starts_with(feature.name);
+        });
+        if (lacks_library && refusal)
+            EXPECT_TRUE(contains(*refusal, "this build of frameproof lacks"));
+        else
+            EXPECT_EQ(refusal.has_value(), name.starts_with("refused_")) << refusal.value_or("");
     });
 }
 
