@@ -7,6 +7,7 @@
 #include "renderer/core/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace frameproof::cli {
 namespace {
@@ -84,6 +85,23 @@ void add_report_arguments(Command& command, BenchOutputs& outputs) {
               {flag("--json", outputs.json, "Print one JSON document in place of the tables"),
                path_option("--markdown", "FILE", outputs.markdown, "Write the tables as Markdown"),
                path_option("--html", "FILE", outputs.html, "Write a report with plots, as one file")});
+}
+
+void check_outputs(const BenchOutputs& outputs, std::initializer_list<std::optional<Path>> inputs) {
+    OutputBatch rehearsal;
+    std::set<Path> taken;
+    for (const auto& output : {outputs.result, outputs.markdown, outputs.html, outputs.csv, outputs.trace}) {
+        if (!output) continue;
+        if (*output == "-") throw InputError("'-' is no output here; --json prints the result to stdout");
+        std::error_code absent;
+        if (is_other(*output, absent)) continue; // opening a pipe and closing it would end its reader
+        for (const auto& input : inputs)
+            if (input && equivalent(*output, *input, absent))
+                throw InputError(format_text("{}: the output would replace an input", to_utf8(*output)));
+        if (!taken.insert(absolute(*output, absent).lexically_normal()).second)
+            throw InputError(format_text("{}: two outputs have this name", to_utf8(*output)));
+        rehearsal.add(*output, "");
+    }
 }
 
 ExitCode deliver_outcome(const bench::Outcome& outcome, const BenchOutputs& outputs,

@@ -24,6 +24,9 @@ void add_criteria_arguments(Command& command, bench::Criteria& criteria);
 /// Those outputs that need no frames.
 void add_report_arguments(Command& command, BenchOutputs& outputs);
 
+/// Finds a wrong output path before minutes are spent on measuring. Throws InputError or OutputError.
+void check_outputs(const BenchOutputs& outputs, std::initializer_list<std::optional<Path>> inputs);
+
 /// Writes the files, and prints the tables or `json_report`. Returns the command's exit code.
 ExitCode deliver_outcome(const bench::Outcome& outcome, const BenchOutputs& outputs,
                          std::string (*json_report)(const bench::Outcome&));

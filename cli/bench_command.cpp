@@ -28,8 +28,8 @@ bench::Outcome measure_with_status(const bench::Measurement& measurement) {
     };
     const auto show = [&](const bench::Benchmark& benchmark, const bench::Run& run) {
         if (live) return;
-        status.show(format_text("{}  run {} of {}", describe_pace(run.measures.find("frame_ms").value_or(0)),
-                                benchmark.runs.size() + 1, benchmark.name));
+        status.show(format_text("{}  ({}, run {})", describe_pace(run.measures.find("frame_ms").value_or(0)),
+                                benchmark.name, benchmark.runs.size() + 1));
     };
     return bench::measure(measurement, launch, show);
 }
@@ -40,6 +40,8 @@ ExitCode run_bench(BenchRequest& request) {
     measurement.input = utf8_path(request.input);
     measurement.schedule.runs = request.runs;
     measurement.against.options = bench::parse_assignments(request.against_options);
+    check_outputs(request.outputs, {measurement.input, measurement.stored_baseline, measurement.against.input,
+                                    measurement.against.program});
     return deliver_outcome(measure_with_status(measurement), request.outputs, bench::result_and_verdict_report);
 }
 
@@ -64,7 +66,7 @@ Command bench_command() {
         {count_option("--runs", "N", request->runs, 1, 10'000,
                       "Process runs on a side (default 10; with --against, until there is a verdict)"),
          number_option("--max-time", "SECONDS", measurement.schedule.seconds, 0, 86'400,
-                       "With --against, stop seeking a benchmark's verdict after this long (default 20)"),
+                       "With --against, stop seeking a benchmark's verdict after this long (default 24)"),
          list_option("--sweep", "NAME=A,B...", measurement.sweeps,
                      "Measure each value of a render option, of ID.PROPERTY or of define=MACRO"),
          list_option("--filter", "GLOB", measurement.selection.filters, "Only the suite's cases whose names match"),

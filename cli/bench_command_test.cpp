@@ -98,6 +98,24 @@ TEST_F(BenchCommand, ARunsFailureIsOneMessageWithItsExitCode) {
     EXPECT_TRUE(contains(run_frameproof({"bench-run", "--protocol=2", "--input=x"}).errors, "version 1"));
 }
 
+TEST_F(BenchCommand, AWrongOutputIsRefusedBeforeAnythingIsMeasured) {
+    const std::string broken = to_utf8(folder.write("broken.hlsl", "float4 main("));
+    EXPECT_TRUE(contains(bench(broken, {"-o", broken}).errors, "would replace an input"));
+    EXPECT_TRUE(contains(bench(broken, {"-o", "-"}).errors, "--json"));
+    const std::string twice = folder.argument("new/twice");
+    EXPECT_TRUE(contains(bench(broken, {"--csv", twice, "--html", twice}).errors, "two outputs"));
+    EXPECT_EQ(bench(broken, {"--trace", broken + "/t.json"}).exit_code, 4);
+    EXPECT_EQ(folder.files(), std::vector<std::string>{"broken.hlsl"});
+    EXPECT_EQ(read_file(folder / "broken.hlsl"), "float4 main(");
+}
+
+TEST_F(BenchCommand, CommonSlipsAreToldTheRightForm) {
+    const std::string result = to_utf8(source_path("bench/judge/samples/result_v1.json"));
+    EXPECT_TRUE(contains(bench(loop, {"--against", result}).errors, "give it to --baseline"));
+    EXPECT_TRUE(contains(bench(loop, {"--sweep=LOOPS=1,2"}).errors, "define=LOOPS="));
+    EXPECT_TRUE(contains(run_frameproof({"bench-compare", result, result, "--budget=draw=1"}).errors, "'draws'"));
+}
+
 TEST_F(BenchCommand, BenchCompareExitsOneOnARegression) {
     const auto stored = [&](const std::string& name, const std::string& time) {
         const std::string run = R"({"name": "sort", "real_time": )" + time;

@@ -15,6 +15,7 @@ struct BenchCompareRequest {
 };
 
 ExitCode run_bench_compare(const BenchCompareRequest& request) {
+    check_outputs(request.outputs, {utf8_path(request.baseline), utf8_path(request.candidate)});
     bench::Result baseline = bench::read_result(utf8_path(request.baseline));
     bench::Result candidate = bench::read_result(utf8_path(request.candidate));
     return deliver_outcome(bench::judge_results(std::move(baseline), std::move(candidate), request.criteria),

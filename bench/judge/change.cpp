@@ -8,6 +8,11 @@
 namespace frameproof::bench {
 namespace {
 
+/// How to ask the program that measured a benchmark for so many runs. Only frameproof records an input.
+std::string runs_option(const Benchmark& benchmark, size_t runs) {
+    return format_text("{}{}", benchmark.input.empty() ? "--benchmark_repetitions=" : "--runs ", runs);
+}
+
 /// Why a side gives no estimate of a measure. Empty when it gives one.
 std::string lack_of_evidence(const Benchmark& benchmark, const std::string& measure, std::string_view side) {
     if (!benchmark.error.empty()) return format_text("the {} was not measured: {}", side, benchmark.error);
@@ -17,9 +22,8 @@ std::string lack_of_evidence(const Benchmark& benchmark, const std::string& meas
                             : times.size() == benchmark.runs.size() && std::ranges::min(times) > 0;
     if (!usable) return format_text("the {} has a run whose time is zero or missing", side);
     if (benchmark.run_count() >= fewest_runs) return "";
-    return format_text("the {} has {} of the {} runs that a verdict needs at least; measure it with --runs 10, or "
-                       "with --benchmark_repetitions=10 for a Google Benchmark program",
-                       side, benchmark.run_count(), fewest_runs);
+    return format_text("a verdict needs at least {} runs, and the {} has {}; measure with {}", fewest_runs, side,
+                       benchmark.run_count(), runs_option(benchmark, 10));
 }
 
 LogEstimate side_estimate(const Benchmark& benchmark, const std::string& measure) {
@@ -28,14 +32,15 @@ LogEstimate side_estimate(const Benchmark& benchmark, const std::string& measure
     return estimate_from_moments(*aggregates.mean.find(measure), *aggregates.deviation.find(measure), aggregates.runs);
 }
 
-std::string advice_for(const LogEstimate& ratio, const Standard& standard) {
+std::string advice_for(const Benchmark& candidate, const LogEstimate& ratio, const Standard& standard) {
     const auto runs = runs_to_settle(ratio, standard);
-    std::string advice = runs ? format_text("about {} runs a side would settle it", *runs)
-                              : "more runs are unlikely to settle it; a quieter machine might";
+    std::string advice =
+        runs ? format_text("with this noise, {} on both sides should settle it", runs_option(candidate, *runs))
+             : "more runs are unlikely to settle it; a quieter machine might";
     const Interval interval = confidence_interval(ratio, standard.unchanged_risk);
     if (interval.high <= 1 + standard.threshold) return "no regression, but it may be an improvement; " + advice;
     if (const double widest = std::max(interval.high, 1 / interval.low); widest < 2)
-        advice += format_text("; these runs rule out a change of over {}%", std::ceil(100 * (widest - 1)));
+        advice += format_text("; a change of over {}% is unlikely", std::ceil(100 * (widest - 1)));
     return advice;
 }
 
@@ -47,14 +52,17 @@ MetricChange judge_metric(const Benchmark& baseline, const Benchmark& candidate,
     if (change.advice.empty()) change.advice = lack_of_evidence(baseline, measure, "baseline");
     if (!change.advice.empty()) return change;
 
-    const LogEstimate ratio =
-        evidence.paired ? paired_ratio(baseline.series(measure), candidate.series(measure))
-                        : independent_ratio(side_estimate(baseline, measure), side_estimate(candidate, measure));
+    const LogEstimate before = side_estimate(baseline, measure);
+    const LogEstimate after = side_estimate(candidate, measure);
+    const LogEstimate ratio = evidence.paired ? paired_ratio(baseline.series(measure), candidate.series(measure))
+                                              : independent_ratio(before, after);
+    change.time = {metric, std::exp(before.centre), std::exp(after.centre)};
     const Ruling ruling = rule_on(ratio, standard);
     change.verdict = ruling.verdict;
     change.interval = ruling.interval;
     change.confidence = ruling.confidence;
-    if (change.verdict == Verdict::inconclusive && evidence.complete) change.advice = advice_for(ratio, standard);
+    if (change.verdict == Verdict::inconclusive && evidence.complete)
+        change.advice = advice_for(candidate, ratio, standard);
     return change;
 }
 

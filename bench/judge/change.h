@@ -39,7 +39,7 @@ struct ValueChange {
 };
 
 struct MetricChange {
-    ValueChange time;
+    ValueChange time; // averaged as the ratio is, so that they agree
     Verdict verdict = Verdict::inconclusive;
     std::optional<Interval> interval;
     double confidence = 0; // of the interval

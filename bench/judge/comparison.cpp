@@ -10,33 +10,6 @@
 namespace frameproof::bench {
 namespace {
 
-void note_difference(std::vector<std::string>& differences, const std::string& label, const std::string& key,
-                     const Properties& baseline, const Properties& candidate) {
-    const auto shown = [&](const Properties& side) { return side.contains(key) ? "'" + side.at(key) + "'" : "unset"; };
-    if (shown(baseline) != shown(candidate))
-        differences.push_back(
-            format_text("{} is {} in the baseline and {} in the candidate", label, shown(baseline), shown(candidate)));
-}
-
-std::vector<std::string> differences_between(const Result& baseline, const Result& candidate) {
-    std::vector<std::string> differences;
-    // Not the host's name or its clock speed, which change between runs on like machines.
-    for (const std::string key : {"adapter", "driver", "system", "num_cpus", "library_build_type"})
-        if (baseline.context.contains(key) && candidate.context.contains(key))
-            note_difference(differences, key, key, baseline.context, candidate.context);
-
-    for (const Benchmark& benchmark : candidate.benchmarks) {
-        const Benchmark* other = counterpart(baseline, candidate, benchmark);
-        if (!other || other->settings.empty() || benchmark.settings.empty()) continue;
-        Properties either = benchmark.settings;
-        either.insert(other->settings.begin(), other->settings.end());
-        for (const auto& setting : either)
-            note_difference(differences, format_text("{} of {}", setting.first, benchmark.name), setting.first,
-                            other->settings, benchmark.settings);
-    }
-    return differences;
-}
-
 std::string first_few(std::vector<std::string> items, std::string_view separator) {
     constexpr size_t most = 4;
     if (const size_t count = items.size(); count > most) {
@@ -44,6 +17,38 @@ std::string first_few(std::vector<std::string> items, std::string_view separator
         items.push_back(format_text("and {} more", count - most));
     }
     return join(items, separator);
+}
+
+/// Empty when the two sides agree.
+std::string difference_in(const std::string& key, const Properties& baseline, const Properties& candidate) {
+    const auto shown = [&](const Properties& side) { return side.contains(key) ? "'" + side.at(key) + "'" : "unset"; };
+    if (shown(baseline) == shown(candidate)) return "";
+    return format_text("{} in the baseline and {} in the candidate", shown(baseline), shown(candidate));
+}
+
+std::vector<std::string> differences_between(const Result& baseline, const Result& candidate) {
+    std::vector<std::string> differences;
+    // Not the host's name or its clock speed, which change between runs on like machines.
+    for (const std::string key : {"adapter", "driver", "system", "num_cpus", "library_build_type"}) {
+        if (!baseline.context.contains(key) || !candidate.context.contains(key)) continue;
+        if (const std::string difference = difference_in(key, baseline.context, candidate.context); !difference.empty())
+            differences.push_back(format_text("{} is {}", key, difference));
+    }
+
+    std::map<std::pair<std::string, std::string>, std::vector<std::string>> names_by_difference;
+    for (const Benchmark& benchmark : candidate.benchmarks) {
+        const Benchmark* other = counterpart(baseline, candidate, benchmark);
+        if (!other || other->settings.empty() || benchmark.settings.empty()) continue;
+        Properties either = benchmark.settings;
+        either.insert(other->settings.begin(), other->settings.end());
+        for (const auto& [key, value] : either)
+            if (const std::string difference = difference_in(key, other->settings, benchmark.settings);
+                !difference.empty())
+                names_by_difference[{key, difference}].push_back(benchmark.name);
+    }
+    for (const auto& [setting, names] : names_by_difference)
+        differences.push_back(format_text("{} of {} is {}", setting.first, first_few(names, ", "), setting.second));
+    return differences;
 }
 
 } // namespace

@@ -7,9 +7,9 @@ namespace frameproof::bench {
 namespace {
 
 /// The numbers of pairs at which a verdict ends the measurement. Each look spends a share of the risk, and the last
-/// one has what is left.
+/// one has what is left. The share is small, because it is the last look that a noisy machine comes to.
 constexpr std::array<size_t, 7> early_looks{4, 6, 10, 14, 20, 28, 40};
-constexpr double share_of_a_look = 0.1;
+constexpr double share_of_a_look = 0.05;
 constexpr size_t fewest_pairs = 6;
 constexpr size_t most_pairs = 100;
 
@@ -22,7 +22,8 @@ bool baseline_leads(size_t pair) {
 bool is_last(size_t pairs, const Schedule& schedule, const Experiment& experiment) {
     if (schedule.runs > 0) return pairs == schedule.runs;
     if (pairs < fewest_pairs || pairs % 2 != 0) return false;
-    return pairs == most_pairs || experiment.elapsed_seconds() >= schedule.seconds;
+    const double two_pairs_later = experiment.elapsed_seconds() * (1 + 2 / static_cast<double>(pairs));
+    return pairs == most_pairs || two_pairs_later > schedule.seconds;
 }
 
 } // namespace

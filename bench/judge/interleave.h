@@ -11,7 +11,7 @@ enum class Side : uint8_t { baseline, candidate };
 /// How long one benchmark is measured.
 struct Schedule {
     size_t runs = 0;     // exactly this many on a side; 0 goes on until there is a verdict
-    double seconds = 20; // when to settle for an inconclusive one
+    double seconds = 24; // when to settle for an inconclusive one
 };
 
 /// The world outside the statistics: real processes and a real clock, or a simulation.

@@ -19,8 +19,7 @@ class SimulatedMachine {
 public:
     SimulatedMachine(uint64_t seed, double run_spread) : random_(seed), run_spread_(run_spread) {}
 
-    BenchmarkChange compare(double true_ratio, double threshold, size_t benchmarks) {
-        constexpr double seconds_a_run = 0.25;
+    BenchmarkChange compare(double true_ratio, double threshold, size_t benchmarks, double seconds_a_run) {
         const Schedule schedule;
         const double drift = uniform() < 0.5 ? 1.2 : 1 / 1.2;
         double elapsed = 0;
@@ -63,6 +62,7 @@ struct Scenario {
     double true_ratio = 1;
     double threshold = 0.05;
     double run_spread = 0.04;
+    double seconds_a_run = 0.3;
     int trials = 200;
     int benchmarks = 1;
 };
@@ -76,7 +76,7 @@ std::map<Verdict, double> simulate(const Scenario& scenario) {
         Verdict verdict = Verdict::unchanged;
         for (int benchmark = 0; benchmark < scenario.benchmarks; ++benchmark) {
             const BenchmarkChange change =
-                machine.compare(scenario.true_ratio, scenario.threshold, scenario.benchmarks);
+                machine.compare(scenario.true_ratio, scenario.threshold, scenario.benchmarks, scenario.seconds_a_run);
             verdict = std::max(verdict, change.verdict);
             pairs += change.candidate_runs;
         }
@@ -108,9 +108,17 @@ TEST(Simulation, CatchesFifteenPercent) {
     EXPECT_GE(simulate({.true_ratio = 1 / 1.15})[Verdict::improvement], 0.95);
 }
 
+TEST(Simulation, AVeryNoisyMachineCostsVerdictsButRaisesNoAlarm) {
+    EXPECT_GE(simulate({.true_ratio = 1.15, .run_spread = 0.06})[Verdict::regression], 0.9);
+    auto shares = simulate({.run_spread = 0.2});
+    EXPECT_LE(shares[Verdict::regression] + shares[Verdict::improvement], 0.01);
+}
+
 TEST(Simulation, AQuietMachineResolvesTwoPercent) {
-    EXPECT_GE(simulate({.true_ratio = 1.02, .threshold = 0.01, .run_spread = 0.002})[Verdict::regression], 0.98);
-    EXPECT_GE(simulate({.threshold = 0.01, .run_spread = 0.002})[Verdict::unchanged], 0.98);
+    Scenario gpu{.threshold = 0.01, .run_spread = 0.002, .seconds_a_run = 0.6};
+    EXPECT_GE(simulate(gpu)[Verdict::unchanged], 0.98);
+    gpu.true_ratio = 1.02;
+    EXPECT_GE(simulate(gpu)[Verdict::regression], 0.98);
 }
 
 /// The order of the runs, as "AB" for a pair that the baseline leads. Each takes a second.
@@ -134,9 +142,9 @@ TEST(Interleave, StopsAtTheFirstLookWhenTheAnswerIsPlain) {
     EXPECT_EQ(order_of_runs({}, [](size_t, Side side) { return side == Side::candidate ? 2.0 : 1.0; }).size(), 8U);
 }
 
-TEST(Interleave, GivesUpAtTheTimeLimitButNotBeforeSixPairs) {
+TEST(Interleave, GivesUpWithinTheTimeLimitButNotBeforeSixPairs) {
     const auto erratic = [](size_t run, Side) { return 1.0 + static_cast<double>(run * run % 7); };
-    EXPECT_EQ(order_of_runs({.seconds = 25}, erratic).size(), 28U);
+    EXPECT_EQ(order_of_runs({.seconds = 25}, erratic).size(), 24U);
     EXPECT_EQ(order_of_runs({.seconds = 0}, erratic).size(), 12U);
 }
 

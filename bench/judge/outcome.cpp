@@ -28,6 +28,8 @@ ExitCode Outcome::exit_code() const {
 }
 
 Outcome judge_results(Result baseline, Result candidate, const Criteria& criteria) {
+    // Another program's counters can have any name.
+    if (candidate.times_frames) std::ranges::for_each(criteria.budgets, refuse_unknown_measure);
     if (!criteria.force) refuse_differences(baseline, candidate);
     Outcome outcome{.comparison = compare_results(baseline, candidate, criteria.rules), .fail_on = criteria.fail_on};
     outcome.candidate = std::move(candidate);

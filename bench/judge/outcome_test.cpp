@@ -57,7 +57,7 @@ TEST(Outcome, TooFewRunsAreInconclusiveAndFailOnlyOnRequest) {
     const Result candidate = result_of({steady("a", {{"frame_ms", 9}}, 2)});
     const Outcome outcome = judge_results(baseline, candidate, {});
     EXPECT_EQ(only_change(outcome).verdict, Verdict::inconclusive);
-    EXPECT_TRUE(contains(only_change(outcome).metrics[0].advice, "--runs"));
+    EXPECT_TRUE(contains(only_change(outcome).metrics[0].advice, "--benchmark_repetitions=10"));
     EXPECT_EQ(outcome.exit_code(), ExitCode::ok);
     EXPECT_EQ(judge_results(baseline, candidate, {.fail_on = {.inconclusive = true}}).exit_code(),
               ExitCode::check_failed);
@@ -88,6 +88,27 @@ TEST(Outcome, RefusesOtherDevicesAndSettingsUnlessForced) {
                            [&] { judge_results(baseline, candidate, {}); }));
     EXPECT_EQ(judge_results(baseline, candidate, {.force = true}).comparison.value_or(Comparison{}).differences.size(),
               2U);
+}
+
+TEST(Outcome, ASettingThatDiffersThroughoutIsReportedOnce) {
+    Result baseline = result_of({steady("a", {{"frame_ms", 1}}), steady("b", {{"frame_ms", 1}})});
+    Result candidate = baseline;
+    for (Benchmark& benchmark : baseline.benchmarks) benchmark.settings["msaa"] = "1";
+    for (Benchmark& benchmark : candidate.benchmarks) benchmark.settings["msaa"] = "4";
+    EXPECT_EQ(match_results(baseline, candidate).differences,
+              std::vector<std::string>{"msaa of a, b is '1' in the baseline and '4' in the candidate"});
+}
+
+TEST(Outcome, TheTimesShownAgreeWithTheChange) {
+    // The medians are equal, but the geometric means are 2 and 4.
+    const auto runs = [](double slowest) {
+        return result_of(
+            {{.name = "a", .runs = {{{{"frame_ms", 1}}}, {{{"frame_ms", 2}}}, {{{"frame_ms", slowest}}}}}});
+    };
+    const MetricChange change = only_change(judge_results(runs(4), runs(32), {})).metrics.at(0);
+    EXPECT_NEAR(change.time.baseline.value_or(0), 2, 1e-12);
+    EXPECT_NEAR(change.time.candidate.value_or(0), 4, 1e-12);
+    EXPECT_NEAR(change.interval.value_or(Interval{}).ratio, 2, 1e-12);
 }
 
 TEST(Outcome, ACandidateThatEndedInAnErrorFails) {

@@ -39,7 +39,8 @@ TEST(Numbers, HaveTheUnitThatSuitsThem) {
 
 TEST(Report, TheTerminalGivesTheVerdictThePassAndTheFlaggedFrames) {
     const std::string text = terminal_report(slower_outcome());
-    EXPECT_TRUE(contains(text, "Verdict: regression"));
+    EXPECT_TRUE(text.ends_with("Verdict: regression, at a threshold of 5%.\n"));
+    EXPECT_TRUE(contains(text, "+20.0% to +20.0%       99.5%"));
     EXPECT_TRUE(contains(text, "the regression is in pass 'blur': 4.00 ms to 5.00 ms (+25.0%)"));
     EXPECT_TRUE(contains(text, "4 of 8 frames had a zero or reversed timestamp"));
 }

@@ -56,12 +56,23 @@ void note_comparison(Findings& findings, const Comparison& comparison) {
     findings.insert(findings.end(), comparison.differences.begin(), comparison.differences.end());
 }
 
+std::string describe_verdict(const Comparison& comparison) {
+    std::vector<std::string> counts;
+    for (const Verdict verdict : {Verdict::regression, Verdict::inconclusive, Verdict::improvement, Verdict::unchanged})
+        if (const auto count = std::ranges::count(comparison.changes, verdict, &BenchmarkChange::verdict); count > 0)
+            counts.push_back(format_text("{} {}", verdict_name(verdict), count));
+    return format_text("Verdict: {}, at a threshold of {:g}%{}.", verdict_name(comparison.verdict()),
+                       100 * comparison.threshold,
+                       comparison.changes.size() > 1 ? " (" + join(counts, ", ") + ")" : "");
+}
+
 std::string conclude(const Outcome& outcome) {
     std::vector<std::string> sentences;
-    if (const auto& comparison = outcome.comparison)
-        sentences.push_back(format_text("Verdict: {}, at a threshold of {:g}%.", verdict_name(comparison->verdict()),
-                                        100 * comparison->threshold));
-    if (const std::vector<std::string> failures = outcome.failures(); !failures.empty())
+    const auto& comparison = outcome.comparison;
+    if (comparison) sentences.push_back(describe_verdict(*comparison));
+    const std::vector<std::string> failures = outcome.failures();
+    const size_t already_said = comparison && comparison->verdict() == Verdict::regression ? 1 : 0;
+    if (failures.size() > already_said)
         sentences.push_back(format_text("Failed: {}.", join(failures, "; ")));
     else if (!outcome.budgets.empty())
         sentences.emplace_back("Every budget is met.");
@@ -80,6 +91,10 @@ Summary summarise(const Outcome& outcome) {
         summary.tables.push_back(cause_table(*outcome.comparison));
         note_faults(summary.findings, *outcome.baseline, " (baseline)");
         note_comparison(summary.findings, *outcome.comparison);
+        if (result.times_frames && !outcome.comparison->interleaved &&
+            outcome.comparison->verdict() == Verdict::regression)
+            summary.findings.emplace_back("A machine that is slower than when the baseline was stored looks the same; "
+                                          "--against tells them apart.");
     } else {
         summary.tables.insert(summary.tables.end(),
                               {breakdown_table(result), counter_table(result), setup_table(result)});

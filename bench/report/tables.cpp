@@ -3,6 +3,8 @@
 #include "bench/report/numbers.h"
 #include "renderer/core/format.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace frameproof::bench {
@@ -19,6 +21,12 @@ std::string cell_text(const Benchmark& benchmark, std::string_view measure) {
     if (measure == "spread") return format_text("{:.1f}%", 100 * *value);
     if (measure == "gpu_memory_bytes") return format_text("{:.1f} MiB", *value / (1 << 20));
     return measure_text(measure, value);
+}
+
+/// With enough digits that it never reads 100%.
+std::string confidence_text(double confidence) {
+    const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(100 * (1 - confidence)) - 1e-6)));
+    return format_text("{:.{}f}%", 100 * confidence, decimals);
 }
 
 /// A row for each benchmark that was measured.
@@ -50,12 +58,14 @@ TextTable frame_table(const Result& result) {
 }
 
 TextTable breakdown_table(const Result& result) {
-    TextTable table{"Within a frame", {"benchmark", "part", "median"}, 2};
+    TextTable table{"Within a frame", {"benchmark", "part", "median", "of the frame"}, 2};
     for (const Benchmark& benchmark : result.benchmarks) {
         std::string name = benchmark.name;
+        const double frame = benchmark.value("frame_ms").value_or(0);
         const auto add = [&](const std::string& part, const std::string& measure) {
             if (const auto time = benchmark.value(measure))
-                table.rows.push_back({std::exchange(name, ""), part, time_text(time)});
+                table.rows.push_back({std::exchange(name, ""), part, time_text(time),
+                                      frame > 0 ? format_text("{:.0f}%", 100 * *time / frame) : "-"});
         };
         add("CPU: record and submit", "cpu_ms");
         add("CPU: wait for the fence", "wait_ms");
@@ -91,27 +101,32 @@ TextTable budget_table(std::span<const BudgetCheck> checks) {
     TextTable table{"Budgets", {"benchmark", "measure", "status", "value", "limit"}, 3};
     for (const BudgetCheck& check : checks) {
         const char* status = check.passed() ? "met" : check.value && check.limit ? "EXCEEDED" : "NOT MEASURED";
-        table.rows.push_back({check.benchmark, check.measure, status, measure_text(check.measure, check.value),
-                              measure_text(check.measure, check.limit)});
+        table.rows.push_back({check.benchmark.empty() ? "(any)" : check.benchmark, check.measure, status,
+                              measure_text(check.measure, check.value), measure_text(check.measure, check.limit)});
     }
     return table;
 }
 
 TextTable comparison_table(const Comparison& comparison, bool times_frames) {
-    TextTable table{format_text("Against the {} baseline", comparison.interleaved ? "interleaved" : "stored"),
-                    {"benchmark", "time", "verdict", "baseline", "candidate", "change", "interval", "runs"},
-                    3};
+    TextTable table{
+        format_text("Against the {} baseline", comparison.interleaved ? "interleaved" : "stored"),
+        {"benchmark", "time", "verdict", "baseline", "candidate", "change", "interval", "confidence", "runs"},
+        3};
     for (const BenchmarkChange& change : comparison.changes) {
         std::string name = change.name;
         std::string runs = format_text("{}+{}", change.baseline_runs, change.candidate_runs);
         for (const MetricChange& metric : change.metrics) {
             const auto& interval = metric.interval;
+            const bool is_timed = metric.time.baseline && metric.time.candidate;
             table.rows.push_back({std::exchange(name, ""),
                                   metric.time.name == "frame" && !times_frames ? "real" : metric.time.name,
                                   std::string(verdict_name(metric.verdict)), time_text(metric.time.baseline),
-                                  time_text(metric.time.candidate), interval ? change_text(interval->ratio) : "-",
+                                  time_text(metric.time.candidate),
+                                  interval   ? change_text(interval->ratio)
+                                  : is_timed ? value_change_text(metric.time)
+                                             : "-",
                                   interval ? change_text(interval->low) + " to " + change_text(interval->high) : "-",
-                                  std::exchange(runs, "")});
+                                  interval ? confidence_text(metric.confidence) : "-", std::exchange(runs, "")});
         }
     }
     return table;

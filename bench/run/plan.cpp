@@ -6,8 +6,15 @@
 namespace frameproof::bench {
 namespace {
 
+/// Throws InputError for a stored result, which is easily given in place of an input.
 bool is_suite(const Path& input) {
-    return lower_extension(input) == ".json" && Document::load(input).json.find("cases") != nullptr;
+    if (lower_extension(input) != ".json") return false;
+    const Document document = Document::load(input);
+    if (document.json.find("benchmarks"))
+        throw InputError(format_text(
+            "{}: this is a benchmark result, not something to render; give it to --baseline or to bench-compare",
+            to_utf8(input)));
+    return document.json.find("cases") != nullptr;
 }
 
 std::vector<Workload> suite_workloads(const Path& path, const Options& options, const Selection& selection) {

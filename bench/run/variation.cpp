@@ -17,6 +17,9 @@ std::string_view assigned_name(std::string_view assignment) {
 
 void add_assignment(Options& options, std::string_view assignment) {
     const std::string_view name = assigned_name(assignment);
+    // No option has a capital, and nearly every macro does.
+    if (name.find('.') == std::string_view::npos && name != to_lower(name))
+        throw InputError(format_text("unknown option '{0}'; for a shader's macro, write define={0}=...", name));
     if (name.find('.') != std::string_view::npos)
         options.add("set", assignment);
     else
@@ -69,7 +72,13 @@ std::vector<Variation> expand_sweeps(std::span<const std::string> sweeps) {
 
 Options parse_assignments(std::span<const std::string> assignments) {
     Options options;
-    for (const std::string& assignment : assignments) add_assignment(options, assignment);
+    for (const std::string& assignment : assignments) {
+        try {
+            add_assignment(options, assignment);
+        } catch (const InputError& error) {
+            throw InputError(format_text("--against-option {}: {}", assignment, error.what()));
+        }
+    }
     return options;
 }
 
