@@ -48,9 +48,11 @@ Scene PlainModel::finish() {
 std::pair<Path, std::string> read_named_file(std::string_view name, const Path& referrer, std::string_view where,
                                              const FileReader& files) {
     if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    if (name.find(":\\") == 1 || name.find(":/") == 1) name.remove_prefix(name.find_last_of("\\/") + 1);
+    const bool from_a_root = name.starts_with('/') || name.find(":\\") == 1 || name.find(":/") == 1;
     try {
-        const Path path = FileReader::resolve(referrer, name);
+        Path path = FileReader::resolve(referrer, name);
+        std::error_code unreadable; // reading the file reports it
+        if (from_a_root && !std::filesystem::exists(path, unreadable)) path = referrer.parent_path() / path.filename();
         return {path, files.read(path)};
     } catch (const InputError& error) {
         throw InputError(format_text("{}: {}", where, error.what()));

@@ -30,7 +30,8 @@ private:
     std::vector<Part> parts_;
 };
 
-/// A file that `referrer` names. A path from a Windows drive is its author's own, and is looked for beside `referrer`.
+/// A file that `referrer` names. An absolute path that leads nowhere is its author's own: the file is looked for
+/// beside `referrer`.
 std::pair<Path, std::string> read_named_file(std::string_view name, const Path& referrer, std::string_view where,
                                              const FileReader& files);
 
