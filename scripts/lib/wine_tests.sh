@@ -44,6 +44,14 @@ check_unit_tests() {
     timeout 900 wine "$program" --gtest_brief=1 "--gtest_filter=$filter"
 }
 
+# run_cases TOLERANCE CASE...
+run_cases() {
+    local tolerance=$1
+    shift
+    frameproof test golden/suite.json --adapter 0 --tolerance "$tolerance" --results "$logs/$tolerance" \
+        "${@/#/--filter=}"
+}
+
 check_golden_suite() {
     local name reason cases
     cases=$(frameproof test golden/suite.json --list)
@@ -52,8 +60,11 @@ check_golden_suite() {
         echo "skipped golden_suite.$name: $reason"
         cases=$(grep -vxF "$name" <<<"$cases")
     done < <(skips_for golden_suite)
-    mapfile -t cases <<<"$cases"
-    frameproof test golden/suite.json --adapter 0 --results "$logs/results" "${cases[@]/#/--filter=}"
+    # Debian 13's lavapipe filters anisotropically in another way than Debian 12's, which made the goldens.
+    local anisotropic=(ground_and_sky shapes stencil_mirror)
+    mapfile -t cases < <(grep -vxF "${anisotropic[@]/#/-e}" <<<"$cases")
+    run_cases default "${cases[@]}"
+    run_cases cross-device "${anisotropic[@]}"
 }
 
 check_benchmark() {
