@@ -60,7 +60,7 @@ TEST(Faults, MeetTheVerdictsThatTheManualPromises) {
         {"A cast of 3 levels of red", graded(all, 1, {3, 0, 0, 0})},
         {"A 48x48 patch 5% darker", graded({170, 150, 48, 48}, 0.95)},
         {"Alpha 250 everywhere", graded(all, 1, {0, 0, 0, -5})},
-        {"A 4x4 block with alpha 128", graded({200, 200, 4, 4}, 1, {0, 0, 0, -127})},
+        {"A 4x4 block with alpha 128, in fine detail", graded({110, 190, 4, 4}, 1, {0, 0, 0, -127})},
         {"One magenta pixel", filled({200, 200, 1, 1}, magenta)},
         {"A 2x2 magenta block", filled({200, 200, 2, 2}, magenta)},
         {"A 4x4 magenta block in fine detail", filled({110, 190, 4, 4}, magenta)},

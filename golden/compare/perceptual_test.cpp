@@ -52,7 +52,9 @@ double ssim_by_definition(const Image& one, const Image& other) {
                 double sum = 0;
                 double weights = 0;
                 for (int i = 0; i < 121; ++i) {
-                    const double weight = std::exp(-(std::pow(i % 11 - 5, 2) + std::pow(i / 11 - 5, 2)) / 4.5);
+                    const int across = i % 11 - 5;
+                    const int down = i / 11 - 5;
+                    const double weight = std::exp(-(across * across + down * down) / 4.5);
                     sum +=
                         weight * value(one.at(left + i % 11, top + i / 11).g, other.at(left + i % 11, top + i / 11).g);
                     weights += weight;
