@@ -92,6 +92,8 @@ bool Device::has_reached(FenceValue point) const {
 
 void Device::wait(FenceValue point, double timeout_seconds) {
     wait_for(point, timeout_seconds, /*interruptible=*/true);
+    // vkd3d goes on signalling fences for work that it dropped.
+    check(device_->GetDeviceRemovedReason(), "finish the frame");
     report_debug_messages();
 }
 

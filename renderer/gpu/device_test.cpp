@@ -47,6 +47,14 @@ TEST_F(Fences, AWaitThatNeverEndsTimesOutAndNothingMoreIsSubmitted) {
     EXPECT_TRUE(fails_with(ExitCode::device_failure, {"timed out"}, [&] { list.submit(); }));
 }
 
+// Not one of Fences, which fail when the debug layer complains.
+TEST(LostDevice, IsReportedWithItsReasonAndNeverAsAFinishedFrame) {
+    Device device(test_device_settings().adapter, test_device_settings().debug);
+    const CommandList unclosed(device); // executing one removes the device
+    EXPECT_TRUE(fails_with(ExitCode::device_failure, {"the device was lost", "DXGI_ERROR_INVALID_CALL"},
+                           [&] { device.wait(device.execute(unclosed.operator->()), 10); }));
+}
+
 TEST_F(Fences, AReadbackIsMappedOnlyAfterItsFence) {
     Buffer readback(device, "results", 4, Buffer::Use::readback);
     const FenceValue ahead{run().value + 1};

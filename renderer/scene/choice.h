@@ -17,8 +17,10 @@ const T& choose_named(const Scene& scene, const Table<T>& table, std::string_vie
     }
     for (const T& item : table)
         if (std::to_string(table.id_of(item).index) == wanted) return item;
-    throw InputError(format_text("{}: there is no {} '{}' among its {}{}", to_utf8(scene.file), kind, wanted,
-                                 table.size(), suggest(wanted, names)));
+    const std::string hint = table.empty()   ? "; the file has none"
+                             : names.empty() ? format_text("; the last index is {}", table.size() - 1)
+                                             : suggest(wanted, names);
+    throw InputError(format_text("{}: there is no {} '{}'{}", to_utf8(scene.file), kind, wanted, hint));
 }
 
 } // namespace frameproof
