@@ -102,6 +102,11 @@ TEST_F(RenderCommand, AShaderThatNeverEndsTimesOut) {
     EXPECT_EQ(out.files(), Names{});
 }
 
+TEST_F(RenderCommand, TheManualNamesEveryOption) {
+    const std::string manual = read_file(source_path("docs/commands.md"));
+    for (const OptionSpec& spec : option_specs()) EXPECT_TRUE(contains(manual, "`--" + std::string(spec.name)));
+}
+
 TEST_F(RenderCommand, AnUnwritableOutputExitsFour) {
     out.write("file", "not a folder");
     const auto result = render({model("tall.gltf"), "-o", out.argument("file/a.png")});
