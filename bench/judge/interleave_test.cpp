@@ -32,6 +32,17 @@ public:
         return interleave(baseline, candidate, {threshold}, benchmarks, schedule, {run_side, [&] { return elapsed; }});
     }
 
+    /// Ten runs of each side, measured apart on a machine that does not drift.
+    BenchmarkChange compare_stored(double true_ratio, double threshold, size_t benchmarks) {
+        Benchmark baseline;
+        Benchmark candidate;
+        for (int count = 0; count < 10; ++count) {
+            baseline.runs.push_back(run(1));
+            candidate.runs.push_back(run(true_ratio));
+        }
+        return compare_benchmark(baseline, candidate, {threshold}, {.benchmarks = benchmarks});
+    }
+
 private:
     // The standard's distributions differ between libraries; its engines do not.
     double uniform() { return (static_cast<double>(random_() >> 11) + 0.5) * 0x1p-53; }
@@ -65,6 +76,7 @@ struct Scenario {
     double seconds_a_run = 0.3;
     int trials = 200;
     int benchmarks = 1;
+    bool stored = false;
 };
 
 /// The share of commands that end in each verdict. It also prints the figures that docs/benchmarks.md quotes.
@@ -76,7 +88,9 @@ std::map<Verdict, double> simulate(const Scenario& scenario) {
         Verdict verdict = Verdict::unchanged;
         for (int benchmark = 0; benchmark < scenario.benchmarks; ++benchmark) {
             const BenchmarkChange change =
-                machine.compare(scenario.true_ratio, scenario.threshold, scenario.benchmarks, scenario.seconds_a_run);
+                scenario.stored ? machine.compare_stored(scenario.true_ratio, scenario.threshold, scenario.benchmarks)
+                                : machine.compare(scenario.true_ratio, scenario.threshold, scenario.benchmarks,
+                                                  scenario.seconds_a_run);
             verdict = std::max(verdict, change.verdict);
             pairs += change.candidate_runs;
         }
@@ -119,6 +133,11 @@ TEST(Simulation, AQuietMachineResolvesTwoPercent) {
     EXPECT_GE(simulate(gpu)[Verdict::unchanged], 0.98);
     gpu.true_ratio = 1.02;
     EXPECT_GE(simulate(gpu)[Verdict::regression], 0.98);
+}
+
+TEST(Simulation, StoredResultsKeepTheSameRisk) {
+    EXPECT_LE(simulate({.true_ratio = 1.05, .trials = 1000, .stored = true})[Verdict::regression], 0.01);
+    EXPECT_GE(simulate({.true_ratio = 1.15, .run_spread = 0.02, .stored = true})[Verdict::regression], 0.95);
 }
 
 /// The order of the runs, as "AB" for a pair that the baseline leads. Each takes a second.

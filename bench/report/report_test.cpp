@@ -45,6 +45,18 @@ TEST(Report, TheTerminalGivesTheVerdictThePassAndTheFlaggedFrames) {
     EXPECT_TRUE(contains(text, "4 of 8 frames had a zero or reversed timestamp"));
 }
 
+TEST(Report, ASuiteIsCountedAndWhatItsBenchmarksShareIsSaidOnce) {
+    const auto suite = [](double pass_ms) {
+        Result result = result_with_frames("a", "blur", pass_ms);
+        result.benchmarks.push_back(result_with_frames("b", "blur", pass_ms).benchmarks.front());
+        result.benchmarks.push_back(result_with_frames("c", "blur", 1).benchmarks.front());
+        return result;
+    };
+    const std::string text = terminal_report(judge_results(suite(4), suite(5), {}));
+    EXPECT_TRUE(contains(text, "\na, b: the regression is in pass 'blur'"));
+    EXPECT_TRUE(contains(text, "(2 slower, 1 unchanged)"));
+}
+
 TEST(Report, TheVerdictIsJson) {
     const Document document{"", parse_json(result_and_verdict_report(slower_outcome()), "")};
     const Field root = document.root();

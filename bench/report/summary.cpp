@@ -10,7 +10,31 @@
 namespace frameproof::bench {
 namespace {
 
-using Findings = std::vector<std::string>;
+/// What holds for several benchmarks is said once, after all their names.
+class Findings {
+public:
+    void add(const std::string& benchmark, const std::string& text) {
+        const auto [known, is_new] = line_of_.emplace(text, lines_.size());
+        if (is_new) lines_.push_back({text});
+        lines_[known->second].benchmarks.push_back(benchmark);
+    }
+
+    [[nodiscard]] std::vector<std::string> lines() const {
+        std::vector<std::string> texts;
+        texts.reserve(lines_.size());
+        for (const Line& line : lines_) texts.push_back(format_text("{}: {}", join(line.benchmarks, ", "), line.text));
+        return texts;
+    }
+
+private:
+    struct Line {
+        std::string text;
+        std::vector<std::string> benchmarks;
+    };
+
+    std::vector<Line> lines_;
+    std::map<std::string, size_t> line_of_;
+};
 
 std::string describe_context(const Result& result) {
     std::vector<std::string> parts;
@@ -24,43 +48,58 @@ std::string describe_context(const Result& result) {
     return join(parts, "; ");
 }
 
-void note_faults(Findings& findings, const Result& result, std::string_view side) {
+void note_faults(Findings& findings, const Result& result, const std::string& side) {
     for (const Benchmark& benchmark : result.benchmarks) {
-        if (!benchmark.error.empty())
-            findings.push_back(format_text("{}{}: not measured: {}", benchmark.name, side, benchmark.error));
+        if (!benchmark.error.empty()) findings.add(benchmark.name + side, "not measured: " + benchmark.error);
         if (const auto flagged = benchmark.value("flagged_frames"); flagged > 0.0)
-            findings.push_back(format_text("{}{}: {} of {} frames had a zero or reversed timestamp, and are left out "
-                                           "of the GPU times",
-                                           benchmark.name, side, count_text(flagged),
-                                           count_text(benchmark.value("frames"))));
+            findings.add(
+                benchmark.name + side,
+                format_text("{} of {} frames had a zero or reversed timestamp, and are left out of the GPU times",
+                            count_text(flagged), count_text(benchmark.value("frames"))));
     }
 }
 
 void note_change(Findings& findings, const BenchmarkChange& change) {
     if (const auto& culprit = change.culprit)
-        findings.push_back(format_text("{}: the regression is in {}: {} to {} ({})", change.name,
-                                       culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
-                                       time_text(culprit->baseline), time_text(culprit->candidate),
-                                       value_change_text(*culprit)));
+        findings.add(change.name,
+                     format_text("the regression is in {}: {} to {} ({})",
+                                 culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
+                                 time_text(culprit->baseline), time_text(culprit->candidate),
+                                 value_change_text(*culprit)));
     const auto open = std::ranges::find(change.metrics, Verdict::inconclusive, &MetricChange::verdict);
     if (change.verdict == Verdict::inconclusive && open != change.metrics.end())
-        findings.push_back(format_text("{}: inconclusive: {}", change.name, open->advice));
+        findings.add(change.name, "inconclusive: " + open->advice);
     if (!change.picture_difference.empty())
-        findings.push_back(format_text("{}: the pictures differ: {}", change.name, change.picture_difference));
+        findings.add(change.name, "the pictures differ: " + change.picture_difference);
 }
 
-void note_comparison(Findings& findings, const Comparison& comparison) {
+std::vector<std::string> list_findings(const Outcome& outcome) {
+    Findings findings;
+    note_faults(findings, outcome.candidate, "");
+    if (!outcome.comparison || !outcome.baseline) return findings.lines();
+
+    const Comparison& comparison = *outcome.comparison;
+    note_faults(findings, *outcome.baseline, " (baseline)");
     for (const BenchmarkChange& change : comparison.changes) note_change(findings, change);
-    for (const std::string& name : comparison.only_in_baseline) findings.push_back(name + ": only in the baseline");
-    for (const std::string& name : comparison.only_in_candidate) findings.push_back(name + ": only in the candidate");
-    findings.insert(findings.end(), comparison.differences.begin(), comparison.differences.end());
+    for (const std::string& name : comparison.only_in_baseline) findings.add(name, "only in the baseline");
+    for (const std::string& name : comparison.only_in_candidate) findings.add(name, "only in the candidate");
+    std::vector<std::string> lines = findings.lines();
+    lines.insert(lines.end(), comparison.differences.begin(), comparison.differences.end());
+    if (outcome.candidate.times_frames && !comparison.interleaved && comparison.verdict() == Verdict::regression)
+        lines.emplace_back("The baseline was measured at another time; --against would rule out a slower machine.");
+    return lines;
 }
 
 std::string describe_verdict(const Comparison& comparison) {
     std::vector<std::string> counts;
-    for (const Verdict verdict : {Verdict::regression, Verdict::inconclusive, Verdict::improvement, Verdict::unchanged})
+    const auto add_count = [&](Verdict verdict, std::string_view word) {
         if (const auto count = std::ranges::count(comparison.changes, verdict, &BenchmarkChange::verdict); count > 0)
-            counts.push_back(format_text("{} {}", verdict_name(verdict), count));
+            counts.push_back(format_text("{} {}", count, word));
+    };
+    add_count(Verdict::regression, "slower");
+    add_count(Verdict::improvement, "faster");
+    add_count(Verdict::unchanged, "unchanged");
+    add_count(Verdict::inconclusive, "inconclusive");
     return format_text("Verdict: {}, at a threshold of {:g}%{}.", verdict_name(comparison.verdict()),
                        100 * comparison.threshold,
                        comparison.changes.size() > 1 ? " (" + join(counts, ", ") + ")" : "");
@@ -83,18 +122,12 @@ std::string conclude(const Outcome& outcome) {
 
 Summary summarise(const Outcome& outcome) {
     const Result& result = outcome.candidate;
-    Summary summary{.context = describe_context(result), .conclusion = conclude(outcome)};
+    Summary summary{
+        .context = describe_context(result), .findings = list_findings(outcome), .conclusion = conclude(outcome)};
     if (result.times_frames) summary.tables.push_back(frame_table(result));
-    note_faults(summary.findings, result, "");
-    if (outcome.comparison && outcome.baseline) {
+    if (outcome.comparison) {
         summary.tables.push_back(comparison_table(*outcome.comparison, result.times_frames));
         summary.tables.push_back(cause_table(*outcome.comparison));
-        note_faults(summary.findings, *outcome.baseline, " (baseline)");
-        note_comparison(summary.findings, *outcome.comparison);
-        if (result.times_frames && !outcome.comparison->interleaved &&
-            outcome.comparison->verdict() == Verdict::regression)
-            summary.findings.emplace_back("A machine that is slower than when the baseline was stored looks the same; "
-                                          "--against tells them apart.");
     } else {
         summary.tables.insert(summary.tables.end(),
                               {breakdown_table(result), counter_table(result), setup_table(result)});
