@@ -73,7 +73,8 @@ Measures counter_measures(const FrameCounters& counters) {
 }
 
 Run summarise_run(std::vector<FrameSample> frames, const Measures& more) {
-    Run run{.frame_count = frames.size(), .frames = std::move(frames)};
+    Run run{.frames = std::move(frames)};
+    run.frame_count = run.frames.size();
     using Reading = std::optional<double>;
     const auto add_median = [&](const std::string& name, const std::function<Reading(const FrameSample&)>& read) {
         std::vector<double> values;
