@@ -19,6 +19,13 @@ bool baseline_leads(size_t pair) {
     return std::popcount(pair) % 2 == 0;
 }
 
+/// Some machines give each process one of two speeds. A few pairs can then all fall the same way by chance, with no
+/// spread to show it: four do so once in 256 times, however small the risk that the interval was given.
+bool may_stop(Verdict verdict, size_t pairs, size_t benchmarks) {
+    if (verdict == Verdict::inconclusive) return false;
+    return verdict == Verdict::unchanged || pairs >= (benchmarks <= 4 ? 6U : 14U);
+}
+
 bool is_last(size_t pairs, const Schedule& schedule, const Experiment& experiment) {
     if (schedule.runs > 0) return pairs == schedule.runs;
     if (pairs < fewest_pairs || pairs % 2 != 0) return false;
@@ -44,7 +51,7 @@ BenchmarkChange interleave(Benchmark& baseline, Benchmark& candidate, const Rule
 
         const Evidence so_far{.paired = true, .benchmarks = benchmarks, .share = share_of_a_look, .complete = false};
         BenchmarkChange change = compare_benchmark(baseline, candidate, rules, so_far);
-        if (change.verdict != Verdict::inconclusive) return change;
+        if (may_stop(change.verdict, pairs, benchmarks)) return change;
         unspent -= share_of_a_look;
     }
 }

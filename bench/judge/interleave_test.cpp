@@ -140,6 +140,25 @@ TEST(Simulation, StoredResultsKeepTheSameRisk) {
     EXPECT_GE(simulate({.true_ratio = 1.15, .run_spread = 0.02, .stored = true})[Verdict::regression], 0.95);
 }
 
+TEST(Simulation, ProcessesThatFallIntoTwoSpeedsRaiseNoAlarm) {
+    constexpr int commands = 200;
+    constexpr int benchmarks = 10;
+    std::mt19937_64 random(1);
+    const Experiment coin{[&](Side) {
+                              return bench::Run{{{"frame_ms", random() % 2 == 0 ? 1.0 : 1.3}}};
+                          },
+                          [] { return 0.0; }};
+    int alarms = 0;
+    for (int count = 0; count < commands * benchmarks; ++count) {
+        Benchmark baseline;
+        Benchmark candidate;
+        const Verdict verdict = interleave(baseline, candidate, {}, benchmarks, {}, coin).verdict;
+        alarms += verdict == Verdict::regression || verdict == Verdict::improvement ? 1 : 0;
+    }
+    std::cout << alarms << " alarms\n";
+    EXPECT_LE(alarms, commands / 100);
+}
+
 /// The order of the runs, as "AB" for a pair that the baseline leads. Each takes a second.
 std::string order_of_runs(const Schedule& schedule, const std::function<double(size_t, Side)>& time_of) {
     std::string order;
@@ -157,8 +176,9 @@ TEST(Interleave, AGivenNumberOfRunsIsMadeInBalancedOrder) {
     EXPECT_EQ(order_of_runs({.runs = 8}, [](size_t, Side) { return 1.0; }), "ABBABAABBAABABBA");
 }
 
-TEST(Interleave, StopsAtTheFirstLookWhenTheAnswerIsPlain) {
-    EXPECT_EQ(order_of_runs({}, [](size_t, Side side) { return side == Side::candidate ? 2.0 : 1.0; }).size(), 8U);
+TEST(Interleave, StopsEarlyWhenTheAnswerIsPlain) {
+    EXPECT_EQ(order_of_runs({}, [](size_t, Side) { return 1.0; }).size(), 8U);
+    EXPECT_EQ(order_of_runs({}, [](size_t, Side side) { return side == Side::candidate ? 2.0 : 1.0; }).size(), 12U);
 }
 
 TEST(Interleave, GivesUpWithinTheTimeLimitButNotBeforeSixPairs) {

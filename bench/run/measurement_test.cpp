@@ -58,7 +58,7 @@ TEST_F(MeasurementTest, BenchmarksTakeTurnsAndWarnOnce) {
 TEST_F(MeasurementTest, AnotherProgramIsTheBaseline) {
     measurement.against.program = "old";
     EXPECT_EQ(compare().verdict(), Verdict::regression);
-    EXPECT_EQ(timed.size(), 8U);
+    EXPECT_EQ(timed.size(), 12U);
 }
 
 TEST_F(MeasurementTest, ReportsPicturesThatAGoldenTestWouldFail) {
