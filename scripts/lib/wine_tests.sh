@@ -127,4 +127,4 @@ while read -r name; do
         failed=1
     fi
 done <"$logs/started"
-exit $failed
+((failed == 0))

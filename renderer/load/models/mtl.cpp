@@ -31,7 +31,8 @@ std::string checked_map(LineReader& lines) {
         const std::string_view option = lines.word();
         const int numbers = option == "-s" || option == "-o" || option == "-t" ? 3 : option == "-mm" ? 2 : 0;
         text += format_text("{} ", option);
-        if (numbers == 0) text += option == "-bm" ? format_text("{} ", lines.number()) : format_text("{} ", lines.word());
+        if (numbers == 0)
+            text += option == "-bm" ? format_text("{} ", lines.number()) : format_text("{} ", lines.word());
         for (int i = 0; i < numbers; ++i)
             text += format_text("{} ", i == 0 || parse_number(lines.peek()) ? lines.number() : option == "-s" ? 1 : 0);
     }
