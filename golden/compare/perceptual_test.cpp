@@ -55,8 +55,9 @@ double ssim_by_definition(const Image& one, const Image& other) {
                     const int across = i % 11 - 5;
                     const int down = i / 11 - 5;
                     const double weight = std::exp(-(across * across + down * down) / 4.5);
-                    sum +=
-                        weight * value(one.at(left + i % 11, top + i / 11).g, other.at(left + i % 11, top + i / 11).g);
+                    const int x = left + 5 + across;
+                    const int y = top + 5 + down;
+                    sum += weight * value(one.at(x, y).g, other.at(x, y).g);
                     weights += weight;
                 }
                 return sum / weights;

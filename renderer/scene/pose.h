@@ -15,9 +15,9 @@ public:
     [[nodiscard]] static bool deforms(const Node& node, const Mesh& mesh);
 
     /// The transform from the vertices that deform() gives, or else from the mesh's own, to the world.
-    [[nodiscard]] glm::dmat4 placement(Id<Node> node, const Mesh& mesh) const;
+    [[nodiscard]] glm::dmat4 placement(Id<Node> id, const Mesh& mesh) const;
     /// Morphed, then skinned.
-    [[nodiscard]] Vertices deform(Id<Node> node, const Mesh& mesh) const;
+    [[nodiscard]] Vertices deform(Id<Node> id, const Mesh& mesh) const;
 
 private:
     const Scene* scene_;

@@ -8,7 +8,7 @@ namespace frameproof {
 /// Scene files store seeds, so the sequence must never change.
 class SeededRandom {
 public:
-    explicit SeededRandom(uint64_t seed) : state_(seed) {}
+    explicit SeededRandom(uint64_t start) : state_(start) {}
 
     uint64_t next() {
         uint64_t bits = state_ += 0x9E3779B97F4A7C15;

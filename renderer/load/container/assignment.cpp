@@ -56,6 +56,7 @@ PropertySlot find_member(Json& object, const std::vector<Declaration>& declarati
     const auto declared = std::ranges::find(declarations, name, &Declaration::name);
     if (declared == declarations.end()) {
         std::vector<std::string_view> names;
+        names.reserve(declarations.size());
         for (const Declaration& declaration : declarations) names.push_back(declaration.name);
         throw InputError(format_text("unknown property '{}'{}", name, suggest(name, names)));
     }

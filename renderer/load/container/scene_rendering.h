@@ -26,7 +26,8 @@ struct SceneRendering : testing::Test, SceneFolder {
     /// The point of the plane z = 0 that a pixel shows.
     static glm::dvec3 point_at(int x, int y) {
         const double pixel = 2 * eye.z * std::tan(glm::radians(22.5)) / side;
-        return {(x - side / 2) * pixel, (side / 2 - y) * pixel, 0};
+        const double middle = (side - 1) / 2.0;
+        return {(x - middle) * pixel, (middle - y) * pixel, 0};
     }
 
     /// A square that faces the eye, by default over the whole picture. `material` is the inside of its definition.

@@ -102,8 +102,8 @@ TEST_F(Motion, WaterIsTheSameAloneAndInASequence) {
         write_scene(R"({"type": "water", "size": 8, "segments": 32, "rotation": [90, 0, 0], "drop_radius": 1,
         "material": {"type": "blinn_phong"}}, {"type": "directional_light", "direction": [1, 0, -1]})");
     Shot sequence = test_renderer().prepare(load_input(file, head_on({{"frames", "5"}, {"fps", "2"}})));
-    std::vector<Image> frames;
-    for (int index = 0; index < 5; ++index) frames.push_back(to_image(sequence.submit({.index = index}).pixels()));
+    std::vector<Image> frames(5);
+    for (int index = 0; index < 5; ++index) frames[index] = to_image(sequence.submit({.index = index}).pixels());
     EXPECT_EQ(frames[4], render_file(file, head_on({{"time", "2"}})));
     EXPECT_NE(frames[4], frames[3]);
 }

@@ -116,7 +116,7 @@ std::string shell_quote(std::string_view argument) {
         return '"' + std::string(argument) + '"';
     std::string literal(argument);
     for (const std::string quote : {"'", "\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9A", "\xE2\x80\x9B"})
-        literal = replace_all(literal, quote, quote + quote);
+        literal = replace_all(literal, quote, std::string(quote).append(quote));
     return '\'' + literal + '\'';
 }
 

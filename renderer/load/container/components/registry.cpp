@@ -4,6 +4,7 @@ namespace frameproof {
 
 // The builders, by the file that defines them.
 using BuilderFunction = std::remove_pointer_t<Builder>;
+// NOLINTBEGIN(readability-redundant-declaration): only a unity build has seen them already
 BuilderFunction plane_recipe, box_recipe, sphere_recipe, hemisphere_recipe, cylinder_recipe, torus_recipe, mesh_recipe;
 BuilderFunction hills_recipe, water_recipe;
 BuilderFunction model_recipe;
@@ -14,6 +15,7 @@ BuilderFunction pbr_recipe, blinn_phong_recipe, unlit_recipe, custom_recipe;
 BuilderFunction image_recipe, checker_recipe, gradient_recipe, noise_recipe, bumps_recipe, fence_recipe;
 BuilderFunction fullscreen_pass_recipe, compute_pass_recipe, target_recipe, buffer_recipe;
 BuilderFunction bean_view_recipe, bean_plane_recipe, bean_globe_recipe, bean_texture_recipe;
+// NOLINTEND(readability-redundant-declaration)
 
 std::span<const ComponentType> component_types() {
     using enum Family;

@@ -22,7 +22,7 @@ TextureUse read_texture_use(Properties& in) {
 }
 
 Recipe pattern_recipe(Properties& in, const std::function<Image(int side)>& paint, bool srgb = true) {
-    const int side = in.get("size", Integer{{1, limits::image_side / 2}}, 256, "Pixels along each side");
+    const int side = in.get("size", Integer{{1, limits::image_side / 2.0}}, 256, "Pixels along each side");
     in.will_cost({.pixels = static_cast<double>(side) * side});
     return texture_recipe(
         in, [=](Assembly& assembly) { return assembly.scene.images.add(paint(side)); }, srgb);

@@ -78,6 +78,7 @@ void convert_rows(const Rows& rows, bool normalized, std::span<const uint32_t> s
         for (size_t row = 0; row < count; ++row) {
             const char* source = rows.data + (selection.empty() ? row : selection[row]) * rows.stride;
             for (size_t column = 0; column < rows.width; ++column) {
+                // NOLINTNEXTLINE(bugprone-signed-char-misuse): a byte is a number here
                 auto value = static_cast<Out>(load_unaligned<In>(source + column * sizeof(In)));
                 if constexpr (std::is_integral_v<In> && std::is_floating_point_v<Out>)
                     if (normalized)

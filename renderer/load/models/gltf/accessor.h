@@ -46,7 +46,7 @@ private:
     template <class Out>
     void read_numbers(Out* out, size_t out_width, std::span<const uint32_t> selection) const;
 
-    Field field_;
+    Item field_;
     Rows rows_;
     bool normalized_;
     std::vector<uint32_t> sparse_indices_;

@@ -42,7 +42,7 @@ Camera read_camera(const Field& field) {
 Light read_light(Asset& asset, const Field& attachment) {
     asset.budget.lights.spend(1, attachment);
     const auto lights = extension(asset.root(), "KHR_lights_punctual");
-    const Field field = item_of(lights ? lights->find("lights") : std::nullopt, "lights", attachment.at("light"));
+    const Item field = item_of(lights ? lights->find("lights") : std::nullopt, "lights", attachment.at("light"));
 
     constexpr std::string_view kinds[] = {"directional", "point", "spot"};
     Light light;

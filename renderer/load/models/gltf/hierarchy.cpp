@@ -88,8 +88,8 @@ std::vector<Item> Hierarchy::add_scene(const std::optional<std::string>& choice)
         add(node);
         shown.push_back({nodes_[node], node});
         const std::vector<Field> children = items_of(nodes_[node], "children");
-        for (auto child = children.rbegin(); child != children.rend(); ++child)
-            pending.push_back(asset_.item("nodes", *child).index);
+        std::transform(children.rbegin(), children.rend(), std::back_inserter(pending),
+                       [&](const Field& child) { return asset_.item("nodes", child).index; });
     }
     return shown;
 }
