@@ -14,8 +14,8 @@ namespace frameproof {
 std::vector<AdapterInfo> list_adapters();
 
 struct FrameRequest {
-    int index = 0;           // in the input's sequence; past its end, time goes on and a turntable comes round again
-    bool readback = true;    // copy the picture to a readback heap, as the pass "readback"
+    int index = 0;        // in the input's sequence; past its end, its time goes on and a turntable comes round again
+    bool readback = true; // copy the picture to a readback heap, as the pass "readback"
     bool timestamps = false; // fill FrameStats::frame and FrameStats::passes
     bool counters = false;   // fill the counters that come from pipeline statistics
 };

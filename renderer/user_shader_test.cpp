@@ -25,6 +25,15 @@ TEST_F(UserShader, OutputIsWrittenAsItIs) {
               (Rgba8{51, 102, 255, 153}));
 }
 
+TEST_F(UserShader, SupersamplingAveragesLightAndWeighsItByAlpha) {
+    const Options twice{{"supersample", "2"}};
+    EXPECT_EQ(render_hlsl("float3 main(float4 p : SV_Position) : SV_Target { return uint(p.x) & 1; }", twice).at(3, 2),
+              (Rgba8{188, 188, 188, 255}));
+    EXPECT_TRUE(is_near(
+        render_hlsl("float4 main(float4 p : SV_Position) : SV_Target { return uint(p.x) & 1; }", twice).at(3, 2),
+        {255, 255, 255, 128}));
+}
+
 TEST_F(UserShader, MissingAlphaAndDiscardedPixelsShowTheBackground) {
     const Image image = render_hlsl("float3 main(float4 p : SV_Position) : SV_Target { clip(p.x - 4); return 1; }",
                                     {{"background", "#102030"}});

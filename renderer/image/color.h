@@ -7,11 +7,10 @@
 
 namespace frameproof {
 
-/// The sRGB transfer functions of IEC 61966-2-1.
+/// The sRGB transfer function of IEC 61966-2-1.
 float srgb_to_linear(float encoded);
-float linear_to_srgb(float linear);
 
-/// The same through tables. to_srgb8 clamps, and rounds to the nearest level.
+/// The same and its inverse, through tables. to_srgb8 clamps, and rounds to the nearest level.
 float from_srgb8(uint8_t level);
 uint8_t to_srgb8(float linear);
 

@@ -24,6 +24,10 @@ Scene load_pixel_shader(const Path& path, const FileReader& files) {
 Scene load_scene(const Path& path, const Settings& settings) {
     const FileReader files(settings.confine);
     const std::string extension = lower_extension(path);
+    if ((settings.scene || settings.variant) && !is_model_file(path))
+        throw InputError(
+            format_text("{}: --scene and --variant need a glTF file; in a scene file, they are properties of a model",
+                        to_utf8(path)));
     if (extension == ".json" || extension == ".xml") return load_scene_file(path, files, settings.set);
     if (extension != ".hlsl" && !is_model_file(path))
         throw InputError(format_text("{}: unknown kind of input; expected a scene (.json, .xml), a model (.gltf, .glb, "

@@ -30,22 +30,23 @@ void FramePlan::assemble_passes() {
         scene_pass_.emplace(resources_);
     shows_geometry_ = !has_output && !draws_.batches().empty();
 
-    // Supersampling averages linear light.
-    const bool shrinks = targets.size() != settings.size;
-    picture_ = &(has_output ? targets.get(FrameTexture::output)
-                 : shrinks  ? targets.get(FrameTexture::scene_linear)
-                            : targets.resolved())
-                    .texture;
+    picture_ = &(has_output ? targets.get(FrameTexture::output) : targets.resolved()).texture;
     if (settings.background.a == 0 && !draws_.batches().empty())
         alpha_ = PixelView::Alpha::premultiplied;
     else if (settings.background.a != 0 && !has_output)
         alpha_ = PixelView::Alpha::ignored;
 
-    if (!shrinks) return;
-    shrunk_.emplace(resources_.workshop.device, resources_.descriptors, "the picture",
-                    gpu::TextureDesc{.size = settings.size, .format = picture_->shape().format, .render_target = true});
-    shrink_.emplace(resources_, "shrink", gpu::TextureView{picture_}, shrunk_->view,
-                    Macros{{"FACTOR", std::to_string(settings.supersample)}});
+    if (targets.size() != settings.size) assemble_shrinking();
+}
+
+void FramePlan::assemble_shrinking() {
+    Macros macros{{"FACTOR", std::to_string(input_.settings.supersample)}};
+    if (picture_->shape().format == DXGI_FORMAT_R8G8B8A8_UNORM) macros["ENCODED"] = "1";
+    if (alpha_ == PixelView::Alpha::straight) macros["STRAIGHT_ALPHA"] = "1";
+    shrunk_.emplace(
+        resources_.workshop.device, resources_.descriptors, "the picture",
+        gpu::TextureDesc{.size = input_.settings.size, .format = DXGI_FORMAT_R8G8B8A8_UNORM, .render_target = true});
+    shrink_.emplace(resources_, "shrink", gpu::TextureView{picture_}, shrunk_->view, macros);
     picture_ = &shrunk_->texture;
 }
 

@@ -27,6 +27,7 @@ public:
 
 private:
     void assemble_passes();
+    void assemble_shrinking();
     void record_user_passes(const FrameContext& frame, gpu::FrameQueries& queries, UserPass::Stage stage) const;
 
     Input input_;

@@ -99,8 +99,12 @@ bool Pose::deforms(const Node& node, const Mesh& mesh) {
 glm::dmat4 Pose::placement(Id<Node> id, const Mesh& mesh) const {
     const Node& node = scene_->nodes[id];
     if (!is_skinned(node, mesh)) return world(id);
-    // Joints alone place a skinned mesh. Its vertices are kept near the first, where floats are precise.
-    return glm::translate(glm::dmat4(1), glm::dvec3(world(scene_->skins[node.skin].joints.at(0))[3]));
+    // Joints alone place a skinned mesh. Its vertices are kept near the first, where floats are precise, and a
+    // mirrored skeleton's reflection stays in the transform, where it turns the winding.
+    const Skin& skin = scene_->skins[node.skin];
+    const glm::dmat4& first = world(skin.joints.at(0));
+    const bool mirrored = determinant(glm::dmat3(first * skin.inverse_binds.at(0))) < 0;
+    return scale(translate(glm::dmat4(1), glm::dvec3(first[3])), {mirrored ? -1 : 1, 1, 1});
 }
 
 Vertices Pose::deform(Id<Node> id, const Mesh& mesh) const {

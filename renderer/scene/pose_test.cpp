@@ -105,5 +105,14 @@ TEST(Pose, AJointScaledAHundredfoldStaysInFrame) {
         ASSERT_EQ(image.at(along, 0).a + image.at(along, 63).a + image.at(0, along).a + image.at(63, along).a, 0);
 }
 
+TEST(Skin, AMirroredSkeletonKeepsItsFrontFacesAndNormals) {
+    Scene scene = skinned_square();
+    scene.nodes[Id<Node>{1}].transform.scale = {-1, 1, 1};
+    EXPECT_TRUE(
+        is_at(posed_vertex(scene, {}, 0), glm::dvec3(test_square().vertices.positions[0]) * glm::dvec3(-1, 1, 1)));
+    const Image normals = render_input(input_of(scene, {{"orbit", "0,90"}, {"size", "8x8"}, {"channel", "normals"}}));
+    EXPECT_TRUE(is_near(normals.at(4, 4), {128, 128, 255, 255}));
+}
+
 } // namespace
 } // namespace frameproof

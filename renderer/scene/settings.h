@@ -2,6 +2,7 @@
 
 #include "renderer/image/image.h"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <optional>
@@ -30,7 +31,7 @@ struct Orbit {
 
 /// Every render option, typed. Options makes one from text; docs/commands.md gives the meanings.
 struct Settings {
-    [[nodiscard]] int frame_count() const { return turntable > 0 ? turntable : frames; }
+    [[nodiscard]] int frame_count() const { return std::max({turntable, frames, 1}); }
     /// The scene time of a frame. None is the rest pose.
     [[nodiscard]] std::optional<double> time_of(int frame) const;
 
@@ -56,7 +57,7 @@ struct Settings {
 
     std::optional<double> time;
     std::optional<std::string> animation;
-    int frames = 1;
+    int frames = 0; // 0 is a still
     double fps = 30;
     int turntable = 0;
 
@@ -72,7 +73,7 @@ struct Settings {
 };
 
 inline std::optional<double> Settings::time_of(int frame) const {
-    if (!time && !animation && frames == 1) return std::nullopt;
+    if (!time && !animation && frames == 0) return std::nullopt;
     // A turntable holds the moment that it was given, unless it was asked to play an animation.
     const bool advances = turntable == 0 || animation;
     return time.value_or(0) + (advances ? frame / fps : 0);

@@ -8,13 +8,25 @@ Texture2DMS<float> multisampled_depth;
 SamplerState clamp_sampler;
 
 #ifdef FACTOR
-// The mean of FACTOR x FACTOR pixels.
+// The mean light of FACTOR x FACTOR pixels, into a target that does not encode.
 float4 shrink(float4 position : SV_Position) : SV_Target {
     int2 corner = int2(position.xy) * FACTOR;
     float4 sum = 0;
-    for (int y = 0; y < FACTOR; ++y)
-        for (int x = 0; x < FACTOR; ++x) sum += source.Load(int3(corner + int2(x, y), 0));
-    return sum / (FACTOR * FACTOR);
+    for (uint index = 0; index < FACTOR * FACTOR; ++index) {
+        float4 texel = source.Load(int3(corner + int2(index % FACTOR, index / FACTOR), 0));
+#ifdef ENCODED
+        texel.rgb = from_srgb(texel.rgb);
+#endif
+#ifdef STRAIGHT_ALPHA
+        texel.rgb *= max(texel.a, 1e-6);
+#endif
+        sum += texel;
+    }
+    float4 mean = sum / (FACTOR * FACTOR);
+#ifdef STRAIGHT_ALPHA
+    mean.rgb /= max(mean.a, 1e-6);
+#endif
+    return float4(nearest_encoded_level(mean.rgb), mean.a);
 }
 #endif
 

@@ -5,8 +5,11 @@ float3 nearest_encoded_level(float3 color) {
     return floor(encoded * 255 + 0.5) / 255;
 }
 
-// Its linear value, for a target that encodes.
+float3 from_srgb(float3 encoded) {
+    return encoded <= 0.04045 ? encoded / 12.92 : pow(max((encoded + 0.055) / 1.055, 1e-6), 2.4);
+}
+
+// For a target that encodes.
 float3 nearest_level(float3 color) {
-    float3 level = nearest_encoded_level(color);
-    return level <= 0.04045 ? level / 12.92 : pow(max((level + 0.055) / 1.055, 1e-6), 2.4);
+    return from_srgb(nearest_encoded_level(color));
 }
