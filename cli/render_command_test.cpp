@@ -102,6 +102,18 @@ TEST_F(RenderCommand, AShaderThatNeverEndsTimesOut) {
     EXPECT_EQ(out.files(), Names{});
 }
 
+TEST_F(RenderCommand, NeverReplacesATextureThatItRead) {
+    const std::string texture = read_file(model("sky.png"));
+    in.write("chair.png", texture);
+    const Path scene = in.write(
+        "chair.json",
+        R"({"version": 1, "scene": [{"type": "box", "material": {"type": "unlit", "color_map": {"type": "image", "file": "chair.png"}}}]})");
+    const auto result = render({to_utf8(scene), "-o", in.argument("{name}.png")});
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_TRUE(contains(result.errors, "chair.png is read by an input"));
+    EXPECT_EQ(read_file(in / "chair.png"), texture);
+}
+
 TEST_F(RenderCommand, TheManualNamesEveryOption) {
     const std::string manual = read_file(source_path("docs/commands.md"));
     for (const OptionSpec& spec : option_specs()) EXPECT_TRUE(contains(manual, "`--" + std::string(spec.name)));

@@ -4,6 +4,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 #include "renderer/core/workers.h"
@@ -16,6 +17,7 @@
 #include <atomic>
 #include <future>
 #include <map>
+#include <set>
 
 namespace frameproof::cli {
 namespace {
@@ -34,6 +36,8 @@ void check_output_names(const RenderJob& job) {
     // This also keeps a forgotten file name after -o from overwriting a model.
     if (lower_extension(utf8_path(job.output)) != ".png")
         throw InputError(format_text("-o {}: the output is a PNG, so its name must end in .png", job.output));
+    if (output_name(job, "", 0).find('{') != std::string::npos)
+        warn(format_text("-o {}: only {{name}} and {{frame}} are replaced; other braces stay in the name", job.output));
     std::map<std::string, const std::string*> writers;
     for (const std::string& input : job.inputs) {
         const auto [first, is_new] = writers.emplace(output_name(job, input, 0), &input);
@@ -43,6 +47,31 @@ void check_output_names(const RenderJob& job) {
                 job.output.find("{name}") == std::string::npos ? "put {name} in the output" : "render them apart"));
     }
 }
+
+/// Keeps a picture from replacing a texture, as "-o {name}.png" beside chair.obj and its chair.png would.
+class OverwriteGuard {
+public:
+    void add(const RenderJob& job, size_t index, const Input& input) {
+        for (const Path& file : input.files) note(file, read_, replaced_);
+        for (int frame = 0; frame < input.settings.frame_count(); ++frame)
+            note(utf8_path(output_name(job, job.inputs[index], frame)), replaced_, read_);
+    }
+
+private:
+    static void note(const Path& path, std::set<Path>& these, const std::set<Path>& others) {
+        std::error_code absent;
+        const Path real = std::filesystem::canonical(path, absent);
+        if (absent) return;
+        if (others.contains(real))
+            throw InputError(
+                format_text("{} is read by an input, and the output would replace it; choose another name or folder",
+                            to_utf8(path)));
+        these.insert(real);
+    }
+
+    std::set<Path> read_;
+    std::set<Path> replaced_;
+};
 
 /// As many as there are cores, unless their pictures would take too much memory.
 size_t encoder_count(Size size) {
@@ -101,7 +130,9 @@ void run_render_job(const RenderJob& job) {
     DeviceSettings device = given.device;
 
     FrameWriter writer(job, input.settings.size);
+    OverwriteGuard guard;
     for (size_t index = 0; index < job.inputs.size(); ++index) {
+        guard.add(job, index, input);
         const int frames = input.settings.frame_count();
         if (frames > 1 && job.output == "-")
             throw InputError(format_text("-o - writes one PNG, and there are {} frames", frames));

@@ -30,11 +30,12 @@ std::unique_ptr<FrameSlot> open_slot(Shot::State& shot) {
     return slot;
 }
 
-bool is_all(const PixelView& view, Rgba8 color) {
+bool is_all(const PixelView& view, Rgba8 background) {
+    const auto shows = [&](Rgba8 pixel) { return background.a == 0 ? pixel.a != 0 : pixel != background; };
     for (int y = 0; y < view.size.height; ++y) {
         // From the middle outwards, where a model is found soonest.
         const Rgba8* row = view.row((y + view.size.height / 2) % view.size.height);
-        if (std::any_of(row, row + view.size.width, [&](Rgba8 pixel) { return pixel != color; })) return false;
+        if (std::any_of(row, row + view.size.width, shows)) return false;
     }
     return true;
 }
@@ -116,7 +117,7 @@ PixelView Frame::pixels() {
 bool Frame::is_blank() {
     const FramePlan& plan = state_->shot->plan;
     const Settings& settings = plan.input().settings;
-    if (!plan.shows_geometry() || settings.allow_blank) return false;
+    if (!plan.has_geometry() || settings.allow_blank) return false;
     return !state_->geometry_in_view || is_all(pixels(), background_of(settings));
 }
 

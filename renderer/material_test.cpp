@@ -1,3 +1,4 @@
+#include "renderer/core/format.h"
 // Physically based materials, against the formulas of glTF and its extensions.
 #include "renderer/testing/built_scenes.h"
 #include "renderer/testing/rendering.h"
@@ -150,6 +151,18 @@ TEST(Extensions, TransmissionShowsWhatIsBehindLessWhatTheVolumeAbsorbs) {
     glass.thickness = glass.attenuation_distance = 0.25F;
     glass.attenuation_color = {1, 0.5, 1};
     EXPECT_TRUE(is_near(seen_through(2), encoded(0.96 * 0.8, 0.96 * 0.2, 0.96 * 0.4)));
+}
+
+TEST(Extensions, GlassThatReflectsNothingShowsTheBackgroundUnderEveryToneMap) {
+    const Scene scene = square_scene({.metallic = 0, .roughness = 0, .specular = 0, .transmission = 1});
+    for (const char* tonemap : {"neutral", "aces", "none"})
+        for (const uint8_t level : {20, 58, 128, 240})
+            EXPECT_TRUE(is_near(shaded(scene, {{"tonemap", tonemap},
+                                               {"exposure", "1"},
+                                               {"allow-blank", "true"},
+                                               {"background", format_text("#{0:02X}{0:02X}{0:02X}", level)}}),
+                                {level, level, level, 255}))
+                << tonemap;
 }
 
 TEST(Extensions, AQuarterWaveFilmCancelsGreenAndAHalfWaveFilmRestoresIt) {

@@ -115,6 +115,22 @@ TEST(Supersample, CoverageAddsUpToTheSquaresArea) {
     EXPECT_NEAR(covered, side * side, 1);
 }
 
+TEST(Supersample, APointKeepsTheAreaOfOnePixel) {
+    Mesh point;
+    point.topology = Topology::points;
+    point.vertices.positions = {{0.01, 0.02, 0}};
+    Scene scene;
+    add_object(scene, point, unlit_material({1, 1, 1, 1}));
+    for (const char* factor : {"1", "2", "3", "8"}) {
+        const Image image = render_input(input_of(
+            scene,
+            head_on({{"size", "16x16"}, {"msaa", "1"}, {"supersample", factor}, {"background", "transparent"}})));
+        int alpha = 0;
+        for (const Rgba8 pixel : image.pixels) alpha += pixel.a;
+        EXPECT_NEAR(alpha, 255, 2) << factor;
+    }
+}
+
 TEST(ToneMap, NeutralFollowsKhronossFormula) {
     EXPECT_EQ(tone_mapped({0.5, 0.3, 0.2}, {{"tonemap", "neutral"}}), encoded(0.46, 0.26, 0.16));
     // The peak 3.96 is compressed to 1 - 0.24^2 / 3.44, and the colour moves towards it.
@@ -167,6 +183,14 @@ TEST(Picture, BlankIsRefused) {
     for (const Options& view : {Options{{"orbit", "180,90,5"}}, Options{{"orbit", "0,90,5"}, {"target", "50,0,0"}}})
         EXPECT_TRUE(
             fails_with(ExitCode::bad_input, {"built.scene", "blank"}, [&] { render_input(input_of(scene, view)); }));
+}
+
+TEST(Picture, ColourUnderAlphaZeroIsBlank) {
+    Material glow = unlit_material({1, 1, 1, 1});
+    glow.state.write_mask = 0x7;
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"blank"}, [&] {
+        render_input(input_of(square_scene(glow), {{"size", "8x8"}, {"background", "transparent"}}));
+    }));
 }
 
 TEST(Picture, UnsupportedSampleCountListsTheSupportedOnes) {

@@ -99,6 +99,16 @@ TEST_F(UserShader, BadIncludesAreRefused) {
                            {"secret.hlsli", "outside"}, {{"confine", to_utf8(folder.path())}}));
 }
 
+TEST_F(UserShader, MembersOfStructsAreAutomaticToo) {
+    EXPECT_EQ(render_hlsl("struct G { float2 resolution; float time; }; cbuffer C { G g; }; float3 main() : SV_Target "
+                          "{ return float3(g.resolution, g.time) / 255; }",
+                          {{"time", "9"}})
+                  .at(0, 0),
+              (Rgba8{8, 4, 9, 255}));
+    EXPECT_TRUE(
+        is_refused("struct G { float gain; }; G g; float4 main() : SV_Target { return g.gain; }", {"'g.gain'"}));
+}
+
 TEST_F(UserShader, WhatItReadsMustHaveAValue) {
     EXPECT_TRUE(is_refused("float tme; float4 main() : SV_Target { return tme; }", {"'tme'", "did you mean 'time'"}));
     EXPECT_TRUE(is_refused("Texture2D wood; float4 main() : SV_Target { return wood.Load(0); }",

@@ -143,6 +143,10 @@ Outcome measure(const Measurement& measurement, const Launcher& launch, const Ru
     const Against& against = measurement.against;
     if (against.is_wanted() && measurement.stored_baseline)
         throw InputError("--baseline cannot be used with --against, --against-program or --against-option");
+    const auto& fail_on = measurement.criteria.fail_on;
+    if ((fail_on.inconclusive || fail_on.missing || fail_on.picture) && !against.is_wanted() &&
+        !measurement.stored_baseline)
+        throw InputError("--fail-on needs --baseline or --against");
     const std::vector<Variation> variations = expand_sweeps(measurement.sweeps);
     const std::vector<Workload> workloads =
         plan_workloads(measurement.input, measurement.options, variations, measurement.selection);
@@ -171,7 +175,7 @@ Outcome measure(const Measurement& measurement, const Launcher& launch, const Ru
         outcome = measure_alone(measurement, candidate, listener);
     }
     outcome.budgets = check_budgets(budgets, outcome.candidate, outcome.baseline);
-    outcome.fail_on = measurement.criteria.fail_on;
+    outcome.fail_on = fail_on;
     return outcome;
 }
 

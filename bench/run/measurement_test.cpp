@@ -124,6 +124,8 @@ TEST_F(MeasurementTest, MistakesAreErrors) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"needs --baseline or --against"}, [&] { run(); }));
     measurement.selection.tags = {"fast"};
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"no suite"}, [&] { run(); }));
+    measurement.criteria.fail_on.picture = true;
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"--fail-on needs"}, [&] { run(); }));
 }
 
 } // namespace

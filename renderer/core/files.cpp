@@ -66,7 +66,15 @@ std::string FileReader::read(const Path& path) const {
         if (error || std::mismatch(root_->begin(), root_->end(), real.begin(), real.end()).first != root_->end())
             refuse_file(path, format_text("outside {}, to which reads are confined", to_utf8(*root_)));
     }
-    return read_file(path);
+    std::string bytes = read_file(path);
+    const std::scoped_lock lock(history_->mutex);
+    history_->paths.push_back(path);
+    return bytes;
+}
+
+std::vector<Path> FileReader::history() const {
+    const std::scoped_lock lock(history_->mutex);
+    return history_->paths;
 }
 
 Path FileReader::resolve(const Path& referrer, std::string_view reference) {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace frameproof {
 
@@ -28,11 +31,19 @@ public:
     /// As read_file, and throws InputError when the path leads out of the root, through links or otherwise.
     [[nodiscard]] std::string read(const Path& path) const;
 
+    /// Every file that this reader and its copies have read.
+    [[nodiscard]] std::vector<Path> history() const;
+
     /// The path of a file that `referrer` names. Backslashes count as separators, as Windows tools write them.
     static Path resolve(const Path& referrer, std::string_view reference);
 
 private:
+    struct History {
+        std::mutex mutex;
+        std::vector<Path> paths;
+    };
     std::optional<Path> root_;
+    std::shared_ptr<History> history_ = std::make_shared<History>();
 };
 
 } // namespace frameproof

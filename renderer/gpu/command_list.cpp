@@ -93,10 +93,16 @@ void CommandList::set_targets(std::span<const TargetView> colors, const TargetVi
 
     const TargetView& first = depth ? *depth : colors.front();
     const Size size = first.texture->mip_size(first.mip);
-    const D3D12_VIEWPORT viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
+    viewport_ = {0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
     const D3D12_RECT scissor{0, 0, size.width, size.height};
-    list_->RSSetViewports(1, &viewport);
+    list_->RSSetViewports(1, &viewport_);
     list_->RSSetScissorRects(1, &scissor);
+}
+
+void CommandList::shift_viewport(float x, float y) {
+    viewport_.TopLeftX = x;
+    viewport_.TopLeftY = y;
+    list_->RSSetViewports(1, &viewport_);
 }
 
 void CommandList::clear(const TargetView& target) {

@@ -30,6 +30,8 @@ public:
     /// Binds targets, with a viewport that covers them. Pipelines that write neither depth nor stencil need
     /// `writes_depth` false: vkd3d takes the buffer's layout from the pipeline.
     void set_targets(std::span<const TargetView> colors, const TargetView* depth = nullptr, bool writes_depth = true);
+    /// Moves the viewport that set_targets chose by that many pixels.
+    void shift_viewport(float x, float y);
     /// To its clear colour, or to the far plane and stencil 0.
     void clear(const TargetView& target);
     void resolve(Texture& multisampled, Texture& destination);
@@ -55,6 +57,7 @@ private:
     ComPtr<ID3D12CommandAllocator> allocator_;
     ComPtr<ID3D12GraphicsCommandList> list_;
     StateTracker states_;
+    D3D12_VIEWPORT viewport_{};
     FenceValue submitted_;
     uint64_t draws_ = 0;
     uint64_t dispatches_ = 0;

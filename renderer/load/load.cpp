@@ -21,8 +21,7 @@ Scene load_pixel_shader(const Path& path, const FileReader& files) {
     return scene;
 }
 
-Scene load_scene(const Path& path, const Settings& settings) {
-    const FileReader files(settings.confine);
+Scene load_scene(const Path& path, const FileReader& files, const Settings& settings) {
     const std::string extension = lower_extension(path);
     if ((settings.scene || settings.variant) && !is_model_file(path))
         throw InputError(
@@ -66,11 +65,13 @@ void refuse_excess_work(const Scene& scene) {
 
 Input load_input(const Path& path, const Options& options) {
     const TimedPhase phase("load");
-    auto scene = std::make_shared<Scene>(load_scene(path, options.settings()));
+    const Settings given = options.settings();
+    const FileReader files(given.confine);
+    auto scene = std::make_shared<Scene>(load_scene(path, files, given));
     scene->file = path;
     refuse_excess_work(*scene);
     Settings settings = scene->options.under(options).settings();
-    return {std::move(scene), std::move(settings)};
+    return {std::move(scene), std::move(settings), files.history()};
 }
 
 } // namespace frameproof

@@ -1,5 +1,6 @@
 #include "renderer/passes/frame_plan.h"
 
+#include "renderer/core/log.h"
 #include "renderer/core/timings.h"
 
 namespace frameproof {
@@ -23,12 +24,15 @@ void FramePlan::assemble_passes() {
         throw InputError(
             format_text("{}: it has no geometry, so --channel has nothing to show", to_utf8(resources_.scene.file)));
 
+    if (settings.channel != OutputChannel::color && has_user_materials(resources_.scene))
+        warn(format_text("{}: --channel does not run custom materials' shaders, so it misses what they move or discard",
+                         to_utf8(resources_.scene.file)));
+
     // A lone pixel shader needs no scene under it.
     const bool has_output = targets.has(FrameTexture::output);
     if (!has_output || !draws_.batches().empty() || settings.skybox || targets.has(FrameTexture::scene) ||
         targets.has(FrameTexture::scene_linear) || targets.has(FrameTexture::depth))
         scene_pass_.emplace(resources_);
-    shows_geometry_ = !has_output && !draws_.batches().empty();
 
     picture_ = &(has_output ? targets.get(FrameTexture::output) : targets.resolved()).texture;
     if (settings.background.a == 0 && !draws_.batches().empty())

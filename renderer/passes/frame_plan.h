@@ -20,8 +20,7 @@ public:
     [[nodiscard]] const Input& input() const { return input_; }
     [[nodiscard]] gpu::Texture& picture() const { return *picture_; }
     [[nodiscard]] PixelView::Alpha alpha() const { return alpha_; }
-    /// Whether the picture should show geometry: there is some, and no pass of a user's takes its place.
-    [[nodiscard]] bool shows_geometry() const { return shows_geometry_; }
+    [[nodiscard]] bool has_geometry() const { return !draws_.batches().empty(); }
     [[nodiscard]] UINT most_passes() const;
     [[nodiscard]] double pipeline_seconds() const { return pipeline_seconds_; }
 
@@ -41,7 +40,7 @@ private:
     std::optional<FilterStep> shrink_;
     gpu::Texture* picture_ = nullptr;
     PixelView::Alpha alpha_ = PixelView::Alpha::straight;
-    bool shows_geometry_ = false;
+
     double pipeline_seconds_ = 0;
 };
 

@@ -7,7 +7,10 @@
 namespace frameproof {
 namespace {
 
-BuiltinShader vertex_shader_for(const gpu::Shader& pixel) {
+BuiltinShader vertex_shader_for(const gpu::Shader& pixel, std::string_view name) {
+    if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
+        throw InputError(format_text(
+            "{}: a full-screen shader may take only SV_Position and one pair of texture coordinates", name));
     BuiltinShader vertex{"fullscreen.hlsl", "vertex_main", gpu::ShaderStage::vertex, {{"UV_SEMANTIC", "texcoord0"}}};
     for (const gpu::SignatureElement& input : pixel.inputs) {
         if (input.is_system_value()) continue;
@@ -31,7 +34,7 @@ gpu::SharedShader sky_shader(SceneResources& resources) {
 
 FullscreenPipeline::FullscreenPipeline(Workshop& workshop, const gpu::SharedShader& pixel,
                                        const gpu::GraphicsState& state, std::string_view name)
-    : program_(workshop.pipelines.program({workshop.shaders.builtin(vertex_shader_for(*pixel)), pixel}, name)),
+    : program_(workshop.pipelines.program({workshop.shaders.builtin(vertex_shader_for(*pixel, name)), pixel}, name)),
       pipeline_(workshop.pipelines.graphics(program_, state, name)) {}
 
 void FullscreenPipeline::bind(gpu::CommandList& list) const {

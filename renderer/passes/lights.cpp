@@ -37,16 +37,31 @@ hlsl::LightConstants light_constants(const Light& light, const glm::dmat4& place
     return constants;
 }
 
-/// A directional light's map covers all that casts a shadow, with an empty rim for what lies outside it.
+/// The scene's largest object, if that is a level floor.
+const Batch* floor_of(const std::vector<Batch>& batches) {
+    const auto largest =
+        std::ranges::max_element(batches, {}, [](const Batch& batch) { return batch.bounds.radius(); });
+    if (largest == batches.end() || largest->count > 1) return nullptr;
+    return largest->bounds.most.y - largest->bounds.least.y < largest->bounds.radius() / 100 ? &*largest : nullptr;
+}
+
+/// A directional light's map covers all that casts a shadow, but for a floor, which may be vast. Outside it all is lit.
 Viewpoint directional_view(const glm::dmat4& placement, const DrawList& draws, int side) {
     const glm::dmat3 axes(placement);
+    const Batch* floor = floor_of(draws.batches());
     Bounds casters;
-    for (const Batch& batch : draws.batches())
-        for (int corner = 0; corner < 8 && casts_shadow(draws.scene().materials[batch.part.material]); ++corner)
-            casters.add(batch.bounds.corner(corner) * axes);
+    double highest = -std::numeric_limits<double>::infinity(); // towards the light
+    for (const Batch& batch : draws.batches()) {
+        const bool needs_map = &batch != floor && casts_shadow(draws.scene().materials[batch.part.material]);
+        for (int index = 0; index < 8; ++index) {
+            const glm::dvec3 corner = batch.bounds.corner(index) * axes;
+            highest = std::max(highest, corner.z);
+            if (needs_map) casters.add(corner);
+        }
+    }
     if (casters.empty() || casters.radius() == 0) return {placement, true};
     const glm::dvec2 half = max(glm::dvec2(casters.most - casters.least) / 2.0, casters.radius() / 100);
-    const glm::dvec3 eye(glm::dvec2(casters.centre()), casters.most.z + casters.radius());
+    const glm::dvec3 eye(glm::dvec2(casters.centre()), highest + casters.radius());
     return {translate(glm::dmat4(axes), eye), true, half * (1 + 8.0 / side)};
 }
 

@@ -16,6 +16,11 @@ void compile_on_all_cores(ShaderLibrary& library, const std::set<BuiltinShader>&
     parallel_for(shaders.size(), [&](size_t index) { library.builtin(shaders[index]); });
 }
 
+bool draws_strokes(const gpu::GraphicsState& state) {
+    return state.topology != D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE ||
+           state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME;
+}
+
 bool writes_depth(const gpu::GraphicsState& state) {
     return state.depth_stencil.DepthWriteMask != D3D12_DEPTH_WRITE_MASK_ZERO ||
            state.depth_stencil.StencilWriteMask != 0;
@@ -25,7 +30,8 @@ bool writes_depth(const gpu::GraphicsState& state) {
 
 SurfacePass::SurfacePass(SceneResources& resources, Purpose purpose, gpu::GraphicsState target_state,
                          std::map<std::string, gpu::View> inputs)
-    : resources_(resources), purpose_(purpose), target_state_(std::move(target_state)), inputs_(std::move(inputs)) {
+    : resources_(resources), purpose_(purpose), target_state_(std::move(target_state)), inputs_(std::move(inputs)),
+      stroke_width_(purpose == Purpose::picture ? resources.targets.size().width / resources.settings.size.width : 1) {
     Macros lighting = resources.lights.macros();
     lighting.merge(resources.environment.macros());
     std::vector<std::pair<Surface*, MaterialVariant>> builtins;
@@ -173,7 +179,10 @@ void SurfacePass::record_draws(const FrameContext& frame, std::span<const Batch*
         if (ID3D12PipelineState* wanted = pipeline(*surface, batch->mirrored); wanted != bound_pipeline)
             frame.list->SetPipelineState(bound_pipeline = wanted);
         if (!same_mesh) resources_.geometry.bind(frame.list, *batch);
-        draw(frame, *surface, *batch);
+        if (stroke_width_ > 1 && draws_strokes(surface->state))
+            draw_widened(frame, *surface, *batch);
+        else
+            draw(frame, *surface, *batch);
         last = batch;
     }
 }
@@ -189,6 +198,18 @@ void SurfacePass::bind(const FrameContext& frame, const Surface& surface) const 
     }
     const hlsl::MaterialConstants constants = material_constants(material, frame.time);
     frame.set_constants(*surface.program, frame.list.upload().push(&constants, sizeof constants));
+}
+
+// Direct3D's points and lines are one pixel wide, so supersampling would fade them. Copies side by side make up the
+// width of one pixel of the picture.
+void SurfacePass::draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch) const {
+    const float middle = static_cast<float>(stroke_width_ - 1) / 2;
+    for (int y = 0; y < stroke_width_; ++y)
+        for (int x = 0; x < stroke_width_; ++x) {
+            frame.list.shift_viewport(static_cast<float>(x) - middle, static_cast<float>(y) - middle);
+            draw(frame, surface, batch);
+        }
+    frame.list.shift_viewport(0, 0);
 }
 
 void SurfacePass::draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const {

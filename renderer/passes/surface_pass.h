@@ -42,12 +42,14 @@ private:
                       std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void bind(const FrameContext& frame, const Surface& surface) const;
     void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
+    void draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
 
     SceneResources& resources_;
     Purpose purpose_;
     gpu::GraphicsState target_state_;
     std::map<std::string, gpu::View> inputs_;
     std::map<Key, Surface> surfaces_;
+    int stroke_width_; // of points and lines, in the target's pixels
     bool needs_rehearsal_ = false;
 };
 

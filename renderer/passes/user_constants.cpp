@@ -1,7 +1,10 @@
 #include "renderer/passes/user_constants.h"
 
+#include "renderer/core/log.h"
+
 #include <bit>
 #include <cstring>
+#include <set>
 
 namespace frameproof {
 
@@ -61,6 +64,34 @@ void store_binding(std::string& bytes, const gpu::ShaderConstant& constant,
     }
 }
 
+/// "time" of "globals.time". A member of an array's element keeps its whole name.
+std::string_view member_name(std::string_view name) {
+    return name.find('[') == std::string_view::npos ? name.substr(name.rfind('.') + 1) : name;
+}
+
+std::string_view variable_name(std::string_view name) {
+    return name.substr(0, name.find_first_of(".["));
+}
+
+std::string_view struct_name(std::string_view name) {
+    return name.substr(0, name.rfind('.'));
+}
+
+/// Reflection says that a variable is read, but not which of its members. So a struct with some values gets only a
+/// warning, and the unused elements of an array get none. `given` names the variables and structs that have a value.
+void check_unset(const std::vector<std::string_view>& unset, const std::set<std::string_view>& given,
+                 std::string_view where) {
+    std::vector<std::string> zeroed;
+    for (const std::string_view name : unset) {
+        if (!given.contains(variable_name(name)))
+            throw InputError(
+                format_text("{}: the shader reads the constant '{}', which has no value and is not an automatic one{}",
+                            where, name, suggest(member_name(name), automatic_names)));
+        if (given.contains(struct_name(name))) zeroed.emplace_back(name);
+    }
+    if (!zeroed.empty()) warn(format_text("{}: with no value, these constants are 0: {}", where, join(zeroed, ", ")));
+}
+
 /// A vector is held as a matrix's first row.
 glm::dmat4 as_row(const glm::dvec4& vector) {
     return transpose(glm::dmat4(vector, {}, {}, {}));
@@ -80,22 +111,25 @@ UserConstants::UserConstants(const gpu::Program& program, const ShaderBindings& 
         for (const gpu::ShaderConstant& constant : buffer.layout->constants) declared.push_back(constant.name);
     check_binding_names(bindings.constants, "constant", declared);
 
+    std::vector<std::string_view> unset;
+    std::set<std::string_view> given;
     for (const auto& [parameter, layout] : program.constant_buffers()) {
         Block& block = blocks_.emplace_back(Block{parameter, layout->initial_bytes});
         for (const gpu::ShaderConstant& constant : layout->constants) {
-            const auto named = std::find(automatic_names.begin(), automatic_names.end(), constant.name);
+            const auto named = std::find(automatic_names.begin(), automatic_names.end(), member_name(constant.name));
             if (const auto* binding = find_binding(bindings.constants, constant.name)) {
                 store_binding(block.bytes, constant, *binding);
             } else if (named != automatic_names.end() && constant.elements == 1) {
                 block.automatic.emplace_back(&constant, static_cast<Automatic>(named - automatic_names.begin()));
                 per_object_ = per_object_ || block.automatic.back().second >= Automatic::world;
-            } else if (constant.needs_value && constant.name.find('.') == std::string::npos) {
-                throw InputError(format_text(
-                    "{}: the shader reads the constant '{}', which has no value and is not an automatic one{}",
-                    bindings.where, constant.name, suggest(constant.name, automatic_names)));
+            } else {
+                if (constant.needs_value) unset.push_back(constant.name);
+                continue;
             }
+            given.insert({variable_name(constant.name), struct_name(constant.name)});
         }
     }
+    check_unset(unset, given, bindings.where);
 }
 
 glm::dmat4 UserConstants::value_of(Automatic which, const FrameContext& frame, Size resolution,

@@ -7,6 +7,8 @@ namespace frameproof {
 /// One placed copy of a mesh, as the vertex shader reads it.
 struct Instance {
     [[nodiscard]] glm::dmat4 matrix() const;
+    /// A scale of 0 is how glTF hides a node.
+    [[nodiscard]] bool is_hidden() const { return glm::dmat3(matrix()) == glm::dmat3(0); }
 
     std::array<glm::vec4, 3> rows; // of the transform to the world, less DrawList::origin()
     uint32_t id_color;             // RGBA bytes that stand for its node

@@ -35,6 +35,7 @@ void visit_outline(const DrawList& list, const Visit& visit) {
             points = corners;
         }
         for (const Instance& instance : std::span(list.instances()).subspan(batch.first, batch.count)) {
+            if (instance.is_hidden()) continue;
             const glm::dmat4 matrix = instance.matrix();
             for (const glm::vec3& point : points) visit(glm::dvec3(matrix * glm::dvec4(point, 1)));
         }
@@ -51,6 +52,18 @@ void visit_sequence(DrawList& list, const Settings& settings, const Visit& visit
         list.set_time(settings.time_of(static_cast<int>(sample * (frames - 1) / std::max(samples - 1, 1))));
         visit_outline(list, visit);
     }
+}
+
+/// Brings the near plane in for objects that are close to the eye of a vast scene, at a cost in the precision of depth.
+double near_plane_for(const DrawList& list, const Viewpoint& viewpoint) {
+    const double corner_cosine = 1 / length(glm::dvec3(viewpoint.half_extent, 1));
+    double nearest = viewpoint.near_plane;
+    if (nearest > viewpoint.far_plane / 1000) return nearest;
+    for (const Batch& batch : list.batches())
+        if (const double gap = distance(viewpoint.eye(), clamp(viewpoint.eye(), batch.bounds.least, batch.bounds.most));
+            gap > 0)
+            nearest = std::min(nearest, 0.9 * gap * corner_cosine);
+    return std::max(nearest, viewpoint.far_plane * 1e-6);
 }
 
 /// The area-weighted mean of the triangles' normals: zero for a closed model, a unit vector for a flat one.
@@ -145,6 +158,7 @@ Viewpoint Framing::viewpoint(const DrawList& list, int frame) const {
     if (!bounds.empty() && has_user_materials(list.scene()))
         bounds = {bounds.least - bounds.radius(), bounds.most + bounds.radius()};
     viewpoint.fit_depth(bounds);
+    if (!viewpoint.orthographic) viewpoint.near_plane = near_plane_for(list, viewpoint);
     if (camera_) {
         viewpoint.far_plane = camera_->far_plane.value_or(viewpoint.far_plane);
         viewpoint.near_plane = camera_->near_plane.value_or(std::min(viewpoint.near_plane, viewpoint.far_plane * 0.99));

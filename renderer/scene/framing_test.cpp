@@ -83,6 +83,21 @@ TEST(Framing, TinyHugeAndDistantModelsLookTheSame) {
     }
 }
 
+TEST(Framing, PassesOverANodeOfScaleZero) {
+    Scene scene = square_scene({});
+    const glm::dvec3 eye = framed_viewpoint(scene, {{"orbit", "0,90"}}).eye();
+    add_object(scene, test_square(), {}, {.translation = {5, 0, 0}, .scale = {0, 0, 0}});
+    EXPECT_EQ(framed_viewpoint(scene, {{"orbit", "0,90"}}).eye(), eye);
+}
+
+TEST(Framing, TheNearPlaneComesBeforeWhatIsCloseInAVastScene) {
+    Scene scene = square_scene({});
+    add_object(scene, test_square(), {}, {.translation = {0, 0, -1e5}});
+    const Id<Node> node = scene.nodes.add({.transform = {.translation = {0, 0, 0.5}}});
+    scene.cameras.add({.name = "close", .node = node});
+    EXPECT_LT(framed_viewpoint(scene, {{"camera", "close"}}).near_plane, 0.5);
+}
+
 TEST(Framing, ASheetIsSeenFromItsFront) {
     for (const glm::dvec3& normal :
          {glm::dvec3(0, 0, -1), glm::dvec3(-1, 0, 0), glm::dvec3(0, -1, 0), glm::dvec3(0, 1, 0)}) {

@@ -12,6 +12,7 @@ struct Scene;
 struct Input {
     std::shared_ptr<const Scene> scene;
     Settings settings;
+    std::vector<std::filesystem::path> files; // that it was loaded from
 };
 
 } // namespace frameproof

@@ -88,7 +88,7 @@ glm::ivec4 pixels_covered(const Bounds& box, const Viewpoint& viewpoint, Size si
         if (corner.z <= 0) return whole; // before the near plane
         shown.add(glm::dvec3(corner.x, -corner.y, 0) / corner.w);
     }
-    constexpr double margin = 4; // for the width of lines and points, and for the GPU's rounding
+    constexpr double margin = 8; // for the width of lines and points, and for the GPU's rounding
     const auto to_pixel = [&](const glm::dvec2& at, double offset) {
         return clamp((at + 1.0) / 2.0 * pixels + offset, glm::dvec2(0), pixels);
     };

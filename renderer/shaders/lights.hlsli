@@ -19,10 +19,11 @@ float lit_share(LightConstants light, float3 position) {
     float depth = saturate(at.z);
     // Four bilinear comparisons make a tent three texels wide.
     float2 nudge = float2(0.5, -0.5) / SHADOW_SIDE;
-    return 0.25 * (shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xx, light.shadow_layer), depth) +
-                   shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xy, light.shadow_layer), depth) +
-                   shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yx, light.shadow_layer), depth) +
-                   shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yy, light.shadow_layer), depth));
+    float lit = 0.25 * (shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xx, light.shadow_layer), depth) +
+                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xy, light.shadow_layer), depth) +
+                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yx, light.shadow_layer), depth) +
+                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yy, light.shadow_layer), depth));
+    return max(abs(at.x), abs(at.y)) < 1 ? lit : 1;
 }
 #endif
 

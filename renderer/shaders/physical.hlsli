@@ -19,7 +19,7 @@ float3 transmitted_light(Surface s) {
     float3 onward = s.thickness > 0 ? reflect(s.to_viewer, inside) : -s.to_viewer;
     float3 beyond = environment_radiance(onward, blur * (s.thickness > 0 ? 0.75 : 1));
 #else
-    float3 beyond = view.background / view.exposure;
+    float3 beyond = light_that_shows_as(view.background);
 #endif
     return behind.rgb + (1 - behind.a) * beyond;
 }

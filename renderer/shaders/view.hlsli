@@ -46,3 +46,18 @@ float3 tone_map(float3 light) {
 #endif
     return saturate(color);
 }
+
+// The inverse, so that the background keeps its colour through clear glass. It is exact for greys.
+float3 light_that_shows_as(float3 color) {
+#if defined(TONE_MAP_NEUTRAL)
+    float peak = clamp(largest(color), 0.76, 0.99);
+    color *= (0.52 + 0.24 * 0.24 / (1 - peak)) / peak;
+    float least = min(color.r, min(color.g, color.b));
+    color += least < 0.04 ? sqrt(least / 6.25) - least : 0.04;
+#elif defined(TONE_MAP_ACES)
+    float3 a = 1 - 0.983729 * color;
+    float3 b = 0.0245786 - 0.4329510 * color;
+    color = 0.6 * (sqrt(b * b + 4 * a * (0.000090537 + 0.238081 * color)) - b) / (2 * a);
+#endif
+    return color / view.exposure;
+}

@@ -36,7 +36,6 @@ def turntable(bench: Bench) -> Iterator[Row]:
 
 def objects(bench: Bench) -> Iterator[Row]:
     for label, option in (("", "--no-batching=false"), (", --no-batching", "--no-batching")):
-        # The camera moves, so that nothing of one frame's culling and sorting serves the next.
         entry = medians(bench, STRESS / "draw_calls.json", "--turntable=36", option)[0]
         yield Row(f"10,000 objects with 100 materials{label}, CPU time of a frame", f"{entry['cpu_time']:.2f} ms", "",
                   f"{entry['draws']:,} draws", "under 3 ms", entry["cpu_time"] < 3)

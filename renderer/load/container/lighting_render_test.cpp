@@ -125,6 +125,18 @@ TEST_F(Shadows, OfADirectionalLightFallWhereItsRaysSay) {
     for (int y = 0; y < side; ++y) EXPECT_TRUE(is_near(image.at(8, y), encoded(lit, lit, lit)));
 }
 
+TEST_F(Shadows, StaySharpOnAVastFloor) {
+    // Seen from above, a card at a height of 1 shades the floor from x = 0.75 to 1.25.
+    const Image image =
+        render(R"({"type": "plane", "size": 5000}, {"type": "plane", "size": 0.5, "position": [0, 1, 0]},
+                                  {"type": "directional_light", "direction": [1, -1, 0], "shadow": true})",
+               {{"orbit", "0,0,5"}});
+    for (int x = 0; x < side; ++x)
+        if (const double off = std::abs(point_at(x, 32).x - 1); std::abs(off - 0.25) > 0.02) {
+            EXPECT_EQ(image.at(x, 32).r == 0, off < 0.25) << x;
+        }
+}
+
 TEST_F(Shadows, OfASpotLightSpread) {
     expect_shadow(under(R"("type": "spot_light", "position": [3.5, 0, 2], "target": 0, "inner_angle": 40,
                            "attenuation": [1, 0, 0])"),

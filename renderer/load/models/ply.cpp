@@ -16,24 +16,23 @@ public:
     PlyTriple(std::optional<size_t> x, std::optional<size_t> y, std::optional<size_t> z) {
         if (x && y && z) places_ = {*x, *y, *z};
     }
-    static PlyTriple color_of(const PlyElement& element) {
-        const auto red = element.find({"red", "diffuse_red", "r"});
-        PlyTriple color(red, element.find({"green", "diffuse_green", "g"}),
-                        element.find({"blue", "diffuse_blue", "b"}));
-        const PlyType type = red ? element.properties[*red].type : PlyType::f32;
-        color.unit_ = type == PlyType::u16 ? 65535 : type < PlyType::f32 ? 255 : 1;
-        return color;
-    }
 
     explicit operator bool() const { return !places_.empty(); }
     [[nodiscard]] glm::dvec3 read(const PlyReader& reader) const {
-        return glm::dvec3(reader.value(places_[0]), reader.value(places_[1]), reader.value(places_[2])) / unit_;
+        return {reader.value(places_[0]), reader.value(places_[1]), reader.value(places_[2])};
     }
 
 private:
     std::vector<size_t> places_;
-    double unit_ = 1;
 };
+
+/// Scanners put levels of 0 to 255 in floats and in 16 bits too, so the values tell the range, and not the type.
+void decode_colors(std::vector<glm::vec4>& colors, bool whole_numbers) {
+    float peak = 0;
+    for (const glm::vec4& color : colors) peak = std::max({peak, color.r, color.g, color.b});
+    const double white = peak > 255 ? 65535 : whole_numbers || peak > 2 ? 255 : 1;
+    for (glm::vec4& color : colors) color = vertex_color(glm::dvec3(color) / white);
+}
 
 class PlyLoader {
 public:
@@ -59,18 +58,26 @@ public:
             mesh_.indices = std::move(edges_);
         }
         if (!corner_uvs_.empty() || !corner_colors_.empty()) give_each_corner_a_vertex();
+        decode_colors(mesh_.vertices.colors, whole_colors_);
         const Id<Material> material = textured_material();
         model_.add(std::move(mesh_), material);
         return model_.finish();
     }
 
 private:
+    /// Those of vertices come before those of faces.
+    PlyTriple color_of(const PlyElement& element) {
+        const auto red = element.find({"red", "diffuse_red", "r"});
+        if (red && mesh_.vertices.colors.empty()) whole_colors_ = element.properties[*red].type < PlyType::f32;
+        return {red, element.find({"green", "diffuse_green", "g"}), element.find({"blue", "diffuse_blue", "b"})};
+    }
+
     void read_vertices(const PlyElement& element) {
         Vertices& vertices = mesh_.vertices;
         const PlyTriple position(element.find({"x"}), element.find({"y"}), element.find({"z"}));
         const PlyTriple normal(element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}),
                                element.find({"nz", "normal_z"}));
-        const PlyTriple color = PlyTriple::color_of(element);
+        const PlyTriple color = color_of(element);
         const auto u = element.find({"s", "u", "texture_u", "texture_s"});
         const auto v = element.find({"t", "v", "texture_v", "texture_t"});
         if (!position) reader_.fail("the vertices have no x, y and z");
@@ -81,7 +88,7 @@ private:
             reader_.read_row(element);
             vertices.positions.push_back(model_.local(position.read(reader_)));
             if (normal) vertices.normals.emplace_back(normal.read(reader_));
-            if (color) vertices.colors.push_back(vertex_color(color.read(reader_)));
+            if (color) vertices.colors.push_back(glm::vec4(color.read(reader_), 1));
             if (u && v) vertices.uvs[0].emplace_back(reader_.value(*u), 1 - reader_.value(*v));
         }
     }
@@ -103,7 +110,7 @@ private:
     void read_faces(const PlyElement& element) {
         const size_t indices = index_list(element);
         const auto texcoord = element.find({"texcoord"}, true);
-        const PlyTriple color = PlyTriple::color_of(element);
+        const PlyTriple color = color_of(element);
         std::vector<uint32_t> corners;
         for (uint64_t row = 0; row < element.count; ++row) {
             reader_.read_row(element);
@@ -122,7 +129,7 @@ private:
                                                       : glm::vec2(uvs[2 * corner], 1 - uvs[2 * corner + 1]));
             }
             if (color && mesh_.vertices.colors.empty())
-                corner_colors_.resize(mesh_.indices.size(), vertex_color(color.read(reader_)));
+                corner_colors_.resize(mesh_.indices.size(), glm::vec4(color.read(reader_), 1));
         }
     }
 
@@ -186,6 +193,7 @@ private:
     std::vector<uint32_t> edges_;
     std::vector<glm::vec2> corner_uvs_;
     std::vector<glm::vec4> corner_colors_;
+    bool whole_colors_ = false;
 };
 
 } // namespace

@@ -54,6 +54,19 @@ TEST(Ply, TextAndBothByteOrdersAgree) {
     }
 }
 
+TEST(Ply, ColoursHaveTheRangeThatTheirValuesShow) {
+    for (const auto& [type, values] : {std::pair{"float", "1 0.50196 0"},
+                                       {"float", "255 128 0"},
+                                       {"ushort", "255 128 0"},
+                                       {"ushort", "65535 32896 0"}}) {
+        const Mesh mesh = ply_mesh(
+            format_text("ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float "
+                        "z\nproperty {0} red\nproperty {0} green\nproperty {0} blue\nend_header\n0 0 0 {1}\n",
+                        type, values));
+        EXPECT_LT(glm::distance(mesh.vertices.colors.at(0), glm::vec4(1, 0.21586, 0, 1)), 1e-4) << values;
+    }
+}
+
 TEST(Ply, ReadsCloudsEdgesAndStrips) {
     EXPECT_EQ(ply_mesh(text_ply("element face 0\nelement camera 1\nproperty float k\n", "nan")).topology,
               Topology::points);
