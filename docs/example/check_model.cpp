@@ -1,9 +1,9 @@
 // Renders a model on the software device, and compares the picture with a golden image.
-#include <golden/compare/compare.h>
-#include <renderer/core/error.h>
-#include <renderer/image/png.h>
-#include <renderer/load/load.h>
-#include <renderer/renderer.h>
+#include <frameproof/golden/compare/compare.h>
+#include <frameproof/renderer/core/error.h>
+#include <frameproof/renderer/image/png.h>
+#include <frameproof/renderer/load/load.h>
+#include <frameproof/renderer/renderer.h>
 
 #include <iostream>
 

@@ -3,9 +3,9 @@ include(CMakePackageConfigHelpers)
 
 set(archive_folder ${CMAKE_INSTALL_LIBDIR}/frameproof)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/frameproof)
-set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/frameproof)
 
-# The library's whole interface. None of these includes a third-party header.
+# The library's whole interface. None of these includes a third-party header. They are installed under frameproof/,
+# since many a user's engine has a renderer/renderer.h of its own.
 set(public_headers
     golden/compare/compare.h
     renderer/core/adapter_info.h
@@ -20,9 +20,12 @@ set(public_headers
     renderer/scene/options.h
     renderer/scene/settings.h)
 foreach(header IN LISTS public_headers)
-    cmake_path(GET header PARENT_PATH folder)
-    install(FILES ${header} DESTINATION ${header_folder}/${folder})
+    file(READ ${header} text)
+    string(REPLACE "#include \"" "#include \"frameproof/" text "${text}")
+    file(CONFIGURE OUTPUT include/frameproof/${header} CONTENT "${text}" @ONLY)
 endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
 
 # Exports a folder's library, and those that it links, under names that are no part of the interface.
 function(frameproof_export_internal target)
@@ -47,7 +50,8 @@ function(frameproof_export name)
     set_target_properties(frameproof_public_${name} PROPERTIES EXPORT_NAME ${name})
     target_compile_features(frameproof_public_${name} INTERFACE cxx_std_20)
     target_link_libraries(frameproof_public_${name} INTERFACE ${ARGN})
-    install(TARGETS frameproof_public_${name} EXPORT library INCLUDES DESTINATION ${header_folder})
+    target_include_directories(frameproof_public_${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+    install(TARGETS frameproof_public_${name} EXPORT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     foreach(target IN LISTS ARGN)
         frameproof_export_internal(${target})
     endforeach()
