@@ -30,6 +30,13 @@ TEST_F(RenderCommand, TheSameCommandGivesTheSameBytesInABatchAloneAndOnStdout) {
                   read_file(out / ("\xE5\x9B\xBE a/" + to_utf8(Path(input).stem()) + ".png")));
 }
 
+TEST_F(RenderCommand, ExpandsWildcardsThatTheShellLeft) {
+    for (const char* name : {"a.hlsl", "b.HLSL", "c.txt"}) in.write(name, "float4 main() : SV_Target { return 1; }");
+    ASSERT_EQ(render({in.argument("*.hlsl"), "-o", out.argument("{name}.png")}).exit_code, 0);
+    EXPECT_EQ(out.files(), (Names{"a.png", "b.png"}));
+    EXPECT_TRUE(contains(render({in.argument("*.glb"), "-o", "-"}).errors, "*.glb: no such file"));
+}
+
 TEST_F(RenderCommand, ASequenceIsNumberedFromZeroAndMayHaveEmptyViews) {
     ASSERT_EQ(render({model("half_grey.gltf"), "--turntable", "3", "--orbit", "0,90,5", "-o",
                       out.argument("{name}-{frame}.PNG")})

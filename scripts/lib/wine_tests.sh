@@ -78,7 +78,7 @@ check_awkward_paths() {
     cp golden/scenes/lighthouse.glb "$folder/灯塔 one.GLB"
     frameproof render "$PWD/golden/scenes/lighthouse.glb" --size 64x64 -o - >/tmp/piped.png
     cd "$folder"
-    frameproof render "灯塔 one.GLB" --size 64x64 -o 'Z:\tmp\my models 模型\图 片\{name}.png'
+    frameproof render "灯塔 *.glb" --size 64x64 -o 'Z:\tmp\my models 模型\图 片\{name}.png'
     cmp /tmp/piped.png "图 片/灯塔 one.png"
     expect_exit 2 "没有.glb: no such file" render 没有.glb -o none.png
 }
