@@ -8,7 +8,7 @@ require_chroot() {
     return 1
 }
 
-# make_root SUITE FOLDER: a minimal system whose apt reaches the same mirror as this machine's.
+# make_root SUITE FOLDER: a minimal system whose apt reaches the same mirror as this machine's, in the same way.
 make_root() {
     local suite=$1 folder=$2 mirror proxy
     install_packages debootstrap debian-archive-keyring
@@ -20,7 +20,7 @@ make_root() {
     as_root env "http_proxy=${proxy:-${http_proxy:-}}" unshare --mount \
         debootstrap --variant=minbase "$suite" "$folder" "$mirror" >/dev/null
     {
-        apt-config dump Acquire::http::Proxy
+        apt-config dump Acquire::http::Proxy Acquire::Check-Valid-Until Acquire::Check-Date
         echo 'Acquire::Languages "none"; Acquire::Retries "3"; DPkg::Options { "--force-unsafe-io"; };'
     } | as_root tee "$folder/etc/apt/apt.conf.d/90frameproof" >/dev/null
 }
