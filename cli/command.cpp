@@ -3,8 +3,7 @@
 #include "renderer/core/files.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-
-#include <cmath>
+#include "renderer/core/values.h"
 
 namespace frameproof::cli {
 namespace {
@@ -13,11 +12,12 @@ template <class Number>
 Argument ranged_option(std::string names, std::string placeholder, Number& value, Number least, Number most,
                        std::string help) {
     const auto accept = [&value, least, most, names](const std::string& text) {
-        const auto number = parse_number(text);
-        if (!number || *number < least || *number > most || static_cast<Number>(*number) != *number)
-            throw InputError(format_text("{}: expected a {}number from {} to {}, found '{}'", split(names, ',').back(),
-                                         std::is_integral_v<Number> ? "whole " : "", least, most, text));
-        value = static_cast<Number>(*number);
+        blame(split(names, ',').back(), [&] {
+            if constexpr (std::is_integral_v<Number>)
+                value = static_cast<Number>(whole_number_in(text, least, most));
+            else
+                value = number_in(text, least, most);
+        });
     };
     return {std::move(names), Argument::Count::one, std::move(placeholder), std::move(help), accept};
 }

@@ -7,12 +7,12 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 #include "renderer/core/workers.h"
 #include "renderer/image/png.h"
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace frameproof::cli {
 namespace {
@@ -36,12 +36,8 @@ void choose_metrics(std::string_view names, CompareOptions& options) {
 
 Region parse_region(std::string_view text) {
     std::vector<int> numbers;
-    for (const std::string_view part : split(text, ',')) {
-        const double number = parse_number(part).value_or(-1);
-        numbers.push_back(number >= 0 && number <= limits::image_side && number == std::trunc(number)
-                              ? static_cast<int>(number)
-                              : -1);
-    }
+    for (const std::string_view part : split(text, ','))
+        numbers.push_back(static_cast<int>(parse_whole_number(part, 0, limits::image_side).value_or(-1)));
     if (numbers.size() != 4 || std::ranges::min(numbers) < 0)
         throw InputError(format_text("--ignore: expected X,Y,WIDTH,HEIGHT in pixels, found '{}'", text));
     return {numbers[0], numbers[1], numbers[2], numbers[3]};

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "renderer/core/failure.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
@@ -106,11 +107,6 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
     throw InputError("a command is needed\n\n" + app.help());
 }
 
-int report_failure(ExitCode code, std::string_view message) {
-    print_message(format_text("frameproof: {}", message));
-    return static_cast<int>(code);
-}
-
 } // namespace
 
 int run_program(std::vector<std::string> arguments) {
@@ -118,17 +114,10 @@ int run_program(std::vector<std::string> arguments) {
         [](std::string_view message) { print_message(format_text("frameproof: warning: {}", message)); });
     try {
         return static_cast<int>(parse_and_run(std::move(arguments)));
-    } catch (const Error& error) {
-        return report_failure(error.code(), error.what());
-    } catch (const std::bad_alloc&) {
-        return report_failure(ExitCode::device_failure, "out of memory");
-    } catch (const std::system_error& error) {
-        // Under a cap on memory, starting a thread is often the first thing to fail.
-        const bool exhausted = error.code() == std::errc::resource_unavailable_try_again;
-        return exhausted ? report_failure(ExitCode::device_failure, "out of memory or threads")
-                         : report_failure(ExitCode::bad_input, error.what());
-    } catch (const std::exception& error) {
-        return report_failure(ExitCode::bad_input, format_text("internal error: {}", error.what()));
+    } catch (const std::exception& exception) {
+        const Error error = to_error(exception);
+        print_message(format_text("frameproof: {}", error.what()));
+        return static_cast<int>(error.code());
     } catch (const Interrupted&) {
         print_message("frameproof: interrupted");
         return interrupted_exit_code;

@@ -4,9 +4,9 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 
 #include <array>
-#include <cmath>
 
 namespace frameproof {
 namespace {
@@ -17,16 +17,6 @@ Tolerance preset_named(std::string_view name) {
     if (name == "cross-device") return Tolerance::cross_device();
     constexpr std::array<std::string_view, 3> names{"exact", "default", "cross-device"};
     throw InputError(format_text("unknown tolerance '{}'{}", name, suggest(name, names)));
-}
-
-template <class Number>
-Number tolerance_number(std::string_view key, std::string_view text, Number most) {
-    const double number = parse_number(text).value_or(-1);
-    if (number < 0 || number > static_cast<double>(most) ||
-        (std::is_integral_v<Number> && number != std::trunc(number)))
-        throw InputError(format_text("{} must be a {}number from 0 to {}, found '{}'", key,
-                                     std::is_integral_v<Number> ? "whole " : "", most, text));
-    return static_cast<Number>(number);
 }
 
 } // namespace
@@ -57,19 +47,20 @@ Tolerance Tolerance::parse(std::string_view text) {
 }
 
 void adjust_tolerance(Tolerance& tolerance, std::string_view key, std::string_view value) {
+    const auto count = [&](int64_t most) { return blame(key, [&] { return whole_number_in(value, 0, most); }); };
     const auto limit = [&](double most) {
-        return value == "none" ? std::nullopt : std::optional(tolerance_number(key, value, most));
+        return value == "none" ? std::nullopt : std::optional(blame(key, [&] { return number_in(value, 0, most); }));
     };
     if (key == "levels") {
-        tolerance.levels = tolerance_number(key, value, 255);
+        tolerance.levels = static_cast<int>(count(255));
     } else if (key == "edges") {
         if (value != "true" && value != "false")
             throw InputError(format_text("edges must be true or false, found '{}'", value));
         tolerance.edges = value == "true";
     } else if (key == "specks") {
-        tolerance.specks = tolerance_number(key, value, 24);
+        tolerance.specks = static_cast<int>(count(24));
     } else if (key == "pixels") {
-        tolerance.pixels = tolerance_number<size_t>(key, value, limits::image_pixels);
+        tolerance.pixels = static_cast<size_t>(count(limits::image_pixels));
     } else if (key == "drift") {
         tolerance.drift = limit(255);
     } else if (key == "flip") {

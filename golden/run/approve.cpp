@@ -1,6 +1,6 @@
 #include "golden/run/approve.h"
 
-#include "golden/suite/names.h"
+#include "golden/suite/glob.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"

@@ -1,5 +1,6 @@
 #include "golden/run/goldens.h"
 
+#include "golden/suite/glob.h"
 #include "golden/suite/names.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"

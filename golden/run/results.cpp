@@ -2,9 +2,11 @@
 
 #include "golden/compare/comparison_json.h"
 #include "golden/suite/case_keys.h"
+#include "golden/suite/glob.h"
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/values.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 #include "renderer/image/color.h"
 
 #include <algorithm>
@@ -126,15 +127,6 @@ Region read_region(const Field& field) {
     const auto numbers = whole_numbers(field, 4, limits::image_side, "[X, Y, WIDTH, HEIGHT]");
     if (numbers[2] == 0 || numbers[3] == 0) field.fail("the region has no pixels");
     return {numbers[0], numbers[1], numbers[2], numbers[3]};
-}
-
-std::string typed_text(const Field& value) {
-    if (value.is<bool>()) return value.boolean() ? "true" : "false";
-    if (value.is<double>()) return format_text("{}", value.number());
-    if (!value.is<Json::Array>()) return value.text();
-    std::vector<std::string> parts;
-    for (const Field& item : value.items()) parts.push_back(typed_text(item));
-    return join(parts, ",");
 }
 
 Tolerance CaseTolerance::under(const std::optional<Tolerance>& preset) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "golden/suite/suite.h"
-#include "renderer/core/error.h"
 
 namespace frameproof {
 
@@ -15,17 +14,5 @@ void apply_case_key(Case& target, std::string_view key, const Field& value);
 
 /// [X, Y, WIDTH, HEIGHT].
 Region read_region(const Field& field);
-/// A number, flag or text, as it would be typed. The items of a list are joined by commas.
-std::string typed_text(const Field& value);
-
-/// Runs `action`, and reports an InputError from it at `field`.
-template <class Action>
-auto blame(const Field& field, Action action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        field.fail(error.what());
-    }
-}
 
 } // namespace frameproof

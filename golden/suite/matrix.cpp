@@ -1,10 +1,11 @@
 #include "golden/suite/matrix.h"
 
 #include "golden/suite/case_keys.h"
-#include "golden/suite/names.h"
+#include "golden/suite/glob.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 
 #include <algorithm>
 

@@ -1,13 +1,13 @@
 #include "golden/suite/suite.h"
 
-#include "golden/suite/names.h"
+#include "golden/suite/glob.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace frameproof {
@@ -36,10 +36,9 @@ void refuse_idle_choices(const Suite& suite, const Selection& selection) {
 
 Shard Shard::parse(std::string_view text) {
     const auto parts = split(text, '/');
-    const double index = parse_number(parts.front()).value_or(0);
-    const double count = parts.size() == 2 ? parse_number(parts.back()).value_or(0) : 0;
-    if (index < 1 || index > count || count > limits::suite_cases || index != std::trunc(index) ||
-        count != std::trunc(count))
+    const int64_t count = parse_whole_number(parts.back(), 1, limits::suite_cases).value_or(0);
+    const int64_t index = parse_whole_number(parts.front(), 1, count).value_or(0);
+    if (parts.size() != 2 || index == 0)
         throw InputError(format_text("--shard: expected I/N with I from 1 to N, such as 2/4, found '{}'", text));
     return {static_cast<int>(index), static_cast<int>(count)};
 }

@@ -113,6 +113,7 @@ TEST(CaseName, BecomesAFileNameThatEverySystemTakes) {
     EXPECT_EQ(file_stem_of("<b>:50%"), "%3Cb%3E%3A50%25");
     EXPECT_EQ(file_stem_of("..\\up"), "..%5Cup");
     EXPECT_EQ(file_stem_of("@nvidia/Con/.. "), "%40nvidia/%43on/..%20");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"not UTF-8"}, [] { file_stem_of("caf\xE9"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"too long"}, [] { file_stem_of(std::string(201, 'a')); }));
 }
 

@@ -1,6 +1,7 @@
 #include "renderer/core/text.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/utf8.h"
 
 #include <algorithm>
 #include <charconv>
@@ -99,21 +100,23 @@ std::string suggest(std::string_view name, std::span<const std::string_view> kno
 }
 
 std::string escape_markup(std::string_view text) {
+    constexpr std::string_view replacement = "\xEF\xBF\xBD";
     std::string escaped;
-    for (const char letter : text) {
+    for (const char letter : to_valid_utf8(text)) {
         if (std::string_view("&<>\"'\t\n\r").find(letter) != std::string_view::npos)
             escaped += format_text("&#{};", static_cast<int>(letter));
         else if (is_control(letter))
-            escaped += "\xEF\xBF\xBD"; // XML has no spelling for the other control characters
+            escaped += replacement; // XML has no spelling for the other control characters
         else
             escaped += letter;
     }
-    return escaped;
+    // Nor for U+FFFE and U+FFFF.
+    return replace_all(replace_all(escaped, "\xEF\xBF\xBE", replacement), "\xEF\xBF\xBF", replacement);
 }
 
 std::string escape_markdown(std::string_view text) {
     std::string escaped;
-    for (const char letter : text) {
+    for (const char letter : to_valid_utf8(text)) {
         if (std::string_view("\\`*_[]<>|~#!&@$").find(letter) != std::string_view::npos) escaped += '\\';
         escaped += is_control(letter) ? ' ' : letter;
     }

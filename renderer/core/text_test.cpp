@@ -34,5 +34,11 @@ TEST(Text, EscapedTextIsInert) {
     EXPECT_EQ(escape_markdown("a|b\n[c](d)*"), "a\\|b \\[c\\](d)\\*");
 }
 
+TEST(Text, EscapedTextIsUtf8ThatXmlAllows) {
+    // Latin-1, an overlong slash, a character cut short, and U+FFFF.
+    EXPECT_EQ(escape_markup("caf\xE9 \xC0\xAF \xE8\x8C \xEF\xBF\xBF"), "caf\uFFFD \uFFFD\uFFFD \uFFFD \uFFFD");
+    EXPECT_EQ(escape_markdown("caf\xE9"), "caf\uFFFD");
+}
+
 } // namespace
 } // namespace frameproof

@@ -5,6 +5,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 #include "renderer/image/color.h"
 
 #include <algorithm>
@@ -20,18 +21,8 @@ using enum OptionSpec::Kind;
     throw InputError(format_text("expected {}, found '{}'", form, found));
 }
 
-double number_in(Text text, double least, double most) {
-    const auto number = parse_number(text);
-    if (!number || *number < least || *number > most)
-        expected(format_text("a number from {} to {}", least, most), text);
-    return *number;
-}
-
 int count_up_to(Text text, int most) {
-    const double number = parse_number(text).value_or(0);
-    if (number < 1 || number > most || number != std::trunc(number))
-        expected(format_text("a whole number from 1 to {}", most), text);
-    return static_cast<int>(number);
+    return static_cast<int>(whole_number_in(text, 1, most));
 }
 
 std::vector<double> number_list(Text text, char separator, size_t fewest, size_t most, Text form) {

@@ -4,6 +4,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 
 #include <algorithm>
 
@@ -19,19 +20,9 @@ const OptionSpec& spec_named(std::string_view name) {
     throw InputError(format_text("unknown option '{}'{}", name, suggest(name, names)));
 }
 
-std::string scalar_text(const Field& field) {
-    if (field.is<bool>()) return field.boolean() ? "true" : "false";
-    return field.is<double>() ? format_text("{}", field.number()) : field.text();
-}
-
 /// A value in a file, as it would be written on the command line.
 std::string option_text(std::string_view name, const Field& field) {
-    if (field.is<Json::Array>()) {
-        std::vector<std::string> parts;
-        for (const Field& item : field.items()) parts.push_back(scalar_text(item));
-        return join(parts, name == "size" ? "x" : ",");
-    }
-    const std::string text = scalar_text(field);
+    const std::string text = typed_text(field, name == "size" ? "x" : ",");
     const bool is_path =
         name == "include" || name == "confine" || (name == "env" && text != "studio" && text != "none");
     return is_path ? to_utf8(field.path()) : text;
@@ -54,27 +45,16 @@ void Options::insert(const OptionSpec& spec, std::string_view value) {
 
 Options& Options::add(std::string_view name, std::string_view value) {
     const OptionSpec& spec = spec_named(name);
-    try {
-        insert(spec, value);
-    } catch (const InputError& error) {
-        throw InputError(format_text("--{}: {}", name, error.what()));
-    }
+    blame(format_text("--{}", name), [&] { insert(spec, value); });
     return *this;
 }
 
 Options& Options::add(std::string_view name, const Field& value) {
-    const auto at = [](const Field& field, const auto& action) -> decltype(auto) {
-        try {
-            return action();
-        } catch (const InputError& error) {
-            field.fail(error.what());
-        }
-    };
-    const OptionSpec& spec = at(value, [&]() -> const OptionSpec& { return spec_named(name); });
+    const OptionSpec& spec = blame(value, [&]() -> const OptionSpec& { return spec_named(name); });
     const bool several = spec.kind == OptionSpec::Kind::list && value.is<Json::Array>();
     for (const Field& item : several ? value.items() : std::vector{value}) {
         const std::string text = option_text(name, item);
-        at(item, [&] { insert(spec, text); });
+        blame(item, [&] { insert(spec, text); });
     }
     return *this;
 }

@@ -1,0 +1,78 @@
+#include "golden/suite/glob.h"
+
+#include "renderer/core/interrupt.h"
+#include "renderer/core/text.h"
+
+#include <map>
+#include <set>
+
+namespace frameproof {
+namespace {
+
+void collect_matches(const Path& at, std::span<const std::string_view> parts, std::set<std::string>& found) {
+    std::error_code unreadable;
+    if (parts.empty()) {
+        if (is_regular_file(at, unreadable)) found.insert(to_utf8(at));
+        return;
+    }
+    if (!is_glob(parts.front())) return collect_matches(at / utf8_path(parts.front()), parts.subspan(1), found);
+    throw_if_interrupted();
+    const bool any_depth = parts.front() == "**" && parts.size() > 1;
+    if (any_depth) collect_matches(at, parts.subspan(1), found);
+    const std::string glob = to_lower(parts.front());
+    for (const auto& entry : std::filesystem::directory_iterator(at.empty() ? "." : at, unreadable)) {
+        const Path name = entry.path().filename();
+        if (to_utf8(name).starts_with('.') || !matches_glob(to_lower(to_utf8(name)), glob)) continue;
+        if (!any_depth)
+            collect_matches(at / name, parts.subspan(1), found);
+        else if (!entry.is_symlink(unreadable) && entry.is_directory(unreadable))
+            collect_matches(at / name, parts, found);
+    }
+}
+
+} // namespace
+
+bool matches_glob(std::string_view text, std::string_view glob) {
+    size_t at = 0;
+    size_t next = 0;
+    std::optional<std::pair<size_t, size_t>> retry; // the last star, taking one byte more
+    while (at < text.size()) {
+        if (next < glob.size() && glob[next] == '*') {
+            retry = {at + 1, next++};
+        } else if (next < glob.size() && (glob[next] == '?' || glob[next] == text[at])) {
+            ++at;
+            if (glob[next++] == '?')
+                while (at < text.size() && (text[at] & 0xC0) == 0x80) ++at;
+        } else if (retry) {
+            std::tie(at, next) = *retry;
+        } else {
+            return false;
+        }
+    }
+    return glob.find_first_not_of('*', next) == std::string_view::npos;
+}
+
+bool is_glob(std::string_view text) {
+    return text.find_first_of("*?") != std::string_view::npos;
+}
+
+std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern) {
+    const std::string glob = replace_all(pattern, "\\", "/");
+    const size_t fixed = glob.rfind('/', glob.find_first_of("*?")) + 1; // 0 when there is no slash
+    const Path root = folder / utf8_path(glob.substr(0, fixed));
+    std::set<std::string> found;
+    collect_matches(root, split(std::string_view(glob).substr(fixed), '/'), found);
+
+    const auto label_of = [&](const Path& path) { return root.empty() ? path : path.lexically_relative(root); };
+    const auto stem_of = [&](const Path& path) { return to_utf8(label_of(path).replace_extension()); };
+    std::map<std::string, int> uses;
+    for (const std::string& name : found) ++uses[to_lower(stem_of(utf8_path(name)))];
+    std::vector<GlobMatch> matches;
+    for (const std::string& name : found) {
+        const Path path = utf8_path(name);
+        matches.push_back({path, uses[to_lower(stem_of(path))] == 1 ? stem_of(path) : to_utf8(label_of(path))});
+    }
+    return matches;
+}
+
+} // namespace frameproof
