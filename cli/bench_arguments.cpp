@@ -2,12 +2,12 @@
 
 #include "bench/report/numbers.h"
 #include "bench/report/report.h"
+#include "cli/outputs.h"
 #include "renderer/core/format.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 
 #include <algorithm>
-#include <set>
 
 namespace frameproof::cli {
 namespace {
@@ -88,20 +88,13 @@ void add_report_arguments(Command& command, BenchOutputs& outputs) {
 }
 
 void check_outputs(const BenchOutputs& outputs, std::initializer_list<std::optional<Path>> inputs) {
+    const std::vector<Output> files{
+        {outputs.result}, {outputs.markdown}, {outputs.html}, {outputs.csv}, {outputs.trace}};
+    refuse_overwrites(files, inputs);
     OutputBatch rehearsal;
-    std::set<Path> taken;
-    for (const auto& output : {outputs.result, outputs.markdown, outputs.html, outputs.csv, outputs.trace}) {
-        if (!output) continue;
-        if (*output == "-") throw InputError("'-' is no output here; --json prints the result to stdout");
-        std::error_code absent;
-        if (is_other(*output, absent)) continue; // opening a pipe and closing it would end its reader
-        for (const auto& input : inputs)
-            if (input && equivalent(*output, *input, absent))
-                throw InputError(format_text("{}: the output would replace an input", to_utf8(*output)));
-        if (!taken.insert(absolute(*output, absent).lexically_normal()).second)
-            throw InputError(format_text("{}: two outputs have this name", to_utf8(*output)));
-        rehearsal.add(*output, "");
-    }
+    // Opening a pipe and closing it would end its reader.
+    for (const Output& file : files)
+        if (std::error_code absent; file.path && !is_other(*file.path, absent)) rehearsal.add(*file.path, "");
 }
 
 ExitCode deliver_outcome(const bench::Outcome& outcome, const BenchOutputs& outputs,

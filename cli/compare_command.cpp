@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/outputs.h"
 #include "golden/compare/comparison_json.h"
 #include "golden/compare/flip.h"
 #include "golden/compare/tolerance.h"
@@ -66,18 +67,15 @@ Json comparison_to_json(const Comparison& result, const Tolerance& tolerance) {
 }
 
 ExitCode compare_files(const CompareArguments& arguments) {
-    const std::array files{arguments.reference, arguments.test, arguments.mask};
-    for (const auto& output : {arguments.diff, arguments.flip_map})
-        for (const auto& input : files)
-            if (std::error_code absent; output && input && equivalent(*output, *input, absent))
-                throw InputError(format_text("{}: the map would replace an input", to_utf8(*output)));
+    const std::vector files{arguments.reference, arguments.test, arguments.mask};
+    refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
     std::array<Image, 3> images;
     parallel_for(files.size(), [&](size_t i) {
         if (const auto& file = files[i]) images[i] = read_png(*file);
     });
 
     CompareOptions options = arguments.options;
-    if (arguments.mask) options.mask = images[2];
+    if (arguments.mask) options.mask = std::move(images[2]);
     options.heat_map = arguments.diff.has_value();
     options.flip |= arguments.flip_map.has_value();
     const Comparison result = compare_images(images[0], images[1], options);

@@ -54,6 +54,10 @@ TEST_F(CompareCommand, RefusesBadInput) {
     EXPECT_TRUE(refuses(compare("a.png", {"--metric", "flop"}), "did you mean 'flip'"));
     EXPECT_TRUE(refuses(compare("a.png", {"--ignore", "1,2,3"}), "X,Y,WIDTH,HEIGHT"));
     EXPECT_TRUE(refuses(compare("a.png", {"--diff", folder.argument("a.png")}), "replace an input"));
+    folder.write("keep.json", "{}");
+    for (const char* option : {"--diff", "--flip-map"})
+        EXPECT_TRUE(refuses(compare("a.png", {option, folder.argument("keep.json")}), "not a PNG"));
+    EXPECT_EQ(read_file(folder / "keep.json"), "{}");
     EXPECT_EQ(compare("a.png", {"--diff", folder.argument("a.png/diff.png")}).exit_code, 4);
 }
 

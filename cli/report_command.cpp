@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/outputs.h"
 #include "golden/report/report.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -16,6 +17,9 @@ struct ReportArguments {
 
 ExitCode merge_results(const ReportArguments& arguments) {
     const Report report = Report::load(arguments.results);
+    // An input is a results.json or a PNG, and so of none of these kinds.
+    refuse_overwrites({{arguments.html, html_kind}, {arguments.junit, junit_kind}, {arguments.summary, markdown_kind}},
+                      {});
     for (const std::string& sentence : report.missing_shards()) {
         if (!arguments.allow_missing) throw InputError(sentence + "; --allow-missing reports on the others");
         warn(sentence);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "golden/run/runner.h"
@@ -11,23 +12,23 @@ namespace frameproof::cli {
 namespace {
 
 struct TestArguments {
-    std::optional<Path> suite, results, junit;
+    std::optional<Path> suite;
     RunOptions run;
     Options overrides;
     bool list = false;
     bool as_json = false;
 };
 
-void list_cases(const Suite& suite, const TestArguments& arguments) {
+void list_cases(const std::vector<const Case*>& cases, bool as_json) {
     Json::Array entries;
     std::string lines;
-    for (const Case* item : take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard)) {
+    for (const Case* item : cases) {
         entries.emplace_back(Json::Object{{"name", item->name},
                                           {"input", to_utf8(item->input)},
                                           {"tags", Json::Array(item->tags.begin(), item->tags.end())}});
         lines += item->name + '\n';
     }
-    write_stdout(arguments.as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
+    write_stdout(as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
 }
 
 std::string describe_case(const CaseResult& result) {
@@ -40,21 +41,31 @@ std::string describe_run(const Report& report) {
     const RunResults& run = report.runs().front();
     std::string text;
     for (const std::string& name : run.unused_goldens) text += format_text("unused golden: {}\n", name);
+    if (const std::string note = report.elsewhere_note(); !note.empty()) text += note + '\n';
     text += format_text("{} in {:.2f} s\n", report.tally(), run.seconds);
     if (run.exit_code() != ExitCode::ok) text += format_text("Look:    {}\n", to_utf8(run.folder / html_file));
     if (const std::string command = approve_hint(run); !command.empty()) text += format_text("Approve: {}\n", command);
     return text;
 }
 
+void check_report_paths(const Suite& suite, const RunOptions& options) {
+    std::vector<std::optional<Path>> inputs{suite.document->path};
+    for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
+    refuse_overwrites({{options.results / results_file},
+                       {options.results / html_file},
+                       {options.results / markdown_file},
+                       options.junit ? Output{options.junit, junit_kind} : Output{options.results / junit_file}},
+                      inputs);
+}
+
 RunResults run_with_progress(const Suite& suite, const TestArguments& arguments) {
     StatusLine status;
     RunOptions options = arguments.run;
-    if (arguments.results) options.results = *arguments.results;
     options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
         // As with every command, errors go to stderr.
         if (result.status == Status::error)
             print_message(describe_case(result));
-        else if (result.status != Status::passed && !arguments.as_json)
+        else if (result.status < Status::passed && !arguments.as_json)
             StatusLine::print_above(describe_case(result) + '\n');
         status.show(format_text("{} of {}: {}", done, total, result.name));
     };
@@ -65,16 +76,17 @@ ExitCode test_suite(const TestArguments& arguments) {
     if (arguments.run.per_adapter && !arguments.run.update) throw InputError("--per-adapter needs --update");
     const Suite suite = load_suite(arguments.suite.value_or(""), arguments.overrides);
     if (arguments.list) {
-        list_cases(suite, arguments);
+        list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
         return ExitCode::ok;
     }
+    check_report_paths(suite, arguments.run);
     const Report report({run_with_progress(suite, arguments)});
     const RunResults& run = report.runs().front();
     const std::string json = to_json_text(run.to_json());
     OutputBatch files;
     files.add(run.folder / html_file, to_html(report));
     files.add(run.folder / markdown_file, to_markdown(report));
-    files.add(arguments.junit.value_or(run.folder / junit_file), to_junit(report));
+    files.add(arguments.run.junit.value_or(run.folder / junit_file), to_junit(report));
     files.add(run.folder / results_file, json);
     files.commit();
     write_stdout(arguments.as_json ? json : describe_run(report));
@@ -105,9 +117,11 @@ Command test_command() {
                       {"--tolerance", Argument::Count::one, "exact|default|cross-device",
                        "Replace the preset of every case",
                        [&run](const std::string& text) { run.tolerance = Tolerance::parse(text); }},
-                      path_option("--results", "DIR", given->results,
-                                  "Where reports and candidates go (default frameproof-results)"),
-                      path_option("--junit", "FILE", given->junit, "Where JUnit XML goes (default: with the results)"),
+                      flag("--fail-on-unused", run.fail_on_unused, "Fail also when a golden belongs to no case"),
+                      {"--results", Argument::Count::one, "DIR",
+                       "Where reports and candidates go (default frameproof-results)",
+                       [&run](const std::string& text) { run.results = utf8_path(text); }},
+                      path_option("--junit", "FILE", run.junit, "Where JUnit XML goes (default: with the results)"),
                       flag("--list", given->list, "Print the names of the cases, and run nothing"),
                       flag("--json", given->as_json, "Print one JSON document")},
         .run = [given] { return test_suite(*given); }};

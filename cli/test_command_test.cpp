@@ -62,6 +62,54 @@ TEST_F(TestCommand, AFilterThatMatchesNothingIsBadUsageAndKeepsOldResults) {
     EXPECT_EQ(test({}, "suite.json/results").exit_code, 4);
 }
 
+TEST_F(TestCommand, ARunThatIsCutOffLeavesNoEarlierVerdict) {
+    const std::vector<std::string> update{"--update", "--junit", folder.argument("j.xml")};
+    ASSERT_EQ(test(update).exit_code, 0);
+    std::filesystem::remove_all(folder / "goldens");
+    folder.write("goldens", "a file, where a folder is needed");
+    EXPECT_EQ(test(update).exit_code, 4);
+    EXPECT_FALSE(exists(folder / "results/results.json"));
+    EXPECT_FALSE(exists(folder / "j.xml"));
+}
+
+TEST_F(TestCommand, ReportsReplaceOnlyFilesOfTheirKind) {
+    // The second time round, each replaces what the first has written.
+    const auto report = [&](const char* option, std::string_view name) {
+        std::vector<std::string> words{"report", folder.argument("results"), option, folder.argument(name)};
+        if (option != std::string_view("-o")) words.insert(words.end(), {"-o", folder.argument("page.html")});
+        return run_frameproof(words).exit_code;
+    };
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(test({"--junit", folder.argument("any name")}).exit_code, 1);
+        EXPECT_EQ(report("-o", "page"), 0);
+        EXPECT_EQ(report("--summary", "summary"), 0);
+    }
+    folder.write("scene.xml", "<beans/>");
+    for (const char* name : {"suite.json", "out/a.png", "scene.xml", "results/results.json"}) {
+        const std::string before = read_file(folder / name);
+        EXPECT_EQ(test({"--junit", folder.argument(name)}).exit_code, 2) << name;
+        for (const char* option : {"-o", "--junit", "--summary"}) EXPECT_EQ(report(option, name), 2) << name;
+        EXPECT_EQ(read_file(folder / name), before);
+    }
+    const Path suite = folder.write("results.json", read_file(folder / "suite.json"));
+    EXPECT_TRUE(contains(run_frameproof({"test", to_utf8(suite), "--results", to_utf8(folder.path())}).errors,
+                         "would replace an input"));
+}
+
+TEST_F(TestCommand, FailsOnRequestWhenAPictureIsNoLongerWritten) {
+    test({"--update"});
+    EXPECT_EQ(test({"--fail-on-unused"}).exit_code, 0);
+    std::filesystem::remove(folder / "out/b.png");
+    EXPECT_EQ(test().exit_code, 0);
+    const auto run = test({"--fail-on-unused"});
+    EXPECT_EQ(run.exit_code, 1);
+    EXPECT_TRUE(contains(run.output, "2 passed, 1 unused golden"));
+    EXPECT_TRUE(contains(read_file(folder / "results/results.json"), R"("passed": false)"));
+    run_frameproof(
+        {"report", folder.argument("results"), "-o", folder.argument("r.html"), "--junit", folder.argument("j.xml")});
+    EXPECT_TRUE(contains(read_file(folder / "j.xml"), R"(<failure type="failed" message="no case uses b.png")"));
+}
+
 TEST_F(TestCommand, OnDeviceLeavesAShaderThatNeverEndsBehind) {
     if (test_renderer().adapter().kind != AdapterInfo::Kind::software) GTEST_SKIP() << "this would hold up a real GPU";
     folder.write("endless.hlsl", R"(float4 main(float4 p : SV_Position) : SV_Target {

@@ -42,8 +42,8 @@ struct Tolerance {
 struct CompareOptions {
     Tolerance tolerance;
     std::vector<Region> ignore;
-    std::optional<PixelView> mask; // its white pixels are ignored
-    bool ssim = false;             // measure it even if the tolerance sets no limit on it
+    std::optional<Image> mask; // its white pixels are ignored
+    bool ssim = false;         // measure it even if the tolerance sets no limit on it
     bool flip = false;
     double pixels_per_degree = 67.0206; // for FLIP: a 0.7 m wide 4K display, seen from 0.7 m
     bool heat_map = false;

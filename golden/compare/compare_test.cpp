@@ -69,6 +69,13 @@ TEST(Compare, MasksAndRegionsHideOnlyWhatTheyCover) {
     EXPECT_EQ(hidden.metrics->flip->max, 0);
 }
 
+TEST(Compare, OptionsKeepTheirMask) {
+    Image mask = with_block(Image({8, 8}, {0, 0, 0, 255}), {0, 0, 4, 8}, {255, 255, 255, 255});
+    const CompareOptions options{.mask = mask};
+    mask.at(0, 0) = {};
+    EXPECT_EQ(compare_images(mask, mask, options).metrics->compared_pixels, 32U);
+}
+
 TEST(Compare, RefusesAMaskThatMakesNoSense) {
     const Image image({8, 8}, grey);
     const auto refuses = [&](const CompareOptions& options, std::string_view cause) {

@@ -43,7 +43,7 @@ void PicturePair::mark_ignored(const CompareOptions& options) {
                                          mask->size.height, size.width, size.height));
         for (int y = 0; y < size.height; ++y)
             for (int x = 0; x < size.width; ++x) {
-                const Rgba8 pixel = pixel_at(*mask, x, y);
+                const Rgba8 pixel = mask->at(x, y);
                 ignored_[index_of(x, y)] = std::min({pixel.r, pixel.g, pixel.b, pixel.a}) >= 128 ? 1 : 0;
             }
     }

@@ -11,6 +11,8 @@ namespace {
 std::string junit_case(const RunResults& run, const CaseResult& result) {
     std::string xml = format_text(R"(    <testcase name="{}" classname="{}" time="{:.3f}")", escape_markup(result.name),
                                   escape_markup(run.suite), result.seconds);
+    if (result.status == Status::skipped)
+        return xml + format_text("><skipped message=\"{}\"/></testcase>\n", escape_markup(join(result.reasons, "; ")));
     if (result.is_ok()) return xml + "/>\n";
     xml += format_text(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
                        result.status == Status::error ? "error" : "failure", result.status_name(),
@@ -24,30 +26,33 @@ std::string junit_case(const RunResults& run, const CaseResult& result) {
     return xml + "    </testcase>\n";
 }
 
-std::string junit_suite(std::string_view name, size_t tests, ptrdiff_t failures, ptrdiff_t errors, double seconds,
-                        std::string_view cases) {
-    return format_text("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" time=\"{:.3f}\">\n"
-                       "{}  </testsuite>\n",
-                       escape_markup(name), tests, failures, errors, seconds, cases);
+std::string junit_suite(const RunResults& run) {
+    const auto count = [&](Status status) { return std::ranges::count(run.cases, status, &CaseResult::status); };
+    const std::string shard = run.shard.count > 1 ? format_text(" {}/{}", run.shard.index, run.shard.count) : "";
+    std::string xml = format_text(
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" time=\"{:.3f}\">\n",
+        escape_markup(run.suite + shard), run.cases.size(), count(Status::failed) + count(Status::missing),
+        count(Status::error), count(Status::skipped), run.seconds);
+    for (const CaseResult& result : run.cases) xml += junit_case(run, result);
+    return xml + "  </testsuite>\n";
+}
+
+/// A failure that belongs to no case, as a suite of one test.
+std::string junit_finding(std::string suite, std::string test, Status status, std::string reason) {
+    return junit_suite({.suite = std::move(suite),
+                        .cases = {{.name = std::move(test), .status = status, .reasons = {std::move(reason)}}}});
 }
 
 } // namespace
 
 std::string to_junit(const Report& report) {
     std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"frameproof\">\n";
-    for (const RunResults& run : report.runs()) {
-        const auto count = [&](Status status) { return std::ranges::count(run.cases, status, &CaseResult::status); };
-        std::string cases;
-        for (const CaseResult& result : run.cases) cases += junit_case(run, result);
-        const std::string shard = run.shard.count > 1 ? format_text(" {}/{}", run.shard.index, run.shard.count) : "";
-        xml += junit_suite(run.suite + shard, run.cases.size(), count(Status::failed) + count(Status::missing),
-                           count(Status::error), run.seconds, cases);
-    }
+    for (const RunResults& run : report.runs()) xml += junit_suite(run);
     for (const std::string& sentence : report.missing_shards())
-        xml += junit_suite("shards", 1, 0, 1, 0,
-                           format_text("    <testcase name=\"every shard ran\" classname=\"shards\">"
-                                       "<error message=\"{}\"/></testcase>\n",
-                                       escape_markup(sentence)));
+        xml += junit_finding("shards", "every shard ran", Status::error, sentence);
+    if (std::ranges::any_of(report.runs(), &RunResults::fails_for_unused))
+        xml += junit_finding("goldens", "every golden is used", Status::failed,
+                             "no case uses " + join(report.unused_goldens(), ", "));
     return xml + "</testsuites>\n";
 }
 

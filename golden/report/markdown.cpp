@@ -23,7 +23,7 @@ std::string markdown_table(const Report& report) {
     std::string rows;
     size_t left_out = 0;
     for (const auto& [run, result] : report.entries()) {
-        if (result->status == Status::passed) break;
+        if (result->status >= Status::passed) break;
         if (rows.size() > markdown_table_bytes)
             ++left_out;
         else
@@ -41,6 +41,7 @@ std::string to_markdown(const Report& report) {
     std::string text = format_text("### {}: {}\n", escape_markdown(report.title()), report.tally());
     for (const std::string& sentence : report.missing_shards())
         text += format_text("\n**Incomplete.** {}.\n", escape_markdown(sentence));
+    if (const std::string note = report.elsewhere_note(); !note.empty()) text += format_text("\n{}.\n", note);
     text += markdown_table(report);
 
     // An indented block has no fence for a name to close.

@@ -76,7 +76,20 @@ std::string Report::tally() const {
     for (const auto& [status, count] : counts)
         parts.push_back(format_text("{} {}{}", count, status_names[static_cast<size_t>(status)],
                                     status == Status::error && count > 1 ? "s" : ""));
+    if (std::ranges::any_of(runs_, &RunResults::fails_for_unused)) {
+        const size_t count = unused_goldens().size();
+        parts.push_back(format_text("{} unused golden{}", count, count > 1 ? "s" : ""));
+    }
     return parts.empty() ? "no cases" : join(parts, ", ");
+}
+
+std::string Report::elsewhere_note() const {
+    ptrdiff_t count = 0;
+    for (const RunResults& run : runs_) count += std::ranges::count_if(run.cases, &CaseResult::elsewhere);
+    if (count == 0) return "";
+    return format_text("{} used tolerance-elsewhere: {} from another adapter or driver",
+                       count == 1 ? "1 case" : format_text("{} cases", count),
+                       count == 1 ? "its golden is" : "their goldens are");
 }
 
 std::string approve_hint(const RunResults& run) {

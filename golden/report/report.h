@@ -26,6 +26,8 @@ public:
     [[nodiscard]] std::string title() const;
     /// "2 failed, 1 missing, 40 passed".
     [[nodiscard]] std::string tally() const;
+    /// A sentence on how many cases were held to "tolerance-elsewhere"; empty when none was.
+    [[nodiscard]] std::string elsewhere_note() const;
 
 private:
     std::vector<RunResults> runs_;

@@ -36,8 +36,19 @@ TEST(Report, NoticesMissingShards) {
     EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2), shard_of(1, 2)}).missing_shards(),
               Sentences{"suite.json: shard 2/2 is missing"});
     EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2, "other cases")}).missing_shards().size(), 2U);
-    EXPECT_TRUE(contains(to_junit(Report({shard_of(1, 2)})), "<error message=\"suite.json: shard 2/2 is missing"));
+    EXPECT_TRUE(contains(to_junit(Report({shard_of(1, 2)})),
+                         "<error type=\"error\" message=\"suite.json: shard 2/2 is missing"));
     EXPECT_TRUE(contains(to_markdown(Report({shard_of(1, 2)})), "**Incomplete.**"));
+}
+
+TEST(Report, SaysWhatWasSkippedOrLoosened) {
+    RunResults run = shard_of(1, 1);
+    run.cases = {{.name = "a", .status = Status::skipped, .reasons = {"why"}}, {.name = "b", .elsewhere = true}};
+    const Report report({run});
+    EXPECT_EQ(to_markdown(report), "### suite.json: 1 passed, 1 skipped\n\n"
+                                   "1 case used tolerance-elsewhere: its golden is from another adapter or driver.\n");
+    EXPECT_TRUE(contains(to_junit(report), R"(tests="2" failures="0" errors="0" skipped="1")"));
+    EXPECT_TRUE(contains(to_junit(report), R"(<skipped message="why"/>)"));
 }
 
 TEST(Report, NamesStayTextInJunit) {

@@ -75,8 +75,7 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
         const Path candidate = run.folder / picture_path(result->name, Picture::candidate);
         const std::string png = results.read(candidate);
         decode_png(png, to_utf8(candidate)); // a download can be damaged
-        const bool own = options.per_adapter && result->adapter;
-        written.push_back(goldens.path_of(result->name, own ? result->adapter->variant() : result->variant));
+        written.push_back(goldens.path_of(result->name, result->variant_to_write(options.per_adapter)));
         batch.add(written.back(), png);
     }
     batch.commit();

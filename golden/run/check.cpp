@@ -41,11 +41,16 @@ std::optional<std::string> device_change(const std::optional<AdapterRecord>& the
     return std::nullopt;
 }
 
+/// A driver may put its version in the adapter's name, and the variant leaves that out.
+bool is_same_adapter(const std::optional<AdapterRecord>& then, const std::optional<AdapterRecord>& now) {
+    return then && now && then->variant() == now->variant();
+}
+
 /// Returns the heat map of a picture that does not match.
 std::optional<Image> compare_with_golden(const Case& item, const PixelView& picture, const Golden& golden,
                                          const Tolerance& tolerance, bool with_heat_map, CaseResult& result) {
-    const std::optional<Image> mask = item.mask ? std::optional(read_png(*item.mask)) : std::nullopt;
-    CompareOptions options{.tolerance = tolerance, .ignore = item.ignore, .mask = mask};
+    CompareOptions options{.tolerance = tolerance, .ignore = item.ignore};
+    if (item.mask) options.mask = read_case_png(item, *item.mask);
     Comparison comparison = compare_images(golden.image, picture, options);
     if (!comparison.passed() && with_heat_map) {
         options.heat_map = options.ssim = options.flip = true;
@@ -67,6 +72,10 @@ void keep_picture(Picture kind, const std::string& png, const RunOptions& option
 
 } // namespace
 
+Image read_case_png(const Case& item, const Path& path) {
+    return decode_png(FileReader(item.options.settings().confine).read(path), to_utf8(path));
+}
+
 void check_picture(const Case& item, const PixelView& picture, std::optional<Golden> golden,
                    const GoldenFolder& goldens, const RunOptions& options, CaseResult& result) {
     if (item.has_golden) result.variant = goldens.variant_for(item.name, result.adapter);
@@ -74,10 +83,11 @@ void check_picture(const Case& item, const PixelView& picture, std::optional<Gol
     if (golden && golden->path != path) golden.reset();
     if (!golden && item.has_golden && exists(path)) golden = read_golden(path);
 
-    const bool is_elsewhere = golden && device_change(golden->adapter, result.adapter);
-    const Tolerance tolerance =
-        (is_elsewhere ? item.tolerance_elsewhere.value_or(item.tolerance) : item.tolerance).under(options.tolerance);
+    const bool is_elsewhere = item.tolerance_elsewhere && golden && device_change(golden->adapter, result.adapter);
+    const Tolerance own_tolerance = item.tolerance.under(options.tolerance);
+    const Tolerance tolerance = is_elsewhere ? item.tolerance_elsewhere->under(options.tolerance) : own_tolerance;
     result.tolerance = to_text(tolerance);
+    result.elsewhere = tolerance != own_tolerance;
     for (const Expectation& expected : item.expectations)
         check_expectation(expected, picture, tolerance.levels, result);
     // A picture that breaks an expectation is known to be wrong, and so is never made a golden.
@@ -89,13 +99,16 @@ void check_picture(const Case& item, const PixelView& picture, std::optional<Gol
         heat_map = compare_with_golden(item, picture, *golden, tolerance, !may_update, result);
     else if (item.has_golden)
         result.reasons.push_back(format_text("there is no golden at {}", to_utf8(path)));
-    if (result.reasons.empty()) return;
+    // Left with its old record, a golden would be held to the looser tolerance for good after a driver update.
+    const bool renews = may_update && is_elsewhere && is_same_adapter(golden->adapter, result.adapter);
+    if (result.reasons.empty() && !renews) return;
 
     const std::string candidate = encode_golden(picture, result.adapter);
     if (may_update) {
-        if (options.per_adapter && result.adapter) result.variant = result.adapter->variant();
+        result.variant = result.variant_to_write(options.per_adapter);
         write_file(goldens.path_of(item.name, result.variant), candidate);
         result.status = Status::updated;
+        result.elsewhere = false;
         result.reasons = {format_text("wrote {}", to_utf8(goldens.path_of(item.name, result.variant)))};
         return;
     }

@@ -41,6 +41,7 @@ Json case_to_json(const CaseResult& result) {
                              {"input", result.input},
                              {"tags", list_of(result.tags)},
                              {"tolerance", result.tolerance},
+                             {"elsewhere", result.elsewhere},
                              {"seconds", to_milliseconds_place(result.seconds)},
                              {"variant", result.variant},
                              {"approvable", result.approvable},
@@ -59,6 +60,7 @@ CaseResult case_from_json(const Field& field) {
                       .input = field.at("input").text(),
                       .tags = texts_of(field.at("tags")),
                       .tolerance = field.at("tolerance").text(),
+                      .elsewhere = field.at("elsewhere").boolean(),
                       .seconds = field.at("seconds").number(),
                       .variant = field.at("variant").text(),
                       .approvable = field.at("approvable").boolean(),
@@ -73,6 +75,14 @@ CaseResult case_from_json(const Field& field) {
 }
 
 } // namespace
+
+std::string CaseResult::variant_to_write(bool per_adapter) const {
+    if (!per_adapter) return variant;
+    if (adapter) return adapter->variant();
+    throw InputError(format_text("--per-adapter: '{}' is a picture from another program, so its adapter is not known "
+                                 "and it has only the shared golden",
+                                 name));
+}
 
 RunResults RunResults::load(const Path& path) {
     std::error_code unreadable;
@@ -90,7 +100,8 @@ RunResults RunResults::load(const Path& path) {
                    .shard = {static_cast<int>(shard.at("index").integer(1, count)), count},
                    .selection = shard.at("selection").text(),
                    .seconds = root.at("seconds").number(),
-                   .unused_goldens = texts_of(root.at("unused_goldens"))};
+                   .unused_goldens = texts_of(root.at("unused_goldens")),
+                   .fail_on_unused = root.at("fail_on_unused").boolean()};
     for (const Field& item : root.at("cases").items()) run.cases.push_back(case_from_json(item));
     return run;
 }
@@ -107,14 +118,15 @@ Json RunResults::to_json() const {
                      {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}, {"selection", selection}}},
                      {"seconds", to_milliseconds_place(seconds)},
                      {"counts", counts},
-                     {"unused_goldens", list_of(unused_goldens)}};
+                     {"unused_goldens", list_of(unused_goldens)},
+                     {"fail_on_unused", fail_on_unused}};
     auto& items = std::get<Json::Array>(json.set("cases", Json::Array{}).value);
     for (const CaseResult& result : cases) items.push_back(case_to_json(result));
     return json;
 }
 
 ExitCode RunResults::exit_code() const {
-    ExitCode worst = ExitCode::ok;
+    ExitCode worst = fails_for_unused() ? ExitCode::check_failed : ExitCode::ok;
     for (const CaseResult& result : cases) worst = std::max(worst, result.exit_code);
     return worst;
 }
@@ -124,10 +136,11 @@ Path picture_path(std::string_view case_name, Picture picture) {
         format_text("images/{}.{}.png", file_stem_of(case_name), picture_names[static_cast<size_t>(picture)]));
 }
 
-void clear_results(const Path& folder) {
+void clear_results(const Path& folder, const std::optional<Path>& junit) {
     std::error_code left; // whatever cannot be removed cannot be replaced either, and that is reported
     for (const std::string_view file : {results_file, html_file, markdown_file, junit_file})
         std::filesystem::remove(folder / file, left);
+    if (junit && is_regular_file(symlink_status(*junit, left))) std::filesystem::remove(*junit, left);
     for (const std::string_view name : picture_names)
         for (const GlobMatch& file : find_files(folder / "images", format_text("**/*.{}.png", name)))
             std::filesystem::remove(file.path, left);

@@ -8,8 +8,9 @@
 namespace frameproof {
 
 /// In the order in which reports list them.
-enum class Status : uint8_t { error, failed, missing, updated, passed };
-inline constexpr std::array<std::string_view, 5> status_names{"error", "failed", "missing", "updated", "passed"};
+enum class Status : uint8_t { error, failed, missing, updated, passed, skipped };
+inline constexpr std::array<std::string_view, 6> status_names{"error",   "failed", "missing",
+                                                              "updated", "passed", "skipped"};
 
 /// The pictures that a results folder may keep of a case that did not pass.
 enum class Picture : uint8_t { golden, candidate, diff };
@@ -18,6 +19,8 @@ inline constexpr std::array<std::string_view, 3> picture_names{"golden", "candid
 struct CaseResult {
     [[nodiscard]] bool is_ok() const { return status >= Status::updated; }
     [[nodiscard]] std::string_view status_name() const { return status_names[static_cast<size_t>(status)]; }
+    /// The variant of the golden that its picture would replace. Throws InputError when there is no adapter to go by.
+    [[nodiscard]] std::string variant_to_write(bool per_adapter) const;
 
     std::string name;
     Status status = Status::passed;
@@ -26,6 +29,7 @@ struct CaseResult {
     std::string input;
     std::vector<std::string> tags;
     std::string tolerance;
+    bool elsewhere = false; // "tolerance-elsewhere" took the place of the case's tolerance
     double seconds = 0;
     std::optional<AdapterRecord> adapter;
     std::string variant; // of the golden that it was, or would be, compared with
@@ -40,7 +44,8 @@ struct RunResults {
     /// Reads the results.json of a folder, or that file itself. Throws InputError.
     static RunResults load(const Path& path);
     [[nodiscard]] Json to_json() const;
-    /// The most serious of the cases' codes.
+    [[nodiscard]] bool fails_for_unused() const { return fail_on_unused && !unused_goldens.empty(); }
+    /// The most serious of the cases' codes, and of that for unused goldens.
     [[nodiscard]] ExitCode exit_code() const;
 
     Path folder;                    // where it is now; not stored
@@ -51,6 +56,7 @@ struct RunResults {
     double seconds = 0;
     std::vector<CaseResult> cases;
     std::vector<std::string> unused_goldens;
+    bool fail_on_unused = false;
 };
 
 inline constexpr std::string_view results_file = "results.json";
@@ -62,6 +68,6 @@ inline constexpr std::string_view junit_file = "junit.xml";
 Path picture_path(std::string_view case_name, Picture picture);
 /// Removes the reports and the pictures of an earlier run, and nothing else, so that a run which is cut off does not
 /// leave their verdict standing.
-void clear_results(const Path& folder);
+void clear_results(const Path& folder, const std::optional<Path>& junit);
 
 } // namespace frameproof

@@ -2,12 +2,13 @@
 
 #include "golden/run/check.h"
 #include "golden/run/devices.h"
+#include "renderer/core/failure.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/timings.h"
+#include "renderer/core/values.h"
 #include "renderer/core/workers.h"
-#include "renderer/image/png.h"
 #include "renderer/load/load.h"
 
 #include <algorithm>
@@ -28,24 +29,18 @@ struct CaseWork {
 /// Times one stage of a case, and makes its failure the case's result. Output that cannot be written ends the run.
 template <class Stage>
 void run_stage(CaseResult& result, Stage stage) {
-    if (result.status == Status::error) return;
-    const auto record = [&](ExitCode code, const char* message) {
-        result.status = Status::error;
-        result.exit_code = code;
-        result.approvable = false;
-        result.reasons = {message};
-    };
+    if (result.status == Status::error || result.status == Status::skipped) return;
     const double start = seconds_since_start();
     try {
         stage();
     } catch (const OutputError&) {
         throw;
-    } catch (const Error& error) {
-        record(error.code(), error.what());
-    } catch (const std::bad_alloc&) {
-        record(ExitCode::device_failure, "out of memory");
-    } catch (const std::filesystem::filesystem_error& error) {
-        record(ExitCode::bad_input, error.what());
+    } catch (const std::exception& exception) {
+        const Error error = to_error(exception);
+        result.status = Status::error;
+        result.exit_code = error.code();
+        result.approvable = false;
+        result.reasons = {error.what()};
     }
     result.seconds += seconds_since_start() - start;
 }
@@ -65,7 +60,7 @@ public:
             throw_if_interrupted();
             // The first case shares the processor only with the making of the device.
             load_ahead(loading, index, 1);
-            if (cases_[index]->is_rendered) warm_up(cases_[index]->options.settings().device);
+            warm_up(*cases_[index]);
             std::shared_ptr<CaseWork> work = loading.front().get();
             loading.pop_front();
             load_ahead(loading, index + 1, width);
@@ -85,12 +80,18 @@ private:
     std::shared_ptr<CaseWork> load(size_t index) {
         const Case& item = *cases_[index];
         results_[index] = {.name = item.name, .input = to_utf8(item.input), .tags = item.tags};
+        if (!item.checks_picture()) {
+            results_[index].status = Status::skipped;
+            results_[index].reasons = {"it has only a budget, which 'frameproof bench' checks"};
+        }
         auto work = std::make_shared<CaseWork>();
         run_stage(results_[index], [&] {
-            if (item.is_rendered)
+            if (item.is_rendered) {
                 work->input = load_input(item.input, item.options);
-            else
-                work->image = read_png(item.input);
+                blame(to_utf8(item.input), [&] { item.check_frame(work->input.settings.frame_count()); });
+            } else {
+                work->image = read_case_png(item, item.input);
+            }
             try {
                 if (item.has_golden) work->golden = read_golden(goldens_.path_of(item.name, ""));
             } catch (const InputError&) {
@@ -100,30 +101,44 @@ private:
         return work;
     }
 
-    void warm_up(const DeviceSettings& settings) {
+    /// Makes the device while the input loads. It is a guess, since a scene file may name another.
+    void warm_up(const Case& item) {
         try {
-            devices_.get(settings);
+            if (item.is_rendered && item.checks_picture()) devices_.get(item.options.settings().device);
         } catch (const DeviceError&) {
-            // render() gets the same error, and reports it.
+            // If the case needs this device, render() gets the same error and reports it.
         }
     }
 
     void render(size_t index, CaseWork& work) {
         const Case& item = *cases_[index];
         const Input input = std::move(work.input);
-        const DeviceSettings settings = item.options.settings().device;
+        const DeviceSettings& settings = input.settings.device;
         Renderer& renderer = devices_.get(settings);
         results_[index].adapter.emplace(renderer.adapter());
         try {
             Shot shot = renderer.prepare(input);
             Frame frame = shot.submit({.index = item.frame.value_or(0)});
-            if (frame.is_blank()) shot.refuse_blank();
+            if (frame.is_blank() && !shows_in_sequence(item, shot, input.settings.frame_count())) shot.refuse_blank();
             frame.wait();
             work.frame = std::move(frame);
         } catch (const DeviceError&) {
             devices_.discard(settings, item.name);
             throw;
         }
+    }
+
+    /// As with 'render', some views of a turntable may well be empty; only an input that never shows is refused.
+    /// It looks for itself, since the other frames may belong to another shard.
+    bool shows_in_sequence(const Case& item, Shot& shot, int frames) {
+        if (searched_ && searched_->input == item.input && searched_->options == item.options) return searched_shows_;
+        bool shows = false;
+        for (int index = 0; index < frames && !shows; ++index) {
+            throw_if_interrupted();
+            shows = index != item.frame.value_or(0) && !shot.submit({.index = index}).is_blank();
+        }
+        searched_ = &item;
+        return searched_shows_ = shows;
     }
 
     void judge(size_t index, CaseWork& work) {
@@ -142,6 +157,8 @@ private:
     GoldenFolder goldens_;
     Devices devices_;
     std::vector<CaseResult> results_;
+    const Case* searched_ = nullptr; // the last case whose sequence was searched for a frame that shows
+    bool searched_shows_ = false;
 
     std::mutex mutex_;
     std::vector<bool> is_done_;
@@ -159,17 +176,22 @@ std::string relative_text(const Path& path, const Path& base) {
 RunResults run_suite(const Suite& suite, const RunOptions& options) {
     const double start = seconds_since_start();
     const std::vector<const Case*> chosen = select_cases(suite, options.selection);
+    if (std::ranges::none_of(chosen, &Case::checks_picture))
+        throw InputError(
+            format_text("{}: nothing to test: each case has only a budget, which 'frameproof bench' checks",
+                        to_utf8(suite.document->path)));
     uint64_t selection = 0;
     for (const Case* item : chosen) selection = hash_bytes(item->name, selection);
 
-    clear_results(options.results);
+    clear_results(options.results, options.junit);
     RunResults run{.folder = options.results,
                    .suite = relative_text(suite.document->path, "."),
                    .suite_from_results = relative_text(suite.document->path, options.results),
                    .shard = options.shard,
                    .selection = format_text("{:016x}", selection),
                    .cases = CasePipeline(suite, take_shard(chosen, options.shard), options).run(),
-                   .unused_goldens = GoldenFolder(suite.goldens).unused_by(suite.cases)};
+                   .unused_goldens = GoldenFolder(suite.goldens).unused_by(suite.cases),
+                   .fail_on_unused = options.fail_on_unused};
     run.seconds = seconds_since_start() - start;
     return run;
 }

@@ -8,18 +8,20 @@ namespace frameproof {
 
 struct RunOptions {
     Path results = "frameproof-results";
+    std::optional<Path> junit; // where that report goes, if not with the results
     Selection selection;
     Shard shard;
     std::optional<Tolerance> tolerance; // replaces the preset of every case
     bool update = false;                // write the goldens of the cases that fail
     bool per_adapter = false;           // write them for this adapter alone
+    bool fail_on_unused = false;
     /// Called for each case in order, on any thread but one at a time.
     std::function<void(const CaseResult&, size_t done, size_t total)> on_result;
 };
 
 /// Runs the chosen cases, and keeps the pictures of those that fail in the results folder. A case that cannot be
 /// loaded or rendered gets the status `error`, and the run goes on. Throws OutputError, and InputError for a selection
-/// that matches nothing.
+/// that leaves nothing to check.
 RunResults run_suite(const Suite& suite, const RunOptions& options);
 
 } // namespace frameproof

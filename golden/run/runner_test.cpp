@@ -2,6 +2,7 @@
 
 #include "golden/run/approve.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 #include "renderer/image/png.h"
@@ -116,6 +117,34 @@ TEST_F(SuiteRun, AppliesMasksAndTolerances) {
     EXPECT_EQ(run(cases).unused_goldens, Texts{});
 }
 
+TEST_F(SuiteRun, ConfinesImagesAndMasks) {
+    write_png(folder / "in/dark.png", flat(50));
+    write_png(folder / "goldens/masked.png", flat(50));
+    const RunResults results =
+        run(R"({"image": "in/dark.png", "confine": "in"}, {"image": "light.png", "confine": "in"},
+        {"name": "masked", "image": "in/dark.png", "mask": "dark.png", "confine": "in"})");
+    EXPECT_EQ(statuses(results), (Texts{"missing", "error", "error"}));
+    EXPECT_TRUE(contains(why(results, 1), "light.png: outside"));
+    EXPECT_TRUE(contains(why(results, 2), "dark.png: outside"));
+}
+
+TEST_F(SuiteRun, PerAdapterNeverReplacesTheSharedGoldenOfAnImage) {
+    write_png(folder / "goldens/dark.png", flat(0));
+    EXPECT_TRUE(contains(why(run(R"({"image": "dark.png"})", {.update = true, .per_adapter = true})), "--per-adapter"));
+    const RunResults failed = run(R"({"image": "dark.png"})");
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"--per-adapter"}, [&] { approve_candidates(failed, {.per_adapter = true}); }));
+    EXPECT_EQ(read_png(folder / "goldens/dark.png"), flat(0));
+}
+
+TEST_F(SuiteRun, SkipsACaseThatHasOnlyABudget) {
+    const std::string budget = R"({"input": "absent.glb", "golden": false, "budget": {"draws": 1}})";
+    const RunResults results = run(budget + R"(, {"image": "dark.png"})", {.update = true});
+    EXPECT_EQ(statuses(results), (Texts{"skipped", "updated"}));
+    EXPECT_EQ(results.exit_code(), ExitCode::ok);
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"nothing to test"}, [&] { run(budget); }));
+}
+
 TEST_F(SuiteRun, ListsUnusedGoldensWhateverTheFilter) {
     for (const char* name : {"dark", "light", "gone", "@amd/light", "@amd/deep/gone"})
         write_png(folder / format_text("goldens/{}.png", name), flat(50));
@@ -179,7 +208,64 @@ TEST_F(SuiteRun, OnDeviceLoosensOnlyForAGoldenFromElsewhere) {
     then.driver = "Older 1.0";
     folder.write("goldens/red.png", encode_golden(nearly_red, then));
     EXPECT_EQ(statuses(run(cases)), Texts{"passed"});
+    EXPECT_TRUE(run(cases).cases[0].elsewhere);
     EXPECT_EQ(statuses(run(R"({"input": "red.hlsl"})")), Texts{"failed"});
+}
+
+TEST_F(SuiteRun, OnDeviceUpdateRenewsAGoldenFromAnotherDriverButNotAnotherAdapter) {
+    const auto cases = R"({"input": "red.hlsl", "tolerance-elsewhere": "levels=5"})";
+    const Image red({8, 8}, {255, 0, 0, 255});
+    AdapterRecord then(test_renderer().adapter());
+    then.driver = "Older 1.0";
+    then.name += " (1.0)";
+    folder.write("goldens/red.png", encode_golden(red, then));
+    EXPECT_EQ(statuses(run(cases, {.update = true})), Texts{"updated"});
+    EXPECT_FALSE(run(cases).cases[0].elsewhere);
+    then.name = "Other GPU";
+    folder.write("goldens/red.png", encode_golden(red, then));
+    EXPECT_EQ(statuses(run(cases, {.update = true})), Texts{"passed"});
+}
+
+TEST_F(SuiteRun, OnDeviceFollowsTheSettingsOfASceneFile) {
+    folder.write("pinned.json", R"({"version": 1, "settings": {"adapter": "no such adapter"}, "scene": []})");
+    const Path suite = folder.write("pinned-suite.json", R"({"version": 1, "cases": [{"input": "pinned.json"}]})");
+    EXPECT_EQ(run_suite(load_suite(suite), {.results = folder / "results"}).exit_code(), ExitCode::device_failure);
+
+    folder.write("film.json", R"({"version": 1, "settings": {"frames": 3}, "scene": []})");
+    const RunResults results = run(R"({"input": "film.json"}, {"name": "last", "input": "film.json", "frame": 2},
+        {"name": "past", "input": "film.json", "frame": 3}, {"input": "red.hlsl", "frame": 20})");
+    EXPECT_EQ(statuses(results), (Texts{"error", "missing", "error", "error"}));
+    EXPECT_TRUE(contains(why(results, 0), "film.json: the scene has a sequence of 3 frames"));
+    EXPECT_TRUE(contains(why(results, 2), "frames are 0 to 2"));
+    EXPECT_TRUE(contains(why(results, 3), "frame 20 needs a longer sequence"));
+}
+
+TEST_F(SuiteRun, OnDeviceRefusesABlankFrameOnlyIfItsWholeSequenceIs) {
+    // One triangle that faces +Z: (0, 0, 0), (1, 0, 0) and (0, 1, 0).
+    folder.write("side.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+                       "min": [0, 0, 0], "max": [1, 1, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36,
+                     "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})");
+    const RunResults results = run(R"({"input": "side.gltf", "name": "{how}", "matrix": {"how": {
+        "spin": {"orbit": "180,90", "turntable": 2}, "back": {"orbit": "180,90"}, "never": {"orbit": "180,90", "frames": 2}}}})");
+    EXPECT_EQ(statuses(results), (Texts{"missing", "missing", "error", "error", "error"}));
+    const Image back = read_png(folder / "results/images/spin-0000.candidate.png");
+    EXPECT_EQ(back, Image({8, 8}, Settings().background));
+}
+
+TEST_F(SuiteRun, OnDeviceAnInternalErrorEndsOnlyItsCase) {
+    folder.write("odd.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ncstype bezier\n");
+    const WarningHandler usual = set_warning_handler([](std::string_view message) {
+        if (message.find("odd.obj") != std::string_view::npos) throw std::logic_error("a bug");
+    });
+    const RunResults results = run(R"({"input": "odd.obj"}, {"image": "dark.png"})");
+    set_warning_handler(usual);
+    EXPECT_EQ(statuses(results), (Texts{"error", "missing"}));
+    EXPECT_EQ(why(results), "internal error: a bug");
+    EXPECT_EQ(results.exit_code(), ExitCode::bad_input);
 }
 
 TEST_F(SuiteRun, OnDeviceAnAdapterMayHaveItsOwnGolden) {

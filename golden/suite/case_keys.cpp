@@ -47,6 +47,14 @@ Expectation read_expectation(const Field& field) {
     return expectation;
 }
 
+void note_adjustment(CaseTolerance& tolerance, const std::string& key, std::string_view value) {
+    adjust_tolerance(tolerance.adjustments, key, value);
+    if (value == "none")
+        tolerance.lifted.insert(key);
+    else
+        tolerance.lifted.erase(key);
+}
+
 CaseTolerance read_tolerance(const Field& field) {
     CaseTolerance read;
     if (!field.is<Json::Object>()) {
@@ -54,7 +62,7 @@ CaseTolerance read_tolerance(const Field& field) {
         read.whole = blame(field, [&] { return Tolerance::parse(text); });
         for (const std::string_view part : split(text, ','))
             if (const auto sides = split(part, '='); sides.size() == 2)
-                adjust_tolerance(read.adjustments, to_lower(trim(sides[0])), to_lower(trim(sides[1])));
+                note_adjustment(read, to_lower(trim(sides[0])), to_lower(trim(sides[1])));
         return read;
     }
     if (const auto preset = field.find("preset")) read = read_tolerance(*preset);
@@ -62,7 +70,7 @@ CaseTolerance read_tolerance(const Field& field) {
         if (member.first == "preset") continue;
         const std::string text = typed_text(member.second);
         blame(member.second, [&] { adjust_tolerance(read.whole, member.first, text); });
-        adjust_tolerance(read.adjustments, member.first, text);
+        note_adjustment(read, std::string(member.first), text);
     }
     return read;
 }
@@ -141,6 +149,7 @@ Tolerance CaseTolerance::under(const std::optional<Tolerance>& preset) const {
     merged.flip = std::max(preset->flip, adjustments.flip);
     if (adjustments.ssim) merged.ssim = std::min(*adjustments.ssim, preset->ssim.value_or(1));
     if (adjustments.psnr) merged.psnr = std::min(*adjustments.psnr, preset->psnr.value_or(*adjustments.psnr));
+    for (const std::string& key : lifted) adjust_tolerance(merged, key, "none");
     return merged;
 }
 

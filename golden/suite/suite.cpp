@@ -29,9 +29,12 @@ class CaseList {
 public:
     void add(Case made, const Field& entry) {
         if (made.input.empty()) entry.fail("needs an 'input' to render, or an 'image' from another program");
-        if (!made.has_golden && made.expectations.empty() && !made.budget)
+        if (!made.checks_picture() && !made.budget)
             entry.fail("with no golden and nothing to 'expect', this case could never fail");
         const int frames = made.is_rendered ? made.options.settings().frame_count() : 1;
+        // Without these options the sequence may be a scene file's, which is checked once that is loaded.
+        if (made.is_rendered && made.frame && (made.options.has("frames") || made.options.has("turntable")))
+            blame(entry.find("frame").value_or(entry), [&] { made.check_frame(frames); });
         if (made.frame || frames == 1) return add_one(std::move(made), entry);
         if (static_cast<size_t>(frames) > room()) refuse_case_count(entry);
         for (int frame = 0; frame < frames; ++frame) {
@@ -59,6 +62,18 @@ private:
 };
 
 } // namespace
+
+void Case::check_frame(int frame_count) const {
+    if (!frame && frame_count > 1)
+        throw InputError(format_text("the scene has a sequence of {} frames; give the case one 'frame', or the same "
+                                     "'frames' or 'turntable' to test them all",
+                                     frame_count));
+    if (frame && *frame >= frame_count)
+        throw InputError(
+            frame_count == 1
+                ? format_text("frame {} needs a longer sequence; give the case 'frames' or 'turntable'", *frame)
+                : format_text("frame {} is outside the sequence, whose frames are 0 to {}", *frame, frame_count - 1));
+}
 
 Suite load_suite(const Path& path, const Options& overrides) {
     Suite suite{.document = std::make_shared<const Document>(Document::load(path))};

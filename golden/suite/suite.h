@@ -5,6 +5,7 @@
 #include "renderer/scene/options.h"
 
 #include <memory>
+#include <set>
 
 namespace frameproof {
 
@@ -22,14 +23,20 @@ struct CaseTolerance {
 
     Tolerance whole;
     Tolerance adjustments = Tolerance::exact();
+    std::set<std::string> lifted; // the keys that it sets to "none"
 };
 
 struct Case {
+    /// Otherwise it has only a budget.
+    [[nodiscard]] bool checks_picture() const { return has_golden || !expectations.empty(); }
+    /// Throws InputError, with the cause alone, unless the case is exactly one of a sequence of that many frames.
+    void check_frame(int frame_count) const;
+
     std::string name;
     Path input;               // a file to render, or the picture itself
     bool is_rendered = true;  // false when `input` is a PNG from another program
     Options options;          // the suite's defaults, under the case's own
-    std::optional<int> frame; // of the sequence that the options describe
+    std::optional<int> frame; // of the sequence that the options or the scene describe
     std::vector<std::string> tags;
 
     bool has_golden = true;

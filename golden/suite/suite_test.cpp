@@ -75,6 +75,7 @@ TEST_F(SuiteFile, RefusesMistakesWithTheirPlace) {
     EXPECT_TRUE(refuses(R"({"input": "a", "expect": [{"color": "#000000"}]})", "'at' or 'region'"));
     EXPECT_TRUE(refuses(R"({"input": "a", "matrix": {"times": [1]}})", "did you mean 'time'"));
     EXPECT_TRUE(refuses(R"({"input": "a", "matrix": {"time": []}})", "at least one"));
+    EXPECT_TRUE(refuses(R"({"input": "a", "frames": 2, "frame": 2})", "cases[0].frame: frame 2 is outside"));
     for (const char* name : {"../a", "/a", "a/./b", ""})
         EXPECT_TRUE(refuses(format_text(R"({{"input": "a", "name": "{}"}})", name), "cannot name a case"));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"version 2 is newer"},
@@ -106,6 +107,17 @@ TEST_F(SuiteFile, AnotherPresetKeepsWhatTheCaseAllows) {
         EXPECT_EQ(item.tolerance.under(Tolerance::cross_device()), Tolerance::parse("cross-device,pixels=9"));
     }
     EXPECT_EQ(Case().tolerance.under(Tolerance::exact()), Tolerance::exact());
+}
+
+TEST_F(SuiteFile, AnotherPresetKeepsALimitLifted) {
+    const auto drift_of = [&](std::string_view tolerance) {
+        const Suite suite = load(format_text(R"({{"input": "a", "tolerance": {}}})", tolerance));
+        return suite.cases[0].tolerance.under(Tolerance::cross_device()).drift;
+    };
+    EXPECT_EQ(drift_of(R"("cross-device,drift=none")"), std::nullopt);
+    EXPECT_EQ(drift_of(R"({"drift": "none"})"), std::nullopt);
+    EXPECT_EQ(drift_of(R"({"preset": "drift=none", "drift": 4})"), 4);
+    EXPECT_EQ(drift_of(R"("default")"), 1.5);
 }
 
 TEST(CaseName, BecomesAFileNameThatEverySystemTakes) {

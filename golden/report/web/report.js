@@ -10,7 +10,7 @@
  *
  * @typedef {object} CaseData
  * @property {string} name
- * @property {"error" | "failed" | "missing" | "updated" | "passed"} status
+ * @property {"error" | "failed" | "missing" | "updated" | "passed" | "skipped"} status
  * @property {string[]} reasons
  * @property {string} input
  * @property {string[]} tags
@@ -90,7 +90,7 @@ function makeRow(item, index) {
 /** @param {string} text such as "2 errors, " */
 function makeCount(text) {
   const count = make("span", text);
-  count.dataset.status = text.match(/error|failed|missing|updated|passed/)?.[0];
+  count.dataset.status = text.match(/error|failed|missing|updated|passed|skipped|unused/)?.[0];
   return count;
 }
 
