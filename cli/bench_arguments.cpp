@@ -88,8 +88,11 @@ void add_report_arguments(Command& command, BenchOutputs& outputs) {
 }
 
 void check_outputs(const BenchOutputs& outputs, std::initializer_list<std::optional<Path>> inputs) {
-    const std::vector<Output> files{
-        {outputs.result}, {outputs.markdown}, {outputs.html}, {outputs.csv}, {outputs.trace}};
+    const std::vector<Output> files{{outputs.result, FileKind{"a benchmark result", "", R"("context")", 32}},
+                                    {outputs.markdown, markdown_kind},
+                                    {outputs.html, html_kind},
+                                    {outputs.csv, FileKind{"a table of frames", ".csv", "benchmark,side,"}},
+                                    {outputs.trace, FileKind{"a trace", "", R"("traceEvents")"}}};
     refuse_overwrites(files, inputs);
     OutputBatch rehearsal;
     // Opening a pipe and closing it would end its reader.

@@ -102,6 +102,8 @@ TEST_F(BenchCommand, AWrongOutputIsRefusedBeforeAnythingIsMeasured) {
     const std::string broken = to_utf8(folder.write("broken.hlsl", "float4 main("));
     EXPECT_TRUE(contains(bench(broken, {"-o", broken}).errors, "would replace an input"));
     EXPECT_TRUE(contains(bench(broken, {"-o", "-"}).errors, "--json"));
+    for (const char* option : {"-o", "--markdown", "--html", "--csv", "--trace"})
+        EXPECT_TRUE(contains(bench(folder.argument("uses-it.json"), {option, broken}).errors, "a file that is not"));
     const std::string twice = folder.argument("new/twice");
     EXPECT_TRUE(contains(bench(broken, {"--csv", twice, "--html", twice}).errors, "two outputs"));
     EXPECT_EQ(bench(broken, {"--trace", broken + "/t.json"}).exit_code, 4);

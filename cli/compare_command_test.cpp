@@ -54,6 +54,9 @@ TEST_F(CompareCommand, RefusesBadInput) {
     EXPECT_TRUE(refuses(compare("a.png", {"--metric", "flop"}), "did you mean 'flip'"));
     EXPECT_TRUE(refuses(compare("a.png", {"--ignore", "1,2,3"}), "X,Y,WIDTH,HEIGHT"));
     EXPECT_TRUE(refuses(compare("a.png", {"--diff", folder.argument("a.png")}), "replace an input"));
+    const std::string map = folder.argument("map.png");
+    EXPECT_TRUE(refuses(compare("a.png", {"--diff", map, "--flip-map", map}), "two outputs"));
+    EXPECT_TRUE(refuses(compare("a.png", {"--diff", "-"}), "no output"));
     folder.write("keep.json", "{}");
     for (const char* option : {"--diff", "--flip-map"})
         EXPECT_TRUE(refuses(compare("a.png", {option, folder.argument("keep.json")}), "not a PNG"));

@@ -15,8 +15,8 @@ struct FileKind {
 };
 
 inline constexpr FileKind png_kind{"a PNG", ".png", "\x89PNG", 4};
-inline constexpr FileKind html_kind{"an HTML report", ".html", "<title>frameproof"};
-inline constexpr FileKind markdown_kind{"a Markdown summary", ".md", "### ", 4};
+inline constexpr FileKind html_kind{"an HTML report", ".html", "<title>"};
+inline constexpr FileKind markdown_kind{"a Markdown summary", ".md", "## ", 4};
 inline constexpr FileKind junit_kind{"JUnit XML", "", "<testsuite"};
 
 struct Output {

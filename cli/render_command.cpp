@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/render_job.h"
-#include "golden/suite/names.h"
+#include "golden/suite/glob.h"
 
 namespace frameproof::cli {
 namespace {

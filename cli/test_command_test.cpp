@@ -85,7 +85,8 @@ TEST_F(TestCommand, ReportsReplaceOnlyFilesOfTheirKind) {
         EXPECT_EQ(report("--summary", "summary"), 0);
     }
     folder.write("scene.xml", "<beans/>");
-    for (const char* name : {"suite.json", "out/a.png", "scene.xml", "results/results.json"}) {
+    test({"--update"});
+    for (const char* name : {"suite.json", "out/a.png", "goldens/a.png", "scene.xml", "results/results.json"}) {
         const std::string before = read_file(folder / name);
         EXPECT_EQ(test({"--junit", folder.argument(name)}).exit_code, 2) << name;
         for (const char* option : {"-o", "--junit", "--summary"}) EXPECT_EQ(report(option, name), 2) << name;
