@@ -21,9 +21,10 @@ public:
     void commit();
 
 private:
+    // As text: a Path with its parsed parts is several times the size, and a sequence stages very many.
     struct Staged {
-        Path temporary;
-        Path destination;
+        Path::string_type temporary;
+        Path::string_type destination;
     };
     Path stage(const Path& path);
 
