@@ -1,6 +1,7 @@
 #include "bench/run/sampler.h"
 
 #include "bench/judge/samples.h"
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
@@ -121,6 +122,9 @@ RunReport sample_frames(const RunRequest& request, const PaceListener& listener)
     report.measures.set("upload_ms", 1000 * (setup.tick() - shot.pipeline_seconds()));
     report.measures.set("pipelines_ms", 1000 * shot.pipeline_seconds());
 
+    if (request.frame >= settings.frame_count())
+        throw InputError(format_text("frame {} needs a longer sequence; give the case 'frames' or 'turntable'",
+                                     request.frame.value_or(0)));
     const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
     const Measures counters = draw_first_frame(shot, range.first, request.trial, report);
     if (request.trial) return report;
