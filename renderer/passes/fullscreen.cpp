@@ -4,6 +4,8 @@
 #include "renderer/core/format.h"
 #include "renderer/passes/material_variant.h"
 
+#include <bit>
+
 namespace frameproof {
 namespace {
 
@@ -11,10 +13,15 @@ BuiltinShader vertex_shader_for(const gpu::Shader& pixel, std::string_view name)
     if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
         throw InputError(format_text(
             "{}: a full-screen shader may take only SV_Position and one pair of texture coordinates", name));
-    BuiltinShader vertex{"fullscreen.hlsl", "vertex_main", gpu::ShaderStage::vertex, {{"UV_SEMANTIC", "texcoord0"}}};
+    BuiltinShader vertex{"fullscreen.hlsl",
+                         "vertex_main",
+                         gpu::ShaderStage::vertex,
+                         {{"UV_SEMANTIC", "texcoord0"}, {"UV_TYPE", "float2"}}};
     for (const gpu::SignatureElement& input : pixel.inputs) {
         if (input.is_system_value()) continue;
         vertex.macros["UV_SEMANTIC"] = format_text("{}{}", input.semantic, input.semantic_index);
+        // Vulkan, unlike Direct3D, refuses an output that is wider than its input.
+        vertex.macros["UV_TYPE"] = format_text("float{}", std::bit_width(input.mask));
         if (input.register_index == 0) vertex.macros["UV_FIRST"] = "1";
         break;
     }

@@ -2,17 +2,18 @@
 
 struct Corner {
 #ifdef UV_FIRST
-    float4 uv : UV_SEMANTIC;
+    UV_TYPE uv : UV_SEMANTIC;
     float4 position : SV_Position;
 #else
     float4 position : SV_Position;
-    float4 uv : UV_SEMANTIC;
+    UV_TYPE uv : UV_SEMANTIC;
 #endif
 };
 
 Corner vertex_main(uint index : SV_VertexID) {
     Corner corner;
-    corner.uv = float4(index == 1 ? 2 : 0, index == 2 ? 2 : 0, 0, 1);
-    corner.position = float4(corner.uv.xy * float2(2, -2) + float2(-1, 1), 0, 1);
+    float4 uv = float4(index == 1 ? 2 : 0, index == 2 ? 2 : 0, 0, 1);
+    corner.uv = (UV_TYPE)uv;
+    corner.position = float4(uv.xy * float2(2, -2) + float2(-1, 1), 0, 1);
     return corner;
 }
