@@ -19,11 +19,14 @@ float lit_share(LightConstants light, float3 position) {
     float depth = saturate(at.z);
     // Four bilinear comparisons make a tent three texels wide.
     float2 nudge = float2(0.5, -0.5) / SHADOW_SIDE;
-    float lit = 0.25 * (shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xx, light.shadow_layer), depth) +
-                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xy, light.shadow_layer), depth) +
-                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yx, light.shadow_layer), depth) +
-                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yy, light.shadow_layer), depth));
-    return max(abs(at.x), abs(at.y)) < 1 ? lit : 1;
+    float lit = 1;
+    // Never branch on constants alone: lavapipe 22 then compiles the shader again at each draw, and leaks it.
+    if (light.shadow_layer >= 0 && max(abs(at.x), abs(at.y)) < 1)
+        lit = 0.25 * (shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xx, light.shadow_layer), depth) +
+                      shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xy, light.shadow_layer), depth) +
+                      shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yx, light.shadow_layer), depth) +
+                      shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yy, light.shadow_layer), depth));
+    return lit;
 }
 #endif
 
@@ -49,8 +52,7 @@ Incoming incoming_light(LightConstants light, float3 position, float3 geometric_
 #endif
 #ifdef SHADOW_SIDE
     // Looking up from a little above the surface keeps it from shadowing itself.
-    if (light.shadow_layer >= 0)
-        incoming.irradiance *= lit_share(light, position + geometric_normal * (1.5 * light.shadow_texel * span));
+    incoming.irradiance *= lit_share(light, position + geometric_normal * (1.5 * light.shadow_texel * span));
 #endif
     return incoming;
 }
