@@ -19,14 +19,12 @@ float lit_share(LightConstants light, float3 position) {
     float depth = saturate(at.z);
     // Four bilinear comparisons make a tent three texels wide.
     float2 nudge = float2(0.5, -0.5) / SHADOW_SIDE;
-    float lit = 1;
-    // Never branch on constants alone: lavapipe 22 then compiles the shader again at each draw, and leaks it.
-    if (light.shadow_layer >= 0 && max(abs(at.x), abs(at.y)) < 1)
-        lit = 0.25 * (shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xx, light.shadow_layer), depth) +
-                      shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xy, light.shadow_layer), depth) +
-                      shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yx, light.shadow_layer), depth) +
-                      shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yy, light.shadow_layer), depth));
-    return lit;
+    float lit = 0.25 * (shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xx, light.shadow_layer), depth) +
+                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.xy, light.shadow_layer), depth) +
+                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yx, light.shadow_layer), depth) +
+                        shadow_maps.SampleCmpLevelZero(shadow_sampler, float3(uv + nudge.yy, light.shadow_layer), depth));
+    // No branch: on a constant, one makes lavapipe 22 compile the shader again at each draw, and leak it.
+    return light.shadow_layer >= 0 && max(abs(at.x), abs(at.y)) < 1 ? lit : 1;
 }
 #endif
 
