@@ -156,6 +156,43 @@ TEST_F(UserShaders, APassBlendsOverThePicture) {
     EXPECT_TRUE(is_near(centre(all_of({unlit(R"("color": "#C80000")"), veil})), {150, 0, 64, 255}));
 }
 
+TEST_F(UserShaders, AFloatsSignSurvivesEveryKindOfStore) {
+    const std::string store =
+        pass("compute", "store", R"(
+        float4 values[2];
+        uint which;
+        RWTexture2D<float> image_out;
+        RWStructuredBuffer<float3> list_out;
+        groupshared float shared_value;
+        [numthreads(1, 1, 1)] void main() {
+            shared_value = -values[0].y;
+            GroupMemoryBarrierWithGroupSync();
+            image_out[uint2(0, 0)] = abs(values[0].x);
+            list_out[0] = -values[which].zyx;
+            list_out[1] = float3(shared_value, 0, 0);
+        })",
+             R"("groups": [1, 1], "constants": {"values": [[-0.2, -0.4, 9, 9], [9, -0.6, -0.8, 9]], "which": 1},
+                "resources": {"image_out": {"type": "target", "id": "image", "format": "r32f"},
+                              "list_out": {"type": "buffer", "id": "list", "bytes": 24}})");
+    const std::string show = pass("fullscreen", "show", R"(
+        Texture2D<float> image;
+        StructuredBuffer<float3> list;
+        float4 main() : SV_Target { return float4(image.Load(0), list[1].x, list[0].x - list[0].y / 3, 1); })");
+    EXPECT_TRUE(is_near(centre(all_of({store, show})), {51, 102, 153, 255}, 0));
+}
+
+TEST_F(UserShaders, ANegatedFloatHasTheBitsOfIeee754) {
+    // 0.75 is 0x3F400000.
+    const std::string show = pass("fullscreen", "bits", R"(
+        float value;
+        int count;
+        float4 main() : SV_Target {
+            return float4(asuint(-value) >> 24, (asint(-value) + count) >> 16 & 255, 100 - count / 65536, 255) / 255;
+        })",
+                                  R"("constants": {"value": 0.75, "count": 196608})");
+    EXPECT_TRUE(is_near(centre(show), {0xBF, 0x43, 97, 255}, 0));
+}
+
 TEST_F(UserShaders, ABufferStartsEachFrameWithItsContents) {
     const Path file = write_scene(
         all_of({pass("compute", "count",

@@ -1,10 +1,13 @@
 #include "renderer/platform/hlsl_compiler.h"
 
+#include "renderer/platform/linux/float_modifiers.h"
 #include "renderer/platform/linux/line_marks.h"
 
 #include <vkd3d_shader.h>
 
+#include <cstring>
 #include <memory>
+#include <stdexcept>
 
 namespace frameproof::platform {
 namespace {
@@ -14,6 +17,12 @@ int open_include(const char* name, bool /*local*/, const char* parent, void* con
     if (!text) return VKD3D_ERROR;
     *code = {text->data(), text->size()};
     return VKD3D_OK;
+}
+
+std::string take_code(vkd3d_shader_code code) {
+    const std::unique_ptr<vkd3d_shader_code, decltype(&vkd3d_shader_free_shader_code)> own_code(
+        &code, vkd3d_shader_free_shader_code);
+    return {static_cast<const char*>(code.code), code.size};
 }
 
 /// `stage` is vkd3d_shader_compile or vkd3d_shader_preprocess.
@@ -50,9 +59,34 @@ HlslResult run_stage(decltype(&vkd3d_shader_compile) stage, const HlslRequest& r
     const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own_messages(messages,
                                                                                     vkd3d_shader_free_messages);
     if (status < 0) return {"", messages ? messages : ""};
-    const std::unique_ptr<vkd3d_shader_code, decltype(&vkd3d_shader_free_shader_code)> own_code(
-        &code, vkd3d_shader_free_shader_code);
-    return {{static_cast<const char*>(code.code), code.size}, messages ? messages : ""};
+    return {take_code(code), messages ? messages : ""};
+}
+
+std::string mend_bytecode(const std::string& bytecode) {
+    constexpr uint32_t tag_shdr = 0x52444853;
+    constexpr uint32_t tag_shex = 0x58454853;
+    const vkd3d_shader_code blob{bytecode.data(), bytecode.size()};
+    vkd3d_shader_dxbc_desc parsed{};
+    if (vkd3d_shader_parse_dxbc(&blob, 0, &parsed, nullptr) < 0)
+        throw std::runtime_error("vkd3d wrote broken bytecode");
+    const std::unique_ptr<vkd3d_shader_dxbc_desc, decltype(&vkd3d_shader_free_dxbc)> own(&parsed,
+                                                                                         vkd3d_shader_free_dxbc);
+
+    std::vector<uint32_t> tokens;
+    for (vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count)) {
+        if (section.tag != tag_shdr && section.tag != tag_shex) continue;
+        tokens.resize(section.data.size / sizeof(uint32_t));
+        std::memcpy(tokens.data(), section.data.code, section.data.size);
+        unsigned major = 0;
+        unsigned minor = 0;
+        vkd3d_shader_get_version(&major, &minor);
+        tokens = hoist_float_modifiers(tokens, major == 2 && minor == 1);
+        section.data = {tokens.data(), tokens.size() * sizeof(uint32_t)};
+    }
+    vkd3d_shader_code mended{};
+    if (vkd3d_shader_serialize_dxbc(parsed.section_count, parsed.sections, &mended, nullptr) < 0)
+        throw std::bad_alloc();
+    return take_code(mended);
 }
 
 } // namespace
@@ -68,6 +102,7 @@ HlslResult compile_hlsl(const HlslRequest& request) {
         return text;
     };
     HlslResult result = run_stage(vkd3d_shader_compile, watched);
+    if (!result.bytecode.empty()) result.bytecode = mend_bytecode(result.bytecode);
     if (result.messages.empty()) return result;
 
     std::vector<std::string> marked;
