@@ -69,6 +69,7 @@ bool PicturePair::is_equal_in(const Region& region) const {
     for (int y = part.y; y < part.y + part.height; ++y) {
         const Rgba8* expected = reference.row(y) + part.x;
         const Rgba8* found = test.row(y) + part.x;
+        if (reference_bits == test_bits && std::memcmp(expected, found, part.width * sizeof(Rgba8)) == 0) continue;
         uint32_t changed = 0;
         for (int x = 0; x < part.width; ++x) {
             uint32_t before = 0;
