@@ -87,16 +87,24 @@ std::vector<TimedFrame> time_frames(FrameLoop& loop, double seconds, size_t sequ
 }
 
 /// Pipeline statistics slow a frame down, so they come from this one, which is not timed.
-Measures draw_first_frame(Shot& shot, int index, bool keep_picture, RunReport& report) {
+FrameStats draw_first_frame(Shot& shot, int index, bool keep_picture, RunReport& report) {
     Frame frame = shot.submit({.index = index, .readback = keep_picture, .counters = true});
-    Measures counters = counter_measures(frame.wait().counters);
-    if (!keep_picture) return counters;
+    FrameStats stats = frame.wait();
+    if (!keep_picture) return stats;
     if (frame.is_blank()) shot.refuse_blank();
     const Image image = to_image(frame.pixels());
     const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.size.area() * sizeof(Rgba8));
     report.picture_hash = format_text("{:016x}", hash_bytes(bytes));
     report.png = encode_png(image);
-    return counters;
+    return stats;
+}
+
+void warm_up(FrameLoop& loop, const Sampling& sampling, const FrameStats& first_frame) {
+    // A frame that outlasts a whole run has warmed the device, and another would only delay the verdict.
+    if (sampling.frames_in_flight == 1 && first_frame.wait_seconds > sampling.warm_up_seconds + sampling.seconds)
+        return;
+    for (int frame = 0; frame < sampling.frames_in_flight || loop.elapsed() < sampling.warm_up_seconds; ++frame)
+        loop.next();
 }
 
 } // namespace
@@ -126,13 +134,13 @@ RunReport sample_frames(const RunRequest& request, const PaceListener& listener)
         throw InputError(format_text("frame {} needs a longer sequence; give the case 'frames' or 'turntable'",
                                      request.frame.value_or(0)));
     const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
-    const Measures counters = draw_first_frame(shot, range.first, request.trial, report);
+    const FrameStats first_frame = draw_first_frame(shot, range.first, request.trial, report);
     if (request.trial) return report;
 
     FrameLoop loop(shot, sampling, range);
-    for (int frame = 0; frame < sampling.frames_in_flight || loop.elapsed() < sampling.warm_up_seconds; ++frame)
-        loop.next();
+    warm_up(loop, sampling, first_frame);
     report.measures.set("warm_up_ms", 1000 * setup.tick());
+    const Measures counters = counter_measures(first_frame.counters);
     for (const auto& [name, value] : counters.entries()) report.measures.set(name, value);
 
     report.frames = to_samples(time_frames(loop, sampling.seconds, range.count, listener));
