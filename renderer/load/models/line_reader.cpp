@@ -68,6 +68,13 @@ std::string_view LineReader::word() {
     return found;
 }
 
+std::string_view LineReader::keyword() {
+    const std::string_view found = word();
+    if (std::ranges::any_of(found, [](unsigned char byte) { return byte > 127; }))
+        fail_expecting("a keyword in ASCII, with no no-break space or other hidden character", found);
+    return found;
+}
+
 std::string_view LineReader::rest() {
     return std::exchange(line_.empty() ? comment_ : line_, {});
 }

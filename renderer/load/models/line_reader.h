@@ -21,6 +21,8 @@ public:
     std::string_view word();
     /// The same, leaving it to be read.
     [[nodiscard]] std::string_view peek() const;
+    /// The next word, for a caller that skips those it does not know: a character that hides a known one is refused.
+    std::string_view keyword();
     /// What is left of the line, which may have spaces and # in it, as names do.
     std::string_view rest();
 

@@ -78,7 +78,7 @@ void MaterialLibrary::read(std::string_view text, const Path& path) {
     LineReader lines(text, path, LineReader::Dialect::wavefront);
     Definition* definition = nullptr;
     while (lines.next_line()) {
-        std::string keyword = to_lower(lines.word());
+        std::string keyword = to_lower(lines.keyword());
         if (keyword == "newmtl") definition = &(definitions_[std::string(lines.rest())] = {path});
         if (keyword == "map_bump") keyword = "bump";
         for (const MtlStatement& statement : mtl_statements) {

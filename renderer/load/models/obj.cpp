@@ -21,7 +21,7 @@ public:
           triangulator_([this](uint64_t steps) { model_.budget.triangulation.spend(steps, lines_); }) {}
 
     Scene load() {
-        while (lines_.next_line()) read_statement(lines_.word());
+        while (lines_.next_line()) read_statement(lines_.keyword());
         std::vector<ObjGeometry::Batch> batches = geometry_.finish();
 
         MaterialLibrary library(model_, files_);

@@ -66,6 +66,7 @@ TEST(Obj, RefusesBrokenTextByLine) {
                                       {"v 1e39 0 0", "range of a float"},
                                       {"v 0,5 0 0", "decimal point"},
                                       {"v 1 2", "cut short"},
+                                      {"v\u00A01 2 3", "no-break space"},
                                       {"mtllib absent.mtl\nusemtl a\nf 1 2 3", "absent.mtl: no such file"}}) {
         const std::string_view statement = text;
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"test.obj:4:", cause}, [&] { obj_mesh(statement); }));
@@ -123,6 +124,7 @@ TEST_F(Mtl, FindsTexturesAsExportersNameThem) {
                            [&] { load("map_Kd ../maps/old wood.png", FileReader(folder / "model")); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "absent.png"}, [&] { load("map_Kd absent.png"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "found 'red'"}, [&] { load("Kd red"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "no-break space"}, [&] { load("Kd\u00A01 0 0"); }));
 }
 
 TEST_F(Mtl, TellsCutOutsFromTranslucency) {
