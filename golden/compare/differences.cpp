@@ -87,7 +87,7 @@ TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance&
         for (int x = tile.x; x < tile.x + tile.width; ++x) {
             const Rgba8 expected = pixel_at(reference, x, y);
             const Rgba8 found = pixel_at(test, x, y);
-            if (std::bit_cast<uint32_t>(expected) == std::bit_cast<uint32_t>(found)) continue;
+            if (expected == found) continue;
             const std::array<int, 4> errors = channel_errors(expected, found);
             const int error = largest_error(errors);
             sums.differing_pixels += error > 0 ? 1 : 0;
