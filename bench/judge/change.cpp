@@ -17,8 +17,9 @@ std::string runs_option(const Benchmark& benchmark, size_t runs) {
 std::string lack_of_evidence(const Benchmark& benchmark, const std::string& measure, std::string_view side) {
     if (!benchmark.error.empty()) return format_text("the {} was not measured: {}", side, benchmark.error);
     const std::vector<double> times = benchmark.series(measure);
+    const Aggregates& aggregates = benchmark.aggregates;
     const bool usable = benchmark.runs.empty()
-                            ? benchmark.value(measure) > 0.0 && benchmark.aggregates.deviation.find(measure)
+                            ? aggregates.mean.find(measure) > 0.0 && aggregates.deviation.find(measure)
                             : times.size() == benchmark.runs.size() && std::ranges::min(times) > 0;
     if (!usable) return format_text("the {} has a run whose time is zero or missing", side);
     if (benchmark.run_count() >= fewest_runs) return "";

@@ -76,6 +76,17 @@ TEST(ResultFile, AggregatesAloneAreEnoughForAVerdict) {
     EXPECT_EQ(compare_results(aggregates("100"), aggregates("110"), {}).verdict(), Verdict::regression);
 }
 
+TEST(ResultFile, AnOverallTimeDoesNotStandInForAMissingMean) {
+    const Result result = read_text(R"({"benchmarks": [
+        {"name": "x", "run_type": "aggregate", "aggregate_name": "mean", "repetitions": 10, "real_time": NaN},
+        {"name": "x", "run_type": "aggregate", "aggregate_name": "stddev", "real_time": 1}],
+        "frameproof": {"version": 1, "benchmarks": {
+            "x": {"input": "x.glb", "settings": {}, "picture": "", "overall": {"frame_ms": 2}}}}})");
+    const Comparison comparison = compare_results(result, result, {});
+    EXPECT_EQ(comparison.verdict(), Verdict::inconclusive);
+    EXPECT_EQ(comparison.changes.at(0).metrics.at(0).advice, "the candidate has a run whose time is zero or missing");
+}
+
 TEST(ResultFile, RefusesWhatIsNoResult) {
     const auto refuses = [](std::string_view text, std::string_view cause) {
         return fails_with(ExitCode::bad_input, {"result.json", cause}, [&] { read_text(text); });
