@@ -21,7 +21,7 @@ inline constexpr FileKind junit_kind{"JUnit XML", "", "<testsuite"};
 
 struct Output {
     std::optional<Path> path;
-    std::optional<FileKind> kind = {};
+    std::optional<FileKind> kind;
 };
 
 /// Throws InputError when an output would replace an input, another output, or a file that is not of its kind.

@@ -61,7 +61,7 @@ void compare(Harness& harness, State& state, const char* exposure, const Compare
 }
 
 void add_stages(Harness& harness) {
-    const auto add = [&](const char* name, auto body, auto... arguments) {
+    const auto add = [&](const char* name, auto body, const auto&... arguments) {
         return harness.add(name, [=, &harness](State& state) { body(harness, state, arguments...); });
     };
     // Left to itself, Google Benchmark would go on until these short times added up, however long the frames took.

@@ -25,6 +25,7 @@ void ImageTextures::upload(gpu::UploadBatch& uploads) {
     if (textures_.empty()) return;
     const TimedPhase phase("upload textures");
     std::vector<decltype(textures_)::value_type*> entries;
+    entries.reserve(textures_.size());
     for (auto& entry : textures_) entries.push_back(&entry);
     std::mutex one_writer;
     parallel_for(entries.size(), [&](size_t index) {

@@ -13,7 +13,7 @@ struct MeshTraits {
     bool tangents = false;
     bool colors = false;
 
-    auto operator<=>(const MeshTraits&) const = default; // NOLINT(modernize-use-nullptr)
+    auto operator<=>(const MeshTraits&) const = default;
 };
 MeshTraits traits_of(const Mesh& mesh);
 

@@ -16,7 +16,7 @@ struct BuiltinShader {
     gpu::ShaderStage stage = gpu::ShaderStage::pixel;
     Macros macros;
 
-    auto operator<=>(const BuiltinShader&) const = default; // NOLINT(modernize-use-nullptr)
+    auto operator<=>(const BuiltinShader&) const = default;
 };
 
 /// Compiles shaders. Equal bytecode gives the same object, so that pipelines are shared too.

@@ -19,8 +19,8 @@ struct OptionSpec {
     std::string_view help;
     /// Throws InputError with the cause alone.
     void (*apply)(Settings&, std::string_view);
-    std::string_view rival = {}; // an option that cannot be given with this one
-    char letter = 0;             // its short form on the command line
+    std::string_view rival; // an option that cannot be given with this one
+    char letter = 0;        // its short form on the command line
 };
 
 std::span<const OptionSpec> option_specs();

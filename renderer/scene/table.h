@@ -13,7 +13,7 @@ struct Id {
     static constexpr uint32_t none = UINT32_MAX;
 
     explicit operator bool() const { return index != none; }
-    auto operator<=>(const Id&) const = default; // NOLINT(modernize-use-nullptr)
+    auto operator<=>(const Id&) const = default;
 
     uint32_t index = none;
 };

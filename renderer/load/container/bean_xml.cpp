@@ -108,7 +108,7 @@ private:
                      format_text("<{}> cannot be in <{}>{}", child.name, element.name, suggest(child.name, children)));
         if (element.name != "value" && !trim(element.text).empty())
             fail(element, format_text("<{}> cannot hold text; a value goes in value=\"\" or <value>", element.name));
-        return element;
+        return element; // NOLINT(bugprone-return-const-ref-from-parameter): the document owns it
     }
 
     [[nodiscard]] const XmlAttribute& needed(const XmlElement& element, std::string_view name) const {

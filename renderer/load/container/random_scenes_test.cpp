@@ -42,6 +42,7 @@ struct RandomGraph {
         for (const int index : order) {
             const Item& item = items[index];
             std::vector<std::string> ids;
+            ids.reserve(item.children.size());
             for (const int child : item.children) ids.push_back(format_text("\"c{}\"", child));
             const std::string children = "[" + join(ids, ", ") + "]";
             const char* type = ids.empty() ? "box" : "group";

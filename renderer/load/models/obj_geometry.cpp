@@ -64,6 +64,7 @@ std::vector<ObjGeometry::Batch> ObjGeometry::finish() {
     if (!lists.colors.empty()) lists.colors.resize(lists.positions.size(), glm::vec4(1));
     generate_smooth_normals(smoothed_);
     std::vector<Batch> meshes;
+    meshes.reserve(batches_.size());
     for (BatchCorners& batch : batches_) meshes.push_back({std::get<0>(batch.key), gather(batch)});
     if (meshes.empty()) {
         lists.uvs[0].clear();

@@ -101,7 +101,8 @@ std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance) {
     return adapters;
 }
 
-ValidationListener::ValidationListener(VkInstance instance) : instance_(instance) {
+ValidationListener::ValidationListener(VkInstance instance)
+    : instance_(instance), destroy_messenger_(VULKAN_FUNCTION(instance, vkDestroyDebugUtilsMessengerEXT)) {
     const auto receive = [](VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                             VkDebugUtilsMessageTypeFlagsEXT /*type*/, const VkDebugUtilsMessengerCallbackDataEXT* data,
                             void* listener) -> VkBool32 {
@@ -120,7 +121,7 @@ ValidationListener::ValidationListener(VkInstance instance) : instance_(instance
 }
 
 ValidationListener::~ValidationListener() {
-    VULKAN_FUNCTION(instance_, vkDestroyDebugUtilsMessengerEXT)(instance_, messenger_, nullptr);
+    destroy_messenger_(instance_, messenger_, nullptr);
 }
 
 } // namespace frameproof::platform

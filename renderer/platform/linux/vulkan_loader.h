@@ -34,6 +34,7 @@ public:
 
 private:
     VkInstance instance_;
+    PFN_vkDestroyDebugUtilsMessengerEXT destroy_messenger_;
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     std::atomic<size_t> count_ = 0;
 };

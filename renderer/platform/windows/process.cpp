@@ -49,7 +49,8 @@ public:
         info_.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(attributes_.data());
         check_win32(InitializeProcThreadAttributeList(info_.lpAttributeList, 1, 0, &size) &&
                         UpdateProcThreadAttribute(info_.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-                                                  handles_.data(), sizeof handles_, nullptr, nullptr),
+                                                  static_cast<void*>(handles_.data()), sizeof handles_, nullptr,
+                                                  nullptr),
                     "UpdateProcThreadAttribute");
         info_.StartupInfo.cb = sizeof info_;
         info_.StartupInfo.dwFlags = STARTF_USESTDHANDLES;

@@ -50,7 +50,7 @@ Recipe bean_view_recipe(Properties& in) {
     const auto models = in.get("m_lpModels", objects, Json::Array{}, "Any objects, cameras and fog among them");
     const auto lights = in.get("m_lpLights", objects, Json::Array{}, "Its lights");
     return [=, placement = read_placement(in)](Assembly& assembly) -> Product {
-        const auto prefab = placement.prefab();
+        auto prefab = placement.prefab();
         for (const auto* list : {&models, &lights})
             for (const Ref child : *list) prefab->add_child(assembly.object(child));
         return prefab;
@@ -83,7 +83,7 @@ Recipe bean_globe_recipe(Properties& in) {
     return [=, placement = read_placement(in)](Assembly& assembly) -> Product {
         const Material sky{.shading = Shading::unlit, .casts_shadow = false};
         const Id<Material> material = surface.build(assembly, sky, {.wrap_v = Wrap::clamp});
-        const auto prefab = placement.prefab(assembly, make_dome(radius, segments), material);
+        auto prefab = placement.prefab(assembly, make_dome(radius, segments), material);
         prefab->actions.emplace_back([radius](Assembly& placing, Id<Node> dome) {
             placing.add_fallback_camera = [=](Assembly& finished) { add_camera_inside(finished, dome, radius); };
         });

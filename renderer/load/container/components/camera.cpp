@@ -15,7 +15,7 @@ Recipe camera_recipe(Properties& in) {
     lens.far_plane = in.optional("far", Number{positive}, "By default it fits the scene");
     in.check(!lens.far_plane || lens.near_plane < lens.far_plane, "far", "must be beyond 'near'");
     return [=](Assembly& assembly) -> Product {
-        const auto prefab = std::make_shared<Prefab>();
+        auto prefab = std::make_shared<Prefab>();
         prefab->node.matrix = aim;
         prefab->actions.emplace_back([lens, name = assembly.building().id](Assembly& placing, Id<Node> node) {
             Camera camera = lens;

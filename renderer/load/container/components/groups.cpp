@@ -91,7 +91,7 @@ Recipe group_recipe(Properties& in) {
     const auto children = in.required("children", ListOf(in.reference(Family::object)), "What it holds");
     const auto material = in.optional("material", in.reference(Family::material), "Replaces every material within it");
     return [=, placement = read_placement(in)](Assembly& assembly) -> Product {
-        const auto prefab = placement.prefab();
+        auto prefab = placement.prefab();
         for (const Ref child : children) prefab->add_child(assembly.object(child));
         replace_materials(*prefab, assembly, material);
         return prefab;
@@ -102,7 +102,7 @@ Recipe instances_recipe(Properties& in) {
     const Repetition repetition(in);
     return [=, source = in.source("of")](Assembly& assembly) -> Product {
         const SharedPrefab original = assembly.object(repetition.of);
-        const auto prefab = repetition.placement.prefab();
+        auto prefab = repetition.placement.prefab();
         prefab->cost.nodes += 2 * original->cost.nodes;
         prefab->cost.instances = std::max(1.0, original->cost.instances) * repetition.layout->most();
         prefab->actions.emplace_back(
@@ -123,7 +123,7 @@ Recipe copies_recipe(Properties& in) {
                             "Makes so many materials of each, in different hues, which the copies take in turn");
     return [=, source = in.source("tints")](Assembly& assembly) -> Product {
         const SharedPrefab original = assembly.object(repetition.of);
-        const auto prefab = repetition.placement.prefab();
+        auto prefab = repetition.placement.prefab();
         prefab->cost.add(original->cost, repetition.layout->most());
         prefab->cost.nodes += repetition.layout->most();
         prefab->actions.emplace_back(

@@ -70,7 +70,7 @@ Recipe hills_recipe(Properties& in) {
         if (colors)
             for (const glm::vec3& position : mesh.vertices.positions)
                 mesh.vertices.colors.push_back(color_ramp(*colors, (position.y - span.x) / (span.y - span.x)));
-        const auto prefab = shape.prefab(assembly, std::move(mesh));
+        auto prefab = shape.prefab(assembly, std::move(mesh));
         prefab->height_at = ground_heights(hills, size, shape.placement.transform);
         return prefab;
     };

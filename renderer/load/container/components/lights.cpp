@@ -42,7 +42,7 @@ int read_shadow_size(Properties& in) {
 
 Recipe light_recipe(const Light& light, const glm::dmat4& matrix) {
     return [=](Assembly&) -> Product {
-        const auto prefab = std::make_shared<Prefab>();
+        auto prefab = std::make_shared<Prefab>();
         prefab->node.matrix = matrix;
         prefab->cost.add({.lights = 1, .shadow_maps = light.shadow_size > 0 ? 1.0 : 0.0});
         prefab->actions.emplace_back([light](Assembly& assembly, Id<Node> node) {

@@ -119,7 +119,7 @@ Recipe model_recipe(Properties& in) {
             keep_animation(*model, animation, animation_source);
             assembly.charge(cost_of_assets(*model), file.source);
 
-            const auto prefab = placement.prefab();
+            auto prefab = placement.prefab();
             prefab->cost.add(cost_of_placing(*model));
             move_assets(*model, assembly.scene);
             prefab->actions.emplace_back(

@@ -35,7 +35,7 @@ Recipe pass_recipe(Properties& in, UserPass outline, const std::vector<Ref>& tar
         if (std::set(pass.targets.begin(), pass.targets.end()).size() != targets.size())
             targets_source.fail("a target is listed twice");
 
-        const auto prefab = std::make_shared<Prefab>();
+        auto prefab = std::make_shared<Prefab>();
         prefab->cost.add({.bytes = static_cast<double>(pass.shader.code.size()), .passes = 1});
         prefab->actions.emplace_back([pass](Assembly& placing, Id<Node>) { placing.scene.passes.push_back(pass); });
         return prefab;

@@ -25,6 +25,7 @@ std::vector<glm::dvec3> world_corners(const Scene& scene) {
     for (; node; node = node->parent ? &scene.nodes[node->parent] : nullptr)
         world = node->matrix.value_or(node->transform.matrix()) * world;
     std::vector<glm::dvec3> corners;
+    corners.reserve(mesh.indices.size());
     for (const uint32_t index : mesh.indices)
         corners.emplace_back(world * glm::dvec4(mesh.vertices.positions[index], 1));
     return corners;
