@@ -1,13 +1,73 @@
 #include "renderer/platform/process.h"
 
+#include "renderer/core/interrupt.h"
 #include "renderer/core/output.h"
+#include "renderer/platform/linux/own_variable.h"
+#include "renderer/platform/runtime.h"
 #include "renderer/platform/system.h"
+#include "renderer/platform/worker.h"
 #include "renderer/testing/testing.h"
 
+#include <array>
+#include <csignal>
 #include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <list>
+#include <thread>
 
 namespace frameproof::platform {
 namespace {
+
+using namespace std::chrono_literals;
+
+/// Adds to a file for a minute, so that a test can tell whether this process still runs.
+void keep_writing(const std::string& file) {
+    std::signal(SIGTERM, SIG_IGN);
+    for (int count = 0; count < 12'000; ++count) {
+        std::ofstream(utf8_path(file), std::ios::app) << '.';
+        std::this_thread::sleep_for(5ms);
+    }
+}
+
+/// Returns once a child of this process is writing to the file.
+void start_writer(const std::string& file) {
+    std::thread([file] {
+        try {
+            run_process({program_path(), {"--child", "write", file}});
+        } catch (const Interrupted&) {
+            std::_Exit(130);
+        }
+    }).detach();
+    while (!exists(utf8_path(file))) std::this_thread::sleep_for(5ms);
+}
+
+bool stops_growing(const Path& file) {
+    for (int tries = 0; tries < 50; ++tries) {
+        const auto size = file_size(file);
+        std::this_thread::sleep_for(200ms);
+        if (file_size(file) == size) return true;
+    }
+    return false;
+}
+
+Message misbehave(const Message& request) {
+    static int jobs_served = 0;
+    const std::string& action = request.at(0);
+    if (action == "crash") std::fputs("last words", stderr), std::fflush(stderr), std::_Exit(77);
+    if (action == "hang") std::this_thread::sleep_for(60s);
+    if (action == "throw") throw DeviceError("it broke");
+    if (action == "warn") warn("mind this");
+    if (action == "print") write_stdout("noise");
+    if (action == "grow") {
+        std::list<std::string> blocks;
+        for (; blocks.size() < 1024; std::this_thread::sleep_for(1ms)) blocks.emplace_back(1 << 20, 'x');
+    }
+    return {std::to_string(++jobs_served), request.back()};
+}
+
+constexpr WorkerJob test_job{"misbehave", misbehave};
+constexpr WorkerLimits roomy{60, 1 << 30};
 
 /// This program, as the child of its own tests.
 int act_as_child(const std::string& role, const std::vector<std::string>& words) {
@@ -16,6 +76,12 @@ int act_as_child(const std::string& role, const std::vector<std::string>& words)
         if (role == "getenv") write_stdout(environment_variable(word.c_str()).value_or("(unset)") + '|');
     }
     if (role == "cache") write_stdout(to_utf8(cache_folder().value_or("(none)")));
+    if (role == "folder") write_stdout(to_utf8(std::filesystem::current_path().filename()));
+    if (role == "stdin") return std::getchar() == EOF ? 0 : 1;
+    if (role == "write") keep_writing(words.at(0));
+    if (role == "abandon" || role == "interrupt") start_writer(words.at(0));
+    if (role == "abandon") std::_Exit(5);
+    if (role == "interrupt") request_interrupt(), std::this_thread::sleep_for(60s);
     if (role != "flood") return 0;
     const std::string block(1 << 20, 'x');
     std::fwrite(block.data(), 1, block.size(), stderr);
@@ -47,6 +113,105 @@ TEST(Process, LargeBinaryOutputsAndTheExitCodeArriveUnchanged) {
     EXPECT_EQ(result.exit_code, 42);
     EXPECT_EQ(result.errors.size(), size_t{1} << 20);
     EXPECT_EQ(result.output.substr(1 << 20), std::string("\n\r\n\0\x1A", 5));
+}
+
+TEST(Process, OnlyTheEndOfTheOutputIsKept) {
+    const ProcessResult result =
+        run_process({.program = program_path(), .arguments = {"--child", "flood"}, .kept_output = 6, .kept_errors = 3});
+    EXPECT_EQ(result.output, std::string("x\n\r\n\0\x1A", 6));
+    EXPECT_EQ(result.errors, "xxx");
+    EXPECT_EQ(result.ending, "exited with code 42");
+}
+
+TEST(Process, StdinIsEmpty) {
+    EXPECT_EQ(run_child({"stdin"}).exit_code, 0);
+}
+
+TEST(Process, ARelativeProgramStartsAtTheWorkingFolder) {
+    const TempFolder folder;
+    create_directory(folder / "工作");
+    std::filesystem::copy_file(program_path(), folder / "copy.exe");
+    EXPECT_EQ(
+        run_process({.program = "../copy.exe", .arguments = {"--child", "folder"}, .folder = folder / "工作"}).output,
+        "工作");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"working folder", "absent"},
+                           [&] { run_process({.program = program_path(), .folder = folder / "absent"}); }));
+}
+
+TEST(Process, ATimeoutStopsAProgramThatIgnoresRequestsToEnd) {
+    const TempFolder folder;
+    const Path file = folder.write("alive", ".");
+    const ProcessResult result =
+        run_process({.program = program_path(), .arguments = {"--child", "write", to_utf8(file)}, .timeout = 0.25});
+    EXPECT_TRUE(result.timed_out);
+    EXPECT_EQ(result.ending, "was stopped after 0.25 s");
+    EXPECT_TRUE(stops_growing(file));
+}
+
+TEST(Process, DescendantsEndWithTheirParentOrAtCtrlC) {
+    const TempFolder folder;
+    for (const auto& [role, code] : {std::pair{"abandon", 5}, {"interrupt", 130}}) {
+        EXPECT_EQ(run_child({role, folder.argument(role)}).exit_code, code);
+        EXPECT_TRUE(stops_growing(folder / role)) << role;
+    }
+}
+
+#ifndef _WIN32
+TEST(Process, ADaemonIsStoppedToo) {
+    const TempFolder folder;
+    run_process({"sh",
+                 {"-c", R"(setsid -f "$0" --child write "$1"; until [ -e "$1" ]; do sleep 0.01; done)", program_path(),
+                  folder / "alive"}});
+    EXPECT_TRUE(stops_growing(folder / "alive"));
+}
+
+TEST(Process, TheExitCodeArrivesThoughSigchldIsIgnored) {
+    const auto previous = std::signal(SIGCHLD, SIG_IGN);
+    EXPECT_EQ(run_process({"sh", {"-c", "exit 7"}}).exit_code, 7);
+    std::signal(SIGCHLD, previous);
+}
+
+TEST(Process, OurIgnoredSignalsAreNotInherited) {
+    const ProcessResult result = run_process({"sh", {"-c", "kill -PIPE $$"}});
+    EXPECT_EQ(result.exit_code, 128 + SIGPIPE);
+    EXPECT_TRUE(contains(result.ending, "signal 13"));
+}
+
+TEST(Process, OurOwnSettingOfVkd3dIsNotPassedOn) {
+    const Event links_the_runtime;
+    ASSERT_TRUE(environment_variable("VKD3D_CONFIG"));
+    const bool from_the_user = std::getenv("VKD3D_CONFIG") != std::strchr(own_variable.data(), '=') + 1;
+    EXPECT_EQ(run_process({"printenv", {"VKD3D_CONFIG"}}).exit_code, from_the_user ? 0 : 1);
+}
+#endif
+
+TEST(Worker, OneProcessServesManyJobsOfAnySize) {
+    Worker worker;
+    const std::string large = std::string(1 << 20, '\0') + "\r\n\x1A";
+    EXPECT_EQ(worker.run(test_job, {"print", large}, roomy), (Message{"1", large}));
+    const CapturedWarnings warnings;
+    EXPECT_EQ(worker.run(test_job, {"warn", ""}, roomy), (Message{"2", ""}));
+    EXPECT_TRUE(contains(warnings.text, "mind this"));
+    EXPECT_TRUE(fails_with(ExitCode::device_failure, {"it broke"}, [&] { worker.run(test_job, {"throw"}, roomy); }));
+    EXPECT_EQ(worker.run(test_job, {"count"}, roomy).at(0), "3");
+}
+
+TEST(Worker, AFailureIsNamedAndTheProcessIsReplaced) {
+    Worker worker;
+    const auto fails = [&](const char* action, WorkerLimits limits, std::initializer_list<std::string_view> parts) {
+        return fails_with(ExitCode::bad_input, parts, [&] { worker.run(test_job, {action}, limits); });
+    };
+    EXPECT_TRUE(fails("crash", roomy, {"crashed", "code 77", "last words"}));
+    EXPECT_TRUE(fails("hang", {0.1, 1 << 30}, {"more than 0.1 s"}));
+    EXPECT_TRUE(fails("grow", {60, 100 << 20}, {"more than 100 MiB"}));
+    EXPECT_EQ(worker.run(test_job, {"count"}, roomy).at(0), "1");
+}
+
+TEST(Worker, OnlyAWholeMessageIsDecoded) {
+    const std::string bytes = encode_message({"one", "", "three"});
+    EXPECT_EQ(decode_message(bytes), (Message{"one", "", "three"}));
+    for (size_t size = 0; size < bytes.size(); ++size) EXPECT_FALSE(decode_message(bytes.substr(0, size)));
+    EXPECT_FALSE(decode_message(bytes + 'x'));
 }
 
 TEST(Process, TheEnvironmentIsOursWithChanges) {
@@ -90,6 +255,7 @@ TEST(ShellQuote, LeavesPlainWordsAndMakesOthersInert) {
 } // namespace frameproof::platform
 
 int main(int argc, char** argv) {
+    frameproof::platform::serve_if_worker(argc, argv, std::array{frameproof::platform::test_job});
     const std::vector<std::string> words = frameproof::platform::start_program(argc, argv);
     if (words.size() >= 2 && words[0] == "--child")
         return frameproof::platform::act_as_child(words[1], {words.begin() + 2, words.end()});

@@ -1,6 +1,7 @@
 #include "renderer/platform/runtime.h"
 
 #include "renderer/core/error.h"
+#include "renderer/platform/linux/own_variable.h"
 #include "renderer/platform/linux/vulkan_loader.h"
 
 #define VKD3D_NO_WIN32_TYPES
@@ -17,8 +18,7 @@ namespace {
 
 // Before main(), while changing the environment is still safe.
 const bool vkd3d_configured = [] {
-    // Otherwise vkd3d makes Vulkan descriptor heaps of the largest size, which takes 0.7 s on recent lavapipe.
-    setenv("VKD3D_CONFIG", "virtual_heaps", /*overwrite=*/0);
+    if (!std::getenv("VKD3D_CONFIG")) putenv(own_variable.data());
     if (!std::getenv("VKD3D_DEBUG")) vkd3d_set_log_callback([](const char* /*format*/, va_list /*arguments*/) {});
     return true;
 }();
