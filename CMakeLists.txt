@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(frameproof VERSION 1.0.0 DESCRIPTION "Headless Direct3D 12 renderer, golden-image tester and benchmark tool"
+project(frameproof VERSION 1.1.0 DESCRIPTION "Headless Direct3D 12 renderer, golden-image tester and benchmark tool"
         LANGUAGES CXX)
 
 option(FRAMEPROOF_TESTS "Build the tests and the Google Benchmark programs" OFF)
@@ -46,9 +46,9 @@ endif()
 
 include(Packaging)
 
-# The manual's example, so that it is compiled and linted like the rest.
+# The manual's example, so that it is compiled and linted like the rest, with every declaration that has been released.
 if(FRAMEPROOF_TESTS)
-    add_executable(check_model docs/example/check_model.cpp)
+    add_executable(check_model docs/example/check_model.cpp cli/samples/declarations_v1.cpp)
     frameproof_configure(check_model)
     target_link_libraries(check_model PRIVATE frameproof::renderer frameproof::compare)
     set_target_properties(check_model PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -20,12 +20,14 @@ ExitCode print_adapters(bool as_json) {
         count_names.reserve(counts.size());
         for (const int count : counts) count_names.push_back(std::to_string(count));
 
-        table += format_text("{}  {}  {}\n   driver {}; MSAA {}\n", index, kind, adapter.name, adapter.driver,
-                             join(count_names, ", "));
+        table += format_text("{}  {}  {}\n   driver {}; MSAA {}\n   runtime {}; compiler {}\n", index, kind,
+                             adapter.name, adapter.driver, join(count_names, ", "), adapter.runtime, adapter.compiler);
         entries.emplace_back(Json::Object{{"index", index},
                                           {"name", adapter.name},
                                           {"kind", kind},
                                           {"driver", adapter.driver},
+                                          {"runtime", adapter.runtime},
+                                          {"compiler", adapter.compiler},
                                           {"vendor_id", adapter.vendor_id},
                                           {"device_id", adapter.device_id},
                                           {"memory_bytes", adapter.memory_bytes},

@@ -9,6 +9,8 @@
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 #include "renderer/load/features.h"
+#include "renderer/platform/hlsl_compiler.h"
+#include "renderer/platform/system.h"
 #include "version.h"
 
 #include <CLI/App.hpp>
@@ -63,14 +65,16 @@ std::string version_text() {
     std::string text = format_text("frameproof {}\nfeatures:", version);
     for (const Feature& feature : optional_features())
         text += format_text(" {}{}", feature.built ? '+' : '-', feature.name);
-    return text;
+    return text +
+           format_text("\nruntime: {}\ncompiler: {}", platform::runtime_version(), platform::hlsl_compiler_version());
 }
 
 ExitCode parse_and_run(std::vector<std::string> arguments) {
     CLI::App app("Renders on Direct3D 12 with no window, checks pictures against golden images, and times frames.",
                  "frameproof");
-    app.set_version_flag("--version", version_text(), "Print the version and the build's features");
-    app.footer("Exit codes: 0 done, 1 mismatch or regression, 2 bad usage or input, 3 device failure, 4 cannot write.");
+    app.set_version_flag("--version", version_text, "Print the versions of frameproof, Direct3D 12 and the compiler");
+    app.footer("Exit codes: 0 done, 1 mismatch or regression, 2 bad usage or input, 3 device failure, 4 cannot write, "
+               "5 a bug in frameproof.");
     app.require_subcommand(0, 1)->allow_extras();
     app.allow_windows_style_options(false); // on Windows, /models/a.glb would otherwise be an option
     app.get_formatter()->column_width(34);

@@ -26,14 +26,21 @@ std::string difference_in(const std::string& key, const Properties& baseline, co
     return format_text("{} in the baseline and {} in the candidate", shown(baseline), shown(candidate));
 }
 
-std::vector<std::string> differences_between(const Result& baseline, const Result& candidate) {
+std::vector<std::string> context_differences(const Result& baseline, const Result& candidate,
+                                             std::initializer_list<std::string> keys) {
     std::vector<std::string> differences;
-    // Not the host's name or its clock speed, which change between runs on like machines.
-    for (const std::string key : {"adapter", "driver", "system", "num_cpus", "library_build_type"}) {
+    for (const std::string& key : keys) {
         if (!baseline.context.contains(key) || !candidate.context.contains(key)) continue;
         if (const std::string difference = difference_in(key, baseline.context, candidate.context); !difference.empty())
             differences.push_back(format_text("{} is {}", key, difference));
     }
+    return differences;
+}
+
+std::vector<std::string> differences_between(const Result& baseline, const Result& candidate) {
+    // Not the host's name or its clock speed, which change between runs on like machines.
+    std::vector<std::string> differences =
+        context_differences(baseline, candidate, {"adapter", "driver", "system", "num_cpus", "library_build_type"});
 
     std::map<std::pair<std::string, std::string>, std::vector<std::string>> names_by_difference;
     for (const Benchmark& benchmark : candidate.benchmarks) {
@@ -64,6 +71,9 @@ const Benchmark* counterpart(const Result& baseline, const Result& candidate, co
 
 Comparison match_results(const Result& baseline, const Result& candidate) {
     Comparison comparison{.differences = differences_between(baseline, candidate)};
+    // These are named but never refused: measuring an update of either is a good reason to compare.
+    for (std::string& difference : context_differences(baseline, candidate, {"runtime", "compiler"}))
+        comparison.differences.push_back(std::move(difference));
     std::set<const Benchmark*> matched;
     for (const Benchmark& benchmark : candidate.benchmarks) {
         if (const Benchmark* other = counterpart(baseline, candidate, benchmark))

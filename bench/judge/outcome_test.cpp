@@ -90,6 +90,16 @@ TEST(Outcome, RefusesOtherDevicesAndSettingsUnlessForced) {
               2U);
 }
 
+TEST(Outcome, NamesAnotherRuntimeWithoutRefusingIt) {
+    Result baseline = result_of({steady("a", {{"frame_ms", 1}})});
+    Result candidate = baseline;
+    baseline.context["runtime"] = "vkd3d 2.1";
+    candidate.context["runtime"] = "vkd3d 2.2";
+    candidate.context["compiler"] = "unknown to the baseline";
+    EXPECT_EQ(judge_results(baseline, candidate, {}).comparison.value_or(Comparison{}).differences,
+              std::vector<std::string>{"runtime is 'vkd3d 2.1' in the baseline and 'vkd3d 2.2' in the candidate"});
+}
+
 TEST(Outcome, ASettingThatDiffersThroughoutIsReportedOnce) {
     Result baseline = result_of({steady("a", {{"frame_ms", 1}}), steady("b", {{"frame_ms", 1}})});
     Result candidate = baseline;

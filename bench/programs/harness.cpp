@@ -55,6 +55,8 @@ int run_benchmarks(int argc, char** argv, void (*add_benchmarks)(Harness&)) {
         Harness harness(options);
         benchmark::AddCustomContext("adapter", harness.renderer().adapter().name);
         benchmark::AddCustomContext("driver", harness.renderer().adapter().driver);
+        benchmark::AddCustomContext("runtime", harness.renderer().adapter().runtime);
+        benchmark::AddCustomContext("compiler", harness.renderer().adapter().compiler);
         add_benchmarks(harness);
         benchmark::RunSpecifiedBenchmarks();
         benchmark::Shutdown();

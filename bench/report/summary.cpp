@@ -44,6 +44,7 @@ std::string describe_context(const Result& result) {
     };
     add("adapter", "");
     add("driver", "driver ");
+    add("runtime", "");
     add("frameproof_version", "frameproof ");
     return join(parts, "; ");
 }

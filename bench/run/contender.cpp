@@ -62,6 +62,8 @@ std::string Contender::try_out(size_t index) {
         result_.context.insert({{"frameproof_version", report.version},
                                 {"adapter", report.adapter.name},
                                 {"driver", report.adapter.driver}});
+        if (!report.adapter.runtime.empty()) // version 1.0 reports neither
+            result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
         Benchmark& benchmark = result_.benchmarks[index];
         benchmark.picture = report.picture_hash;
         benchmark.settings = std::move(report.settings);

@@ -47,7 +47,7 @@ FrameSample read_frame(const Field& field) {
     const std::string_view errors = trim(run.errors);
     const size_t message = errors.find(prefix);
     const auto code = static_cast<ExitCode>(run.exit_code);
-    const bool ours = code >= ExitCode::bad_input && code <= ExitCode::output_failure;
+    const bool ours = code >= ExitCode::bad_input && code <= ExitCode::internal_error;
     if (ours && message != std::string_view::npos)
         throw Error(code, std::string(errors.substr(message + prefix.size())));
     const bool crashed = run.exit_code < 0 || run.exit_code > 128;
@@ -80,15 +80,17 @@ std::vector<std::string> run_arguments(const RunRequest& request) {
 std::string encode_report(const RunReport& report) {
     Json::Array frames;
     for (const FrameSample& frame : report.frames) frames.push_back(frame_json(frame));
-    const Json json = Json::Object{{"frameproof_run", protocol_version},
-                                   {"version", report.version},
-                                   {"adapter", report.adapter.name},
-                                   {"driver", report.adapter.driver},
-                                   {"settings", properties_json(report.settings)},
-                                   {"measures", measures_json(report.measures)},
-                                   {"warnings", Json::Array(report.warnings.begin(), report.warnings.end())},
-                                   {"picture", report.picture_hash},
-                                   {"frames", std::move(frames)}};
+    Json json = Json::Object{{"frameproof_run", protocol_version},
+                             {"version", report.version},
+                             {"adapter", report.adapter.name},
+                             {"driver", report.adapter.driver},
+                             {"settings", properties_json(report.settings)},
+                             {"measures", measures_json(report.measures)},
+                             {"warnings", Json::Array(report.warnings.begin(), report.warnings.end())},
+                             {"picture", report.picture_hash},
+                             {"frames", std::move(frames)}};
+    if (!report.adapter.runtime.empty()) json.set("runtime", report.adapter.runtime);
+    if (!report.adapter.compiler.empty()) json.set("compiler", report.adapter.compiler);
     return std::string(trim(to_json_text(json, false))) + '\n' + report.png;
 }
 
@@ -108,6 +110,8 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
                      .measures = read_measures(root.at("measures")),
                      .picture_hash = root.at("picture").text(),
                      .png = std::string(bytes.substr(end + 1))};
+    if (const auto runtime = root.find("runtime")) report.adapter.runtime = runtime->text();
+    if (const auto compiler = root.find("compiler")) report.adapter.compiler = compiler->text();
     for (const Field& warning : root.at("warnings").items()) report.warnings.push_back(warning.text());
     for (const Field& frame : root.at("frames").items()) report.frames.push_back(read_frame(frame));
     return report;

@@ -62,6 +62,9 @@ std::optional<Image> compare_with_golden(const Case& item, const PixelView& pict
     if (comparison.where) result.where = comparison.where;
     result.reasons.insert(result.reasons.end(), comparison.reasons.begin(), comparison.reasons.end());
     if (auto change = device_change(golden.adapter, result.adapter)) result.reasons.push_back(std::move(*change));
+    if (golden.adapter && result.adapter)
+        for (std::string& change : result.adapter->version_changes(*golden.adapter))
+            result.reasons.push_back(std::move(change));
     return std::move(comparison.heat_map);
 }
 

@@ -38,16 +38,33 @@ std::string vendor_variant(uint32_t pci_vendor) {
 
 AdapterRecord::AdapterRecord(const AdapterInfo& info)
     : name(info.name), driver(info.driver), is_software(info.kind == AdapterInfo::Kind::software),
-      vendor_id(info.vendor_id) {}
+      vendor_id(info.vendor_id), runtime(info.runtime), compiler(info.compiler) {}
 
 AdapterRecord::AdapterRecord(const Field& field)
     : name(field.at("name").text()), driver(field.at("driver").text()),
       is_software(field.at("kind").text() == "software"),
-      vendor_id(static_cast<uint32_t>(field.at("vendor_id").integer(0, UINT32_MAX))) {}
+      vendor_id(static_cast<uint32_t>(field.at("vendor_id").integer(0, UINT32_MAX))) {
+    if (const auto version = field.find("runtime")) runtime = version->text();
+    if (const auto version = field.find("compiler")) compiler = version->text();
+}
 
 Json AdapterRecord::to_json() const {
-    return Json::Object{
+    Json json = Json::Object{
         {"name", name}, {"driver", driver}, {"kind", is_software ? "software" : "hardware"}, {"vendor_id", vendor_id}};
+    if (!runtime.empty()) json.set("runtime", runtime);
+    if (!compiler.empty()) json.set("compiler", compiler);
+    return json;
+}
+
+std::vector<std::string> AdapterRecord::version_changes(const AdapterRecord& golden) const {
+    std::vector<std::string> changes;
+    const auto compare = [&](std::string_view what, const std::string& then, const std::string& now) {
+        if (!then.empty() && !now.empty() && then != now)
+            changes.push_back(format_text("the {} has changed: the golden is from {}, this from {}", what, then, now));
+    };
+    compare("Direct3D 12 runtime", golden.runtime, runtime);
+    compare("shader compiler", golden.compiler, compiler);
+    return changes;
 }
 
 std::string AdapterRecord::variant() const {

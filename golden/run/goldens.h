@@ -14,11 +14,15 @@ struct AdapterRecord {
 
     /// Its own folder among the goldens, such as "nvidia-geforce-rtx-4070".
     [[nodiscard]] std::string variant() const;
+    /// A sentence for each of the runtime and the compiler that is known to differ from a golden's.
+    [[nodiscard]] std::vector<std::string> version_changes(const AdapterRecord& golden) const;
 
     std::string name;
     std::string driver;
     bool is_software = false;
     uint32_t vendor_id = 0;
+    std::string runtime; // this and the next are empty in what version 1.0 wrote
+    std::string compiler;
 };
 
 struct Golden {

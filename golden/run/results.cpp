@@ -55,7 +55,7 @@ Json case_to_json(const CaseResult& result) {
 CaseResult case_from_json(const Field& field) {
     CaseResult result{.name = field.at("name").text(),
                       .status = static_cast<Status>(field.at("status").choice(status_names)),
-                      .exit_code = static_cast<ExitCode>(field.at("exit_code").integer(0, 4)),
+                      .exit_code = static_cast<ExitCode>(field.at("exit_code").integer(0, 5)),
                       .reasons = texts_of(field.at("reasons")),
                       .input = field.at("input").text(),
                       .tags = texts_of(field.at("tags")),

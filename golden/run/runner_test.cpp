@@ -199,6 +199,20 @@ TEST_F(SuiteRun, OnDeviceSaysWhenTheAdapterOrDriverHasChanged) {
         contains(why(run(R"({"input": "red.hlsl"})")), "the adapter has changed: the golden is from Other GPU"));
 }
 
+TEST_F(SuiteRun, OnDeviceNamesAnotherRuntimeOrCompilerButDoesNotLoosenForIt) {
+    const auto cases = R"({"input": "red.hlsl", "tolerance-elsewhere": "levels=255"})";
+    AdapterRecord then(test_renderer().adapter());
+    then.runtime = "vkd3d 0.1";
+    then.compiler = "fxc 0.2";
+    folder.write("goldens/red.png", encode_golden(flat(0), then));
+    const std::string reasons = why(run(cases));
+    EXPECT_TRUE(contains(reasons, "the Direct3D 12 runtime has changed: the golden is from vkd3d 0.1, this from "));
+    EXPECT_TRUE(contains(reasons, "the shader compiler has changed: the golden is from fxc 0.2, this from "));
+    then.runtime = then.compiler = "";
+    folder.write("goldens/red.png", encode_golden(flat(0), then));
+    EXPECT_FALSE(contains(why(run(cases)), "has changed"));
+}
+
 TEST_F(SuiteRun, OnDeviceLoosensOnlyForAGoldenFromElsewhere) {
     const auto cases = R"({"input": "red.hlsl", "tolerance-elsewhere": "levels=5"})";
     const Image nearly_red({8, 8}, {250, 0, 0, 255});
@@ -264,8 +278,11 @@ TEST_F(SuiteRun, OnDeviceAnInternalErrorEndsOnlyItsCase) {
     const RunResults results = run(R"({"input": "odd.obj"}, {"image": "dark.png"})");
     set_warning_handler(usual);
     EXPECT_EQ(statuses(results), (Texts{"error", "missing"}));
-    EXPECT_EQ(why(results), "internal error: a bug");
-    EXPECT_EQ(results.exit_code(), ExitCode::bad_input);
+    EXPECT_TRUE(contains(why(results), "internal error: a bug. This is a bug in frameproof"));
+    EXPECT_TRUE(contains(why(results), "frameproof --version"));
+    EXPECT_EQ(results.exit_code(), ExitCode::internal_error);
+    folder.write("stored.json", to_json_text(results.to_json()));
+    EXPECT_EQ(RunResults::load(folder / "stored.json").exit_code(), ExitCode::internal_error);
 }
 
 TEST_F(SuiteRun, OnDeviceAnAdapterMayHaveItsOwnGolden) {

@@ -4,7 +4,14 @@
 
 namespace frameproof {
 
-enum class ExitCode { ok = 0, check_failed = 1, bad_input = 2, device_failure = 3, output_failure = 4 };
+enum class ExitCode {
+    ok = 0,
+    check_failed = 1,
+    bad_input = 2,
+    device_failure = 3,
+    output_failure = 4,
+    internal_error = 5 // a bug in frameproof
+};
 
 /// Every failure that the library reports. The message names the file, the place in it and the cause.
 class Error : public std::runtime_error {

@@ -16,7 +16,12 @@ Error to_error(const std::exception& exception) {
             return {ExitCode::device_failure, "out of memory or threads"};
         return {ExitCode::bad_input, error->what()};
     }
-    return {ExitCode::bad_input, format_text("internal error: {}", exception.what())};
+    return {
+        ExitCode::internal_error,
+        format_text(
+            "internal error: {}. This is a bug in frameproof, not in your input. Please report it with this "
+            "message, the command, its input files, and the output of `frameproof --version` and `frameproof adapters`",
+            exception.what())};
 }
 
 } // namespace frameproof

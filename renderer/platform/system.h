@@ -27,4 +27,7 @@ std::optional<Path> cache_folder();
 /// One argument, as the user would type it in this system's shell.
 std::string shell_quote(std::string_view argument);
 
+/// What implements Direct3D 12 here, with its version: vkd3d, or Windows's d3d12.dll.
+std::string runtime_version();
+
 } // namespace frameproof::platform

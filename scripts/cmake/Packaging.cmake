@@ -89,7 +89,7 @@ install(FILES ${PROJECT_BINARY_DIR}/frameproof-config.cmake ${PROJECT_BINARY_DIR
 set(example_folder ${CMAKE_INSTALL_DATADIR}/frameproof/examples)
 install(DIRECTORY golden/scenes golden/goldens DESTINATION ${example_folder})
 install(FILES golden/suite.json DESTINATION ${example_folder})
-install(FILES README.md NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # Each library's own statement of copyright and licence, from where Debian or vcpkg keeps it.

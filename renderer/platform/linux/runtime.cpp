@@ -1,11 +1,15 @@
 #include "renderer/platform/runtime.h"
 
 #include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/platform/hlsl_compiler.h"
 #include "renderer/platform/linux/own_variable.h"
 #include "renderer/platform/linux/vulkan_loader.h"
+#include "renderer/platform/system.h"
 
 #define VKD3D_NO_WIN32_TYPES
 #include <vkd3d.h>
+#include <vkd3d_shader.h>
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -34,6 +38,14 @@ HRESULT signal_event(HANDLE event) {
 
 } // namespace
 
+std::string runtime_version() {
+    // libvkd3d has no such function. It is released with libvkd3d-shader, under one number.
+    unsigned major = 0;
+    unsigned minor = 0;
+    vkd3d_shader_get_version(&major, &minor);
+    return format_text("vkd3d {}.{}", major, minor);
+}
+
 struct Runtime::Native {
     std::unique_ptr<vkd3d_instance, decltype(&vkd3d_instance_decref)> instance{nullptr, vkd3d_instance_decref};
     std::optional<ValidationListener> validation;
@@ -59,6 +71,8 @@ Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
         for (const VulkanAdapter& adapter : vulkan_adapters(vkd3d_instance_get_vk_instance(instance))) {
             native_->devices.push_back(adapter.device);
             adapters_.push_back(adapter.info);
+            adapters_.back().runtime = runtime_version();
+            adapters_.back().compiler = hlsl_compiler_version();
         }
     }
     if (adapters_.empty())

@@ -30,18 +30,6 @@ std::string bytes_of(ID3DBlob* blob) {
     return blob ? std::string(static_cast<const char*>(blob->GetBufferPointer()), blob->GetBufferSize()) : "";
 }
 
-/// Zero when the library has no version resource.
-uint64_t file_version(const wchar_t* library) {
-    std::vector<std::byte> block(GetFileVersionInfoSizeW(library, nullptr));
-    void* root = nullptr;
-    UINT size = 0;
-    if (block.empty() || !GetFileVersionInfoW(library, 0, static_cast<DWORD>(block.size()), block.data()) ||
-        !VerQueryValueW(block.data(), L"\\", &root, &size) || size < sizeof(VS_FIXEDFILEINFO))
-        return 0;
-    const auto* info = static_cast<const VS_FIXEDFILEINFO*>(root);
-    return uint64_t{info->dwFileVersionMS} << 32 | info->dwFileVersionLS;
-}
-
 } // namespace
 
 HlslResult compile_hlsl(const HlslRequest& request) {
@@ -62,7 +50,7 @@ HlslResult compile_hlsl(const HlslRequest& request) {
 }
 
 std::string hlsl_compiler_version() {
-    return "d3dcompiler_47 " + dotted_version(file_version(L"d3dcompiler_47.dll"));
+    return "d3dcompiler_47 " + library_version(L"d3dcompiler_47.dll");
 }
 
 } // namespace frameproof::platform

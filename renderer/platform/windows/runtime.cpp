@@ -3,6 +3,8 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/platform/hlsl_compiler.h"
+#include "renderer/platform/system.h"
 #include "renderer/platform/windows/win32.h"
 
 #include <dxgi1_6.h>
@@ -28,7 +30,9 @@ AdapterInfo describe_adapter(IDXGIAdapter1* adapter) {
             .kind = software ? AdapterInfo::Kind::software : AdapterInfo::Kind::hardware,
             .vendor_id = desc.VendorId,
             .device_id = desc.DeviceId,
-            .memory_bytes = desc.DedicatedVideoMemory};
+            .memory_bytes = desc.DedicatedVideoMemory,
+            .runtime = runtime_version(),
+            .compiler = hlsl_compiler_version()};
 }
 
 /// Null after the last. Before Windows 10 1803, DXGI knows no order of preference.
@@ -80,6 +84,10 @@ bool in_developer_mode() {
 }
 
 } // namespace
+
+std::string runtime_version() {
+    return "d3d12 " + library_version(L"d3d12.dll");
+}
 
 struct Runtime::Native {
     std::shared_ptr<bool> token;

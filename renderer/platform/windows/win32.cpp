@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 
 #include <system_error>
+#include <vector>
 
 namespace frameproof::platform {
 
@@ -26,6 +27,17 @@ void check_win32(bool succeeded, const char* function) {
 
 std::string dotted_version(uint64_t packed) {
     return format_text("{}.{}.{}.{}", packed >> 48, packed >> 32 & 0xFFFF, packed >> 16 & 0xFFFF, packed & 0xFFFF);
+}
+
+std::string library_version(const wchar_t* library) {
+    std::vector<std::byte> block(GetFileVersionInfoSizeW(library, nullptr));
+    void* root = nullptr;
+    UINT size = 0;
+    if (block.empty() || !GetFileVersionInfoW(library, 0, static_cast<DWORD>(block.size()), block.data()) ||
+        !VerQueryValueW(block.data(), L"\\", &root, &size) || size < sizeof(VS_FIXEDFILEINFO))
+        return "unknown";
+    const auto* info = static_cast<const VS_FIXEDFILEINFO*>(root);
+    return dotted_version(uint64_t{info->dwFileVersionMS} << 32 | info->dwFileVersionLS);
 }
 
 } // namespace frameproof::platform
