@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] ID3D12Device* native() const { return device_.Get(); }
     ID3D12Device* operator->() const { return device_.Get(); }
+    [[nodiscard]] ID3D12CommandQueue* queue() const { return queue_.Get(); }
     [[nodiscard]] const AdapterInfo& adapter() const { return adapter_; }
 
     /// As platform::check, with the reason when the device has been removed.

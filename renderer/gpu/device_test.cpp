@@ -62,15 +62,15 @@ TEST_F(Fences, AReadbackIsMappedOnlyAfterItsFence) {
 }
 
 TEST_F(Fences, AListIsResetOnlyAfterItsFence) {
-    Buffer result(device, "result", 4 << 20, Buffer::Use::gpu_write);
-    bind_compute(R"(RWByteAddressBuffer result;
-                    [numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) { result.Store(4 * id.x, 1); })",
-                 {{"result", BufferView{.buffer = &result, .writable = true}}});
-    list.dispatch(1 << 14, 1, 1);
+    ComPtr<ID3D12Fence> gate;
+    device.check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&gate)), "create a fence");
+    device.check(device.queue()->Wait(gate.Get(), 1), "hold the queue");
     const FenceValue end = list.submit();
-    // The work all but certainly outlasts this line; if it does not, the reset is rightly allowed.
-    EXPECT_TRUE(breaks_rule("only after its fence", [&] { list.reset(); }) || device.has_reached(end));
+    EXPECT_FALSE(device.has_reached(end));
+    EXPECT_TRUE(breaks_rule("only after its fence", [&] { list.reset(); }));
+    device.check(gate->Signal(1), "release the queue");
     device.wait(end, timeout);
+    EXPECT_NO_THROW(list.reset());
 }
 
 TEST_F(Fences, AStablePowerStateNeverCostsTheDevice) {
