@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS core image scene load platform gpu lighting shaders passes)
+foreach(folder IN ITEMS core image scene load platform shaders compiler gpu lighting passes)
     add_subdirectory(${folder})
 endforeach()
 

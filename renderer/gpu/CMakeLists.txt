@@ -1,1 +1,1 @@
-frameproof_folder(gpu LINK platform image USES directx)
+frameproof_folder(gpu LINK compiler image USES directx)

@@ -34,6 +34,17 @@ D3D12_SHADER_VISIBILITY visibility_of(ShaderStage stage) {
     return stage == ShaderStage::vertex ? D3D12_SHADER_VISIBILITY_VERTEX : D3D12_SHADER_VISIBILITY_PIXEL;
 }
 
+std::vector<ShaderSlot> elements_of(std::span<const ShaderSlot> slots) {
+    std::vector<ShaderSlot> elements;
+    for (const ShaderSlot& slot : slots)
+        for (uint32_t index = 0; index < slot.count; ++index) {
+            ShaderSlot& element = elements.emplace_back(slot);
+            element.index += index;
+            if (slot.count > 1) element.name += format_text("[{}]", index);
+        }
+    return elements;
+}
+
 /// Neighbouring registers share a range, which an array of resources needs.
 std::vector<D3D12_DESCRIPTOR_RANGE> ranges_of(std::span<const ShaderSlot> slots) {
     std::vector<D3D12_DESCRIPTOR_RANGE> ranges;
@@ -90,8 +101,8 @@ Program::Program(Device& device, std::vector<SharedShader> stages, std::string_v
         }
         for (const auto* slots : {&shader->resources, &shader->samplers}) {
             if (slots->empty()) continue;
-            tables_.push_back({static_cast<UINT>(parameters.size()), *slots});
-            const auto& table = ranges.emplace_back(ranges_of(*slots));
+            tables_.push_back({static_cast<UINT>(parameters.size()), elements_of(*slots)});
+            const auto& table = ranges.emplace_back(ranges_of(tables_.back().slots));
             parameter.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
             parameter.DescriptorTable = {static_cast<UINT>(table.size()), table.data()};
             parameters.push_back(parameter);

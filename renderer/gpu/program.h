@@ -1,13 +1,11 @@
 #pragma once
 
+#include "renderer/compiler/shader.h"
 #include "renderer/gpu/command_list.h"
-#include "renderer/gpu/reflection.h"
 
 #include <functional>
 
 namespace frameproof::gpu {
-
-using SharedShader = std::shared_ptr<const Shader>;
 
 /// Throws InputError, beginning with `name`, when shaders need more than every Direct3D 12 device offers, or when
 /// the pixel shader's inputs are not laid out as the vertex shader's outputs are.
@@ -31,7 +29,7 @@ public:
     };
     struct TableParameter {
         UINT index;
-        std::span<const ShaderSlot> slots;
+        std::vector<ShaderSlot> slots; // an array has one for each element, named as "maps[1]"
     };
     [[nodiscard]] const std::vector<ConstantParameter>& constant_buffers() const { return constant_buffers_; }
     [[nodiscard]] const std::vector<TableParameter>& tables() const { return tables_; }

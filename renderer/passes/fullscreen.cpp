@@ -9,15 +9,13 @@
 namespace frameproof {
 namespace {
 
-BuiltinShader vertex_shader_for(const gpu::Shader& pixel, std::string_view name) {
+BuiltinShader vertex_shader_for(const Shader& pixel, std::string_view name) {
     if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
         throw InputError(format_text(
             "{}: a full-screen shader may take only SV_Position and one pair of texture coordinates", name));
-    BuiltinShader vertex{"fullscreen.hlsl",
-                         "vertex_main",
-                         gpu::ShaderStage::vertex,
-                         {{"UV_SEMANTIC", "texcoord0"}, {"UV_TYPE", "float2"}}};
-    for (const gpu::SignatureElement& input : pixel.inputs) {
+    BuiltinShader vertex{
+        "fullscreen.hlsl", "vertex_main", ShaderStage::vertex, {{"UV_SEMANTIC", "texcoord0"}, {"UV_TYPE", "float2"}}};
+    for (const SignatureElement& input : pixel.inputs) {
         if (input.is_system_value()) continue;
         vertex.macros["UV_SEMANTIC"] = format_text("{}{}", input.semantic, input.semantic_index);
         // Vulkan, unlike Direct3D, refuses an output that is wider than its input.
@@ -28,19 +26,19 @@ BuiltinShader vertex_shader_for(const gpu::Shader& pixel, std::string_view name)
     return vertex;
 }
 
-gpu::SharedShader sky_shader(SceneResources& resources) {
+SharedShader sky_shader(SceneResources& resources) {
     if (resources.settings.env == "none")
         throw InputError(format_text("{}: --skybox needs an environment; give --env a file or 'studio'",
                                      to_utf8(resources.scene.file)));
     Macros macros = resources.environment.macros();
     macros.merge(tone_map_macros(resources.settings));
-    return resources.workshop.shaders.builtin({"sky.hlsl", "pixel_main", gpu::ShaderStage::pixel, macros});
+    return resources.workshop.shaders.builtin({"sky.hlsl", "pixel_main", ShaderStage::pixel, macros});
 }
 
 } // namespace
 
-FullscreenPipeline::FullscreenPipeline(Workshop& workshop, const gpu::SharedShader& pixel,
-                                       const gpu::GraphicsState& state, std::string_view name)
+FullscreenPipeline::FullscreenPipeline(Workshop& workshop, const SharedShader& pixel, const gpu::GraphicsState& state,
+                                       std::string_view name)
     : program_(workshop.pipelines.program({workshop.shaders.builtin(vertex_shader_for(*pixel, name)), pixel}, name)),
       pipeline_(workshop.pipelines.graphics(program_, state, name)) {}
 
@@ -53,10 +51,10 @@ void FullscreenPipeline::bind(gpu::CommandList& list) const {
 FilterStep::FilterStep(SceneResources& resources, std::string entry, const gpu::TextureView& source,
                        const gpu::TargetView& destination, Macros macros)
     : destination_(destination),
-      pipeline_(resources.workshop,
-                resources.workshop.shaders.builtin(
-                    {"filters.hlsl", std::move(entry), gpu::ShaderStage::pixel, std::move(macros)}),
-                state_for(destination.texture), "a filter"),
+      pipeline_(
+          resources.workshop,
+          resources.workshop.shaders.builtin({"filters.hlsl", std::move(entry), ShaderStage::pixel, std::move(macros)}),
+          state_for(destination.texture), "a filter"),
       tables_(resources.builtin_tables(
           pipeline_.program(), {{"source", source}, {"multisampled_source", source}, {"multisampled_depth", source}})) {
 }

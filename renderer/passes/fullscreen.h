@@ -8,7 +8,7 @@ namespace frameproof {
 class FullscreenPipeline {
 public:
     /// `name` is for messages.
-    FullscreenPipeline(Workshop& workshop, const gpu::SharedShader& pixel, const gpu::GraphicsState& state,
+    FullscreenPipeline(Workshop& workshop, const SharedShader& pixel, const gpu::GraphicsState& state,
                        std::string_view name);
 
     [[nodiscard]] const gpu::Program& program() const { return *program_; }

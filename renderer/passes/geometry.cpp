@@ -119,9 +119,9 @@ void Geometry::draw(gpu::CommandList& list, const Batch& batch, uint32_t first, 
         list.draw_indexed(static_cast<UINT>(mesh.indices.size()), count, 0, 0, first);
 }
 
-std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const gpu::Shader& shader, std::string_view name) {
+std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const Shader& shader, std::string_view name) {
     std::vector<D3D12_INPUT_ELEMENT_DESC> layout;
-    for (const gpu::SignatureElement& input : shader.inputs) {
+    for (const SignatureElement& input : shader.inputs) {
         if (input.is_system_value()) continue;
         const auto offered = std::find_if(offered_inputs.begin(), offered_inputs.end(), [&](const auto& element) {
             return to_lower(element.SemanticName) == input.semantic && element.SemanticIndex == input.semantic_index;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/gpu/reflection.h"
+#include "renderer/compiler/shader.h"
 #include "renderer/gpu/upload_batch.h"
 #include "renderer/scene/draw_list.h"
 
@@ -41,6 +41,6 @@ private:
 };
 
 /// The streams that a vertex shader reads. Throws InputError, beginning with `name`, for one that is not on offer.
-std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const gpu::Shader& shader, std::string_view name);
+std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const Shader& shader, std::string_view name);
 
 } // namespace frameproof

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/passes/shader_library.h"
+#include "renderer/compiler/shader_library.h"
 #include "renderer/scene/viewpoint.h"
 #include "renderer/shaders/constants.h"
 

@@ -113,8 +113,7 @@ MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, c
         macros.insert(lighting.begin(), lighting.end());
         add_shading(macros, material, settings);
     }
-    pixel = {"surface.hlsl", purpose == Purpose::shadow ? "shadow_main" : "pixel_main", gpu::ShaderStage::pixel,
-             macros};
+    pixel = {"surface.hlsl", purpose == Purpose::shadow ? "shadow_main" : "pixel_main", ShaderStage::pixel, macros};
 }
 
 hlsl::MaterialConstants material_constants(const Material& material, double time) {

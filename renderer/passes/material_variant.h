@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/passes/shader_library.h"
+#include "renderer/compiler/shader_library.h"
 #include "renderer/scene/scene.h"
 #include "renderer/shaders/constants.h"
 
@@ -30,7 +30,7 @@ struct MaterialVariant {
     MaterialVariant(const Scene& scene, const Settings& settings, const Material& material, MeshTraits mesh,
                     Purpose purpose, const Macros& lighting);
 
-    BuiltinShader vertex{"surface.hlsl", "vertex_main", gpu::ShaderStage::vertex};
+    BuiltinShader vertex{"surface.hlsl", "vertex_main", ShaderStage::vertex};
     std::optional<BuiltinShader> pixel;
 
     struct MapTexture {

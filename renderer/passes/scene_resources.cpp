@@ -80,11 +80,11 @@ gpu::Texture& SceneResources::texture(Id<Texture> id, bool is_color) {
 gpu::ResourceTables SceneResources::builtin_tables(const gpu::Program& program,
                                                    const std::map<std::string, gpu::View>& own,
                                                    const std::map<std::string, Sampler>& samplers) {
-    const auto view_of = [&](const gpu::ShaderSlot& slot) -> gpu::View {
+    const auto view_of = [&](const ShaderSlot& slot) -> gpu::View {
         const auto found = own.find(slot.name);
         return found != own.end() ? found->second : gpu::TextureView{&environment.get(slot.name)};
     };
-    const auto sampler_of = [&](const gpu::ShaderSlot& slot) {
+    const auto sampler_of = [&](const ShaderSlot& slot) {
         const auto found = samplers.find(slot.name);
         return sampler_desc(found != samplers.end() ? found->second : clamping_sampler, slot.compares);
     };

@@ -115,9 +115,9 @@ void SurfacePass::assemble_builtin(Surface& surface, const MaterialVariant& vari
 void SurfacePass::assemble_user(Surface& surface, const MaterialShaders& shaders) {
     Workshop& workshop = resources_.workshop;
     surface.name = to_utf8(shaders.pixel.file);
-    const auto vertex = workshop.shaders.user(shaders.vertex, gpu::ShaderStage::vertex, resources_.settings);
-    const auto pixel = workshop.shaders.user(shaders.pixel, gpu::ShaderStage::pixel, resources_.settings);
-    const auto is_position = [](const gpu::SignatureElement& output) { return output.semantic == "sv_position"; };
+    const auto vertex = workshop.shaders.user(shaders.vertex, ShaderStage::vertex, resources_.settings);
+    const auto pixel = workshop.shaders.user(shaders.pixel, ShaderStage::pixel, resources_.settings);
+    const auto is_position = [](const SignatureElement& output) { return output.semantic == "sv_position"; };
     if (std::none_of(vertex->outputs.begin(), vertex->outputs.end(), is_position))
         throw InputError(format_text("{}: the vertex shader does not write SV_Position", to_utf8(shaders.vertex.file)));
     fit_pixel_outputs(surface.state, *pixel, surface.material->state.blend, surface.name);

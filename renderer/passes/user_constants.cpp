@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, 13> automatic_names{
     "time", "frame",      "resolution",      "eye",   "light_direction",       "light_color",  "ambient",
     "view", "projection", "view_projection", "world", "world_view_projection", "normal_matrix"};
 
-void store_scalar(std::string& bytes, const gpu::ShaderConstant& constant, uint32_t scalar, double value) {
+void store_scalar(std::string& bytes, const ShaderConstant& constant, uint32_t scalar, double value) {
     uint32_t word = value != 0 ? 1 : 0;
     if (constant.type == D3D_SVT_FLOAT)
         word = std::bit_cast<uint32_t>(
@@ -48,8 +48,7 @@ bool can_hold(D3D_SHADER_VARIABLE_TYPE type, double value) {
            value <= (type == D3D_SVT_INT ? double{INT32_MAX} : double{UINT32_MAX});
 }
 
-void store_binding(std::string& bytes, const gpu::ShaderConstant& constant,
-                   const Binding<std::vector<double>>& binding) {
+void store_binding(std::string& bytes, const ShaderConstant& constant, const Binding<std::vector<double>>& binding) {
     std::vector<double> values = binding.value;
     // A colour has four numbers or three, whichever the shader declares.
     if (constant.scalar_count() == 3 && values.size() == 4 && values[3] == 1) values.pop_back();
@@ -108,14 +107,14 @@ hlsl::LightConstants first_directional_light(const FrameContext& frame) {
 UserConstants::UserConstants(const gpu::Program& program, const ShaderBindings& bindings) : program_(&program) {
     std::vector<std::string_view> declared;
     for (const auto& buffer : program.constant_buffers())
-        for (const gpu::ShaderConstant& constant : buffer.layout->constants) declared.push_back(constant.name);
+        for (const ShaderConstant& constant : buffer.layout->constants) declared.push_back(constant.name);
     check_binding_names(bindings.constants, "constant", declared);
 
     std::vector<std::string_view> unset;
     std::set<std::string_view> given;
     for (const auto& [parameter, layout] : program.constant_buffers()) {
         Block& block = blocks_.emplace_back(Block{parameter, layout->initial_bytes});
-        for (const gpu::ShaderConstant& constant : layout->constants) {
+        for (const ShaderConstant& constant : layout->constants) {
             const auto named = std::find(automatic_names.begin(), automatic_names.end(), member_name(constant.name));
             if (const auto* binding = find_binding(bindings.constants, constant.name)) {
                 store_binding(block.bytes, constant, *binding);

@@ -25,7 +25,7 @@ private:
     struct Block {
         UINT parameter;
         std::string bytes;
-        std::vector<std::pair<const gpu::ShaderConstant*, Automatic>> automatic;
+        std::vector<std::pair<const ShaderConstant*, Automatic>> automatic;
     };
     static glm::dmat4 value_of(Automatic which, const FrameContext& frame, Size resolution, const glm::dmat4& world);
 

@@ -5,7 +5,7 @@
 
 namespace frameproof {
 
-void fit_pixel_outputs(gpu::GraphicsState& state, const gpu::Shader& pixel, const std::optional<Blend>& blend,
+void fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel, const std::optional<Blend>& blend,
                        std::string_view name) {
     const size_t targets = state.color_formats.size();
     const bool dual = blend && is_dual_source(*blend);
@@ -57,7 +57,7 @@ const gpu::Program& UserPassRunner::assemble_fullscreen(SceneResources& resource
         state.color_formats.push_back(target.texture->shape().format);
     }
     const std::string name = to_utf8(pass_.shader.file);
-    const auto shader = resources.workshop.shaders.user(pass_.shader, gpu::ShaderStage::pixel, resources.settings);
+    const auto shader = resources.workshop.shaders.user(pass_.shader, ShaderStage::pixel, resources.settings);
     apply_blend(state, pass_.blend);
     fit_pixel_outputs(state, *shader, pass_.blend, name);
     return fullscreen_.emplace(resources.workshop, shader, state, name).program();
@@ -67,7 +67,7 @@ const gpu::Program& UserPassRunner::assemble_compute(SceneResources& resources) 
     Workshop& workshop = resources.workshop;
     const std::string name = to_utf8(pass_.shader.file);
     compute_ = workshop.pipelines.program(
-        {workshop.shaders.user(pass_.shader, gpu::ShaderStage::compute, resources.settings)}, name);
+        {workshop.shaders.user(pass_.shader, ShaderStage::compute, resources.settings)}, name);
     compute_pipeline_ = workshop.pipelines.compute(compute_, name);
     return *compute_;
 }

@@ -13,7 +13,7 @@ public:
     UserTableBuilder(SceneResources& resources, const ShaderBindings& bindings, UserSlot when)
         : resources_(resources), bindings_(bindings), when_(when) {}
 
-    gpu::View view(const gpu::ShaderSlot& slot) {
+    gpu::View view(const ShaderSlot& slot) {
         if (slot.is_writable() && when_ == UserSlot::material) refuse(slot, "a material cannot write to a resource");
         const ShaderResource resource = find_resource(slot);
         if (const auto* buffer = std::get_if<Id<Buffer>>(&resource))
@@ -29,7 +29,7 @@ public:
         return gpu::TextureView{&texture, std::nullopt, slot.is_writable()};
     }
 
-    [[nodiscard]] Sampler sampler(const gpu::ShaderSlot& slot) const {
+    [[nodiscard]] Sampler sampler(const ShaderSlot& slot) const {
         if (const auto* binding = find_binding(bindings_.samplers, slot.name)) return binding->value;
         Sampler chosen = when_ == UserSlot::material ? Sampler{} : clamping_sampler;
         size_t longest = 0;
@@ -43,14 +43,14 @@ public:
         return chosen;
     }
 
-    [[noreturn]] void refuse(const gpu::ShaderSlot& slot, std::string_view cause) const {
+    [[noreturn]] void refuse(const ShaderSlot& slot, std::string_view cause) const {
         const auto* binding = find_binding(bindings_.resources, slot.name);
         throw InputError(
             format_text("{}: the shader's '{}': {}", binding ? binding->where : bindings_.where, slot.name, cause));
     }
 
 private:
-    [[nodiscard]] ShaderResource find_resource(const gpu::ShaderSlot& slot) const {
+    [[nodiscard]] ShaderResource find_resource(const ShaderSlot& slot) const {
         if (const auto* binding = find_binding(bindings_.resources, slot.name)) return binding->value;
         const Scene& scene = resources_.scene;
         for (const Target& target : scene.targets)
@@ -63,7 +63,7 @@ private:
         return static_cast<FrameTexture>(reserved - frame_texture_names.begin());
     }
 
-    gpu::Texture& texture_of(const gpu::ShaderSlot& slot, const ShaderResource& resource) {
+    gpu::Texture& texture_of(const ShaderSlot& slot, const ShaderResource& resource) {
         if (const auto* texture = std::get_if<Id<Texture>>(&resource)) return resources_.texture(*texture, true);
         if (const auto* target = std::get_if<Id<Target>>(&resource)) return resources_.storage.target(*target).texture;
         if (when_ != UserSlot::after_scene)
@@ -71,7 +71,7 @@ private:
         return resources_.targets.get(std::get<FrameTexture>(resource)).texture;
     }
 
-    [[nodiscard]] gpu::BufferView buffer_view(const gpu::ShaderSlot& slot, gpu::Buffer& buffer) const {
+    [[nodiscard]] gpu::BufferView buffer_view(const ShaderSlot& slot, gpu::Buffer& buffer) const {
         gpu::BufferView view{.buffer = &buffer, .writable = slot.is_writable()};
         if (slot.type == D3D_SIT_STRUCTURED || slot.type == D3D_SIT_UAV_RWSTRUCTURED) {
             view.structured = true;
@@ -103,11 +103,11 @@ private:
     UserSlot when_;
 };
 
-std::vector<std::string_view> slot_names(const gpu::Program& program,
-                                         std::vector<gpu::ShaderSlot> gpu::Shader::*slots) {
+std::vector<std::string_view> slot_names(const gpu::Program& program, bool samplers) {
     std::vector<std::string_view> names;
-    for (const gpu::SharedShader& shader : program.stages())
-        for (const gpu::ShaderSlot& slot : (*shader).*slots) names.push_back(slot.name);
+    for (const gpu::Program::TableParameter& table : program.tables())
+        for (const ShaderSlot& slot : table.slots)
+            if ((slot.type == D3D_SIT_SAMPLER) == samplers) names.push_back(slot.name);
     return names;
 }
 
@@ -116,12 +116,12 @@ std::vector<std::string_view> slot_names(const gpu::Program& program,
 gpu::ResourceTables bind_user_tables(SceneResources& resources, const gpu::Program& program,
                                      const ShaderBindings& bindings, UserSlot when,
                                      std::vector<const gpu::Resource*> drawn) {
-    check_binding_names(bindings.resources, "texture or buffer", slot_names(program, &gpu::Shader::resources));
-    check_binding_names(bindings.samplers, "sampler", slot_names(program, &gpu::Shader::samplers));
+    check_binding_names(bindings.resources, "texture or buffer", slot_names(program, false));
+    check_binding_names(bindings.samplers, "sampler", slot_names(program, true));
     UserTableBuilder builder(resources, bindings, when);
     std::vector<const gpu::Resource*> read;
     std::vector<const gpu::Resource*> written = std::move(drawn);
-    const auto view_of = [&](const gpu::ShaderSlot& slot) {
+    const auto view_of = [&](const ShaderSlot& slot) {
         gpu::View view = builder.view(slot);
         const gpu::Resource* resource = &gpu::resource_of(view);
         if (std::count(written.begin(), written.end(), resource) > 0 ||
@@ -131,7 +131,7 @@ gpu::ResourceTables bind_user_tables(SceneResources& resources, const gpu::Progr
         return view;
     };
     return {program, resources.descriptors, view_of,
-            [&](const gpu::ShaderSlot& slot) { return sampler_desc(builder.sampler(slot), slot.compares); }};
+            [&](const ShaderSlot& slot) { return sampler_desc(builder.sampler(slot), slot.compares); }};
 }
 
 } // namespace frameproof

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "renderer/compiler/shader_library.h"
 #include "renderer/gpu/pipeline_cache.h"
-#include "renderer/passes/shader_library.h"
 #include "renderer/platform/system.h"
 
 namespace frameproof {

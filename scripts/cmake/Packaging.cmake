@@ -13,6 +13,8 @@ set(public_headers
     renderer/core/frame_stats.h
     renderer/core/log.h
     renderer/image/image.h
+    renderer/image/pixel_format.h
+    renderer/image/pixels.h
     renderer/image/png.h
     renderer/load/load.h
     renderer/renderer.h

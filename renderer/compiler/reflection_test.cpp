@@ -1,4 +1,4 @@
-#include "renderer/gpu/reflection.h"
+#include "renderer/compiler/shader.h"
 
 #include "renderer/gpu/test_device.h"
 

@@ -1,16 +1,15 @@
 // Reads the DXBC container's chunks. D3DReflect would serve on Windows, but older vkd3d lacks parts of it.
-#include "renderer/gpu/reflection.h"
+#include "renderer/compiler/shader.h"
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/gpu/rules.h"
 
 #include <algorithm>
 #include <cstring>
 #include <optional>
 
-namespace frameproof::gpu {
+namespace frameproof {
 namespace {
 
 constexpr uint32_t register_bytes = 16;
@@ -59,7 +58,7 @@ uint32_t add_constants(const Chunk& rdef, uint32_t type, ShaderConstant constant
         for (uint32_t element = 0; element < std::max(elements, 1U); ++element) {
             const std::string prefix =
                 elements > 0 ? format_text("{}[{}].", constant.name, element) : constant.name + '.';
-            const auto start = static_cast<uint32_t>(align_up(end, register_bytes));
+            const uint32_t start = (end + register_bytes - 1) / register_bytes * register_bytes;
             for (uint32_t index = 0; index < rdef.word(type, 2) >> 16; ++index) {
                 const uint64_t member = rdef.word(type, 3) + uint64_t{12} * index;
                 const ShaderConstant inner{.name = prefix + rdef.text(rdef.word(member)),
@@ -124,21 +123,17 @@ void read_slots(const Chunk& rdef, Shader& shader) {
                                .stride = rdef.word(record, 4),
                                .components = (flags >> 2 & 3) + 1,
                                .index = rdef.word(record, 5),
-                               .space = slot_size == 40 ? rdef.word(record, 8) : 0};
+                               .space = slot_size == 40 ? rdef.word(record, 8) : 0,
+                               .count = count};
         if (count == 0 || count > D3D12_COMMONSHADER_INPUT_RESOURCE_SLOT_COUNT ||
             (count > 1 && first.type == D3D_SIT_CBUFFER))
             throw InputError(
                 format_text("{}: '{}': only arrays of up to 128 textures, buffers or samplers can be bound", rdef.file,
                             first.name));
-        if (first.type == D3D_SIT_CBUFFER) {
+        if (first.type == D3D_SIT_CBUFFER)
             shader.constant_buffers.push_back(read_constant_buffer(rdef, first, model >= 0x500 ? 40 : 24));
-            continue;
-        }
-        for (uint32_t element = 0; element < count; ++element) {
-            ShaderSlot& slot = (first.type == D3D_SIT_SAMPLER ? shader.samplers : shader.resources).emplace_back(first);
-            slot.index += element;
-            if (count > 1) slot.name += format_text("[{}]", element);
-        }
+        else
+            (first.type == D3D_SIT_SAMPLER ? shader.samplers : shader.resources).push_back(first);
     }
 }
 
@@ -223,4 +218,4 @@ Shader Shader::reflect(std::string bytecode, std::string_view name) {
     return shader;
 }
 
-} // namespace frameproof::gpu
+} // namespace frameproof

@@ -1,4 +1,4 @@
-#include "renderer/passes/user_includes.h"
+#include "renderer/compiler/user_includes.h"
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"

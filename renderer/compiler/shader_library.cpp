@@ -1,20 +1,20 @@
-#include "renderer/passes/shader_library.h"
+#include "renderer/compiler/shader_library.h"
 
+#include "renderer/compiler/user_includes.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
-#include "renderer/passes/user_includes.h"
 #include "renderer/platform/hlsl_compiler.h"
 #include "renderer/shaders/sources.h"
 
 namespace frameproof {
 namespace {
 
-std::string profile_of(gpu::ShaderStage stage) {
-    if (stage == gpu::ShaderStage::compute) return "cs_5_0";
-    return stage == gpu::ShaderStage::vertex ? "vs_5_0" : "ps_5_0";
+std::string profile_of(ShaderStage stage) {
+    if (stage == ShaderStage::compute) return "cs_5_0";
+    return stage == ShaderStage::vertex ? "vs_5_0" : "ps_5_0";
 }
 
 std::string compile_builtin(const BuiltinShader& wanted) {
@@ -35,7 +35,7 @@ std::string compile_builtin(const BuiltinShader& wanted) {
     return std::move(result.bytecode);
 }
 
-std::string compile_user(const ShaderCode& code, gpu::ShaderStage stage, const Settings& settings) {
+std::string compile_user(const ShaderCode& code, ShaderStage stage, const Settings& settings) {
     const TimedPhase phase("compile shaders");
     // The command line's macros come last, and so replace the scene's.
     Macros macros;
@@ -62,7 +62,7 @@ std::string compile_user(const ShaderCode& code, gpu::ShaderStage stage, const S
 
 } // namespace
 
-gpu::SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
+SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
     {
         const std::scoped_lock lock(mutex_);
         if (const auto found = builtins_.find(wanted); found != builtins_.end()) return found->second;
@@ -70,18 +70,18 @@ gpu::SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
     std::string inputs = format_text("{}\n{}\n{}\n", platform::hlsl_compiler_version(), wanted.file, wanted.entry);
     for (const auto& [name, value] : wanted.macros) inputs += format_text("{}={}\n", name, value);
     for (const auto& [name, text] : shader_sources()) inputs += text;
-    auto shader = std::make_shared<gpu::Shader>(
-        gpu::Shader::reflect(cache_.get("shaders", inputs, [&] { return compile_builtin(wanted); }), wanted.file));
+    auto shader = std::make_shared<Shader>(
+        Shader::reflect(cache_.get("shaders", inputs, [&] { return compile_builtin(wanted); }), wanted.file));
     const std::scoped_lock lock(mutex_);
     return builtins_.emplace(wanted, std::move(shader)).first->second;
 }
 
-gpu::SharedShader ShaderLibrary::user(const ShaderCode& code, gpu::ShaderStage stage, const Settings& settings) {
+SharedShader ShaderLibrary::user(const ShaderCode& code, ShaderStage stage, const Settings& settings) {
     constexpr size_t most_remembered = 128;
     if (users_.size() > most_remembered) users_.clear();
     const std::string bytecode = code.code.starts_with("DXBC") ? code.code : compile_user(code, stage, settings);
-    gpu::SharedShader& shader = users_[bytecode];
-    if (!shader) shader = std::make_shared<gpu::Shader>(gpu::Shader::reflect(bytecode, to_utf8(code.file)));
+    SharedShader& shader = users_[bytecode];
+    if (!shader) shader = std::make_shared<Shader>(Shader::reflect(bytecode, to_utf8(code.file)));
     if (shader->stage != stage)
         throw InputError(format_text("{}: the bytecode is for another stage; {} is needed here", to_utf8(code.file),
                                      profile_of(stage)));

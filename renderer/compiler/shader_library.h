@@ -1,9 +1,12 @@
 #pragma once
 
+#include "renderer/compiler/shader.h"
 #include "renderer/core/disk_cache.h"
-#include "renderer/gpu/program.h"
 #include "renderer/scene/settings.h"
 #include "renderer/scene/user_shader.h"
+
+#include <map>
+#include <mutex>
 
 namespace frameproof {
 
@@ -13,7 +16,7 @@ using Macros = std::map<std::string, std::string>;
 struct BuiltinShader {
     std::string file;
     std::string entry;
-    gpu::ShaderStage stage = gpu::ShaderStage::pixel;
+    ShaderStage stage = ShaderStage::pixel;
     Macros macros;
 
     auto operator<=>(const BuiltinShader&) const = default;
@@ -25,15 +28,15 @@ public:
     explicit ShaderLibrary(const DiskCache& cache) : cache_(cache) {}
 
     /// Safe on any thread.
-    gpu::SharedShader builtin(const BuiltinShader& wanted);
+    SharedShader builtin(const BuiltinShader& wanted);
     /// Throws InputError with the compiler's messages.
-    gpu::SharedShader user(const ShaderCode& code, gpu::ShaderStage stage, const Settings& settings);
+    SharedShader user(const ShaderCode& code, ShaderStage stage, const Settings& settings);
 
 private:
     const DiskCache& cache_;
     std::mutex mutex_;
-    std::map<BuiltinShader, gpu::SharedShader> builtins_;
-    std::map<std::string, gpu::SharedShader> users_;
+    std::map<BuiltinShader, SharedShader> builtins_;
+    std::map<std::string, SharedShader> users_;
 };
 
 } // namespace frameproof

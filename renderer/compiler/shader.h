@@ -3,9 +3,10 @@
 #include "renderer/platform/direct3d.h"
 
 #include <array>
+#include <memory>
 #include <vector>
 
-namespace frameproof::gpu {
+namespace frameproof {
 
 /// A scalar, vector or matrix, or an array of those. A struct's members are listed one by one, as "lights[1].color".
 struct ShaderConstant {
@@ -23,7 +24,7 @@ struct ShaderConstant {
     [[nodiscard]] uint32_t offset_of(uint32_t scalar) const;
 };
 
-/// One register that a shader uses. An array has a slot for each element, named as "maps[1]".
+/// A resource, sampler or constant buffer that a shader uses, or an array of them.
 struct ShaderSlot {
     std::string name;
     D3D_SHADER_INPUT_TYPE type = D3D_SIT_CBUFFER;
@@ -34,6 +35,7 @@ struct ShaderSlot {
     bool compares = false; // a SamplerComparisonState
     uint32_t index = 0;
     uint32_t space = 0;
+    uint32_t count = 1; // 0 for an unbounded array
 
     [[nodiscard]] bool is_writable() const;
 };
@@ -71,4 +73,6 @@ struct Shader {
     std::array<uint32_t, 3> group_size{1, 1, 1};
 };
 
-} // namespace frameproof::gpu
+using SharedShader = std::shared_ptr<const Shader>;
+
+} // namespace frameproof
