@@ -14,7 +14,7 @@ float3 blurred_light(float3 direction, float roughness) {
     return radiance_map.SampleLevel(clamp_sampler, direction, 5 * roughness * (1.7 - 0.7 * roughness)).rgb;
 }
 
-float3 diffuse_light(float3 normal) {
+float3 diffuse_irradiance(float3 normal) {
     return irradiance_map.SampleLevel(clamp_sampler, normal, 0).rgb;
 }
 
@@ -24,7 +24,7 @@ float3 diffuse_light(float3 normal) {
 // so the studio needs no texture and no preparation. +Z is towards the camera.
 static const float studio_floor = 0.16;
 static const float studio_ceiling = 0.62;
-static const float3 lamp_power = float3(0.62, 0.20, 0.34); // key, fill, rim: what white paper that faces it shows
+static const float3 lamp_power = float3(0.62, 0.20, 0.34); // key, fill, rim: irradiance / pi, facing each
 static const float3 lamp_spread = float3(0.028, 0.06, 0.02);
 
 float3 lamp_cosines(float3 d) {
@@ -40,7 +40,7 @@ float3 blurred_light(float3 direction, float roughness) {
     return lerp(studio_floor, studio_ceiling, 0.5 + 0.5 * height) + lamps;
 }
 
-float3 diffuse_light(float3 normal) {
+float3 diffuse_irradiance(float3 normal) {
     float3 cosines = lamp_cosines(normal);
     float3 lit = 0.49 * (cosines + sqrt(cosines * cosines + lamp_spread));
     return lerp(studio_floor, studio_ceiling, 0.5 + 0.5 * normal.y) + dot(lamp_power, lit);
@@ -52,18 +52,18 @@ float3 blurred_light(float3 direction, float roughness) {
     return 0;
 }
 
-float3 diffuse_light(float3 normal) {
+float3 diffuse_irradiance(float3 normal) {
     return 0;
 }
 
 #endif
 
-// What a mirror of that roughness shows.
+// Radiance, prefiltered for a GGX lobe.
 float3 environment_radiance(float3 direction, float roughness) {
     return blurred_light(to_environment(direction), roughness) * view.environment_intensity + view.ambient;
 }
 
-// What white paper shows.
+// Irradiance divided by pi.
 float3 environment_irradiance(float3 normal) {
-    return diffuse_light(to_environment(normal)) * view.environment_intensity + view.ambient;
+    return diffuse_irradiance(to_environment(normal)) * view.environment_intensity + view.ambient;
 }

@@ -19,7 +19,7 @@ float3 transmitted_light(Surface s) {
     float3 onward = s.thickness > 0 ? reflect(s.to_viewer, inside) : -s.to_viewer;
     float3 beyond = environment_radiance(onward, blur * (s.thickness > 0 ? 0.75 : 1));
 #else
-    float3 beyond = light_that_shows_as(view.background);
+    float3 beyond = inverse_tone_map(view.background);
 #endif
     return behind.rgb + (1 - behind.a) * beyond;
 }
@@ -50,7 +50,7 @@ float3 shade(Surface s) {
     float3 f0 = s.specular_color;
     s.metallic = 0;
 #else
-    float3 f0 = min(reflectance_between(1, material.ior) * s.specular_color, 1) * s.specular;
+    float3 f0 = min(ior_to_f0(1, material.ior) * s.specular_color, 1) * s.specular;
 #endif
     Fresnel film = (Fresnel)0;
 #ifdef IRIDESCENCE
@@ -59,23 +59,23 @@ float3 shade(Surface s) {
     s.iridescence *= s.film_thickness > 0 ? 1 : 0;
 #endif
 
-    float2 albedo = lobe_albedo(n_dot_v, s.roughness).xy;
+    float2 albedo = directional_albedo(n_dot_v, s.roughness).xy;
     Fresnel fresnel;
     fresnel.metal = multiple_scattering(s.color, 1, albedo);
     fresnel.dielectric = multiple_scattering(f0, s.specular, albedo);
     float3 irradiance = environment_irradiance(s.normal) * s.occlusion;
     float3 scattered = irradiance;
 #ifdef TRANSMISSION
-    float3 clarity = exp(-material.absorption * s.thickness);
-    scattered = lerp(scattered, transmitted_light(s) * clarity, s.transmission);
+    float3 transmittance = exp(-material.absorption * s.thickness);
+    scattered = lerp(scattered, transmitted_light(s) * transmittance, s.transmission);
 #endif
     float3 reflected = reflected_radiance(s.normal, s.to_viewer, s.roughness) * s.occlusion;
     float3 color = base_layer(s, with_film(s, fresnel, film), reflected, scattered);
-    // What a metal's facets pass among themselves has lost its direction, so it comes from all around.
-    float3 rebounded = fresnel.metal - (s.color * albedo.x + albedo.y);
-    color += s.metallic * (1 - s.iridescence) * rebounded * (irradiance - reflected);
+    // Multiple scattering is diffuse, so it takes the irradiance.
+    float3 multiscatter = fresnel.metal - (s.color * albedo.x + albedo.y);
+    color += s.metallic * (1 - s.iridescence) * multiscatter * (irradiance - reflected);
 #ifdef SHEEN
-    float sheen_albedo = lobe_albedo(n_dot_v, s.sheen_roughness).z;
+    float sheen_albedo = directional_albedo(n_dot_v, s.sheen_roughness).z;
     float3 sheen = sheen_albedo * irradiance;
 #endif
 #ifdef CLEARCOAT
@@ -84,14 +84,14 @@ float3 shade(Surface s) {
 
 #ifdef LIGHT_COUNT
     [LIGHT_LOOP] for (int index = 0; index < LIGHT_COUNT; ++index) {
-        Incoming light = incoming_light(lights[index], s.position, s.geometric_normal);
+        LightSample light = evaluate_light(lights[index], s.position, s.geometric_normal);
         float v_dot_h = saturate(dot(s.to_viewer, unit(s.to_viewer + light.direction)));
-        fresnel.metal = schlick(s.color, 1, v_dot_h);
-        fresnel.dielectric = schlick(f0, s.specular, v_dot_h);
+        fresnel.metal = F_Schlick(s.color, 1, v_dot_h);
+        fresnel.dielectric = F_Schlick(f0, s.specular, v_dot_h);
         float3 diffuse = saturate(dot(s.normal, light.direction)) / pi;
 #ifdef TRANSMISSION
         float blur = s.roughness * sqrt(saturate(2 * material.ior - 2));
-        diffuse = lerp(diffuse, clarity * ggx_lobe(s.normal, s.to_viewer, reflect(light.direction, s.normal), blur), s.transmission);
+        diffuse = lerp(diffuse, transmittance * ggx_lobe(s.normal, s.to_viewer, reflect(light.direction, s.normal), blur), s.transmission);
 #endif
         float specular = ggx_lobe(s.normal, s.to_viewer, light.direction, s.roughness);
         color += light.irradiance * base_layer(s, with_film(s, fresnel, film), specular, diffuse);
@@ -109,7 +109,7 @@ float3 shade(Surface s) {
 #endif
     color += s.emissive;
 #ifdef CLEARCOAT
-    float2 coat_albedo = lobe_albedo(saturate(abs(dot(s.clearcoat_normal, s.to_viewer))), s.clearcoat_roughness).xy;
+    float2 coat_albedo = directional_albedo(saturate(abs(dot(s.clearcoat_normal, s.to_viewer))), s.clearcoat_roughness).xy;
     color = lerp(color, coat, s.clearcoat * multiple_scattering(0.04, 1, coat_albedo));
 #endif
     return color;

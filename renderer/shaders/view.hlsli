@@ -48,7 +48,7 @@ float3 tone_map(float3 light) {
 }
 
 // The inverse, so that the background keeps its colour through clear glass. It is exact for greys.
-float3 light_that_shows_as(float3 color) {
+float3 inverse_tone_map(float3 color) {
 #if defined(TONE_MAP_NEUTRAL)
     float peak = clamp(largest(color), 0.76, 0.99);
     color *= (0.52 + 0.24 * 0.24 / (1 - peak)) / peak;
