@@ -34,7 +34,7 @@ PictureNames::PictureNames(std::string pattern, const std::vector<std::string>& 
     if (lower_extension(utf8_path(pattern_)) != ".png")
         throw InputError(format_text("-o {}: the output is a PNG, so its name must end in .png", pattern_));
     if (to_utf8(path("", 0)).find('{') != std::string::npos)
-        warn(format_text("-o {}: only {{name}} and {{frame}} are replaced; other braces stay in the name", pattern_));
+        advise(format_text("-o {}: only {{name}} and {{frame}} are replaced; other braces stay in the name", pattern_));
     std::map<Path, const std::string*> writers;
     for (const std::string& input : inputs) {
         const auto [first, is_new] = writers.emplace(path(input, 0), &input);

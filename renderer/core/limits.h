@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 /// Bounds on input, each checked before the allocation that it guards. docs/limits.md lists them for users.
@@ -8,6 +9,7 @@ namespace frameproof::limits {
 inline constexpr uint64_t file_bytes = uint64_t{2} << 30;
 inline constexpr int image_side = 16384;
 inline constexpr uint64_t image_pixels = uint64_t{16384} * 8192;
+inline constexpr size_t channels = 1024; // of an EXR or .npy file
 inline constexpr uint64_t scene_texture_pixels = uint64_t{1} << 30;
 inline constexpr uint64_t scene_vertices = 100'000'000;
 inline constexpr uint64_t scene_indices = 300'000'000;

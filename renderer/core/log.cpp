@@ -1,5 +1,8 @@
 #include "renderer/core/log.h"
 
+#include "renderer/core/warning_log.h"
+
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <utility>
@@ -8,6 +11,8 @@ namespace frameproof {
 namespace {
 
 std::mutex warning_mutex;
+std::atomic<size_t> warning_total;
+thread_local WarningLog* current_warning_log = nullptr;
 
 WarningHandler& warning_handler() {
     static WarningHandler handler = [](std::string_view message) {
@@ -18,7 +23,28 @@ WarningHandler& warning_handler() {
 
 } // namespace
 
+WarningLog::Scope::Scope(WarningLog* log) : previous_(std::exchange(current_warning_log, log)) {}
+
+WarningLog::Scope::~Scope() {
+    current_warning_log = previous_;
+}
+
+WarningLog* WarningLog::current() {
+    return current_warning_log;
+}
+
+size_t WarningLog::total() {
+    return warning_total;
+}
+
 void warn(std::string_view message) {
+    const std::scoped_lock lock(warning_mutex);
+    ++warning_total;
+    if (current_warning_log) current_warning_log->messages.emplace_back(message);
+    warning_handler()(message);
+}
+
+void advise(std::string_view message) {
     const std::scoped_lock lock(warning_mutex);
     warning_handler()(message);
 }

@@ -1,5 +1,7 @@
 #include "renderer/core/workers.h"
 
+#include "renderer/core/warning_log.h"
+
 #include <algorithm>
 #include <atomic>
 #include <utility>
@@ -15,7 +17,8 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
     std::mutex mutex;
     std::exception_ptr failure;
     size_t failed_index = count;
-    const auto work = [&] {
+    const auto work = [&, log = WarningLog::current()] {
+        const WarningLog::Scope scope(log);
         for (size_t index = next++; index < count; index = next++) {
             try {
                 body(index);

@@ -17,8 +17,8 @@ size_t find_adapter(const platform::Runtime& runtime, std::string_view wanted) {
     const std::vector<AdapterInfo>& adapters = runtime.adapters();
     if (const auto index = choose_adapter(adapters, word)) {
         if (word == "auto" && adapters[*index].kind == AdapterInfo::Kind::software)
-            warn(format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
-                             adapters[*index].name));
+            advise(format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
+                               adapters[*index].name));
         return *index;
     }
     if (word == "warp")

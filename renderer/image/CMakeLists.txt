@@ -1,1 +1,1 @@
-frameproof_folder(image LINK core USES stb libdeflate webp ALONE png_encode.cpp decode.cpp)
+frameproof_folder(image LINK core USES stb libdeflate webp openexr ALONE png_encode.cpp decode.cpp)

@@ -2,6 +2,7 @@
 
 #include "renderer/core/output.h"
 #include "renderer/core/timings.h"
+#include "renderer/image/png_encode.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -79,6 +80,29 @@ std::string encode_png(const PixelView& view) {
     if (view.alpha == PixelView::Alpha::premultiplied) return encode_png(to_image(view));
     const TimedPhase phase("encode PNG");
     return is_opaque(view) ? encode_opaque(view) : encode_rows(view.pixels, view.size, 4, view.stride * sizeof(Rgba8));
+}
+
+std::string encode_png16(const NumberArray& picture) {
+    const TimedPhase phase("encode PNG");
+    const std::string& samples = picture.bytes;
+    size_t channels = 3;
+    for (size_t alpha = 6; alpha < samples.size(); alpha += 8)
+        if (samples[alpha] != '\xFF' || samples[alpha + 1] != '\xFF') channels = 4;
+    std::string big_endian(picture.count() * channels * 2, '\0');
+    for (size_t pixel = 0, to = 0; pixel < picture.count(); ++pixel)
+        for (size_t byte = 0; byte < 2 * channels; ++byte) big_endian[to++] = samples[8 * pixel + (byte ^ 1)];
+
+    // stb_image_write knows only 8 bits, but its Up filter treats all bytes alike: only the header must change.
+    const int width = picture.size.width;
+    std::string png = encode_rows(big_endian.data(), {2 * width, picture.size.height}, static_cast<int>(channels),
+                                  2 * channels * static_cast<size_t>(width));
+    constexpr size_t header_data = 16;
+    auto* at = reinterpret_cast<unsigned char*>(&png[header_data]);
+    stbiw__wp32(at, width);
+    at[4] = 16;
+    at += 9;
+    stbiw__wpcrc(&at, 13);
+    return png;
 }
 
 void write_png(const Path& path, const PixelView& view) {

@@ -46,9 +46,24 @@ frameproof_find(stb HEADER stb_image_write.h SUFFIX stb)
 frameproof_find(tinyobjloader HEADER tiny_obj_loader.h)
 
 frameproof_find(libdeflate HEADER libdeflate.h LIBRARY deflate deflatestatic OPTIONAL)
-frameproof_find(draco HEADER draco/compression/decode.h LIBRARY draco OPTIONAL)
+frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco OPTIONAL) # static starts faster
 frameproof_find(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer OPTIONAL)
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp OPTIONAL)
+
+# OpenEXR is several libraries, which only its own package knows. Debian's misses its Python bindings aloud.
+set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
+find_package(OpenEXR 3 CONFIG QUIET)
+unset(CMAKE_MESSAGE_LOG_LEVEL)
+option(FRAMEPROOF_WITH_OPENEXR "Use OpenEXR" ${OpenEXR_FOUND})
+add_library(thirdparty::openexr INTERFACE IMPORTED GLOBAL)
+target_compile_definitions(thirdparty::openexr INTERFACE FRAMEPROOF_HAS_OPENEXR=$<BOOL:${FRAMEPROOF_WITH_OPENEXR}>)
+if(FRAMEPROOF_WITH_OPENEXR)
+    target_link_libraries(thirdparty::openexr INTERFACE OpenEXR::OpenEXR)
+    foreach(part IN ITEMS OpenEXR::OpenEXR OpenEXR::OpenEXRCore OpenEXR::IlmThread OpenEXR::Iex Imath::Imath)
+        get_target_property(library ${part} LOCATION)
+        set_property(GLOBAL APPEND PROPERTY FRAMEPROOF_LINKED_LIBRARIES ${library})
+    endforeach()
+endif()
 
 if(NOT WIN32)
     frameproof_find(vulkan HEADER vulkan/vulkan.h)

@@ -13,6 +13,7 @@ set(public_headers
     renderer/core/frame_stats.h
     renderer/core/log.h
     renderer/image/image.h
+    renderer/image/number_array.h
     renderer/image/pixel_format.h
     renderer/image/pixels.h
     renderer/image/png.h
@@ -104,7 +105,7 @@ else()
     if(MINGW)
         list(APPEND packages mingw-w64-common gcc-mingw-w64-base)
     else()
-        list(APPEND packages libvkd3d-dev)
+        list(APPEND packages libdraco-dev libvkd3d-dev)
     endif()
     foreach(package IN LISTS packages)
         find_file(FRAMEPROOF_COPYRIGHT_${package} copyright NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
