@@ -1,11 +1,13 @@
 #include "cli/commands.h"
 
 #include "cli/outputs.h"
+#include "cli/strict.h"
 #include "golden/compare/comparison_json.h"
 #include "golden/compare/flip.h"
 #include "golden/compare/tolerance.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/log.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
@@ -21,6 +23,8 @@ namespace {
 struct CompareArguments {
     std::optional<Path> reference, test, mask, diff, flip_map;
     CompareOptions options;
+    std::string layer;
+    bool strict = false;
     bool as_json = false;
 };
 
@@ -48,9 +52,15 @@ std::string describe_comparison(const Comparison& result, const Tolerance& toler
     std::string text = format_text("{} (tolerance {})\n", result.passed() ? "match" : "MISMATCH", to_text(tolerance));
     for (const std::string& reason : result.reasons) text += format_text("  {}\n", reason);
     if (const auto& metrics = result.metrics) {
-        text += format_text("  {} of {} pixels differ; largest error {}, RMSE {:.3f}, PSNR {:.2f} dB\n",
-                            metrics->differing_pixels, metrics->compared_pixels, metrics->max_error, metrics->rmse,
-                            metrics->psnr);
+        if (const auto& values = metrics->values)
+            text += format_text(
+                "  {} of {} values differ; largest error {:.6g}, relative {:.6g}, in ULPs {}; RMSE {:.6g}\n",
+                values->differing, values->compared, values->max_absolute, values->max_relative, values->max_ulps,
+                metrics->rmse);
+        else
+            text += format_text("  {} of {} pixels differ; largest error {}, RMSE {:.3f}, PSNR {:.2f} dB\n",
+                                metrics->differing_pixels, metrics->compared_pixels, metrics->max_error, metrics->rmse,
+                                metrics->psnr);
         if (metrics->ssim) text += format_text("  SSIM {:.6f}\n", *metrics->ssim);
         if (metrics->flip)
             text += format_text("  FLIP mean {:.6f}, max {:.6f}\n", metrics->flip->mean, metrics->flip->max);
@@ -62,6 +72,8 @@ Json comparison_to_json(const Comparison& result, const Tolerance& tolerance) {
     return Json::Object{{"passed", result.passed()},
                         {"tolerance", to_text(tolerance)},
                         {"reasons", Json::Array(result.reasons.begin(), result.reasons.end())},
+                        {"warnings", Json::Array(result.warnings.begin(), result.warnings.end())},
+                        {"wrong_values", to_json(result.wrong_values)},
                         {"where", result.where ? to_json(*result.where) : Json()},
                         {"metrics", result.metrics ? to_json(*result.metrics) : Json::Object{}}};
 }
@@ -69,21 +81,35 @@ Json comparison_to_json(const Comparison& result, const Tolerance& tolerance) {
 ExitCode compare_files(const CompareArguments& arguments) {
     const std::vector files{arguments.reference, arguments.test, arguments.mask};
     refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
-    std::array<Image, 3> images;
-    parallel_for(files.size(), [&](size_t i) {
-        if (const auto& file = files[i]) images[i] = read_png(*file);
-    });
-
     CompareOptions options = arguments.options;
-    if (arguments.mask) options.mask = std::move(images[2]);
+    std::array<NumberArray, 2> arrays;
+    parallel_for(arrays.size(), [&](size_t i) {
+        const Path file = files[i].value_or("");
+        arrays[i] = read_numbers(file);
+        if (!arguments.layer.empty())
+            arrays[i] = blame(to_utf8(file), [&] { return select_layer(std::move(arrays[i]), arguments.layer); });
+    });
+    if (arguments.mask) options.mask = read_png(*arguments.mask);
     options.heat_map = arguments.diff.has_value();
     options.flip |= arguments.flip_map.has_value();
-    const Comparison result = compare_images(images[0], images[1], options);
+
+    Comparison result = compare_numbers(arrays[0], arrays[1], options);
+    const auto has_no_floats = [](const NumberArray& array) {
+        return std::ranges::all_of(array.channels, is_integer, &NumberArray::Channel::type);
+    };
+    if (result.metrics && has_float_limit(options.tolerance) &&
+        (!result.metrics->values || std::ranges::all_of(arrays, has_no_floats)))
+        result.warnings.emplace_back("absolute, relative and ulps do not apply to 8-bit pictures or to integers");
+    for (const std::string& warning : result.warnings) warn(warning);
+    if (arguments.strict)
+        for (const std::string& warning : result.warnings) result.reasons.push_back("--strict: " + warning);
 
     OutputBatch maps;
     if (arguments.diff && result.heat_map) maps.add(*arguments.diff, encode_png(*result.heat_map));
+    if (arguments.diff && result.metrics && !result.heat_map) advise("--diff: a buffer has no heat map");
     if (arguments.flip_map && result.metrics && result.metrics->flip)
-        maps.add(*arguments.flip_map, encode_png(draw_flip_map(*result.metrics->flip, images[0].size)));
+        maps.add(*arguments.flip_map,
+                 encode_png(draw_flip_map(*result.metrics->flip, arrays[arrays[0].is_buffer ? 1 : 0].size)));
     write_stdout(arguments.as_json ? to_json_text(comparison_to_json(result, options.tolerance))
                                    : describe_comparison(result, options.tolerance));
     maps.commit();
@@ -97,12 +123,14 @@ Command compare_command() {
     CompareOptions& options = given->options;
     return {
         .name = "compare",
-        .summary = "Compare two PNG files; needs no device",
+        .summary = "Compare two PNG, EXR or .npy files; needs no device",
         .examples = "Examples:\n"
                     "  frameproof compare golden.png new.png --diff heat.png\n"
-                    "  frameproof compare golden.png new.png --tolerance cross-device --metric flip --json",
-        .arguments = {required(path_option("REFERENCE", "FILE", given->reference, "The picture as it should be")),
-                      required(path_option("TEST", "FILE", given->test, "The picture to judge")),
+                    "  frameproof compare golden.png new.png --tolerance cross-device --metric flip --json\n"
+                    "  frameproof compare expected.npy found.exr --tolerance absolute=1e-6,ulps=4",
+        .arguments = {required(
+                          path_option("REFERENCE", "FILE", given->reference, "The picture or array as it should be")),
+                      required(path_option("TEST", "FILE", given->test, "The one to check")),
                       {"--tolerance", Argument::Count::one, "exact|default|cross-device",
                        "What to forgive; adjust it with ,KEY=VALUE as in default,pixels=10",
                        [&options](const std::string& text) { options.tolerance = Tolerance::parse(text); }},
@@ -116,6 +144,8 @@ Command compare_command() {
                        [&options](const std::string& text) { options.ignore.push_back(parse_region(text)); }},
                       path_option("--diff", "FILE", given->diff, "Write a heat map of the differences"),
                       path_option("--flip-map", "FILE", given->flip_map, "Write FLIP's error of each pixel, in grey"),
+                      text_option("--layer", "NAME", given->layer, "Only this layer of an EXR file that has layers"),
+                      strict_flag(given->strict),
                       flag("--json", given->as_json, "Print one JSON document")},
         .run = [given] { return compare_files(*given); }};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/image/image.h"
+#include "renderer/image/number_array.h"
 
 #include <optional>
 #include <string>
@@ -21,6 +22,13 @@ struct Region {
 
 /// What a comparison forgives. docs/compare.md gives the rule. Levels are steps of an 8-bit channel.
 struct Tolerance {
+    /// What the fourth channel of an 8- or 16-bit picture means.
+    enum class Alpha : uint8_t {
+        unstated, // as opacity, with a warning if that hides colour
+        opacity,  // colour counts as far as it is opaque
+        data      // four independent channels
+    };
+
     static Tolerance exact();
     /// Also forgives the edge and filtering differences between devices.
     static Tolerance cross_device();
@@ -35,6 +43,12 @@ struct Tolerance {
     std::optional<double> flip;  // the highest mean FLIP error
     std::optional<double> ssim;  // the lowest SSIM
     std::optional<double> psnr;  // the lowest PSNR, in dB
+    Alpha alpha = Alpha::unstated;
+
+    // A float passes when any of these that is given forgives it. With none, the preset decides.
+    std::optional<double> absolute;
+    std::optional<double> relative; // a fraction of the reference
+    std::optional<double> ulps;     // steps between neighbouring floats of the narrower type
 
     bool operator==(const Tolerance&) const = default;
 };
@@ -55,6 +69,28 @@ struct FlipError {
     std::vector<float> map; // 0 to 1 for each pixel, top row first
 };
 
+/// Each channel of a pixel, and each field of a buffer's element, is one value.
+struct ValueMetrics {
+    size_t compared = 0;
+    size_t differing = 0;
+    size_t wrong = 0;
+    size_t nans = 0; // in the test
+    size_t infinities = 0;
+    double max_absolute = 0; // these leave out NaN and infinities
+    double max_relative = 0;
+    double max_ulps = 0;
+};
+
+/// A value that the tolerance does not forgive.
+struct WrongValue {
+    size_t index = 0; // of the element or the pixel
+    size_t channel = 0;
+    std::string place;    // "[12].position.x" in a buffer, and "(3, 4) R" in a picture
+    std::string expected; // with the digits that its type needs
+    std::string found;
+};
+
+/// For a buffer, a pixel is an element. With `values`, `rmse` is in the values' own units and `psnr` has a peak of 1.
 struct Metrics {
     size_t compared_pixels = 0;
     size_t differing_pixels = 0;
@@ -65,6 +101,7 @@ struct Metrics {
     double drift = 0;        // of the tile that moved most
     std::optional<double> ssim;
     std::optional<FlipError> flip;
+    std::optional<ValueMetrics> values; // unless both are RGBA in 8 or 16 bits
 };
 
 struct Comparison {
@@ -74,10 +111,15 @@ struct Comparison {
     std::optional<Metrics> metrics;   // none when the sizes differ
     std::optional<Region> where;      // around the wrong pixels, or else the tile that drifted
     std::optional<Image> heat_map;
+    std::vector<WrongValue> wrong_values; // the first 100, when there is Metrics::values
+    std::vector<std::string> warnings;    // what went unchecked
 };
 
 /// Uses every core for large pictures, and is safe on any thread. Throws InputError for a mask of another size, or
 /// when every pixel is ignored.
 Comparison compare_images(const PixelView& reference, const PixelView& test, const CompareOptions& options = {});
+/// The same for floats, integers, buffers and 16-bit pictures, each at its full precision. NaN matches only NaN, an
+/// infinity only itself, and -0 matches 0. Integers must be equal.
+Comparison compare_numbers(const NumberArray& reference, const NumberArray& test, const CompareOptions& options = {});
 
 } // namespace frameproof

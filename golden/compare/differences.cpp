@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace frameproof {
 namespace {
@@ -11,14 +12,15 @@ constexpr int drift_tile_side = 32;
 constexpr int speck_reach = 2;
 
 // These are calibrated on pairs from real devices; docs/compare.md has the results.
-constexpr double contrast_share = 0.75;
+constexpr double contrast_fraction = 0.75;
 constexpr int full_weight_levels = 2; // of an error, in the drift of a tolerance that forgives edges
 constexpr double edge_weight = 0.25;  // of the rest of that error
 
 struct TileSums {
     int differing_pixels = 0;
+    int hidden_pixels = 0;
     int max_error = 0;
-    int squared_error = 0; // at most 32 * 32 * 4 * 255 * 255
+    int64_t squared_error = 0;
     std::array<int, 4> signed_error{};
     std::array<int, 4> faint_error{}; // the same, with each pixel's clamped to full_weight_levels
     WrongPixels wrong;
@@ -31,17 +33,34 @@ int largest_error(const std::array<int, 4>& errors) {
 
 using Channels = std::array<uint8_t, 4>;
 
-Channels seen_at(const PixelView& picture, int x, int y) {
-    return std::bit_cast<Channels>(over_grey(pixel_at(picture, x, y)));
+/// Test minus reference.
+template <class Sample>
+std::array<int, 4> channel_errors(const std::array<Sample, 4>& reference, const std::array<Sample, 4>& test,
+                                  bool alpha_is_data) {
+    constexpr int64_t opaque = std::numeric_limits<Sample>::max();
+    std::array<int, 4> errors{test[0] - reference[0], test[1] - reference[1], test[2] - reference[2],
+                              test[3] - reference[3]};
+    if (const int64_t opacity = std::min(reference[3], test[3]); opacity < opaque && !alpha_is_data)
+        for (size_t c = 0; c < 3; ++c)
+            errors[c] = static_cast<int>((errors[c] * opacity + (errors[c] < 0 ? 1 - opaque : opaque - 1)) / opaque);
+    return errors;
+}
+
+Channels channels_at(const PixelView& picture, int x, int y) {
+    return std::bit_cast<Channels>(pixel_at(picture, x, y));
+}
+
+Channels seen_at(const PixelView& picture, int x, int y, bool alpha_is_data) {
+    return alpha_is_data ? channels_at(picture, x, y) : std::bit_cast<Channels>(over_grey(pixel_at(picture, x, y)));
 }
 
 /// The least and the most of each channel around a pixel.
 struct ColorRange {
-    ColorRange(const PixelView& picture, int x, int y, int reach) {
+    ColorRange(const PixelView& picture, int x, int y, int reach, bool alpha_is_data) {
         const Region around = clip(grown({x, y, 1, 1}, reach), picture.size);
         for (int row = around.y; row < around.y + around.height; ++row)
             for (int column = around.x; column < around.x + around.width; ++column) {
-                const Channels seen = seen_at(picture, column, row);
+                const Channels seen = seen_at(picture, column, row, alpha_is_data);
                 for (size_t c = 0; c < 4; ++c) {
                     least[c] = std::min(least[c], seen[c]);
                     most[c] = std::max(most[c], seen[c]);
@@ -59,65 +78,71 @@ struct ColorRange {
 /// Whether another rasteriser or texture filter could account for the difference at this pixel.
 bool is_edge_difference(const PicturePair& pair, int x, int y, int levels) {
     // Both ways round, or a thin line that vanished would pass as a blend of the pixels beside it.
-    const ColorRange expected_range(pair.reference, x, y, 1);
-    const ColorRange found_range(pair.test, x, y, 1);
-    const Channels expected = seen_at(pair.reference, x, y);
-    const Channels found = seen_at(pair.test, x, y);
+    const ColorRange expected_range(pair.reference, x, y, 1, pair.alpha_is_data);
+    const ColorRange found_range(pair.test, x, y, 1, pair.alpha_is_data);
+    const Channels expected = seen_at(pair.reference, x, y, pair.alpha_is_data);
+    const Channels found = seen_at(pair.test, x, y, pair.alpha_is_data);
     std::array<int, 4> excess{};
     for (size_t c = 0; c < 4; ++c)
         excess[c] = std::max(expected_range.distance(c, found[c]), found_range.distance(c, expected[c])) - levels;
 
     // Filters disagree most on fine detail. Both pictures must have it, so that a fault cannot excuse itself.
     const auto has_detail = [&](const PixelView& picture) {
-        const ColorRange wider(picture, x, y, 2);
+        const ColorRange wider(picture, x, y, 2, pair.alpha_is_data);
         for (size_t c = 0; c < 4; ++c)
-            if (excess[c] > contrast_share * wider.contrast(c)) return false;
+            if (excess[c] > contrast_fraction * wider.contrast(c)) return false;
         return true;
     };
     return std::ranges::max(excess) <= 0 || (has_detail(pair.reference) && has_detail(pair.test));
 }
 
-TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, uint8_t* wrong_map) {
+/// `pixels_at(x, y)` gives the channels of the reference and of the test.
+template <class PixelsAt>
+TileSums scan_pixels(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, uint8_t* wrong_map,
+                     PixelsAt pixels_at) {
     TileSums sums;
-    if (pair.is_equal_in(tile)) return sums;
-    const PixelView reference = pair.reference;
-    const PixelView test = pair.test;
-    const int levels = tolerance.levels;
+    const int forgiven = tolerance.levels * pair.steps_per_level();
+    const int faint = full_weight_levels * pair.steps_per_level();
+    const bool alpha_is_data = pair.alpha_is_data;
     for (int y = tile.y; y < tile.y + tile.height; ++y)
         for (int x = tile.x; x < tile.x + tile.width; ++x) {
-            const Rgba8 expected = pixel_at(reference, x, y);
-            const Rgba8 found = pixel_at(test, x, y);
+            const auto [expected, found] = pixels_at(x, y);
             if (expected == found) continue;
-            const std::array<int, 4> errors = channel_errors(expected, found);
+            const std::array<int, 4> errors = channel_errors(expected, found, alpha_is_data);
             const int error = largest_error(errors);
-            sums.differing_pixels += error > 0 ? 1 : 0;
+            ++(error > 0 ? sums.differing_pixels : sums.hidden_pixels);
             sums.max_error = std::max(sums.max_error, error);
             for (size_t c = 0; c < 4; ++c) {
-                sums.squared_error += errors[c] * errors[c];
+                sums.squared_error += int64_t{errors[c]} * errors[c];
                 sums.signed_error[c] += errors[c];
-                sums.faint_error[c] += std::clamp(errors[c], -full_weight_levels, full_weight_levels);
+                sums.faint_error[c] += std::clamp(errors[c], -faint, faint);
             }
-            if (error <= levels || (tolerance.edges && is_edge_difference(pair, x, y, levels))) continue;
+            if (error <= forgiven || (tolerance.edges && is_edge_difference(pair, x, y, tolerance.levels))) continue;
             sums.wrong.add(x, y, error);
             if (wrong_map) wrong_map[pair.index_of(x, y)] = 1;
         }
     return sums;
 }
 
-/// The wrong pixels of a tile that have too much company to be specks. Marks them in `kept`.
+TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, uint8_t* wrong_map) {
+    if (pair.is_equal_in(tile)) return {};
+    if (pair.is_16_bit())
+        return scan_pixels(pair, tile, tolerance, wrong_map, [&](int x, int y) {
+            return std::pair(pair.reference16[pair.index_of(x, y)], pair.test16[pair.index_of(x, y)]);
+        });
+    return scan_pixels(pair, tile, tolerance, wrong_map, [reference = pair.reference, test = pair.test](int x, int y) {
+        return std::pair(channels_at(reference, x, y), channels_at(test, x, y));
+    });
+}
+
+/// The wrong pixels of a tile that are no specks. Marks them in `kept`.
 WrongPixels without_specks(const PicturePair& pair, const Region& tile, int specks, const std::vector<uint8_t>& map,
                            std::vector<uint8_t>& kept) {
     WrongPixels wrong;
     for (int y = tile.y; y < tile.y + tile.height; ++y)
         for (int x = tile.x; x < tile.x + tile.width; ++x) {
-            if (map[pair.index_of(x, y)] == 0) continue;
-            const Region around = clip(grown({x, y, 1, 1}, speck_reach), pair.size);
-            int company = 0;
-            for (int row = around.y; row < around.y + around.height && company <= specks; ++row)
-                for (int column = around.x; column < around.x + around.width; ++column)
-                    company += map[pair.index_of(column, row)];
-            if (company <= specks) continue;
-            wrong.add(x, y, pixel_error(pixel_at(pair.reference, x, y), pixel_at(pair.test, x, y)));
+            if (map[pair.index_of(x, y)] == 0 || is_speck(map, pair.size, x, y, specks)) continue;
+            wrong.add(x, y, pixel_error(pair, x, y));
             kept[pair.index_of(x, y)] = 1;
         }
     return wrong;
@@ -125,15 +150,25 @@ WrongPixels without_specks(const PicturePair& pair, const Region& tile, int spec
 
 } // namespace
 
-std::array<int, 4> channel_errors(Rgba8 reference, Rgba8 test) {
-    std::array<int, 4> errors{test.r - reference.r, test.g - reference.g, test.b - reference.b, test.a - reference.a};
-    if (const int opacity = std::min(reference.a, test.a); opacity < 255)
-        for (size_t c = 0; c < 3; ++c) errors[c] = (errors[c] * opacity + (errors[c] < 0 ? -254 : 254)) / 255;
-    return errors;
+int pixel_error(Rgba8 reference, Rgba8 test, bool alpha_is_data) {
+    return largest_error(
+        channel_errors(std::bit_cast<Channels>(reference), std::bit_cast<Channels>(test), alpha_is_data));
 }
 
-int pixel_error(Rgba8 reference, Rgba8 test) {
-    return largest_error(channel_errors(reference, test));
+int pixel_error(const PicturePair& pair, int x, int y) {
+    if (!pair.is_16_bit())
+        return pixel_error(pixel_at(pair.reference, x, y), pixel_at(pair.test, x, y), pair.alpha_is_data);
+    const size_t index = pair.index_of(x, y);
+    return largest_error(channel_errors(pair.reference16[index], pair.test16[index], pair.alpha_is_data));
+}
+
+bool is_speck(const std::vector<uint8_t>& wrong_map, Size size, int x, int y, int specks) {
+    const Region around = clip(grown({x, y, 1, 1}, speck_reach), size);
+    int count = 0;
+    for (int row = around.y; row < around.y + around.height && count <= specks; ++row)
+        for (int column = around.x; column < around.x + around.width; ++column)
+            count += wrong_map[static_cast<size_t>(row) * size.width + column];
+    return count <= specks;
 }
 
 void WrongPixels::add(int x, int y, int error) {
@@ -176,9 +211,9 @@ Differences find_differences(const PicturePair& pair, const Tolerance& tolerance
     }
 
     // A sliver at the picture's border counts as a whole tile, so that one edge pixel cannot outweigh it.
-    const double tile_area = static_cast<double>(clip({0, 0, drift_tile_side, drift_tile_side}, pair.size).width) *
-                             std::min(drift_tile_side, pair.size.height);
+    const double tile_steps = static_cast<double>(tiles.front().width) * tiles.front().height * pair.steps_per_level();
     for (size_t i = 0; i < tiles.size(); ++i) {
+        found.hidden_pixels += static_cast<size_t>(sums[i].hidden_pixels);
         if (sums[i].differing_pixels == 0) continue;
         found.differing_pixels += static_cast<size_t>(sums[i].differing_pixels);
         found.max_error = std::max(found.max_error, sums[i].max_error);
@@ -186,9 +221,9 @@ Differences find_differences(const PicturePair& pair, const Tolerance& tolerance
         found.wrong.add(sums[i].wrong);
         TileDrift& drift = found.drifts.emplace_back(TileDrift{tiles[i]});
         for (size_t c = 0; c < 4; ++c) {
-            drift.levels[c] = sums[i].signed_error[c] / tile_area;
+            drift.levels[c] = sums[i].signed_error[c] / tile_steps;
             const double weighted =
-                std::lerp(sums[i].faint_error[c] / tile_area, drift.levels[c], tolerance.edges ? edge_weight : 1);
+                std::lerp(sums[i].faint_error[c] / tile_steps, drift.levels[c], tolerance.edges ? edge_weight : 1);
             drift.amount = std::max(drift.amount, std::abs(weighted));
         }
     }

@@ -7,11 +7,13 @@
 
 namespace frameproof {
 
-/// Test minus reference for R, G, B and A. Colour counts as far as both pixels are opaque: not at all under alpha 0,
-/// and at least one level anywhere else.
-std::array<int, 4> channel_errors(Rgba8 reference, Rgba8 test);
-/// The largest of those, without its sign.
-int pixel_error(Rgba8 reference, Rgba8 test);
+/// The largest difference of R, G, B and A, in levels. Unless alpha is data, colour counts as far as both pixels are
+/// opaque: not at all under alpha 0, and at least one level anywhere else.
+int pixel_error(Rgba8 reference, Rgba8 test, bool alpha_is_data);
+/// The same for a pixel of a pair, in its steps.
+int pixel_error(const PicturePair& pair, int x, int y);
+/// Whether the 5x5 pixels around a wrong one hold no more than `specks` that are 1 in the map.
+bool is_speck(const std::vector<uint8_t>& wrong_map, Size size, int x, int y, int specks);
 
 /// Pixels that the tolerance does not forgive.
 struct WrongPixels {
@@ -36,8 +38,10 @@ struct TileDrift {
     double amount = 0;              // the largest of them; where edges are forgiven, a few strong pixels weigh less
 };
 
+/// Errors are in the pair's steps.
 struct Differences {
     size_t differing_pixels = 0;
+    size_t hidden_pixels = 0; // their colours differ under alpha 0
     int max_error = 0;
     uint64_t squared_error = 0;
     WrongPixels wrong;

@@ -97,8 +97,8 @@ std::pair<double, float> flip_tile(const PicturePair& pair, const Region& region
                                    const Kernels& kernels, std::vector<float>& map) {
     if (pair.is_equal_in(grown(region, filters.radius))) return {};
     FilterTile tile(kernels, region, filters.radius, 2 * opponent_planes);
-    read_opponent_colors(tile, pair.reference, 0, filters);
-    read_opponent_colors(tile, pair.test, opponent_planes, filters);
+    read_opponent_colors(tile, pair.visible(pair.reference), 0, filters);
+    read_opponent_colors(tile, pair.visible(pair.test), opponent_planes, filters);
 
     FlipRows reference{};
     FlipRows test{};

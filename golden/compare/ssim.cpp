@@ -25,11 +25,11 @@ float centred_luma(Rgba8 pixel) {
 SsimSum ssim_tile(const PicturePair& pair, const Region& region, const Kernels& kernels) {
     FilterTile tile(kernels, region, ssim_radius, ssim_plane_count);
     const ptrdiff_t plane = tile.plane_size();
-    tile.read(pair.reference, 0, [&](Rgba8 pixel, float* at) {
+    tile.read(pair.visible(pair.reference), 0, [&](Rgba8 pixel, float* at) {
         const float luma = at[ssim_x * plane] = centred_luma(pixel);
         at[ssim_xx * plane] = luma * luma;
     });
-    tile.read(pair.test, 0, [&](Rgba8 pixel, float* at) {
+    tile.read(pair.visible(pair.test), 0, [&](Rgba8 pixel, float* at) {
         const float luma = at[ssim_y * plane] = centred_luma(pixel);
         at[ssim_yy * plane] = luma * luma;
         at[ssim_xy * plane] = luma * at[ssim_x * plane];

@@ -51,6 +51,7 @@ void adjust_tolerance(Tolerance& tolerance, std::string_view key, std::string_vi
     const auto limit = [&](double most) {
         return value == "none" ? std::nullopt : std::optional(blame(key, [&] { return number_in(value, 0, most); }));
     };
+    constexpr double largest_float = 3.5e38;
     if (key == "levels") {
         tolerance.levels = static_cast<int>(count(255));
     } else if (key == "edges") {
@@ -61,6 +62,16 @@ void adjust_tolerance(Tolerance& tolerance, std::string_view key, std::string_vi
         tolerance.specks = static_cast<int>(count(24));
     } else if (key == "pixels") {
         tolerance.pixels = static_cast<size_t>(count(limits::image_pixels));
+    } else if (key == "alpha") {
+        if (value != "data" && value != "opacity")
+            throw InputError(format_text("alpha must be data or opacity, found '{}'", value));
+        tolerance.alpha = value == "data" ? Tolerance::Alpha::data : Tolerance::Alpha::opacity;
+    } else if (key == "absolute") {
+        tolerance.absolute = limit(largest_float);
+    } else if (key == "relative") {
+        tolerance.relative = limit(largest_float);
+    } else if (key == "ulps") {
+        tolerance.ulps = value == "none" ? std::nullopt : std::optional(static_cast<double>(count(UINT32_MAX)));
     } else if (key == "drift") {
         tolerance.drift = limit(255);
     } else if (key == "flip") {
@@ -70,8 +81,8 @@ void adjust_tolerance(Tolerance& tolerance, std::string_view key, std::string_vi
     } else if (key == "psnr") {
         tolerance.psnr = limit(200);
     } else {
-        constexpr std::array<std::string_view, 8> keys{"levels", "edges", "specks", "pixels",
-                                                       "drift",  "flip",  "ssim",   "psnr"};
+        constexpr std::array<std::string_view, 12> keys{"levels", "edges", "specks", "pixels",   "drift",    "flip",
+                                                        "ssim",   "psnr",  "alpha",  "absolute", "relative", "ulps"};
         throw InputError(format_text("unknown key '{}'{}", key, suggest(key, keys)));
     }
 }
@@ -93,7 +104,16 @@ std::string to_text(const Tolerance& tolerance) {
     add_limit("flip", &Tolerance::flip);
     add_limit("ssim", &Tolerance::ssim);
     add_limit("psnr", &Tolerance::psnr);
+    if (tolerance.alpha != Tolerance::Alpha::unstated)
+        text += tolerance.alpha == Tolerance::Alpha::data ? ",alpha=data" : ",alpha=opacity";
+    add_limit("absolute", &Tolerance::absolute);
+    add_limit("relative", &Tolerance::relative);
+    add_limit("ulps", &Tolerance::ulps);
     return text;
+}
+
+bool has_float_limit(const Tolerance& tolerance) {
+    return tolerance.absolute || tolerance.relative || tolerance.ulps;
 }
 
 bool lies_within(const Region& region, Size size) {

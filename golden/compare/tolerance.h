@@ -10,6 +10,11 @@ void adjust_tolerance(Tolerance& tolerance, std::string_view key, std::string_vi
 /// Text from which Tolerance::parse makes the same tolerance.
 std::string to_text(const Tolerance& tolerance);
 
+/// With this many levels, no finite value is wrong by itself.
+inline constexpr int all_levels = 255;
+/// Whether it sets `absolute`, `relative` or `ulps`.
+bool has_float_limit(const Tolerance& tolerance);
+
 /// Whether the region has pixels, all of them in a picture of that size.
 bool lies_within(const Region& region, Size size);
 /// "8x4 at (10, 20)".

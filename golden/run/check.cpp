@@ -21,7 +21,8 @@ void check_expectation(const Expectation& expected, const PixelView& picture, in
     WrongPixels wrong;
     for (int y = 0; y < region.height; ++y)
         for (int x = 0; x < region.width; ++x)
-            if (const int error = pixel_error(expected.color, part.at(x, y)); error > within) wrong.add(x, y, error);
+            if (const int error = pixel_error(expected.color, part.at(x, y), false); error > within)
+                wrong.add(x, y, error);
     if (wrong.count == 0) return;
     result.where = region;
     result.reasons.push_back(

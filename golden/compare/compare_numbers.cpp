@@ -1,0 +1,147 @@
+#include "golden/compare/compare.h"
+
+#include "golden/compare/compare_pictures.h"
+#include "golden/compare/heat_map.h"
+#include "golden/compare/matched_arrays.h"
+#include "golden/compare/tolerance.h"
+#include "golden/compare/value_differences.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/timings.h"
+#include "renderer/image/preview.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace frameproof {
+namespace {
+
+std::vector<Rgba16> rgba16_of(const NumberArray& picture) {
+    std::vector<Rgba16> pixels(picture.count());
+    picture.bytes.copy(reinterpret_cast<char*>(pixels.data()), pixels.size() * sizeof(Rgba16));
+    return pixels;
+}
+
+Comparison compare_rgba(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
+    const auto is_16_bit = [](const NumberArray& picture) { return picture.channels[0].type == NumberType::unorm16; };
+    std::array<Image, 2> high_bytes;
+    const auto view_of = [&](const NumberArray& picture, Image& copy) {
+        return is_16_bit(picture) ? PixelView(copy = to_preview(picture)) : rgba8_view(picture);
+    };
+    const PixelView expected = view_of(reference, high_bytes[0]);
+    const PixelView found = view_of(test, high_bytes[1]);
+    if (!is_16_bit(reference) || !is_16_bit(test)) return compare_pictures({expected, found, options}, options);
+    return compare_pictures({expected, found, options, rgba16_of(reference), rgba16_of(test)}, options);
+}
+
+std::string explain_wrong_values(const NumberArray& test, const ValueDifferences& found, const Tolerance& tolerance) {
+    const size_t more = found.values.wrong - 1;
+    std::string text = explain_wrong_value(found.listed.front(), more);
+    if (more > 0 && !test.is_buffer) text += format_text(", within {}", to_text(found.wrong.bounds()));
+    if (tolerance.pixels > 0)
+        text += format_text(", where {} {} may be", tolerance.pixels, test.is_buffer ? "elements" : "pixels");
+    return text;
+}
+
+Image draw_value_heat_map(const NumberArray& reference, const ValueDifferences& found) {
+    Image map = to_preview(reference);
+    size_t index = 0;
+    for (int y = 0; y < map.size.height; ++y)
+        for (int x = 0; x < map.size.width; ++x, ++index) {
+            const uint8_t error = found.error_map[index];
+            const bool is_ignored = !found.ignored.empty() && found.ignored[index] != 0;
+            map.pixels[index] = error == not_finite_error ? not_finite_color
+                                : error > 0               ? heat_color(error, found.wrong_map[index] != 0)
+                                                          : heat_background(map.pixels[index], is_ignored, x, y);
+        }
+    return map;
+}
+
+/// Drift, FLIP and SSIM are defined for what a display shows, so they see the previews.
+void check_appearance(const NumberArray& reference, const NumberArray& test, const CompareOptions& options,
+                      Comparison& result) {
+    const Tolerance& given = options.tolerance;
+    if (test.is_buffer || is_integer(test.channels.front().type)) {
+        if (given.flip || given.ssim)
+            result.warnings.emplace_back("FLIP and SSIM are not measured for buffers and integers");
+        return;
+    }
+    if (!given.drift && !given.flip && !given.ssim && !options.flip && !options.ssim) return;
+    CompareOptions shown = options;
+    shown.tolerance = {
+        .levels = all_levels, .edges = given.edges, .drift = given.drift, .flip = given.flip, .ssim = given.ssim};
+    shown.heat_map = false;
+    Comparison seen = compare_pictures({to_preview(reference), to_preview(test), shown}, shown);
+    result.reasons.insert(result.reasons.end(), seen.reasons.begin(), seen.reasons.end());
+    if (!result.where) result.where = seen.where;
+    Metrics& metrics = result.metrics.value();
+    metrics.drift = seen.metrics.value().drift;
+    metrics.ssim = seen.metrics.value().ssim;
+    metrics.flip = std::move(seen.metrics.value().flip);
+}
+
+Comparison compare_values(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
+    const Tolerance& tolerance = options.tolerance;
+    ValueDifferences found = find_value_differences(reference, test, options);
+    const double rmse = std::sqrt(found.squared_error / static_cast<double>(found.values.compared));
+    Comparison result{.metrics =
+                          Metrics{.compared_pixels = found.compared_pixels,
+                                  .differing_pixels = found.differing_pixels,
+                                  .wrong_pixels = found.wrong.count,
+                                  .rmse = rmse,
+                                  .psnr = rmse > 0 ? -20 * std::log10(rmse) : std::numeric_limits<double>::infinity(),
+                                  .values = found.values}};
+    if (found.wrong.count > tolerance.pixels) {
+        result.reasons.push_back(explain_wrong_values(test, found, tolerance));
+        if (found.values.nans + found.values.infinities > 0)
+            result.reasons.push_back(format_text("of the values found, {} are NaN and {} are infinite",
+                                                 found.values.nans, found.values.infinities));
+        if (!test.is_buffer) result.where = found.wrong.bounds();
+    }
+    check_metrics(result.metrics.value(), {.psnr = tolerance.psnr}, result.reasons);
+    check_appearance(reference, test, options, result);
+    if (!is_integer(test.channels.front().type) || tolerance.pixels >= found.compared_pixels)
+        review_tolerance(tolerance, tolerance.levels >= all_levels, result);
+    if (found.nans_in_both > 0)
+        result.warnings.push_back(format_text("{} {} NaN in both, which counts as a match", found.nans_in_both,
+                                              found.nans_in_both == 1 ? "value is" : "values are"));
+    if (options.heat_map && !test.is_buffer) result.heat_map = draw_value_heat_map(reference, found);
+    result.wrong_values = std::move(found.listed);
+    return result;
+}
+
+/// NumPy computes in float64 by default, and a device has no more than float32 to lose.
+void warn_of_unequal_depths(const NumberArray& reference, const NumberArray& test, std::vector<std::string>& warnings) {
+    for (size_t c = 0; c < test.channels.size(); ++c) {
+        const NumberType expected = reference.channels[c].type;
+        const NumberType found = test.channels[c].type;
+        const NumberType narrower = narrower_type(expected, found);
+        if (expected == found || is_integer(narrower) || size_of(narrower) > 2) continue;
+        warnings.push_back(
+            format_text("the reference holds {} and the test {}, so they are compared at the lower depth, {}",
+                        name_of(expected), name_of(found), name_of(narrower)));
+        return;
+    }
+}
+
+} // namespace
+
+Comparison compare_numbers(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
+    const TimedPhase phase("compare");
+    for (const NumberArray* array : {&reference, &test})
+        if (array->bytes.empty() || array->bytes.size() != array->count() * array->element_bytes())
+            throw InputError("an array has no values, or not as many as its size and channels say");
+    const MatchedArrays matched(reference, test);
+    if (auto reason = matched.mismatch()) return {.reasons = {std::move(*reason)}};
+    const NumberArray& expected = matched.reference();
+    const NumberArray& found = matched.test();
+    const NumberType type = narrower_type(expected.channels.front().type, found.channels.front().type);
+    const bool is_in_levels = type == NumberType::unorm8 || !has_float_limit(options.tolerance);
+    Comparison result = expected.is_rgba() && found.is_rgba() && is_in_levels
+                            ? compare_rgba(expected, found, options)
+                            : compare_values(expected, found, options);
+    warn_of_unequal_depths(expected, found, result.warnings);
+    return result;
+}
+
+} // namespace frameproof
