@@ -1,17 +1,17 @@
 #include "renderer/image/decode.h"
 
 #include "renderer/core/error.h"
-#include "renderer/core/files.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/timings.h"
-#include "renderer/image/decode_truecolor.h"
 #include "renderer/image/png.h"
+#include "renderer/image/png_chunks.h"
+#include "renderer/image/png_decode.h"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_FAILURE_USERMSG
 #define STBI_NO_STDIO
-#define STBI_ONLY_PNG
+#define STBI_SUPPORT_ZLIB // for inflate.cpp
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
@@ -33,26 +33,9 @@ const stbi_uc* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const stbi_uc*>(bytes.data());
 }
 
-[[noreturn]] void refuse_image(std::string_view name, const char* cause) {
-    throw InputError(format_text("{}: cannot decode the image: {}", name, cause ? cause : "it is damaged"));
-}
-
 /// stb_image counts in ints. This is for headers, which need only the start.
 int stb_length(std::string_view bytes) {
     return static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
-}
-
-Size checked_size(int64_t width, int64_t height, std::string_view name) {
-    if (width < 1 || height < 1) refuse_image(name, "it has no pixels");
-    if (std::max(width, height) > limits::image_side || static_cast<uint64_t>(width * height) > limits::image_pixels)
-        throw InputError(format_text("{}: the image is {}x{}; the limit is {} a side and {} pixels", name, width,
-                                     height, limits::image_side, limits::image_pixels));
-    return {static_cast<int>(width), static_cast<int>(height)};
-}
-
-Size png_size(const std::vector<PngChunk>& chunks, std::string_view name) {
-    const std::string_view header = chunks.front().data;
-    return checked_size(read_big_endian(header), read_big_endian(header.substr(4)), name);
 }
 
 bool is_png(std::string_view bytes) {
@@ -68,7 +51,7 @@ Size webp_size(std::string_view bytes, std::string_view name) {
     Size size;
     if (!WebPGetInfo(unsigned_bytes(bytes), bytes.size(), &size.width, &size.height))
         refuse_image(name, "the WebP header is damaged");
-    return checked_size(size.width, size.height, name);
+    return checked_image_size(size.width, size.height, name);
 }
 
 Image decode_webp(std::string_view bytes, std::string_view name) {
@@ -119,7 +102,7 @@ auto load_with_stb(Sample* (*load)(Parameters...), std::string_view bytes, std::
     std::unique_ptr<Sample, decltype(&stbi_image_free)> samples(
         load(&callbacks, &source, &size.width, &size.height, nullptr, channels), stbi_image_free);
     if (source.ran_out) refuse_image(name, "the file is cut short");
-    if (!samples) refuse_image(name, stbi_failure_reason());
+    if (!samples) refuse_image(name, stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
     return samples;
 }
 
@@ -132,13 +115,26 @@ Image decode_with_stb(std::string_view bytes, std::string_view name, Size size) 
 
 } // namespace
 
+void refuse_image(std::string_view name, std::string_view cause) {
+    throw InputError(format_text("{}: cannot decode the image: {}", name, cause));
+}
+
+Size checked_image_size(int64_t width, int64_t height, std::string_view name) {
+    if (width < 1 || height < 1) refuse_image(name, "it has no pixels");
+    if (std::max(width, height) > limits::image_side || static_cast<uint64_t>(width * height) > limits::image_pixels)
+        throw InputError(format_text("{}: the image is {}x{}; the limit is {} a side and {} pixels", name, width,
+                                     height, limits::image_side, limits::image_pixels));
+    return {static_cast<int>(width), static_cast<int>(height)};
+}
+
 Size image_size(std::string_view bytes, std::string_view name) {
-    if (is_png(bytes)) return png_size(read_png_chunks(bytes, name), name);
+    if (is_png(bytes)) return png_size(bytes, name);
     if (is_webp(bytes)) return webp_size(bytes, name);
     Size size;
     if (!stbi_info_from_memory(unsigned_bytes(bytes), stb_length(bytes), &size.width, &size.height, nullptr))
         refuse_image(name, "it is damaged, or not a PNG, JPEG, WebP, BMP or TGA file");
-    return checked_size(size.width, std::abs(int64_t{size.height}), name); // a BMP's is negative when its top is first
+    return checked_image_size(size.width, std::abs(int64_t{size.height}),
+                              name); // a BMP's is negative when its top is first
 }
 
 Image decode_image(std::string_view bytes, std::string_view name) {
@@ -153,18 +149,6 @@ HdrImage decode_hdr(std::string_view bytes, std::string_view name) {
     Size size = image_size(bytes, name);
     const auto rgb = load_with_stb(stbi_loadf_from_callbacks, bytes, name, size, 3);
     return {size, {rgb.get(), rgb.get() + 3 * size.area()}};
-}
-
-Image decode_png(std::string_view bytes, std::string_view name) {
-    const TimedPhase phase("decode PNG");
-    const std::vector<PngChunk> chunks = read_png_chunks(bytes, name);
-    const Size size = png_size(chunks, name);
-    std::optional<Image> image = decode_truecolor_png(chunks, size);
-    return image ? std::move(*image) : decode_with_stb(bytes, name, size);
-}
-
-Image read_png(const Path& path) {
-    return decode_png(read_file(path), to_utf8(path));
 }
 
 } // namespace frameproof

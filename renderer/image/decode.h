@@ -21,4 +21,8 @@ Image decode_image(std::string_view bytes, std::string_view name);
 /// Radiance .hdr.
 HdrImage decode_hdr(std::string_view bytes, std::string_view name);
 
+/// For decoders: a header's size, if it is within the limits.
+Size checked_image_size(int64_t width, int64_t height, std::string_view name);
+[[noreturn]] void refuse_image(std::string_view name, std::string_view cause);
+
 } // namespace frameproof

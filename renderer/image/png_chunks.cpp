@@ -70,7 +70,7 @@ std::vector<PngChunk> read_png_chunks(std::string_view bytes, std::string_view n
             refuse(format_text("the PNG is cut short at byte {}", bytes.size()));
         const PngChunk chunk{rest.substr(4, 4), rest.substr(8, length)};
         // As in libpng, damage to a chunk that the picture does not need only loses that chunk.
-        const bool is_needed = (chunk.type[0] & 0x20) == 0 || chunk.type == "tRNS";
+        const bool is_needed = chunk.is_critical() || chunk.type == "tRNS";
         if (chunk_checksum(rest.substr(4, length + 4)) == read_big_endian(rest.substr(8 + length)))
             chunks.push_back(chunk);
         else if (is_needed)
@@ -79,6 +79,12 @@ std::vector<PngChunk> read_png_chunks(std::string_view bytes, std::string_view n
     }
     if (chunks.front().type != "IHDR" || chunks.front().data.size() != 13) refuse("the PNG has no header");
     return chunks;
+}
+
+std::string write_png_chunks(std::span<const PngChunk> chunks) {
+    std::string png(png_signature);
+    for (const PngChunk& chunk : chunks) append_chunk(png, chunk);
+    return png;
 }
 
 std::optional<std::string> find_png_text(std::string_view bytes, std::string_view name, std::string_view keyword) {

@@ -3,6 +3,7 @@
 #include "renderer/core/document.h"
 #include "renderer/core/text.h"
 #include "renderer/image/png_chunks.h"
+#include "renderer/image/png_decode.h"
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
 
@@ -13,11 +14,10 @@ namespace {
 
 using namespace std::string_literals;
 
-/// Noise with flat runs in it, which the decoder treats apart.
+/// Noise with flat runs in it.
 Image random_picture(SeededRandom& random, bool opaque) {
     Image image({1 + random.below(70), 1 + random.below(70)});
-    const int spread = random.below(2) == 0 ? 256 : 3; // few levels make ties in the Paeth predictor
-    const auto level = [&] { return static_cast<uint8_t>(random.below(spread)); };
+    const auto level = [&] { return static_cast<uint8_t>(random.below(256)); };
     Rgba8 color;
     for (Rgba8& pixel : image.pixels) {
         if (&pixel == image.pixels.data() || random.below(3) > 0)
@@ -41,8 +41,16 @@ std::string framed_chunk(const std::string& type, const std::string& data) {
     return four_bytes(static_cast<uint32_t>(data.size())) + type + data + four_bytes(~crc);
 }
 
-/// A PNG of filtered rows, stored without compression in two IDAT chunks.
-std::string png_of_rows(uint32_t width, uint32_t height, int channels, const std::string& rows) {
+/// IHDR's bytes after the size.
+struct PngFormat {
+    int depth = 8;
+    int color = 2;
+    int interlace = 0;
+};
+
+/// A PNG of filtered rows, stored without compression in two IDAT chunks, which follow the chunks `more`.
+std::string png_of_rows(uint32_t width, uint32_t height, PngFormat format, const std::string& rows,
+                        const std::string& more = "", uint32_t error_in_sum = 0) {
     uint32_t low = 1;
     uint32_t high = 0;
     for (const char byte : rows) {
@@ -51,33 +59,95 @@ std::string png_of_rows(uint32_t width, uint32_t height, int channels, const std
     }
     const std::string length{static_cast<char>(rows.size()), static_cast<char>(rows.size() >> 8),
                              static_cast<char>(~rows.size()), static_cast<char>(~rows.size() >> 8)};
-    const std::string format = channels == 3 ? "\x08\x02\0\0\0"s : "\x08\x06\0\0\0"s;
-    return std::string(png_signature) + framed_chunk("IHDR", four_bytes(width) + four_bytes(height) + format) +
-           framed_chunk("IDAT", "\x78\x01\x01" + length) + framed_chunk("IDAT", rows + four_bytes(high << 16 | low)) +
-           framed_chunk("IEND", "");
+    const std::string header{static_cast<char>(format.depth), static_cast<char>(format.color), 0, 0,
+                             static_cast<char>(format.interlace)};
+    return std::string(png_signature) + framed_chunk("IHDR", four_bytes(width) + four_bytes(height) + header) + more +
+           framed_chunk("IDAT", "\x78\x01\x01" + length) +
+           framed_chunk("IDAT", rows + four_bytes((high << 16 | low) + error_in_sum)) + framed_chunk("IEND", "");
 }
 
 /// The five filters as the PNG specification defines them, a random one for each row.
-std::string filtered_rows(const Image& image, int channels, SeededRandom& random) {
+std::string filtered_rows(const std::vector<std::string>& plain, size_t step, SeededRandom& random) {
     std::string rows;
-    for (int y = 0; y < image.size.height; ++y) {
+    for (size_t y = 0; y < plain.size(); ++y) {
         const int filter = random.below(5);
         rows += static_cast<char>(filter);
-        for (int i = 0; i < image.size.width * channels; ++i) {
-            const auto at = [&](int back, int up) {
-                if (i / channels < back || y < up) return 0;
-                const Rgba8 pixel = image.at(i / channels - back, y - up);
-                return std::array<int, 4>{pixel.r, pixel.g, pixel.b, pixel.a}[static_cast<size_t>(i % channels)];
+        for (size_t i = 0; i < plain[y].size(); ++i) {
+            const auto at = [&](size_t back, size_t up) {
+                return i < back || y < up ? 0 : int{static_cast<uint8_t>(plain[y - up][i - back])};
             };
-            const int a = at(1, 0);
+            const int a = at(step, 0);
             const int b = at(0, 1);
-            const int c = at(1, 1);
+            const int c = at(step, 1);
             const auto off = [&](int value) { return std::abs(a + b - c - value); };
-            const int paeth = off(a) <= off(b) && off(a) <= off(c) ? a : off(b) <= off(c) ? b : c;
-            rows += static_cast<char>(at(0, 0) - std::array{0, a, b, (a + b) / 2, paeth}[static_cast<size_t>(filter)]);
+            const int nearest = off(a) <= off(b) && off(a) <= off(c) ? a : off(b) <= off(c) ? b : c;
+            rows +=
+                static_cast<char>(at(0, 0) - std::array{0, a, b, (a + b) / 2, nearest}[static_cast<size_t>(filter)]);
         }
     }
     return rows;
+}
+
+/// `samples` holds each pixel's own. The passes are told by the specification's picture of Adam7.
+std::string encoded_rows(const std::vector<std::vector<int>>& samples, Size size, PngFormat format,
+                         SeededRandom& random) {
+    constexpr std::string_view adam7 = "1646264677777777565656567777777736463646777777775656565677777777";
+    std::string rows;
+    for (char pass = '1'; pass <= '7'; ++pass) {
+        std::vector<std::string> plain;
+        for (int y = 0; y < size.height; ++y) {
+            std::string row;
+            size_t bits = 0;
+            for (int x = 0; x < size.width; ++x) {
+                if (pass != (format.interlace != 0 ? adam7[y % 8 * 8 + x % 8] : '1')) continue;
+                for (const int sample : samples[y * size.width + x])
+                    for (int bit = format.depth - 1; bit >= 0; --bit, ++bits) {
+                        row.resize(bits / 8 + 1);
+                        row.back() = static_cast<char>(row.back() | (sample >> bit & 1) << (7 - bits % 8));
+                    }
+            }
+            if (!row.empty()) plain.push_back(row);
+        }
+        rows += filtered_rows(plain, (samples[0].size() * format.depth + 7) / 8, random);
+    }
+    return rows;
+}
+
+void expect_random_png_decodes(PngFormat format, bool transparency, SeededRandom& random) {
+    const Size size{1 + random.below(19), 1 + random.below(19)};
+    const int top = (1 << format.depth) - 1;
+    const int spread = random.below(2) == 0 ? top + 1 : 2; // few levels make flat areas, and ties in Paeth's predictor
+    std::vector<std::vector<int>> samples(size.area());
+    for (std::vector<int>& pixel : samples)
+        for (int i = 0; i < std::array{1, 0, 3, 1, 2, 0, 4}[format.color]; ++i) pixel.push_back(random.below(spread));
+
+    std::string palette;
+    std::string key;
+    for (int i = 0; format.color == 3 && i < 3 * (top + 1); ++i) palette += static_cast<char>(random.below(256));
+    for (const int sample : samples[0]) key += four_bytes(sample).substr(2);
+    const std::string more = (format.color == 3 ? framed_chunk("PLTE", palette) : "") +
+                             (transparency ? framed_chunk("tRNS", format.color == 3 ? "\x07" : key) : "");
+    const std::string png =
+        png_of_rows(size.width, size.height, format, encoded_rows(samples, size, format, random), more);
+
+    std::vector<uint16_t> deep;
+    Image shallow(size);
+    for (size_t i = 0; i < samples.size(); ++i) {
+        const std::vector<int>& pixel = samples[i];
+        for (size_t c = 0; c < 3; ++c)
+            deep.push_back(format.color == 3 ? 257 * static_cast<uint8_t>(palette[3 * pixel[0] + c])
+                                             : 65535 / top * pixel[pixel.size() < 3 ? 0 : c]);
+        deep.push_back(format.color >= 4                                          ? 65535 / top * pixel.back()
+                       : transparency && format.color == 3 && pixel[0] == 0       ? 7 * 257
+                       : transparency && format.color != 3 && pixel == samples[0] ? 0
+                                                                                  : 65535);
+        const auto level = [&](size_t c) { return static_cast<uint8_t>(deep[4 * i + c] >> 8); };
+        shallow.pixels[i] = {level(0), level(1), level(2), level(3)};
+    }
+    EXPECT_EQ(decode_png(png, "a.png"), shallow);
+    EXPECT_TRUE(decode_png16(png, "a.png") ==
+                (Pixels{PixelFormat::rgba16, size, {reinterpret_cast<const char*>(deep.data()), 2 * deep.size()}}));
+    EXPECT_EQ(png_bit_depth(png, "a.png"), format.depth);
 }
 
 TEST(Png, RandomPicturesSurviveARoundTrip) {
@@ -88,15 +158,14 @@ TEST(Png, RandomPicturesSurviveARoundTrip) {
     }
 }
 
-TEST(Png, EveryFilterDecodesAtEverySize) {
+TEST(Png, EveryColourTypeDepthFilterAndInterlacingDecodes) {
     SeededRandom random(2);
-    for (int round = 0; round < 200; ++round) {
-        const int channels = 3 + round % 2;
-        const Image image = random_picture(random, channels == 3);
-        const std::string png =
-            png_of_rows(image.size.width, image.size.height, channels, filtered_rows(image, channels, random));
-        ASSERT_EQ(decode_png(png, "a.png"), image) << "round " << round;
-    }
+    for (const int color : {0, 2, 3, 4, 6})
+        for (int depth = color == 0 || color == 3 ? 1 : 8; depth <= (color == 3 ? 8 : 16); depth *= 2)
+            for (int round = 0; round < 40; ++round) {
+                SCOPED_TRACE(testing::Message() << "colour " << color << ", depth " << depth << ", round " << round);
+                expect_random_png_decodes({depth, color, round % 2}, color < 4 && round % 4 >= 2, random);
+            }
 }
 
 TEST(Png, EncodesAViewWithPaddedRowsAndUnusedAlpha) {
@@ -121,6 +190,11 @@ TEST(Png, DecodesPngSuite) {
         for (size_t i = 0; i < image.pixels.size(); ++i)
             ASSERT_EQ(image.pixels[i], (Rgba8{level(4 * i), level(4 * i + 1), level(4 * i + 2), level(4 * i + 3)}))
                 << stem << ", pixel " << i;
+        const Pixels deep = decode_png16(read_file(entry.path()), stem);
+        for (int i = 0; i < static_cast<int>(samples.size()); ++i)
+            ASSERT_EQ(std::lround(65535 * deep.at(i / 4 % deep.size.width, i / 4 / deep.size.width, i % 4)),
+                      samples[i].integer(0, 65535) * (stem.ends_with("16") ? 1 : 257))
+                << stem << ", sample " << i;
         ++files;
     }
     EXPECT_GT(files, 20);
@@ -144,10 +218,32 @@ TEST(Png, NamesWhatIsWrong) {
     const std::string png = encode_png(Image({2, 2}));
     EXPECT_TRUE(refuses(replace_all(png, "\r\n", "\n"), ".gitattributes"));
     EXPECT_TRUE(refuses(replace_all(png, "\n", "\r\n"), ".gitattributes"));
-    EXPECT_TRUE(refuses(png_of_rows(UINT32_MAX, UINT32_MAX, 3, ""), "the limit is"));
-    EXPECT_TRUE(refuses(png_of_rows(0, 1, 3, ""), "no pixels"));
-    EXPECT_TRUE(refuses(png_of_rows(1, 1, 3, "\x09rgb"), "cannot decode"));
-    EXPECT_TRUE(refuses(png_of_rows(1, 2, 3, "\x01rgb"), "cannot decode"));
+    EXPECT_TRUE(refuses(png_of_rows(UINT32_MAX, UINT32_MAX, {}, ""), "the limit is"));
+    EXPECT_TRUE(refuses(png_of_rows(0, 1, {}, ""), "no pixels"));
+    EXPECT_TRUE(refuses(png_of_rows(1, 1, {4, 2}, "\1rgb"), "colour type 2 with 4 bits"));
+    EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 2, 2}, "\1rgb"), "interlace method"));
+    for (const PngFormat format : {PngFormat{8, 2}, PngFormat{8, 0}}) {
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\x09rgb"), "filter type 9"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 3, format, "\1rgb"), "too little pixel data"));
+        EXPECT_TRUE(refuses(png_of_rows(16384, 8192, format, "\1rgb"), "too little pixel data"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, std::string(60000, '\0')), "more than"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", "", 1), "damaged"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", framed_chunk("ABCD", "")), "critical chunk 'ABCD'"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", framed_chunk("tRNS", "1")), "tRNS"));
+    }
+    EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 3}, "\1\1"), "no palette"));
+    EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 3}, "\1\1", framed_chunk("PLTE", "rgbr")), "PLTE"));
+    EXPECT_TRUE(
+        refuses(png_of_rows(1, 1, {8, 3}, "\1\2", framed_chunk("PLTE", "rgbrgb")), "index 2 is past its palette of 2"));
+}
+
+TEST(Png, ForgivesWhatLeavesThePictureBeyondDoubt) {
+    const Image expected({1, 1}, {'r', 'g', 'b', 255});
+    EXPECT_EQ(decode_png(png_of_rows(1, 1, {}, "\1rgb", framed_chunk("abCd", "unknown")), "a.png"), expected);
+    EXPECT_EQ(decode_png(png_of_rows(1, 1, {}, "\1rgb", framed_chunk("PLTE", "xyz")), "a.png"), expected);
+    EXPECT_EQ(decode_png(png_of_rows(1, 1, {}, "\1rgb\0\0\0\0"s) + "after the end", "a.png"), expected);
+    // The bits that pad a row are no index.
+    EXPECT_EQ(decode_png(png_of_rows(1, 1, {1, 3}, "\1\x7F", framed_chunk("PLTE", "rgb")), "a.png"), expected);
 }
 
 TEST(Png, CarriesText) {

@@ -1,7 +1,8 @@
 frameproof_folder(fuzz LINK container EXCLUDE main.cpp)
 
 if(FRAMEPROOF_FUZZ)
-    foreach(target IN ITEMS gltf mesh scene)
+    file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/samples samples/*)
+    foreach(target IN LISTS targets)
         add_executable(fuzz_${target} main.cpp)
         frameproof_configure(fuzz_${target})
         target_compile_definitions(fuzz_${target} PRIVATE FRAMEPROOF_FUZZ_TARGET=${target})

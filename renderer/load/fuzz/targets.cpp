@@ -4,6 +4,7 @@
 #include "renderer/image/png.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/fuzz/invariants.h"
+#include "renderer/load/fuzz/png_target.h"
 #include "renderer/load/models/model.h"
 
 #include <fstream>
@@ -37,7 +38,10 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         return parse_model(bytes, path_ / "self.obj", files_);
     };
     try {
-        check_invariants(load());
+        if (target == FuzzTarget::png)
+            fuzz_png(bytes, to_utf8(path_ / "self.png"));
+        else
+            check_invariants(load());
         return std::nullopt;
     } catch (const InputError& refusal) {
         return refusal.what();
