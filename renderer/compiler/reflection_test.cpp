@@ -100,13 +100,17 @@ TEST(Reflection, AnyDamagedByteIsRefusedByNameOrLeavesConstantsInsideTheirBuffer
     }
 }
 
-TEST(Reflection, NamesWhatIsWrongWithForeignBytecode) {
-    const auto retagged = [](std::string_view from, std::string_view to) {
-        std::string bytecode = compile(reflected_source, "cs_5_0")->bytecode;
-        Shader::reflect(bytecode.replace(bytecode.find(from), 4, to), "a.cso");
-    };
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"Qstrip_reflect"}, [&] { retagged("RDEF", "PRIV"); }));
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"shader model 6"}, [&] { retagged("RDEF", "DXIL"); }));
+TEST(Reflection, WithoutNamesTheCodeTellsTheRegisters) {
+    for (const char* profile : {"cs_5_0", "cs_5_1"}) {
+        std::string bytecode = compile(reflected_source, profile)->bytecode;
+        const Shader shader = Shader::reflect(bytecode.replace(bytecode.find("RDEF"), 4, "PRIV"), "a.cso");
+        EXPECT_EQ(shader.constant_buffers.at(0).slot.name, "b2");
+        EXPECT_GE(shader.constant_buffers.at(0).initial_bytes.size(), 176U);
+        EXPECT_EQ(named(shader.resources, "t3").dimension, D3D_SRV_DIMENSION_TEXTURE2D);
+        EXPECT_EQ(named(shader.resources, "t4").return_type, D3D_RETURN_TYPE_UINT);
+        EXPECT_EQ(named(shader.resources, "u0").type, D3D_SIT_UAV_RWTYPED);
+        EXPECT_EQ(shader.samplers.at(0).name, "s1");
+    }
 }
 
 } // namespace

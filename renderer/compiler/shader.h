@@ -11,22 +11,24 @@ namespace frameproof {
 /// A scalar, vector or matrix, or an array of those. A struct's members are listed one by one, as "lights[1].color".
 struct ShaderConstant {
     std::string name;
-    D3D_SHADER_VARIABLE_TYPE type = D3D_SVT_FLOAT;
+    D3D_SHADER_VARIABLE_TYPE type = D3D_SVT_FLOAT; // min16float and its kin take 32 bits, and count as 32-bit types
     uint32_t rows = 1;
     uint32_t columns = 1;
     uint32_t elements = 1;
     bool column_major = false;
     uint32_t offset = 0;
     bool needs_value = false; // the shader reads it, and it has no initialiser
+    bool is_const = false;    // `const`, with an initialiser: only a value that names it may replace that
 
     [[nodiscard]] uint32_t scalar_count() const { return elements * rows * columns; }
+    [[nodiscard]] uint32_t scalar_bytes() const;
     /// Where a scalar lies in the buffer, counting through the elements, and through a matrix row by row.
     [[nodiscard]] uint32_t offset_of(uint32_t scalar) const;
 };
 
-/// A resource, sampler or constant buffer that a shader uses, or an array of them.
+/// A register that a shader uses, or for an array a range of them.
 struct ShaderSlot {
-    std::string name;
+    std::string name; // in bytecode whose names were stripped, the same as register_name()
     D3D_SHADER_INPUT_TYPE type = D3D_SIT_CBUFFER;
     D3D_RESOURCE_RETURN_TYPE return_type = D3D_RETURN_TYPE_FLOAT;
     D3D_SRV_DIMENSION dimension = D3D_SRV_DIMENSION_UNKNOWN;
@@ -38,12 +40,16 @@ struct ShaderSlot {
     uint32_t count = 1; // 0 for an unbounded array
 
     [[nodiscard]] bool is_writable() const;
+    /// An append or consume buffer, or one on which the shader calls IncrementCounter or DecrementCounter.
+    [[nodiscard]] bool has_counter() const;
+    /// "t0", or "u3,space1".
+    [[nodiscard]] std::string register_name() const;
 };
 
 struct ConstantBufferLayout {
     ShaderSlot slot;
-    std::string initial_bytes; // zeros, and the constants' initialisers
-    std::vector<ShaderConstant> constants;
+    std::string initial_bytes;             // zeros, and the constants' initialisers
+    std::vector<ShaderConstant> constants; // none when the bytecode's names were stripped
 };
 
 struct SignatureElement {
@@ -56,21 +62,28 @@ struct SignatureElement {
     [[nodiscard]] bool is_system_value() const { return semantic.starts_with("sv_"); }
 };
 
-enum class ShaderStage : uint8_t { pixel = 0, vertex = 1, compute = 5 }; // as bytecode numbers them
+enum class ShaderStage : uint8_t { pixel, vertex, geometry, hull, domain, compute }; // as bytecode numbers them
+inline constexpr std::array<std::string_view, 6> shader_stage_names{"pixel", "vertex", "geometry",
+                                                                    "hull",  "domain", "compute"};
 
-/// Shader model 4 or 5 bytecode, and what it declares.
+/// DXBC or DXIL bytecode, and what it declares.
 struct Shader {
-    /// Throws InputError, beginning with `name`, when the bytecode is damaged or has no reflection data.
+    /// Throws InputError, beginning with `name`, when the bytecode is damaged or is for a stage that we do not run.
     static Shader reflect(std::string bytecode, std::string_view name);
 
     std::string bytecode;
     ShaderStage stage = ShaderStage::pixel;
+    uint32_t model = 0x50; // as D3D_SHADER_MODEL numbers them; from 0x60 on, the bytecode is DXIL
+    uint64_t features = 0; // the flags of the container's SFI0 part, which device_support.h checks
     std::vector<ConstantBufferLayout> constant_buffers;
     std::vector<ShaderSlot> resources;
     std::vector<ShaderSlot> samplers;
+    std::vector<D3D12_STATIC_SAMPLER_DESC> static_samplers; // those of an embedded root signature that this stage sees
     std::vector<SignatureElement> inputs;
-    std::vector<SignatureElement> outputs;
+    std::vector<SignatureElement> outputs; // of a geometry shader, its first stream
     std::array<uint32_t, 3> group_size{1, 1, 1};
+    uint32_t control_points = 0;                             // of the patch that a hull or domain shader takes
+    D3D_PRIMITIVE input_primitive = D3D_PRIMITIVE_UNDEFINED; // of a geometry shader
 };
 
 using SharedShader = std::shared_ptr<const Shader>;

@@ -14,9 +14,9 @@ std::wstring to_wide(std::string_view utf8) {
     return utf16;
 }
 
-std::string from_wide(std::wstring_view utf16) {
-    std::string utf8(3 * utf16.size(), '\0');
-    utf8.resize(WideCharToMultiByte(CP_UTF8, 0, utf16.data(), static_cast<int>(utf16.size()), utf8.data(),
+std::string from_wide(std::wstring_view wide) {
+    std::string utf8(3 * wide.size(), '\0');
+    utf8.resize(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()), utf8.data(),
                                     static_cast<int>(utf8.size()), nullptr, nullptr));
     return utf8;
 }

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "renderer/platform/direct3d.h"
+#include "renderer/platform/shared_library.h"
 
 #include <memory>
 
 namespace frameproof::platform {
-
-std::wstring to_wide(std::string_view utf8);
-std::string from_wide(std::wstring_view utf16);
 
 struct HandleCloser {
     void operator()(HANDLE handle) const { CloseHandle(handle); }
