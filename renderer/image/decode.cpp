@@ -11,7 +11,7 @@
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_FAILURE_USERMSG
 #define STBI_NO_STDIO
-#define STBI_SUPPORT_ZLIB // for inflate.cpp
+#define STBI_SUPPORT_ZLIB // for deflate.cpp
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA

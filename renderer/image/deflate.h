@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,7 +9,7 @@ namespace frameproof {
 
 /// A zlib stream, made for speed rather than size. Safe on any thread.
 std::string zlib_compress(std::string_view bytes);
-/// Whether the stream is sound and fills `bytes` exactly.
-[[nodiscard]] bool zlib_decompress(std::string_view stream, std::span<char> bytes);
+/// How many of `bytes` the stream fills. None when it is damaged or does not fit.
+[[nodiscard]] std::optional<size_t> zlib_decompress(std::string_view stream, std::span<char> bytes);
 
 } // namespace frameproof

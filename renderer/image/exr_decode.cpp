@@ -67,7 +67,7 @@ NumberArray allocate_picture(std::span<const exr::Part> parts, const exr::Window
 /// A ZIP block holds the differences of neighbouring bytes, the even ones first.
 std::string unzip_block(std::string_view stream, size_t size) {
     std::string split(size, '\0');
-    if (!zlib_decompress(stream, split)) throw InputError("its pixels are damaged");
+    if (zlib_decompress(stream, split) != split.size()) throw InputError("its pixels are damaged");
     std::string block(size, '\0');
     unsigned sum = 128;
     const char* difference = split.data();

@@ -4,7 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/timings.h"
 #include "renderer/image/decode.h"
-#include "renderer/image/inflate.h"
+#include "renderer/image/deflate.h"
 #include "renderer/image/png.h"
 #include "renderer/image/png_chunks.h"
 #include "renderer/image/png_filters.h"
@@ -123,7 +123,7 @@ private:
             joined.reserve(compressed_size_);
             stream = joined.append(chunk.data);
         }
-        const auto size = zlib_inflate(stream, {reinterpret_cast<char*>(filtered), inflated_capacity()});
+        const auto size = zlib_decompress(stream, {reinterpret_cast<char*>(filtered), inflated_capacity()});
         if (!size) refuse("its pixel data is damaged, or more than its size needs");
         if (*size < filtered_size()) refuse(too_little_data);
     }
