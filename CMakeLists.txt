@@ -53,3 +53,11 @@ if(FRAMEPROOF_TESTS)
     target_link_libraries(check_model PRIVATE frameproof::renderer frameproof::compare)
     set_target_properties(check_model PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()
+
+# These spend their time waiting for other folders. -O1 compiles them in two thirds of the time.
+foreach(target IN ITEMS frameproof_cli frameproof_suite frameproof_report frameproof_bench_judge frameproof_bench_report
+                        frameproof_bench_run frameproof_bench_harness frameproof_fuzz check_model)
+    if(TARGET ${target} AND NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+endforeach()

@@ -24,3 +24,10 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 set(FRAMEPROOF_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "")
+
+# GNU ld takes ten seconds over each unoptimised test program, and lld under one. GCC looks for lld only in its own folders.
+find_program(FRAMEPROOF_LLD ld.lld)
+if(FRAMEPROOF_LLD)
+    file(CREATE_LINK ${FRAMEPROOF_LLD} ${portable}/ld.lld SYMBOLIC)
+    set(FRAMEPROOF_TEST_LINK_OPTIONS -B${portable} -fuse-ld=lld)
+endif()

@@ -16,6 +16,40 @@ function(frameproof_configure target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FRAMEPROOF_WERROR})
 endfunction()
 
+# Parsing the standard library's headers is a third of a unit's time. Builds that compile file by file go without this,
+# as does lint, and so they still notice a missing #include.
+# frameproof_precompile(TARGET library|test)
+function(frameproof_precompile target kind)
+    if(NOT CMAKE_UNITY_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        return()
+    endif()
+    set(owner frameproof_${kind}_headers)
+    if(NOT TARGET ${owner})
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
+        add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+        frameproof_configure(${owner})
+        target_link_libraries(${owner} PRIVATE Threads::Threads)
+        target_precompile_headers(${owner} PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem>
+                                  <fstream> <functional> <map> <memory> <mutex> <numeric> <optional> <random> <set> <span>
+                                  <string> <unordered_map> <variant> <vector> <fmt/core.h> <glm/glm.hpp>)
+        if(kind STREQUAL test)
+            target_link_libraries(${owner} PRIVATE GTest::gtest)
+            target_compile_options(${owner} PRIVATE -O0)
+            target_precompile_headers(${owner} PRIVATE <gtest/gtest.h>)
+        endif()
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+    # A file with flags of its own cannot use it, and then parses the headers as usual.
+    target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
+endfunction()
+
+function(frameproof_configure_test target)
+    frameproof_configure(${target})
+    frameproof_precompile(${target} test)
+    # Tests spend their time in the libraries; optimising the tests themselves only slows the build.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+endfunction()
+
 # frameproof_folder(NAME [LINK targets...] [USES libraries...] [TEST_LINK targets...] [SOURCES more...]
 #                   [ALONE files...] [EXCLUDE files...])
 # Makes frameproof_NAME from this folder's sources, and NAME_test from its tests. USES names third-party libraries.
@@ -34,17 +68,17 @@ function(frameproof_folder name)
 
     add_library(frameproof_${name} STATIC ${sources} ${arg_SOURCES})
     frameproof_configure(frameproof_${name})
+    frameproof_precompile(frameproof_${name} library)
     target_link_libraries(frameproof_${name} PUBLIC ${arg_LINK} PRIVATE ${arg_USES}
                                              $<INSTALL_INTERFACE:frameproof::internal_dependencies>)
-    set_source_files_properties(${arg_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(${arg_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
     if(FRAMEPROOF_TESTS AND tests)
         add_executable(${name}_test ${tests})
-        frameproof_configure(${name}_test)
+        frameproof_configure_test(${name}_test)
         target_link_libraries(${name}_test PRIVATE frameproof_${name} ${arg_TEST_LINK} ${arg_USES} frameproof_testing
                                                    GTest::gtest_main)
-        # Tests spend their time in the libraries; optimising the tests themselves only slows the build.
-        target_compile_options(${name}_test PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+        target_link_options(${name}_test PRIVATE ${FRAMEPROOF_TEST_LINK_OPTIONS})
         set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
         gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}. PROPERTIES TIMEOUT 300)
     endif()
