@@ -4,6 +4,7 @@
 #include "bench/report/report.h"
 #include "cli/outputs.h"
 #include "renderer/core/format.h"
+#include "renderer/core/limits.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 
@@ -27,6 +28,8 @@ Argument words_option(const std::string& name, const std::vector<std::string_vie
             std::move(help), accept_each};
 }
 
+} // namespace
+
 Argument threshold_option(double& fraction) {
     const auto accept = [&fraction](const std::string& text) {
         const auto percent = parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
@@ -34,10 +37,9 @@ Argument threshold_option(double& fraction) {
             throw InputError(format_text("--threshold: expected a percentage from 0 to 1000, found '{}'", text));
         fraction = *percent / 100;
     };
-    return {"--threshold", Argument::Count::one, "PERCENT", "The smallest change that matters (default 5)", accept};
+    return {"--threshold", Argument::Count::one, "PERCENT",
+            format_text("The smallest change that matters (default {:g})", 100 * fraction), accept};
 }
-
-} // namespace
 
 void add_group(Command& command, const std::string& heading, std::vector<Argument> arguments) {
     for (Argument& argument : arguments) {
@@ -59,6 +61,13 @@ void add_sampling_arguments(Command& command, bench::Sampling& sampling) {
                flag("--stable-power", sampling.stable_power, "Lock the GPU's clocks (Windows, in Developer Mode)")});
 }
 
+void add_capture_arguments(Command& command, bench::CaptureOptions& capture) {
+    add_group(command, "Another program's frames",
+              {count_option("--warm-up-frames", "N", capture.warm_up_frames, 0, limits::frames,
+                            "Leave out the first N frames of each run (default 0)"),
+               text_option("--process", "NAME", capture.process, "Judge only this program of a PresentMon capture")});
+}
+
 void add_criteria_arguments(Command& command, bench::Criteria& criteria) {
     const auto add_metric = [&metrics = criteria.rules.metrics](std::string_view word) {
         if (std::ranges::find(metrics, word) == metrics.end()) metrics.emplace_back(word);
@@ -72,7 +81,8 @@ void add_criteria_arguments(Command& command, bench::Criteria& criteria) {
     add_group(
         command, "Judging",
         {threshold_option(criteria.rules.threshold),
-         words_option("--metric", {"frame", "gpu", "cpu"}, "The times to judge (default frame and gpu)", add_metric),
+         words_option("--metric", {"frame", "gpu", "cpu", "p95", "p99"}, "The times to judge (default frame and gpu)",
+                      add_metric),
          {"--budget", Argument::Count::many, "MEASURE=LIMIT",
           "Fail above a limit, as in draws=40, gpu_ms=2.5 or pixel_invocations=+10%", add_budget},
          words_option("--fail-on", {"inconclusive", "missing", "picture"},
@@ -87,17 +97,17 @@ void add_report_arguments(Command& command, BenchOutputs& outputs) {
                path_option("--html", "FILE", outputs.html, "Write a report with plots, as one file")});
 }
 
-void check_outputs(const BenchOutputs& outputs, std::initializer_list<std::optional<Path>> inputs) {
+void check_outputs(const BenchOutputs& outputs, const std::vector<std::optional<Path>>& inputs) {
     const std::vector<Output> files{{outputs.result, FileKind{"a benchmark result", "", R"("context")", 32}},
                                     {outputs.markdown, markdown_kind},
                                     {outputs.html, html_kind},
                                     {outputs.csv, FileKind{"a table of frames", ".csv", "benchmark,side,"}},
                                     {outputs.trace, FileKind{"a trace", "", R"("traceEvents")"}}};
     refuse_overwrites(files, inputs);
-    OutputBatch rehearsal;
+    OutputBatch dry_run;
     // Opening a pipe and closing it would end its reader.
     for (const Output& file : files)
-        if (std::error_code absent; file.path && !is_other(*file.path, absent)) rehearsal.add(*file.path, "");
+        if (std::error_code absent; file.path && !is_other(*file.path, absent)) dry_run.add(*file.path, "");
 }
 
 ExitCode deliver_outcome(const bench::Outcome& outcome, const BenchOutputs& outputs,
@@ -113,7 +123,7 @@ ExitCode deliver_outcome(const bench::Outcome& outcome, const BenchOutputs& outp
     return outcome.exit_code();
 }
 
-std::string describe_pace(double frame_ms) {
+std::string describe_frame_rate(double frame_ms) {
     return format_text("{:.1f} FPS, {} a frame", 1000 / frame_ms, bench::time_text(frame_ms));
 }
 

@@ -6,6 +6,7 @@
 #include "cli/bench_arguments.h"
 #include "cli/terminal.h"
 #include "renderer/core/format.h"
+#include "renderer/core/values.h"
 #include "renderer/platform/system.h"
 
 namespace frameproof::cli {
@@ -15,27 +16,39 @@ struct BenchRequest {
     bench::Measurement measurement;
     std::string input;
     int runs = 0;
+    bool no_busy_wait = false;
     std::vector<std::string> against_options;
     BenchOutputs outputs;
 };
 
+Argument command_option(const std::string& name, std::vector<std::string>& words, std::string help) {
+    const auto accept = [name, &words](const std::string& line) {
+        words = blame(name, [&] { return platform::split_command(line, platform::system_name() == "windows"); });
+    };
+    return {name, Argument::Count::one, "COMMAND", std::move(help), accept};
+}
+
 bench::Outcome measure_with_status(const bench::Measurement& measurement) {
-    // A long run shows its own pace each second; short ones are shown here as they end.
+    // A long run shows its own frame rate each second; short ones are shown here as they end.
     const bool live = platform::stderr_is_terminal() && measurement.sampling.seconds > 1;
     StatusLine status;
     const auto launch = [live](const Path& program, const bench::RunRequest& run) {
         return bench::run_in_process(program, run, live && !run.trial);
     };
     const auto show = [&](const bench::Benchmark& benchmark, const bench::Run& run) {
-        if (live) return;
-        status.show(format_text("{}  ({}, run {})", describe_pace(run.measures.find("frame_ms").value_or(0)),
+        if (live && benchmark.origin == bench::Origin::renderer) return;
+        status.show(format_text("{}  ({}, run {})", describe_frame_rate(run.measures.find("frame_ms").value_or(0)),
                                 benchmark.name, benchmark.runs.size() + 1));
     };
-    return bench::measure(measurement, launch, show);
+    return bench::measure(measurement, {launch}, show);
 }
 
 ExitCode run_bench(BenchRequest& request) {
     bench::Measurement& measurement = request.measurement;
+    if (request.input.empty() == measurement.command.empty())
+        throw InputError(request.input.empty() ? "INPUT or --command is required; see --help"
+                                               : "give either INPUT or --command");
+    measurement.allow_busy_wait = !request.no_busy_wait;
     measurement.program = platform::program_path();
     measurement.input = utf8_path(request.input);
     measurement.schedule.runs = request.runs;
@@ -53,13 +66,17 @@ Command bench_command() {
     BenchOutputs& outputs = request->outputs;
     Command command{
         .name = "bench",
-        .summary = "Time the frames of an input or a suite, and say whether they got slower",
-        .examples = "Examples:\n"
-                    "  frameproof bench scene.json -o result.json\n"
-                    "  frameproof bench new.hlsl --against old.hlsl --html report.html\n"
-                    "  frameproof bench suite.json --against-program old/frameproof\n"
-                    "  frameproof bench model.glb --sweep size=1280x720,1920x1080 --budget draws=40",
-        .arguments = {required(text_option("INPUT", "", request->input, "A scene, model, pixel shader or suite"))},
+        .summary = "Time the frames of an input, a suite or your own program, and say whether they got slower",
+        .examples =
+            "Examples:\n"
+            "  frameproof bench scene.json -o result.json\n"
+            "  frameproof bench new.hlsl --against old.hlsl --html report.html\n"
+            "  frameproof bench suite.json --against-program old/frameproof\n"
+            "  frameproof bench --command 'new/engine --csv {output}' --against-command 'old/engine --csv {output}'\n"
+            "  frameproof bench model.glb --sweep size=1280x720,1920x1080 --budget draws=40",
+        .arguments = {text_option("INPUT", "", request->input, "A scene, model, pixel shader or suite"),
+                      command_option("--command", measurement.command,
+                                     "Time your own program, which writes its frame times to {output}")},
         .run = [request] { return run_bench(*request); }};
     add_group(
         command, "Measuring",
@@ -74,16 +91,23 @@ Command bench_command() {
          list_option("--skip-tag", "TAG", measurement.selection.skipped_tags,
                      "Leave out the suite's cases with this tag")});
     add_sampling_arguments(command, measurement.sampling);
+    add_group(command, "Measuring",
+              {flag("--no-busy-wait", request->no_busy_wait,
+                    "Sleep while waiting for a GPU, which is noisier than spinning")});
+    add_capture_arguments(command, measurement.capture);
     add_group(command, "Baseline",
               {path_option("--against", "INPUT", measurement.against.input, "Measure this input too, in turns"),
+               command_option("--against-command", measurement.against.command, "Time this program too, in turns"),
                path_option("--against-program", "FILE", measurement.against.program,
                            "Measure the baseline with another frameproof build"),
                list_option("--against-option", "NAME=VALUE", request->against_options,
                            "Measure the baseline with this option changed, as in msaa=1"),
-               path_option("--baseline", "FILE", measurement.stored_baseline, "Compare with a stored result")});
+               path_option("--baseline", "FILE", measurement.stored_baseline,
+                           "Compare with a stored result, or with captures")});
     add_criteria_arguments(command, measurement.criteria);
     add_group(command, "Output",
               {path_option("-o,--output", "FILE", outputs.result, "Write the result, as Google Benchmark JSON"),
+               text_option("--label", "TEXT", measurement.label, "Name the result, as by its commit, for trend"),
                path_option("--csv", "FILE", outputs.csv, "Write a row for each frame"),
                path_option("--trace", "FILE", outputs.trace, "Write a timeline that Perfetto opens")});
     add_report_arguments(command, outputs);

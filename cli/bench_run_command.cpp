@@ -41,7 +41,7 @@ private:
 ExitCode report_one_run(const bench::RunRequest& request) {
     HeldWarnings warnings;
     StatusLine status;
-    bench::RunReport report = bench::sample_frames(request, [&](double ms) { status.show(describe_pace(ms)); });
+    bench::RunReport report = bench::sample_frames(request, [&](double ms) { status.show(describe_frame_rate(ms)); });
     report.warnings = warnings.take();
     write_stdout(bench::encode_report(report));
     return ExitCode::ok;
@@ -67,6 +67,7 @@ Command bench_run_command() {
         .arguments = {required(
                           {"--protocol", Argument::Count::one, "N", "The caller's version", refuse_newer_protocol}),
                       required({"--input", Argument::Count::one, "FILE", "What to render", set_input}),
+                      flag("--busy-wait", request->sampling.busy_wait, "Spin while waiting for the GPU"),
                       flag("--trial", request->trial, "Only draw the first frame, and return it"),
                       {"--frame", Argument::Count::one, "N", "Draw only this frame of the sequence", set_frame}},
         .run = [request] { return report_one_run(*request); }};

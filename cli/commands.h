@@ -18,6 +18,7 @@ Command report_command();
 Command bench_command();
 Command bench_compare_command();
 Command bench_run_command();
+Command trend_command();
 
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
@@ -36,6 +37,7 @@ inline std::vector<Command> all_commands() {
     commands.push_back(bench_command());
     commands.push_back(bench_compare_command());
     commands.push_back(bench_run_command());
+    commands.push_back(trend_command());
 
     return commands;
 }

@@ -1,30 +1,55 @@
 #include "bench/judge/change.h"
 
+#include "bench/judge/samples.h"
 #include "renderer/core/format.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace frameproof::bench {
 namespace {
 
-/// How to ask the program that measured a benchmark for so many runs. Only frameproof records an input.
-std::string runs_option(const Benchmark& benchmark, size_t runs) {
-    return format_text("{}{}", benchmark.input.empty() ? "--benchmark_repetitions=" : "--runs ", runs);
+/// How to get so many runs of a benchmark.
+std::string more_runs(const Benchmark& benchmark, size_t runs) {
+    if (benchmark.origin == Origin::capture) return format_text("a folder of {} captures", runs);
+    return format_text("{}{}", benchmark.origin == Origin::google_benchmark ? "--benchmark_repetitions=" : "--runs ",
+                       runs);
 }
 
-/// Why a side gives no estimate of a measure. Empty when it gives one.
-std::string lack_of_evidence(const Benchmark& benchmark, const std::string& measure, std::string_view side) {
-    if (!benchmark.error.empty()) return format_text("the {} was not measured: {}", side, benchmark.error);
-    const std::vector<double> times = benchmark.series(measure);
+/// Empty when every run has the percentile.
+std::string why_no_percentile(const Benchmark& benchmark, const Percentile& percentile, std::string_view side) {
+    if (benchmark.series("max_ms").empty())
+        return format_text("the {} holds no {} for each run; measure it again with this version of frameproof", side,
+                           percentile.name);
+    const size_t frames = std::ranges::min_element(benchmark.runs, {}, &Run::frame_count)->frame_count;
+    if (frames >= percentile.fewest_frames) return "";
+    return format_text("too few frames: {} needs {} in each run, and a run of the {} has {}; {}", percentile.name,
+                       percentile.fewest_frames, side, frames,
+                       benchmark.origin == Origin::renderer ? "raise --run-time" : "record more of them");
+}
+
+/// Whether each run has a positive value of the measure, or the aggregates describe them.
+bool has_times(const Benchmark& benchmark, const std::string& measure) {
     const Aggregates& aggregates = benchmark.aggregates;
-    const bool usable = benchmark.runs.empty()
-                            ? aggregates.mean.find(measure) > 0.0 && aggregates.deviation.find(measure)
-                            : times.size() == benchmark.runs.size() && std::ranges::min(times) > 0;
-    if (!usable) return format_text("the {} has a run whose time is zero or missing", side);
+    if (benchmark.runs.empty()) return aggregates.mean.find(measure) > 0.0 && aggregates.deviation.find(measure);
+    const std::vector<double> times = benchmark.series(measure);
+    return times.size() == benchmark.runs.size() && std::ranges::min(times) > 0;
+}
+
+/// Empty when a side gives an estimate of the metric.
+std::string why_no_estimate(const Benchmark& benchmark, const std::string& metric, std::string_view side) {
+    if (!benchmark.error.empty()) return format_text("the {} was not measured: {}", side, benchmark.error);
+    if (const auto percentile = std::ranges::find(percentiles, metric, &Percentile::name);
+        percentile != percentiles.end())
+        if (std::string cause = why_no_percentile(benchmark, *percentile, side); !cause.empty()) return cause;
+    if (!has_times(benchmark, metric + "_ms"))
+        return format_text("the {} has a run whose time is zero or missing", side);
     if (benchmark.run_count() >= fewest_runs) return "";
-    return format_text("a verdict needs at least {} runs, and the {} has {}; measure with {}", fewest_runs, side,
-                       benchmark.run_count(), runs_option(benchmark, 10));
+    return format_text("a verdict needs at least {} runs, and the {} has {}; {} {}", fewest_runs, side,
+                       benchmark.run_count(),
+                       benchmark.origin == Origin::capture ? "each capture is one run, so give" : "measure with",
+                       more_runs(benchmark, 10));
 }
 
 LogEstimate side_estimate(const Benchmark& benchmark, const std::string& measure) {
@@ -33,55 +58,113 @@ LogEstimate side_estimate(const Benchmark& benchmark, const std::string& measure
     return estimate_from_moments(*aggregates.mean.find(measure), *aggregates.deviation.find(measure), aggregates.runs);
 }
 
-std::string advice_for(const Benchmark& candidate, const LogEstimate& ratio, const Standard& standard) {
-    const auto runs = runs_to_settle(ratio, standard);
+/// The variance that the mean of a percentile has from the frames of each run alone. Zero for other metrics.
+double sampling_variance(const Benchmark& benchmark, const std::string& metric) {
+    const std::vector<double> errors = benchmark.series(metric + "_error");
+    const double squares = std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0);
+    return errors.empty() ? 0 : squares / std::pow(static_cast<double>(errors.size()), 2);
+}
+
+LogEstimate estimate_ratio(const Benchmark& baseline, const Benchmark& candidate, const std::string& metric,
+                           bool paired) {
+    const std::string measure = metric + "_ms";
+    LogEstimate ratio = paired ? paired_ratio(baseline.series(measure), candidate.series(measure))
+                               : independent_ratio(side_estimate(baseline, measure), side_estimate(candidate, measure));
+    // When about 1% of frames are hitches, p99 is either a hitch or an ordinary frame. A few runs can then agree by
+    // chance, and only their frames show how uncertain they are.
+    ratio.variance =
+        std::max(ratio.variance, sampling_variance(baseline, metric) + sampling_variance(candidate, metric));
+    return ratio;
+}
+
+/// A measure on each side, averaged as its ratio is, so that the two times never contradict the change.
+ValueChange typical_times(const Benchmark& baseline, const Benchmark& candidate, std::string name,
+                          const std::string& measure, bool paired) {
+    const auto has_estimate = [&](const Benchmark& side) {
+        return side.run_count() >= fewest_runs && has_times(side, measure);
+    };
+    if (!has_estimate(baseline) || !has_estimate(candidate))
+        return {std::move(name), baseline.value(measure), candidate.value(measure)};
+    if (!paired)
+        return {std::move(name), std::exp(side_estimate(baseline, measure).centre),
+                std::exp(side_estimate(candidate, measure).centre)};
+    const auto [before, after] = paired_times(baseline.series(measure), candidate.series(measure));
+    return {std::move(name), before, after};
+}
+
+std::string advice_for(const Benchmark& candidate, const LogEstimate& ratio, const TestCriteria& criteria) {
+    const auto runs = runs_needed(ratio, criteria);
     std::string advice =
-        runs ? format_text("with this noise, {} on both sides should settle it", runs_option(candidate, *runs))
+        runs ? format_text("with this noise, {} on both sides should settle it", more_runs(candidate, *runs))
              : "more runs are unlikely to settle it; a quieter machine might";
-    const Interval interval = confidence_interval(ratio, standard.unchanged_risk);
-    if (interval.high <= 1 + standard.threshold) return "no regression, but it may be an improvement; " + advice;
+    const Interval interval = confidence_interval(ratio, criteria.unchanged_risk);
+    if (interval.high <= 1 + criteria.threshold) return "no regression, but it may be an improvement; " + advice;
     if (const double widest = std::max(interval.high, 1 / interval.low); widest < 2)
         advice += format_text("; a change of over {}% is unlikely", std::ceil(100 * (widest - 1)));
     return advice;
 }
 
 MetricChange judge_metric(const Benchmark& baseline, const Benchmark& candidate, const std::string& metric,
-                          const Standard& standard, const Evidence& evidence) {
-    const std::string measure = metric + "_ms";
-    MetricChange change{.time = {metric, baseline.value(measure), candidate.value(measure)}};
-    change.advice = lack_of_evidence(candidate, measure, "candidate");
-    if (change.advice.empty()) change.advice = lack_of_evidence(baseline, measure, "baseline");
+                          const TestCriteria& criteria, const TestDesign& design) {
+    MetricChange change{.time = typical_times(baseline, candidate, metric, metric + "_ms", design.paired)};
+    change.advice = why_no_estimate(candidate, metric, "candidate");
+    if (change.advice.empty()) change.advice = why_no_estimate(baseline, metric, "baseline");
     if (!change.advice.empty()) return change;
 
-    const LogEstimate before = side_estimate(baseline, measure);
-    const LogEstimate after = side_estimate(candidate, measure);
-    const LogEstimate ratio = evidence.paired ? paired_ratio(baseline.series(measure), candidate.series(measure))
-                                              : independent_ratio(before, after);
-    change.time = {metric, std::exp(before.centre), std::exp(after.centre)};
-    const Ruling ruling = rule_on(ratio, standard);
-    change.verdict = ruling.verdict;
-    change.interval = ruling.interval;
-    change.confidence = ruling.confidence;
-    if (change.verdict == Verdict::inconclusive && evidence.complete)
-        change.advice = advice_for(candidate, ratio, standard);
+    const LogEstimate ratio = estimate_ratio(baseline, candidate, metric, design.paired);
+    const TestResult result = test_ratio(ratio, criteria);
+    change.verdict = result.verdict;
+    change.interval = result.interval;
+    change.confidence = result.confidence;
+    if (change.verdict == Verdict::inconclusive && design.complete)
+        change.advice = advice_for(candidate, ratio, criteria);
     return change;
 }
 
+/// The risks of one of so many metrics.
+TestCriteria criteria_for(const Rules& rules, const TestDesign& design, size_t metrics) {
+    return {rules.threshold, design.share * false_alarm_risk / static_cast<double>(design.benchmarks * metrics),
+            design.share * missed_change_risk};
+}
+
 std::vector<MetricChange> judge_metrics(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules,
-                                        const Evidence& evidence) {
+                                        const TestDesign& design) {
     std::vector<std::string> metrics = rules.metrics;
     if (metrics.empty()) {
         metrics.emplace_back("frame");
         if (baseline.value("gpu_ms") && candidate.value("gpu_ms")) metrics.emplace_back("gpu");
     }
-    const auto comparisons = static_cast<double>(evidence.benchmarks * metrics.size());
-    const Standard standard{rules.threshold, evidence.share * false_alarm_risk / comparisons,
-                            evidence.share * missed_change_risk};
     std::vector<MetricChange> changes;
     changes.reserve(metrics.size());
     for (const std::string& metric : metrics)
-        changes.push_back(judge_metric(baseline, candidate, metric, standard, evidence));
+        changes.push_back(
+            judge_metric(baseline, candidate, metric, criteria_for(rules, design, metrics.size()), design));
     return changes;
+}
+
+std::optional<MetricChange> find_stutter(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules,
+                                         const TestDesign& design) {
+    const auto ratio_of = [](const ValueChange& time) {
+        return time.baseline > 0.0 && time.candidate ? *time.candidate / *time.baseline : 0;
+    };
+    const double median_ratio =
+        std::max(1.0, ratio_of(typical_times(baseline, candidate, "", "frame_ms", design.paired)));
+    // Nothing fails on this, so the looks do not share its risk.
+    const TestCriteria criteria = criteria_for(rules, {.benchmarks = design.benchmarks}, 1);
+    std::vector<MetricChange> tail;
+    for (const char* metric : {"p99", "p95", "max"})
+        tail.push_back(
+            judge_metric(baseline, candidate, metric, criteria, {.paired = design.paired, .complete = false}));
+    const bool is_tested = tail.back().interval.has_value();
+    // Released results and single captures cannot be tested, and only a large growth of many frames is clear.
+    const bool has_tail = std::min(baseline.value("frames"), candidate.value("frames")) >=
+                          static_cast<double>(percentiles.front().fewest_frames);
+    const auto grown = std::ranges::find_if(tail, [&](const MetricChange& change) {
+        const double growth = ratio_of(change.time) / median_ratio;
+        if (is_tested) return change.verdict == Verdict::regression && growth > 1 + std::max(rules.threshold, 0.05);
+        return has_tail && growth > (change.time.name == "max" ? 2 : 1.5);
+    });
+    return grown != tail.end() ? std::optional(*grown) : std::nullopt;
 }
 
 /// The metrics are views of one piece of work, so a change that any of them shows is the benchmark's. But a gain in
@@ -98,13 +181,13 @@ Verdict verdict_of_metrics(const std::vector<MetricChange>& metrics, double thre
     return any_is(Verdict::inconclusive) ? Verdict::inconclusive : Verdict::unchanged;
 }
 
-std::vector<ValueChange> pass_changes(const Benchmark& baseline, const Benchmark& candidate) {
+std::vector<ValueChange> pass_changes(const Benchmark& baseline, const Benchmark& candidate, bool paired) {
     std::vector<std::string> dropped = baseline.pass_names();
     std::erase_if(dropped, [&](const std::string& pass) { return candidate.pass_ms(pass).has_value(); });
 
     std::vector<ValueChange> passes;
     for (const std::string& pass : candidate.pass_names())
-        passes.push_back({pass, baseline.pass_ms(pass), candidate.pass_ms(pass)});
+        passes.push_back(typical_times(baseline, candidate, pass, std::string(pass_prefix) + pass, paired));
     // One pass gone and one new is a renamed pass, as when two shader files are compared.
     const auto is_new = [](const ValueChange& pass) { return !pass.baseline; };
     if (dropped.size() == 1 && std::ranges::count_if(passes, is_new) == 1) {
@@ -122,22 +205,27 @@ std::optional<ValueChange> find_culprit(const Benchmark& baseline, const Benchma
     std::vector<ValueChange> parts = change.passes;
     parts.push_back({std::string(cpu_part), baseline.value("cpu_ms"), candidate.value("cpu_ms")});
     const ValueChange worst = std::ranges::max(parts, {}, &ValueChange::added);
-    const auto regressed = std::ranges::find(change.metrics, Verdict::regression, &MetricChange::verdict);
-    return worst.added() > regressed->time.added() / 4 ? std::optional(worst) : std::nullopt;
+    return worst.added() > change.deciding_metric().time.added() / 4 ? std::optional(worst) : std::nullopt;
 }
 
 } // namespace
 
+const MetricChange& BenchmarkChange::deciding_metric() const {
+    return *std::ranges::find(metrics, verdict, &MetricChange::verdict);
+}
+
 BenchmarkChange compare_benchmark(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules,
-                                  const Evidence& evidence) {
+                                  const TestDesign& design) {
     BenchmarkChange change{.name = candidate.name,
                            .baseline_name = baseline.name,
                            .baseline_runs = baseline.run_count(),
                            .candidate_runs = candidate.run_count(),
-                           .metrics = judge_metrics(baseline, candidate, rules, evidence),
-                           .passes = pass_changes(baseline, candidate)};
+                           .metrics = judge_metrics(baseline, candidate, rules, design),
+                           .passes = pass_changes(baseline, candidate, design.paired)};
     change.verdict = verdict_of_metrics(change.metrics, rules.threshold);
     if (change.verdict == Verdict::regression) change.culprit = find_culprit(baseline, candidate, change);
+    if (baseline.value("max_ms") || baseline.value("p99_ms"))
+        change.stutter = find_stutter(baseline, candidate, rules, design);
     for (const std::string_view name : counter_names) {
         const ValueChange counter{std::string(name), baseline.value(name), candidate.value(name)};
         if (counter.baseline && counter.candidate && counter.added() != 0) change.counters.push_back(counter);

@@ -17,12 +17,12 @@ inline constexpr double missed_change_risk = 0.05;
 /// What counts as a regression.
 struct Rules {
     double threshold = 0.05;
-    /// Of "frame", "gpu" and "cpu". By default the frame, and the GPU where both sides timed it.
+    /// Of "frame", "gpu", "cpu", "p95" and "p99". By default the frame, and the GPU where both sides timed it.
     std::vector<std::string> metrics;
 };
 
 /// How the runs of one benchmark were gathered.
-struct Evidence {
+struct TestDesign {
     bool paired = false;
     size_t benchmarks = 1; // that the command judges
     double share = 1;      // of the risks, that this look at the runs spends
@@ -43,13 +43,16 @@ struct MetricChange {
     Verdict verdict = Verdict::inconclusive;
     std::optional<Interval> interval;
     double confidence = 0; // of the interval
-    std::string advice;    // what would settle it, when it is inconclusive
+    std::string advice;    // why it is inconclusive, and what to do
 };
 
 /// Stands beside the passes for recording and submission.
 inline constexpr std::string_view cpu_part = "CPU";
 
 struct BenchmarkChange {
+    /// The metric that the verdict rests on.
+    [[nodiscard]] const MetricChange& deciding_metric() const;
+
     std::string name;
     std::string baseline_name;
     Verdict verdict = Verdict::inconclusive;
@@ -59,10 +62,13 @@ struct BenchmarkChange {
     std::vector<ValueChange> passes;
     std::vector<ValueChange> counters;  // those that differ
     std::optional<ValueChange> culprit; // of a regression: the pass that grew most, or cpu_part
-    std::string picture_difference;     // empty when the pictures match
+    /// "p99", "p95" or "max", when that grew clearly more than the median did. It has no part in the verdict, and is
+    /// inconclusive when the sides hold too little to test it.
+    std::optional<MetricChange> stutter;
+    std::string picture_difference; // empty when the pictures match
 };
 
 BenchmarkChange compare_benchmark(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules,
-                                  const Evidence& evidence);
+                                  const TestDesign& design);
 
 } // namespace frameproof::bench

@@ -27,9 +27,9 @@ std::string difference_in(const std::string& key, const Properties& baseline, co
 }
 
 std::vector<std::string> context_differences(const Result& baseline, const Result& candidate,
-                                             std::initializer_list<std::string> keys) {
+                                             std::span<const char* const> keys) {
     std::vector<std::string> differences;
-    for (const std::string& key : keys) {
+    for (const std::string key : keys) {
         if (!baseline.context.contains(key) || !candidate.context.contains(key)) continue;
         if (const std::string difference = difference_in(key, baseline.context, candidate.context); !difference.empty())
             differences.push_back(format_text("{} is {}", key, difference));
@@ -38,9 +38,7 @@ std::vector<std::string> context_differences(const Result& baseline, const Resul
 }
 
 std::vector<std::string> differences_between(const Result& baseline, const Result& candidate) {
-    // Not the host's name or its clock speed, which change between runs on like machines.
-    std::vector<std::string> differences =
-        context_differences(baseline, candidate, {"adapter", "driver", "system", "num_cpus", "library_build_type"});
+    std::vector<std::string> differences = context_differences(baseline, candidate, device_keys);
 
     std::map<std::pair<std::string, std::string>, std::vector<std::string>> names_by_difference;
     for (const Benchmark& benchmark : candidate.benchmarks) {
@@ -72,8 +70,12 @@ const Benchmark* counterpart(const Result& baseline, const Result& candidate, co
 Comparison match_results(const Result& baseline, const Result& candidate) {
     Comparison comparison{.differences = differences_between(baseline, candidate)};
     // These are named but never refused: measuring an update of either is a good reason to compare.
-    for (std::string& difference : context_differences(baseline, candidate, {"runtime", "compiler"}))
+    for (std::string& difference : context_differences(baseline, candidate, std::array{"runtime", "compiler"}))
         comparison.differences.push_back(std::move(difference));
+    if (baseline.uses_busy_wait() != candidate.uses_busy_wait())
+        comparison.differences.push_back(format_text(
+            "only the {} was measured with a busy wait, which makes frames a little shorter; see --no-busy-wait",
+            baseline.uses_busy_wait() ? "baseline" : "candidate"));
     std::set<const Benchmark*> matched;
     for (const Benchmark& benchmark : candidate.benchmarks) {
         if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
@@ -102,10 +104,10 @@ Comparison compare_results(const Result& baseline, const Result& candidate, cons
     Comparison comparison = match_results(baseline, candidate);
     comparison.threshold = rules.threshold;
     const size_t count = candidate.benchmarks.size() - comparison.only_in_candidate.size();
-    const Evidence evidence{.paired = false, .benchmarks = count};
+    const TestDesign design{.paired = false, .benchmarks = count};
     for (const Benchmark& benchmark : candidate.benchmarks)
         if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
-            comparison.changes.push_back(compare_benchmark(*other, benchmark, rules, evidence));
+            comparison.changes.push_back(compare_benchmark(*other, benchmark, rules, design));
     return comparison;
 }
 

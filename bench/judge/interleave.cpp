@@ -49,9 +49,12 @@ BenchmarkChange interleave(Benchmark& baseline, Benchmark& candidate, const Rule
                                      {.paired = true, .benchmarks = benchmarks, .share = unspent});
         if (schedule.runs > 0 || std::ranges::find(early_looks, pairs) == early_looks.end()) continue;
 
-        const Evidence so_far{.paired = true, .benchmarks = benchmarks, .share = share_of_a_look, .complete = false};
+        const TestDesign so_far{.paired = true, .benchmarks = benchmarks, .share = share_of_a_look, .complete = false};
         BenchmarkChange change = compare_benchmark(baseline, candidate, rules, so_far);
-        if (may_stop(change.verdict, pairs, benchmarks)) return change;
+        // More runs cannot make up for one that lacks the metric.
+        const bool is_hopeless =
+            std::ranges::none_of(change.metrics, [](const auto& each) { return each.interval.has_value(); });
+        if (is_hopeless || may_stop(change.verdict, pairs, benchmarks)) return change;
         unspent -= share_of_a_look;
     }
 }

@@ -1,13 +1,13 @@
 #include "bench/judge/interleave.h"
 
 #include "bench/judge/statistics.h"
+#include "bench/judge/test_random.h"
 #include "renderer/core/format.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <iostream>
-#include <numbers>
 #include <random>
 
 namespace frameproof::bench {
@@ -17,11 +17,11 @@ namespace {
 /// slows a whole run, and all of it drifts by 20% over the time that a comparison may take.
 class SimulatedMachine {
 public:
-    SimulatedMachine(uint64_t seed, double run_spread) : random_(seed), run_spread_(run_spread) {}
+    explicit SimulatedMachine(double run_spread) : run_spread_(run_spread) {}
 
     BenchmarkChange compare(double true_ratio, double threshold, size_t benchmarks, double seconds_a_run) {
         const Schedule schedule;
-        const double drift = uniform() < 0.5 ? 1.2 : 1 / 1.2;
+        const double drift = random_.uniform() < 0.5 ? 1.2 : 1 / 1.2;
         double elapsed = 0;
         const auto run_side = [&](Side side) {
             elapsed += seconds_a_run;
@@ -44,28 +44,21 @@ public:
     }
 
 private:
-    // The standard's distributions differ between libraries; its engines do not.
-    double uniform() { return (static_cast<double>(random_() >> 11) + 0.5) * 0x1p-53; }
-    double normal() {
-        const double radius = std::sqrt(-2 * std::log(uniform()));
-        return radius * std::cos(2 * std::numbers::pi * uniform());
-    }
-
     Run run(double level) {
         constexpr double correlation = 0.8;
-        level *= std::exp(run_spread_ * normal());
-        if (uniform() < 0.03) level *= 1.5;
+        level *= std::exp(run_spread_ * random_.normal());
+        if (random_.uniform() < 0.03) level *= 1.5;
         std::array<double, 15> frames{};
-        double noise = normal();
+        double noise = random_.normal();
         for (double& frame : frames) {
-            noise = correlation * noise + std::sqrt(1 - correlation * correlation) * normal();
+            noise = correlation * noise + std::sqrt(1 - correlation * correlation) * random_.normal();
             frame = level * std::exp(run_spread_ * noise);
         }
         const double frame_ms = median(frames);
-        return {{{"frame_ms", frame_ms}, {"gpu_ms", 0.9 * frame_ms * std::exp(run_spread_ / 2 * normal())}}};
+        return {{{"frame_ms", frame_ms}, {"gpu_ms", 0.9 * frame_ms * std::exp(run_spread_ / 2 * random_.normal())}}};
     }
 
-    std::mt19937_64 random_;
+    TestRandom random_;
     double run_spread_;
 };
 
@@ -79,9 +72,9 @@ struct Scenario {
     bool stored = false;
 };
 
-/// The share of commands that end in each verdict. It also prints the figures that docs/benchmarks.md quotes.
+/// The share of commands that end in each verdict. It also prints the figures that docs/verdicts.md quotes.
 std::map<Verdict, double> simulate(const Scenario& scenario) {
-    SimulatedMachine machine(1, scenario.run_spread);
+    SimulatedMachine machine(scenario.run_spread);
     std::map<Verdict, double> shares;
     size_t pairs = 0;
     for (int trial = 0; trial < scenario.trials; ++trial) {

@@ -5,14 +5,19 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace frameproof::bench {
 namespace {
 
+/// From each end. With few runs, the lost degrees of freedom cost more than an outlier does.
+size_t runs_to_trim(size_t runs) {
+    return runs < 8 ? 0 : runs / 5;
+}
+
 LogEstimate trimmed_estimate(std::vector<double> logs) {
     const size_t runs = logs.size();
-    // With fewer runs, the lost degrees of freedom cost more than an outlier does.
-    const size_t cut = runs < 8 ? 0 : runs / 5;
+    const size_t cut = runs_to_trim(runs);
     std::sort(logs.begin(), logs.end());
     const std::span<const double> middle = std::span(logs).subspan(cut, runs - 2 * cut);
     // The error of a trimmed mean follows from the winsorised values, not from the trimmed ones.
@@ -40,6 +45,19 @@ LogEstimate paired_ratio(std::span<const double> baseline, std::span<const doubl
     return estimate_time(ratios);
 }
 
+std::pair<double, double> paired_times(std::span<const double> baseline, std::span<const double> candidate) {
+    std::vector<size_t> order(baseline.size());
+    std::iota(order.begin(), order.end(), size_t{0});
+    std::ranges::sort(order, {}, [&](size_t run) { return candidate[run] / baseline[run]; });
+    const size_t cut = runs_to_trim(order.size());
+    const auto geometric_mean = [&](std::span<const double> times) {
+        std::vector<double> logs;
+        for (size_t rank = cut; rank + cut < order.size(); ++rank) logs.push_back(std::log(times[order[rank]]));
+        return std::exp(mean(logs));
+    };
+    return {geometric_mean(baseline), geometric_mean(candidate)};
+}
+
 LogEstimate estimate_from_moments(double mean, double deviation, size_t runs) {
     // Those of the log-normal distribution that has this mean and deviation.
     const double log_variance = std::log1p(std::pow(deviation / mean, 2));
@@ -59,25 +77,25 @@ Interval confidence_interval(const LogEstimate& ratio, double risk) {
     return {std::exp(ratio.centre - margin), std::exp(ratio.centre), std::exp(ratio.centre + margin)};
 }
 
-Ruling rule_on(const LogEstimate& ratio, const Standard& standard) {
-    const double slower = 1 + standard.threshold;
+TestResult test_ratio(const LogEstimate& ratio, const TestCriteria& criteria) {
+    const double slower = 1 + criteria.threshold;
     const double faster = 1 / slower;
-    const Interval narrow = confidence_interval(ratio, standard.unchanged_risk);
+    const Interval narrow = confidence_interval(ratio, criteria.unchanged_risk);
     if (narrow.low >= faster && narrow.high <= slower)
-        return {Verdict::unchanged, narrow, 1 - 2 * standard.unchanged_risk};
-    Ruling ruling{Verdict::inconclusive, confidence_interval(ratio, standard.change_risk),
-                  1 - 2 * standard.change_risk};
-    if (ruling.interval.low > slower) ruling.verdict = Verdict::regression;
-    if (ruling.interval.high < faster) ruling.verdict = Verdict::improvement;
-    return ruling;
+        return {Verdict::unchanged, narrow, 1 - 2 * criteria.unchanged_risk};
+    TestResult result{Verdict::inconclusive, confidence_interval(ratio, criteria.change_risk),
+                      1 - 2 * criteria.change_risk};
+    if (result.interval.low > slower) result.verdict = Verdict::regression;
+    if (result.interval.high < faster) result.verdict = Verdict::improvement;
+    return result;
 }
 
-std::optional<size_t> runs_to_settle(const LogEstimate& ratio, const Standard& standard) {
+std::optional<size_t> runs_needed(const LogEstimate& ratio, const TestCriteria& criteria) {
     constexpr size_t most_useful = 500;
     for (size_t runs = ratio.runs + 1; runs <= most_useful; runs += 1 + runs / 8) {
         const double growth = static_cast<double>(runs) / static_cast<double>(ratio.runs);
-        const LogEstimate foreseen{ratio.centre, ratio.variance / growth, ratio.degrees * growth, runs};
-        if (rule_on(foreseen, standard).verdict != Verdict::inconclusive) return runs;
+        const LogEstimate projected{ratio.centre, ratio.variance / growth, ratio.degrees * growth, runs};
+        if (test_ratio(projected, criteria).verdict != Verdict::inconclusive) return runs;
     }
     return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 namespace frameproof::bench {
 
@@ -30,6 +31,8 @@ struct LogEstimate {
 LogEstimate estimate_time(std::span<const double> times);
 /// Run i of one side was made next to run i of the other, so whatever both suffered cancels.
 LogEstimate paired_ratio(std::span<const double> baseline, std::span<const double> candidate);
+/// The geometric means of the two sides over the pairs that paired_ratio keeps, so that their ratio is its centre.
+std::pair<double, double> paired_times(std::span<const double> baseline, std::span<const double> candidate);
 
 /// For results that kept only their aggregates.
 LogEstimate estimate_from_moments(double mean, double deviation, size_t runs);
@@ -46,24 +49,24 @@ struct Interval {
 /// The true ratio is below `low` with probability `risk`, and above `high` with the same.
 Interval confidence_interval(const LogEstimate& ratio, double risk);
 
-/// What a verdict must show, and how surely.
-struct Standard {
+/// The threshold and the error rates of a test.
+struct TestCriteria {
     double threshold = 0;      // 0.05 is 5%
     double change_risk = 0;    // of a regression, or an improvement, that is none
     double unchanged_risk = 0; // of an "unchanged" that is wrong
 };
 
-struct Ruling {
+struct TestResult {
     Verdict verdict = Verdict::inconclusive;
     Interval interval;     // that the verdict rests on
     double confidence = 0; // of the interval
 };
 
 /// A verdict needs a whole interval beyond the threshold, or a whole one within it.
-Ruling rule_on(const LogEstimate& ratio, const Standard& standard);
+TestResult test_ratio(const LogEstimate& ratio, const TestCriteria& criteria);
 
 /// The runs on each side that would give a verdict if the estimate and the noise held. None when that is too many
 /// to be of use, as it is for a change that lies on the threshold.
-std::optional<size_t> runs_to_settle(const LogEstimate& ratio, const Standard& standard);
+std::optional<size_t> runs_needed(const LogEstimate& ratio, const TestCriteria& criteria);
 
 } // namespace frameproof::bench

@@ -47,7 +47,7 @@ TEST(Ratio, IndependentSidesGetWelchsInterval) {
 TEST(Ratio, AVerdictNeedsTheWholeInterval) {
     // With so many runs, the intervals reach 3.09 and 1.96 standard errors to each side.
     const auto verdict = [](double ratio, double error) {
-        return rule_on({std::log(ratio), error * error, 1000, 1001}, {0.05, 0.001, 0.025}).verdict;
+        return test_ratio({std::log(ratio), error * error, 1000, 1001}, {0.05, 0.001, 0.025}).verdict;
     };
     EXPECT_EQ(verdict(1.09, 0.01), Verdict::regression);
     EXPECT_EQ(verdict(1.08, 0.01), Verdict::inconclusive);
@@ -57,12 +57,18 @@ TEST(Ratio, AVerdictNeedsTheWholeInterval) {
     EXPECT_EQ(verdict(1 / 1.09, 0.01), Verdict::improvement);
 }
 
-TEST(Ratio, ForeseesTheRunsThatWouldSettleIt) {
+TEST(Ratio, EstimatesTheRunsThatAVerdictNeeds) {
     // With a deviation of 10%, t * 0.1 / sqrt(n) falls below log(1.05) at n = 19.
-    const auto runs = runs_to_settle({0, 0.01 / 5, 4, 5}, {0.05, 0.001, 0.025});
+    const auto runs = runs_needed({0, 0.01 / 5, 4, 5}, {0.05, 0.001, 0.025});
     EXPECT_GE(runs, 19U);
     EXPECT_LE(runs, 23U);
-    EXPECT_FALSE(runs_to_settle({std::log(1.05), 0.01 / 5, 4, 5}, {0.05, 0.001, 0.025}));
+    EXPECT_FALSE(runs_needed({std::log(1.05), 0.01 / 5, 4, 5}, {0.05, 0.001, 0.025}));
+}
+
+TEST(Ratio, TheTimesOfPairsHaveThePairsRatio) {
+    // Trimming each side by itself would leave out other runs.
+    const auto [before, after] = paired_times(exponentials(first_drug), exponentials(second_drug));
+    EXPECT_NEAR(std::log(after / before), 8.0 / 6, 1e-12);
 }
 
 } // namespace

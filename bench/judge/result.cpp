@@ -6,11 +6,20 @@
 
 namespace frameproof::bench {
 
-double FrameSample::pass_ms(std::string_view name) const {
-    double total = 0;
+std::optional<double> FrameSample::pass_ms(std::string_view name) const {
+    std::optional<double> total;
     for (const PassSample& pass : passes)
-        if (pass.name == name) total += pass.span.length;
+        if (pass.name == name) total = total.value_or(0) + pass.span.length;
     return total;
+}
+
+std::optional<double> FrameSample::time(std::string_view measure) const {
+    if (measure == "frame_ms") return frame_ms;
+    if (measure == "gpu_ms") return gpu ? std::optional(gpu->length) : std::nullopt;
+    const double length = measure == "cpu_ms"    ? record.length + submit.length
+                          : measure == "wait_ms" ? wait.length
+                                                 : png.length;
+    return length > 0 ? std::optional(length) : std::nullopt;
 }
 
 void Measures::set(std::string_view name, double value) {
@@ -58,6 +67,15 @@ std::vector<std::string> Benchmark::pass_names() const {
 const Benchmark* Result::find(std::string_view name) const {
     const auto found = std::ranges::find(benchmarks, name, &Benchmark::name);
     return found != benchmarks.end() ? &*found : nullptr;
+}
+
+bool Result::holds(Origin origin) const {
+    return std::ranges::find(benchmarks, origin, &Benchmark::origin) != benchmarks.end();
+}
+
+std::string Result::context_value(const std::string& key) const {
+    const auto found = context.find(key);
+    return found != context.end() ? found->second : "";
 }
 
 } // namespace frameproof::bench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,8 +26,10 @@ struct PassSample {
 };
 
 struct FrameSample {
-    /// The time of the passes with that name; 0 when there is none.
-    [[nodiscard]] double pass_ms(std::string_view name) const;
+    /// The time of the passes with that name; none when it was not measured.
+    [[nodiscard]] std::optional<double> pass_ms(std::string_view name) const;
+    /// The same for "frame_ms", "cpu_ms", "wait_ms", "png_ms" or "gpu_ms".
+    [[nodiscard]] std::optional<double> time(std::string_view measure) const;
     bool operator==(const FrameSample&) const = default;
 
     double frame_ms = 0; // since the frame before it was done
@@ -34,7 +37,7 @@ struct FrameSample {
     Span submit;
     Span wait;
     Span png;
-    std::optional<Span> gpu; // none when any of its timestamps was zero or reversed; it then has no passes either
+    std::optional<Span> gpu; // none when any of its timestamps was zero or reversed
     std::vector<PassSample> passes;
 };
 
@@ -63,7 +66,7 @@ inline constexpr std::array<std::string_view, 7> counter_names{
     "draws",           "dispatches", "primitives", "vertex_invocations", "pixel_invocations", "compute_invocations",
     "gpu_memory_bytes"};
 
-/// One process run: the unit of evidence.
+/// One process run, which is one observation for the statistics.
 struct Run {
     Measures measures;
     size_t frame_count = 0;
@@ -78,6 +81,9 @@ struct Aggregates {
 };
 
 using Properties = std::map<std::string, std::string>;
+
+/// What measured a benchmark, which decides how to get more runs or frames of it.
+enum class Origin : uint8_t { google_benchmark, renderer, command, capture };
 
 struct Benchmark {
     [[nodiscard]] bool has_failed() const { return !error.empty() && !skipped; }
@@ -96,6 +102,7 @@ struct Benchmark {
     [[nodiscard]] std::vector<std::string> pass_names() const;
 
     std::string name;
+    Origin origin = Origin::google_benchmark;
     std::string input;
     Properties settings; // timings that differ in these cannot be compared
     std::string picture; // a hash of the first frame
@@ -108,11 +115,16 @@ struct Benchmark {
 
 struct Result {
     [[nodiscard]] const Benchmark* find(std::string_view name) const;
+    [[nodiscard]] bool holds(Origin origin) const;
+    /// Empty when the context lacks the key.
+    [[nodiscard]] std::string context_value(const std::string& key) const;
+    /// Whether the CPU spun while it waited for frames, which makes them shorter and steadier than sleeping does.
+    [[nodiscard]] bool uses_busy_wait() const { return context_value("wait") == "busy"; }
 
     std::string source; // for messages
     Properties context; // Google Benchmark's, with the adapter, the driver and frameproof's version
     std::vector<Benchmark> benchmarks;
-    bool times_frames = false; // frameproof measured it, and not some other Google Benchmark program
+    bool times_frames = false; // and not the iterations of some other Google Benchmark program
 };
 
 } // namespace frameproof::bench

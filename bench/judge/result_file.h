@@ -13,6 +13,10 @@ Json result_json(const Result& result);
 
 /// Reads our results, or those of any Google Benchmark program. Times become milliseconds. Throws InputError.
 Result read_result(const Path& path);
+Result parse_result(std::string_view text, const Path& path);
+
+/// The files of a folder that have an extension, in the order of their names. Throws InputError.
+std::vector<Path> files_in(const Path& folder, std::string_view extension);
 
 Json properties_json(const Properties& properties);
 Json measures_json(const Measures& measures);

@@ -1,6 +1,7 @@
 #include "bench/judge/result_file.h"
 
 #include "renderer/core/document.h"
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 
 #include <algorithm>
@@ -11,6 +12,8 @@ namespace {
 /// Google Benchmark writes NaN and Infinity as bare words, which are not JSON. They become null.
 std::string without_non_finite_words(std::string_view text) {
     constexpr std::array<std::string_view, 4> words{"NaN", "-NaN", "Infinity", "-Infinity"};
+    if (text.find("NaN") == std::string_view::npos && text.find("Infinity") == std::string_view::npos)
+        return std::string(text);
     std::string json;
     bool quoted = false;
     while (!text.empty()) {
@@ -105,6 +108,7 @@ std::vector<Benchmark> read_benchmarks(const Field& list) {
 }
 
 void read_details(Benchmark& benchmark, const Field& details) {
+    benchmark.origin = details.find("command") ? Origin::command : Origin::renderer;
     benchmark.input = details.at("input").text();
     benchmark.settings = read_properties(details.at("settings"));
     benchmark.picture = details.at("picture").text();
@@ -128,8 +132,22 @@ Measures read_measures(const Field& object) {
     return measures;
 }
 
+std::vector<Path> files_in(const Path& folder, std::string_view extension) {
+    std::error_code error;
+    std::vector<Path> files;
+    for (const Path& file : std::filesystem::directory_iterator(folder, error))
+        if (lower_extension(file) == extension && !to_utf8(file.filename()).starts_with('.')) files.push_back(file);
+    if (error) throw InputError(format_text("{}: {}", to_utf8(folder), error.message()));
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
 Result read_result(const Path& path) {
-    const Document document{path, parse_json(without_non_finite_words(read_file(path)), to_utf8(path))};
+    return parse_result(read_file(path), path);
+}
+
+Result parse_result(std::string_view text, const Path& path) {
+    const Document document{path, parse_json(without_non_finite_words(text), to_utf8(path))};
     const Field root = document.root();
     const auto additions = root.find("frameproof");
     if (additions) additions->at("version").format_version(result_format_version);

@@ -84,6 +84,7 @@ Json result_json(const Result& result) {
                                                           {"settings", properties_json(benchmark.settings)},
                                                           {"picture", benchmark.picture},
                                                           {"overall", measures_json(benchmark.overall)}});
+        if (benchmark.origin == Origin::command) details.back().second.set("command", true);
     }
     return Json::Object{{"context", context},
                         {"frameproof", Json::Object{{"version", result_format_version}, {"benchmarks", details}}},

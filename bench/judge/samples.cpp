@@ -3,18 +3,20 @@
 #include "bench/judge/statistics.h"
 
 #include <algorithm>
-#include <functional>
+#include <cmath>
+#include <iterator>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace frameproof::bench {
 namespace {
 
-bool has_sound_timestamps(const FrameStats& stats) {
+bool has_valid_timestamps(const FrameStats& stats) {
     // A pass with nothing to do can fall within one tick; a whole frame cannot.
-    const auto is_sound = [](const GpuSpan& span) { return span.begin != 0 && span.end >= span.begin; };
-    return stats.gpu_ticks_per_second != 0 && is_sound(stats.frame) && stats.frame.end != stats.frame.begin &&
-           std::ranges::all_of(stats.passes, is_sound);
+    const auto is_valid = [](const GpuSpan& span) { return span.begin != 0 && span.end >= span.begin; };
+    return stats.gpu_ticks_per_second != 0 && is_valid(stats.frame) && stats.frame.end != stats.frame.begin &&
+           std::ranges::all_of(stats.passes, is_valid);
 }
 
 /// Ticks are subtracted as integers: a double cannot hold a large count to the tick.
@@ -34,6 +36,39 @@ FrameSample cpu_sample(const TimedFrame& frame) {
             .png = span(frame.wait_start + stats.wait_seconds, frame.png_seconds)};
 }
 
+/// In the order of the frame. A pass counts in the frames in which it was timed.
+void add_pass_medians(Run& run) {
+    struct PassTimes {
+        const FrameSample* latest = nullptr;
+        std::vector<double> times;
+    };
+    std::map<std::string_view, PassTimes> passes;
+    std::vector<std::string_view> order;
+    for (const FrameSample& frame : run.frames)
+        for (const PassSample& sample : frame.passes) {
+            PassTimes& pass = passes[sample.name];
+            if (!pass.latest) order.push_back(sample.name);
+            if (std::exchange(pass.latest, &frame) != &frame) pass.times.push_back(0);
+            pass.times.back() += sample.span.length;
+        }
+    for (const std::string_view name : order)
+        run.measures.set(std::string(pass_prefix).append(name), median(passes[name].times));
+}
+
+void add_tail(Run& run) {
+    const std::vector<double> times = frame_times(run);
+    for (const auto& [name, fraction, fewest_frames] : percentiles) {
+        if (times.size() < fewest_frames) continue;
+        // The number of frames beyond a percentile is binomial, so its rank is uncertain by this much.
+        const double deviation = std::sqrt(fraction * (1 - fraction) / static_cast<double>(times.size()));
+        const double low = quantile(times, fraction - deviation);
+        run.measures.set(std::string(name) + "_ms", quantile(times, fraction));
+        run.measures.set(std::string(name) + "_error",
+                         low > 0 ? std::log(quantile(times, fraction + deviation) / low) / 2 : 0);
+    }
+    run.measures.set("max_ms", std::ranges::max(times));
+}
+
 } // namespace
 
 std::vector<FrameSample> to_samples(std::span<const TimedFrame> frames) {
@@ -43,7 +78,7 @@ std::vector<FrameSample> to_samples(std::span<const TimedFrame> frames) {
     for (const TimedFrame& frame : frames) {
         FrameSample& sample = samples.emplace_back(cpu_sample(frame));
         const FrameStats& stats = frame.stats;
-        if (!has_sound_timestamps(stats)) continue;
+        if (!has_valid_timestamps(stats)) continue;
         if (origin == 0) origin = stats.frame.begin;
         const Span whole = gpu_span(stats.frame, origin, stats.gpu_ticks_per_second);
         shift = std::max(shift, sample.submit.start - whole.start);
@@ -72,49 +107,48 @@ Measures counter_measures(const FrameCounters& counters) {
     return measures;
 }
 
-Run summarise_run(std::vector<FrameSample> frames, const Measures& more) {
+Run summarise_frames(std::vector<FrameSample> frames) {
     Run run{.frames = std::move(frames)};
     run.frame_count = run.frames.size();
-    using Reading = std::optional<double>;
-    const auto add_median = [&](const std::string& name, const std::function<Reading(const FrameSample&)>& read) {
-        std::vector<double> values;
-        for (const FrameSample& frame : run.frames)
-            if (const Reading value = read(frame)) values.push_back(*value);
-        if (!values.empty()) run.measures.set(name, median(values));
-    };
-    add_median("frame_ms", [](const auto& frame) { return frame.frame_ms; });
-    add_median("cpu_ms", [](const auto& frame) { return frame.record.length + frame.submit.length; });
-    add_median("wait_ms", [](const auto& frame) { return frame.wait.length; });
-    add_median("png_ms", [](const auto& frame) { return frame.png.length > 0 ? frame.png.length : Reading(); });
-    add_median("gpu_ms", [](const auto& frame) { return frame.gpu ? frame.gpu->length : Reading(); });
-    for (const FrameSample& owner : run.frames)
-        for (const PassSample& pass : owner.passes)
-            if (const std::string name = std::string(pass_prefix) + pass.name; !run.measures.find(name))
-                add_median(name, [&](const auto& frame) { return frame.gpu ? frame.pass_ms(pass.name) : Reading(); });
+    for (const char* measure : {"frame_ms", "cpu_ms", "wait_ms", "png_ms", "gpu_ms"})
+        if (const std::vector<double> times = frame_times(run, measure); !times.empty())
+            run.measures.set(measure, median(times));
+    add_pass_medians(run);
+    if (!run.frames.empty()) add_tail(run);
+    return run;
+}
 
+Run summarise_run(std::vector<FrameSample> frames, const Measures& more) {
+    Run run = summarise_frames(std::move(frames));
     const auto flagged = std::ranges::count_if(run.frames, [](const FrameSample& frame) { return !frame.gpu; });
     run.measures.set("flagged_frames", static_cast<double>(flagged));
     for (const auto& [name, value] : more.entries()) run.measures.set(name, value);
     return run;
 }
 
-std::vector<double> frame_times(const Benchmark& benchmark) {
+std::vector<double> frame_times(const Run& run, std::string_view measure) {
     std::vector<double> times;
-    for (const Run& run : benchmark.runs)
-        for (const FrameSample& frame : run.frames) times.push_back(frame.frame_ms);
+    for (const FrameSample& frame : run.frames)
+        if (const auto time = frame.time(measure)) times.push_back(*time);
+    return times;
+}
+
+std::vector<double> frame_times(const Benchmark& benchmark, std::string_view measure) {
+    std::vector<double> times;
+    for (const Run& run : benchmark.runs) std::ranges::copy(frame_times(run, measure), std::back_inserter(times));
     return times;
 }
 
 void summarise_benchmark(Benchmark& benchmark) {
     const std::vector<double> times = frame_times(benchmark);
     if (times.empty()) return;
-    const std::vector<double> flagged = benchmark.series("flagged_frames");
-    benchmark.overall = {{"fps", 1000 / mean(times)},
-                         {"low_1_percent_fps", 1000 / mean_of_largest(times, 0.01)},
-                         {"p95_ms", quantile(times, 0.95)},
-                         {"p99_ms", quantile(times, 0.99)},
-                         {"frames", static_cast<double>(times.size())},
-                         {"flagged_frames", std::accumulate(flagged.begin(), flagged.end(), 0.0)}};
+    benchmark.overall = {
+        {"fps", 1000 / mean(times)},         {"low_1_percent_fps", 1000 / mean_of_largest(times, 0.01)},
+        {"p95_ms", quantile(times, 0.95)},   {"p99_ms", quantile(times, 0.99)},
+        {"max_ms", std::ranges::max(times)}, {"frames", static_cast<double>(times.size())}};
+    for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames"})
+        if (const std::vector<double> each = benchmark.series(count); !each.empty())
+            benchmark.overall.set(count, std::accumulate(each.begin(), each.end(), 0.0));
     if (benchmark.runs.size() > 1) benchmark.overall.set("spread", relative_deviation(benchmark.series("frame_ms")));
 }
 

@@ -22,14 +22,28 @@ std::vector<FrameSample> to_samples(std::span<const TimedFrame> frames);
 
 Measures counter_measures(const FrameCounters& counters);
 
-/// A run with the medians of its frames, followed by `more`. Frames with bad timestamps are counted as
+/// A percentile of the frame times. A run has it only with enough frames that two lie beyond it.
+struct Percentile {
+    std::string_view name;
+    double fraction = 0;
+    size_t fewest_frames = 0;
+};
+
+inline constexpr std::array<Percentile, 2> percentiles{{{"p95", 0.95, 40}, {"p99", 0.99, 200}}};
+
+/// A run with the medians of its frames, its slowest frame as "max_ms", and each percentile as "NAME_ms", whose
+/// relative standard error is "NAME_error".
+Run summarise_frames(std::vector<FrameSample> frames);
+
+/// The same for frames that frameproof drew, followed by `more`. Frames with bad timestamps are counted as
 /// "flagged_frames", and have no part in any GPU time.
 Run summarise_run(std::vector<FrameSample> frames, const Measures& more = {});
 
 /// Sets the overall measures, from the frames of all the runs.
 void summarise_benchmark(Benchmark& benchmark);
 
-/// The time of every frame, run after run.
-std::vector<double> frame_times(const Benchmark& benchmark);
+/// FrameSample::time of each frame that has it; for a benchmark, run after run.
+std::vector<double> frame_times(const Run& run, std::string_view measure = "frame_ms");
+std::vector<double> frame_times(const Benchmark& benchmark, std::string_view measure = "frame_ms");
 
 } // namespace frameproof::bench

@@ -7,12 +7,6 @@
 namespace frameproof::bench {
 namespace {
 
-std::vector<double> ascending(std::span<const double> values) {
-    std::vector<double> sorted(values.begin(), values.end());
-    std::sort(sorted.begin(), sorted.end());
-    return sorted;
-}
-
 /// The regularised incomplete beta function, by its continued fraction (NIST DLMF 8.17.22).
 double incomplete_beta(double x, double a, double b) {
     // The fraction converges quickly only on this side of the distribution's bulk.
@@ -55,10 +49,12 @@ double relative_deviation(std::span<const double> values) {
 }
 
 double quantile(std::span<const double> values, double fraction) {
-    const std::vector<double> sorted = ascending(values);
-    const double rank = fraction * static_cast<double>(sorted.size() - 1);
-    const auto below = static_cast<size_t>(rank);
-    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], rank - std::floor(rank));
+    std::vector<double> ranked(values.begin(), values.end());
+    const double rank = fraction * static_cast<double>(ranked.size() - 1);
+    const auto below = ranked.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::nth_element(ranked.begin(), below, ranked.end());
+    const double above = below + 1 == ranked.end() ? *below : *std::min_element(below + 1, ranked.end());
+    return std::lerp(*below, above, rank - std::floor(rank));
 }
 
 double median(std::span<const double> values) {
@@ -66,7 +62,8 @@ double median(std::span<const double> values) {
 }
 
 double mean_of_largest(std::span<const double> values, double fraction) {
-    const std::vector<double> sorted = ascending(values);
+    std::vector<double> sorted(values.begin(), values.end());
+    std::sort(sorted.begin(), sorted.end());
     const auto count = static_cast<size_t>(fraction * static_cast<double>(sorted.size()));
     return mean(std::span(sorted).last(std::max<size_t>(count, 1)));
 }

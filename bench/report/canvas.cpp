@@ -46,9 +46,16 @@ PlotPoint Canvas::place(PlotPoint point) const {
             std::lerp(plot_bottom, plot_top, std::clamp(y_.fraction(point.y), 0.0, 1.0))};
 }
 
-void Canvas::line(std::string_view style, const std::vector<PlotPoint>& points) {
+void Canvas::line(std::string_view style, std::span<const PlotPoint> points, size_t most) {
     marks_ += format_text(R"(<polyline class="{}" points=")", style);
-    for (const PlotPoint& point : points) marks_ += format_text("{:.1f},{:.1f} ", place(point).x, place(point).y);
+    const auto add = [&](PlotPoint point) { marks_ += format_text("{:.1f},{:.1f} ", place(point).x, place(point).y); };
+    const size_t stride = 1 + points.size() / most;
+    for (size_t first = 0; first < points.size(); first += stride) {
+        const auto few = points.subspan(first, std::min(stride, points.size() - first));
+        const auto [lowest, highest] = std::ranges::minmax_element(few, {}, &PlotPoint::y);
+        add(*std::min(lowest, highest));
+        if (lowest != highest) add(*std::max(lowest, highest));
+    }
     marks_ += "\"/>";
 }
 
@@ -85,7 +92,7 @@ std::string svg_figure(std::string_view title, double height, std::string_view c
     return format_text(R"(<figure><figcaption>{0}</figcaption>)"
                        R"(<svg role="img" aria-label="{0}" viewBox="0 0 {1} {2}">{3}</svg></figure>)"
                        "\n",
-                       title, plot_width, height, content);
+                       escape_markup(title), plot_width, height, content);
 }
 
 } // namespace frameproof::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +30,8 @@ class Canvas {
 public:
     Canvas(Axis x, Axis y);
 
-    void line(std::string_view style, const std::vector<PlotPoint>& points);
+    /// Where points outnumber `most`, the lowest and highest of each few stand for them, so that no spike is lost.
+    void line(std::string_view style, std::span<const PlotPoint> points, size_t most = 400);
     void box(std::string_view style, PlotPoint lower_left, PlotPoint upper_right);
     void dot(std::string_view style, PlotPoint centre, std::string_view tooltip);
 

@@ -34,16 +34,14 @@ std::string csv_text(const std::string& text) {
 }
 
 /// A time that was not measured is an empty cell, and never a zero.
-std::string csv_times(const FrameSample& frame, const std::vector<std::string>& passes) {
-    const auto cell = [](bool measured, double time) { return measured ? format_text(",{:.6f}", time) : ","; };
-    std::string cells;
-    for (const double time : {frame.frame_ms, frame.record.length, frame.submit.length, frame.wait.length})
-        cells += cell(true, time);
-    cells += cell(frame.png.length > 0, frame.png.length);
-    cells += frame.gpu ? cell(true, frame.gpu->length) + ",0" : ",,1";
-    for (const std::string& pass : passes)
-        cells +=
-            cell(std::ranges::find(frame.passes, pass, &PassSample::name) != frame.passes.end(), frame.pass_ms(pass));
+std::string csv_times(const FrameSample& frame, const std::vector<std::string>& passes, Origin origin) {
+    const bool is_foreign = origin == Origin::command || origin == Origin::capture;
+    const auto cell = [](std::optional<double> time) { return time ? format_text(",{:.6f}", *time) : ","; };
+    std::string cells = cell(frame.frame_ms);
+    for (const double time : {frame.record.length, frame.submit.length, frame.wait.length})
+        cells += is_foreign && time == 0 ? "," : cell(time);
+    cells += cell(frame.time("png_ms")) + cell(frame.time("gpu_ms")) + (frame.gpu || is_foreign ? ",0" : ",1");
+    for (const std::string& pass : passes) cells += cell(frame.pass_ms(pass));
     return cells;
 }
 
@@ -58,9 +56,12 @@ public:
         double end = 0;
         int number = 0;
         for (const Run& run : each.benchmark->runs) {
+            if (run.frames.empty()) continue;
             const FrameSample& last = run.frames.back();
             const double first_start = run.frames.front().record.start;
-            const double length = last.png.start + last.png.length - first_start;
+            const double last_end =
+                last.wait == Span{} ? last.record.start + last.frame_ms : last.png.start + last.png.length;
+            const double length = last_end - first_start;
             shift_ms_ = end - first_start;
             add_span(format_text("run {}", number++), cpu_thread, {first_start, length + margin_ms});
             for (const FrameSample& frame : run.frames) add_frame(frame);
@@ -79,9 +80,13 @@ private:
     static constexpr double gap_ms = 10;
 
     void add_frame(const FrameSample& frame) {
-        add_span("record", cpu_thread, frame.record);
-        add_span("submit", cpu_thread, frame.submit);
-        add_span("wait", cpu_thread, frame.wait);
+        if (frame.wait == Span{}) { // of another program, which gives only lengths
+            add_span("frame", cpu_thread, {frame.record.start, frame.frame_ms});
+        } else {
+            add_span("record", cpu_thread, frame.record);
+            add_span("submit", cpu_thread, frame.submit);
+            add_span("wait", cpu_thread, frame.wait);
+        }
         if (frame.png.length > 0) add_span("encode PNG", cpu_thread, frame.png);
         if (frame.gpu) add_span("frame", gpu_thread, *frame.gpu);
         for (const PassSample& pass : frame.passes) add_span(pass.name, gpu_thread, pass.span);
@@ -127,7 +132,7 @@ std::string csv_report(const Outcome& outcome) {
             const std::vector<FrameSample>& frames = benchmark->runs[run].frames;
             for (size_t frame = 0; frame < frames.size(); ++frame)
                 csv += format_text("{},{},{},{}{}\n", csv_text(benchmark->name), side, run, frame,
-                                   csv_times(frames[frame], passes));
+                                   csv_times(frames[frame], passes, benchmark->origin));
         }
     return csv;
 }

@@ -51,6 +51,7 @@ Json change_json(const BenchmarkChange& change) {
                         {"passes", list_of(change.passes, value_json)},
                         {"counters", list_of(change.counters, value_json)},
                         {"culprit", change.culprit ? Json(change.culprit->name) : Json()},
+                        {"stutter", change.stutter ? metric_json(*change.stutter) : Json()},
                         {"picture_difference", text_or_null(change.picture_difference)}};
 }
 
@@ -93,6 +94,36 @@ std::string result_and_verdict_report(const Outcome& outcome) {
     Json result = result_json(outcome.candidate);
     for (auto& [key, member] : std::get<Json::Object>(result.value)) json.set(key, std::move(member));
     return to_json_text(json);
+}
+
+std::string json_report(const Trend& trend) {
+    const auto time_json = [](const ValueChange& time) {
+        return Json(Json::Object{{"measure", time.name},
+                                 {"ratio", *time.candidate / *time.baseline},
+                                 {"before", *time.baseline},
+                                 {"after", *time.candidate}});
+    };
+    Json::Array changes;
+    for (const TrendChange& change : trend.changes) {
+        Json& json = changes.emplace_back(time_json(change.time));
+        json.set("benchmark", trend.series[change.series].benchmark);
+        json.set("file", trend.results[change.result].file);
+        json.set("label", text_or_null(trend.results[change.result].label));
+        json.set("series", change.series);
+        json.set("parts", list_of<ValueChange>(change.parts, time_json));
+    }
+    Json::Array all_series;
+    for (const TrendSeries& series : trend.series) {
+        const TrendLine& frame = series.lines.front();
+        all_series.emplace_back(Json::Object{{"benchmark", series.benchmark},
+                                             {"environment", series.environment},
+                                             {"file", trend.results[frame.results.front()].file},
+                                             {"results", frame.results.size()},
+                                             {"ratio", frame.segments.back().time / frame.segments.front().time},
+                                             {"newest", frame.times.back()}});
+    }
+    return to_json_text(
+        Json::Object{{"version", 1}, {"changes", std::move(changes)}, {"series", std::move(all_series)}});
 }
 
 } // namespace frameproof::bench

@@ -27,7 +27,14 @@ std::string count_text(std::optional<double> count) {
 
 std::string change_text(double ratio) {
     constexpr double largest = 1000;
-    return ratio < largest ? format_text("{:+.1f}%", 100 * (ratio - 1)) : format_text("over {}x", largest);
+    if (ratio >= largest) return format_text("over {}x", largest);
+    return format_text("{:+.{}f}%", 100 * (ratio - 1), std::abs(ratio - 1) < 0.01 ? 2 : 1);
+}
+
+std::string metric_text(std::string_view metric) {
+    if (metric == "gpu" || metric == "cpu") return metric == "gpu" ? "GPU time" : "CPU time";
+    if (metric == "max") return "longest frame time";
+    return metric == "frame" ? "frame time" : format_text("{} frame time", metric);
 }
 
 std::string measure_text(std::string_view measure, std::optional<double> value) {

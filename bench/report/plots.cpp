@@ -12,24 +12,20 @@
 namespace frameproof::bench {
 namespace {
 
-std::vector<double> all_frame_times(std::span<const Series> sides) {
+std::vector<double> all_frame_times(std::span<const Series> sides, const std::string& measure) {
     std::vector<double> times;
-    for (const Series& series : sides) std::ranges::copy(frame_times(*series.benchmark), std::back_inserter(times));
+    for (const Series& series : sides)
+        std::ranges::copy(frame_times(*series.benchmark, measure), std::back_inserter(times));
     return times;
 }
 
-/// A run fills one unit of the axis. Where frames outnumber pixels, the quickest and slowest of each few stand for
-/// them, so that no hitch is lost.
-std::vector<PlotPoint> run_outline(const Run& run, size_t number, size_t most_points) {
-    const size_t count = run.frames.size();
-    const size_t stride = 1 + count / most_points;
+/// A run fills one unit of the axis.
+std::vector<PlotPoint> run_points(const std::vector<double>& times, size_t run) {
     std::vector<PlotPoint> points;
-    for (size_t first = 0; first < count; first += stride) {
-        const auto few = std::span(run.frames).subspan(first, std::min(stride, count - first));
-        const auto [quickest, slowest] = std::ranges::minmax_element(few, {}, &FrameSample::frame_ms);
-        const double x = static_cast<double>(number) + (static_cast<double>(first) + 0.5) / static_cast<double>(count);
-        points.push_back({x, quickest->frame_ms});
-        if (slowest != quickest) points.push_back({x, slowest->frame_ms});
+    points.reserve(times.size());
+    for (const double time : times) {
+        const double position = (static_cast<double>(points.size()) + 0.5) / static_cast<double>(times.size());
+        points.push_back({static_cast<double>(run) + position, time});
     }
     return points;
 }
@@ -42,26 +38,29 @@ double most_runs(std::span<const Series> sides) {
 
 } // namespace
 
-std::string frame_plot(std::span<const Series> sides) {
-    const std::vector<double> times = all_frame_times(sides);
+std::string frame_plot(std::span<const Series> sides, const std::string& metric) {
+    const std::string measure = metric + "_ms";
+    const std::vector<double> times = all_frame_times(sides, measure);
     if (times.empty()) return "";
     Canvas canvas({"run", 0, most_runs(sides), 1}, {"ms", 0, std::ranges::max(times)});
     for (const auto& [side, benchmark] : sides)
         for (size_t run = 0; run < benchmark->runs.size(); ++run)
-            canvas.line(side, run_outline(benchmark->runs[run], run, 2 + 800 / benchmark->runs.size()));
-    return canvas.svg("Time of each frame");
+            canvas.line(side, run_points(frame_times(benchmark->runs[run], measure), run),
+                        2 + 800 / benchmark->runs.size());
+    return canvas.svg("Each frame: " + metric_text(metric));
 }
 
-std::string distribution_plot(std::span<const Series> sides) {
+std::string distribution_plot(std::span<const Series> sides, const std::string& metric) {
+    const std::string measure = metric + "_ms";
     constexpr size_t bins = 40;
-    const std::vector<double> pooled = all_frame_times(sides);
+    const std::vector<double> pooled = all_frame_times(sides, measure);
     if (pooled.empty()) return "";
     const Axis time("ms; slower frames are in the last bar", std::ranges::min(pooled), quantile(pooled, 0.99));
 
     std::vector<std::array<double, bins>> shares(sides.size());
     double tallest = 0;
     for (size_t side = 0; side < sides.size(); ++side) {
-        const std::vector<double> times = frame_times(*sides[side].benchmark);
+        const std::vector<double> times = frame_times(*sides[side].benchmark, measure);
         for (const double each : times) {
             double& share =
                 shares[side].at(static_cast<size_t>(std::clamp(time.fraction(each) * bins, 0.0, bins - 1.0)));
@@ -75,21 +74,21 @@ std::string distribution_plot(std::span<const Series> sides) {
         for (size_t bin = 0; bin < bins; ++bin)
             if (const double share = shares[side].at(bin); share > 0)
                 canvas.box(sides[side].side, {edge(bin), 0}, {edge(bin + 1), share});
-    return canvas.svg("Distribution of frame times");
+    return canvas.svg("Distribution of " + metric_text(metric));
 }
 
-std::string run_plot(std::span<const Series> sides) {
+std::string run_plot(std::span<const Series> sides, const std::string& metric) {
+    const std::string measure = metric + "_ms";
     std::vector<double> pooled;
-    for (const Series& series : sides)
-        std::ranges::copy(series.benchmark->series("frame_ms"), std::back_inserter(pooled));
+    for (const Series& series : sides) std::ranges::copy(series.benchmark->series(measure), std::back_inserter(pooled));
     if (pooled.empty()) return "";
     Canvas canvas({"run", 0, most_runs(sides), 1}, {"ms", std::ranges::min(pooled), std::ranges::max(pooled)});
     for (const auto& [side, benchmark] : sides) {
         double position = 0.5;
-        for (const double time : benchmark->series("frame_ms"))
+        for (const double time : benchmark->series(measure))
             canvas.dot(side, {position++, time}, format_text("{}: {}", side, time_text(time)));
     }
-    return canvas.svg("Time of each run");
+    return canvas.svg("Each run: " + metric_text(metric));
 }
 
 std::string pass_plot(std::span<const Series> sides) {

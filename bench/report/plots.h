@@ -12,14 +12,14 @@ struct Series {
     const Benchmark* benchmark = nullptr;
 };
 
-/// Each of these is an inline SVG, or nothing when no side has the data.
+/// Each of these is an inline SVG, or nothing when no side has the data. A metric is "frame", "gpu" or "cpu".
 
-/// Every frame's time, run after run.
-std::string frame_plot(std::span<const Series> sides);
-/// A histogram of the frames' times.
-std::string distribution_plot(std::span<const Series> sides);
-/// A dot for each run: the evidence that a verdict rests on.
-std::string run_plot(std::span<const Series> sides);
+/// The metric in every frame, run after run.
+std::string frame_plot(std::span<const Series> sides, const std::string& metric);
+/// A histogram of those times.
+std::string distribution_plot(std::span<const Series> sides, const std::string& metric);
+/// A dot for each run, which is what a verdict rests on. The metric may also be a percentile.
+std::string run_plot(std::span<const Series> sides, const std::string& metric);
 /// A bar for the GPU time of each pass.
 std::string pass_plot(std::span<const Series> sides);
 

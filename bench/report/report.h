@@ -1,8 +1,9 @@
 #pragma once
 
 #include "bench/judge/outcome.h"
+#include "bench/judge/trend.h"
 
-/// An outcome in each of its formats. docs/benchmarks.md describes them.
+/// An outcome, and a trend, in each of their formats. docs/benchmarks.md and docs/history.md describe them.
 namespace frameproof::bench {
 
 std::string terminal_report(const Outcome& outcome);
@@ -21,5 +22,10 @@ std::string result_and_verdict_report(const Outcome& outcome);
 std::string csv_report(const Outcome& outcome);
 /// In the Trace Event format, which Perfetto opens.
 std::string trace_report(const Outcome& outcome);
+
+std::string terminal_report(const Trend& trend);
+std::string markdown_report(const Trend& trend);
+std::string html_report(const Trend& trend);
+std::string json_report(const Trend& trend);
 
 } // namespace frameproof::bench

@@ -6,12 +6,14 @@
 #include "renderer/core/text.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
+
 namespace frameproof::bench {
 namespace {
 
-/// Four runs of a sound frame and a flagged one.
+/// Four runs of a valid frame and a flagged one.
 Result result_with_frames(const std::string& name, const std::string& pass, double pass_ms) {
-    const FrameSample sound{.frame_ms = pass_ms + 1,
+    const FrameSample valid{.frame_ms = pass_ms + 1,
                             .record = {0, 0.75},
                             .submit = {0.75, 0.25},
                             .wait = {1, pass_ms},
@@ -19,7 +21,7 @@ Result result_with_frames(const std::string& name, const std::string& pass, doub
                             .gpu = Span{1, pass_ms},
                             .passes = {{pass, {1, pass_ms}}}};
     const FrameSample flagged{.frame_ms = pass_ms + 1, .record = {50, 1}, .submit = {51}, .wait = {51}, .png = {51}};
-    Benchmark benchmark{.name = name, .runs = std::vector(4, summarise_run({sound, flagged}))};
+    Benchmark benchmark{.name = name, .runs = std::vector(4, summarise_run({valid, flagged}))};
     summarise_benchmark(benchmark);
     return {.source = name, .benchmarks = {benchmark}, .times_frames = true};
 }
@@ -39,7 +41,8 @@ TEST(Numbers, HaveTheUnitThatSuitsThem) {
 
 TEST(Report, TheTerminalGivesTheVerdictThePassAndTheFlaggedFrames) {
     const std::string text = terminal_report(slower_outcome());
-    EXPECT_TRUE(text.ends_with("Verdict: regression, at a threshold of 5%.\n"));
+    EXPECT_TRUE(text.ends_with(
+        "Verdict: regression, at a threshold of 5%. Against waves: waves is slower (frame time +20.0%).\n"));
     EXPECT_TRUE(contains(text, "+20.0% to +20.0%       99.5%"));
     EXPECT_TRUE(contains(text, "the regression is in pass 'blur': 4.00 ms to 5.00 ms (+25.0%)"));
     EXPECT_TRUE(contains(text, "4 of 8 frames had a zero or reversed timestamp"));
@@ -101,11 +104,57 @@ TEST(Report, NamesStayText) {
 
 TEST(Report, PlotsSurviveTimesThatAreAllAlike) {
     const std::string html = html_report(slower_outcome());
-    for (const char* title : {"Time of each frame", "Distribution", "Time of each run", "GPU time of each pass"})
+    for (const char* title :
+         {"Each frame: frame time", "Distribution", "Each run: frame time", "GPU time of each pass"})
         EXPECT_TRUE(contains(html, title));
     const std::string alone = html_report({.candidate = result_with_frames("a", "blur", 4)});
     EXPECT_FALSE(contains(alone, "nan"));
     EXPECT_FALSE(contains(alone, "inf"));
+}
+
+TEST(Report, ThePageNamesTheBaselineAndPlotsTheMetricThatDecided) {
+    Result baseline = result_with_frames("waves", "blur", 4);
+    baseline.source = "main.json";
+    baseline.context["label"] = "a1b2c3";
+    const std::string html =
+        html_report(judge_results(baseline, result_with_frames("waves", "blur", 5), {.rules = {.threshold = 0.22}}));
+    EXPECT_TRUE(contains(html, "Against main.json (a1b2c3): waves is slower (GPU time +25.0%)."));
+    for (const char* title :
+         {"Each run: GPU time", "Each frame: GPU time", "Distribution of GPU time", "candidate: 5.00 ms"})
+        EXPECT_TRUE(contains(html, title));
+    EXPECT_FALSE(contains(html, "median"));
+}
+
+TEST(Report, AHitchIsReportedThoughNothingFails) {
+    const auto result = [](double hitch) {
+        std::vector<FrameSample> frames(200, {.frame_ms = 10});
+        std::fill_n(frames.begin(), 8, FrameSample{.frame_ms = hitch});
+        return Result{.benchmarks = {{.name = "city", .runs = std::vector(3, summarise_frames(frames))}}};
+    };
+    const Outcome outcome = judge_results(result(10), result(60), {});
+    EXPECT_EQ(outcome.exit_code(), ExitCode::ok);
+    EXPECT_TRUE(contains(terminal_report(outcome),
+                         "city: stutter: the p99 frame time grew from 10.00 ms to 60.00 ms (+500.0%); --metric p99"));
+}
+
+TEST(Report, ATrendNamesTheResultAndThePassOfAChange) {
+    std::vector<TrendResult> results;
+    for (int index = 0; index < 8; ++index) {
+        results.push_back(to_trend_result(result_with_frames("<b>", "<img>", index < 5 ? 4 : 5)));
+        results.back().file = std::to_string(index) + ".json";
+        results.back().label = "<i>" + std::to_string(index);
+    }
+    const Trend trend = find_trend(results, 0.005);
+    const Document document{"", parse_json(json_report(trend), "")};
+    const std::vector<Field> changes = document.root().at("changes").items();
+    ASSERT_EQ(changes.size(), 1U);
+    EXPECT_EQ(changes[0].at("benchmark").text(), "<b>");
+    EXPECT_EQ(changes[0].at("file").text(), "5.json");
+    EXPECT_NEAR(changes[0].at("ratio").number(), 1.2, 1e-9);
+    EXPECT_TRUE(contains(terminal_report(trend), "pass <img>  4.00 ms  5.00 ms  +25.0%"));
+    const std::string html = html_report(trend);
+    for (const char* markup : {"<b>", "<img", "<i>", "nan"}) EXPECT_FALSE(contains(html, markup));
+    EXPECT_TRUE(contains(html, "<figcaption>pass &#60;img&#62;"));
 }
 
 } // namespace

@@ -49,9 +49,22 @@ std::string describe_context(const Result& result) {
     return join(parts, "; ");
 }
 
+void note_capture(Findings& findings, const Benchmark& benchmark, const std::string& name) {
+    if (const auto dropped = benchmark.value("dropped_frames"); dropped > 0.0)
+        findings.add(name, format_text("{} of {} frames were never displayed; their times count like the others",
+                                       count_text(dropped), count_text(benchmark.value("frames"))));
+    if (const auto generated = benchmark.value("generated_frames"); generated > 0.0)
+        findings.add(name, format_text("{} generated frames are left out", count_text(generated)));
+    if (const std::vector<double> chains = benchmark.series("swap_chains");
+        !chains.empty() && std::ranges::max(chains) > 1)
+        findings.add(name, format_text("of its {} swap chains, only the one with the most frames is judged",
+                                       count_text(std::ranges::max(chains))));
+}
+
 void note_faults(Findings& findings, const Result& result, const std::string& side) {
     for (const Benchmark& benchmark : result.benchmarks) {
         if (!benchmark.error.empty()) findings.add(benchmark.name + side, "not measured: " + benchmark.error);
+        note_capture(findings, benchmark, benchmark.name + side);
         if (const auto flagged = benchmark.value("flagged_frames"); flagged > 0.0)
             findings.add(
                 benchmark.name + side,
@@ -67,9 +80,20 @@ void note_change(Findings& findings, const BenchmarkChange& change) {
                                  culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
                                  time_text(culprit->baseline), time_text(culprit->candidate),
                                  value_change_text(*culprit)));
-    const auto open = std::ranges::find(change.metrics, Verdict::inconclusive, &MetricChange::verdict);
-    if (change.verdict == Verdict::inconclusive && open != change.metrics.end())
-        findings.add(change.name, "inconclusive: " + open->advice);
+    if (change.verdict == Verdict::inconclusive)
+        findings.add(change.name, "inconclusive: " + change.deciding_metric().advice);
+    if (const auto& stutter = change.stutter) {
+        const ValueChange& time = stutter->time;
+        const bool is_judged =
+            std::ranges::any_of(change.metrics, [&](const auto& each) { return each.time.name == time.name; });
+        if (!is_judged || !stutter->interval)
+            findings.add(change.name,
+                         format_text("stutter: the {} grew from {} to {} ({}){}", metric_text(time.name),
+                                     time_text(time.baseline), time_text(time.candidate), value_change_text(time),
+                                     is_judged || time.name == "max"
+                                         ? ""
+                                         : format_text("; --metric {} judges that", time.name)));
+    }
     if (!change.picture_difference.empty())
         findings.add(change.name, "the pictures differ: " + change.picture_difference);
 }
@@ -86,7 +110,8 @@ std::vector<std::string> list_findings(const Outcome& outcome) {
     for (const std::string& name : comparison.only_in_candidate) findings.add(name, "only in the candidate");
     std::vector<std::string> lines = findings.lines();
     lines.insert(lines.end(), comparison.differences.begin(), comparison.differences.end());
-    if (outcome.candidate.times_frames && !comparison.interleaved && comparison.verdict() == Verdict::regression)
+    if (outcome.candidate.times_frames && !outcome.candidate.holds(Origin::capture) && !comparison.interleaved &&
+        comparison.verdict() == Verdict::regression)
         lines.emplace_back("The baseline was measured at another time; --against would rule out a slower machine.");
     return lines;
 }
@@ -106,10 +131,38 @@ std::string describe_verdict(const Comparison& comparison) {
                        comparison.changes.size() > 1 ? " (" + join(counts, ", ") + ")" : "");
 }
 
+std::string title_of(const Result& result) {
+    const std::string label = result.context_value("label");
+    return label.empty() ? result.source : format_text("{} ({})", result.source, label);
+}
+
+/// Names the baseline, and the benchmarks that have the command's verdict.
+std::string explain_verdict(const Comparison& comparison, const Result& baseline) {
+    constexpr size_t most_named = 3;
+    const Verdict verdict = comparison.verdict();
+    std::vector<std::string> clauses;
+    for (const BenchmarkChange& change : comparison.changes) {
+        if (change.verdict != verdict) continue;
+        const ValueChange& time = change.deciding_metric().time;
+        clauses.push_back(verdict == Verdict::unchanged ? change.name + " is unchanged"
+                          : verdict == Verdict::inconclusive
+                              ? change.name + " has no verdict"
+                              : format_text("{} is {} ({} {})", change.name,
+                                            verdict == Verdict::regression ? "slower" : "faster",
+                                            metric_text(time.name), value_change_text(time)));
+    }
+    if (const size_t count = clauses.size(); count > most_named) {
+        clauses.resize(most_named);
+        clauses.push_back(format_text("and likewise {} more", count - most_named));
+    }
+    return format_text("Against {}: {}.", title_of(baseline), join(clauses, ", "));
+}
+
 std::string conclude(const Outcome& outcome) {
     std::vector<std::string> sentences;
     const auto& comparison = outcome.comparison;
-    if (comparison) sentences.push_back(describe_verdict(*comparison));
+    if (comparison && outcome.baseline)
+        sentences = {describe_verdict(*comparison), explain_verdict(*comparison, *outcome.baseline)};
     const std::vector<std::string> failures = outcome.failures();
     const size_t already_said = comparison && comparison->verdict() == Verdict::regression ? 1 : 0;
     if (failures.size() > already_said)
@@ -123,15 +176,18 @@ std::string conclude(const Outcome& outcome) {
 
 Summary summarise(const Outcome& outcome) {
     const Result& result = outcome.candidate;
-    Summary summary{
-        .context = describe_context(result), .findings = list_findings(outcome), .conclusion = conclude(outcome)};
-    if (result.times_frames) summary.tables.push_back(frame_table(result));
-    if (outcome.comparison) {
+    Summary summary{.title = "Benchmarks",
+                    .subject = title_of(result),
+                    .context = describe_context(result),
+                    .findings = list_findings(outcome),
+                    .conclusion = conclude(outcome)};
+    if (outcome.comparison && outcome.baseline) {
         summary.tables.push_back(comparison_table(*outcome.comparison, result.times_frames));
         summary.tables.push_back(cause_table(*outcome.comparison));
+        summary.tables.push_back(tail_table(*outcome.baseline, result));
     } else {
-        summary.tables.insert(summary.tables.end(),
-                              {breakdown_table(result), counter_table(result), setup_table(result)});
+        summary.tables.insert(summary.tables.end(), {frame_table(result), breakdown_table(result),
+                                                     counter_table(result), setup_table(result)});
     }
     summary.tables.push_back(budget_table(outcome.budgets));
     std::erase_if(summary.tables, [](const TextTable& table) { return table.rows.empty(); });

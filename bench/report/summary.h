@@ -15,6 +15,8 @@ struct TextTable {
 
 /// An outcome in words and tables, as plain text. The terminal, Markdown and HTML each lay it out in their own way.
 struct Summary {
+    std::string title;
+    std::string subject; // what was measured
     std::string context; // the device and the version
     std::vector<TextTable> tables;
     std::vector<std::string> findings;

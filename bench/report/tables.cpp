@@ -29,17 +29,18 @@ std::string confidence_text(double confidence) {
     return format_text("{:.{}f}%", 100 * confidence, decimals);
 }
 
-/// A row for each benchmark that was measured.
-TextTable measure_table(std::string title, const Result& result, std::initializer_list<Column> columns) {
+/// Adds nothing for a benchmark that lacks the first column.
+void add_row(TextTable& table, TextTable::Row row, const Benchmark& benchmark, std::span<const Column> columns) {
+    if (!benchmark.value(columns.front().measure)) return;
+    for (const Column& column : columns)
+        row.push_back(column.measure ? cell_text(benchmark, column.measure) : std::to_string(benchmark.run_count()));
+    table.rows.push_back(std::move(row));
+}
+
+TextTable measure_table(std::string title, const Result& result, const std::vector<Column>& columns) {
     TextTable table{std::move(title), {"benchmark"}};
     for (const Column& column : columns) table.headings.emplace_back(column.heading);
-    for (const Benchmark& benchmark : result.benchmarks) {
-        if (benchmark.runs.empty()) continue;
-        TextTable::Row& row = table.rows.emplace_back(1, benchmark.name);
-        for (const Column& column : columns)
-            row.push_back(column.measure ? cell_text(benchmark, column.measure)
-                                         : std::to_string(benchmark.run_count()));
-    }
+    for (const Benchmark& benchmark : result.benchmarks) add_row(table, {benchmark.name}, benchmark, columns);
     return table;
 }
 
@@ -50,11 +51,30 @@ TextTable frame_table(const Result& result) {
                          {{"median", "frame_ms"},
                           {"p95", "p95_ms"},
                           {"p99", "p99_ms"},
+                          {"max", "max_ms"},
                           {"FPS", "fps"},
                           {"1% low", "low_1_percent_fps"},
                           {"spread", "spread"},
                           {"runs", nullptr},
                           {"frames", "frames"}});
+}
+
+TextTable tail_table(const Result& baseline, const Result& candidate) {
+    constexpr std::array<Column, 7> columns{{{"p95", "p95_ms"},
+                                             {"p99", "p99_ms"},
+                                             {"max", "max_ms"},
+                                             {"FPS", "fps"},
+                                             {"1% low", "low_1_percent_fps"},
+                                             {"spread", "spread"},
+                                             {"frames", "frames"}}};
+    TextTable table{"All frames together, disturbed runs included", {"benchmark", "side"}, 2};
+    for (const Column& column : columns) table.headings.emplace_back(column.heading);
+    for (const Benchmark& benchmark : candidate.benchmarks) {
+        if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
+            add_row(table, {benchmark.name, "baseline"}, *other, columns);
+        add_row(table, {benchmark.name, "candidate"}, benchmark, columns);
+    }
+    return table;
 }
 
 TextTable breakdown_table(const Result& result) {

@@ -7,6 +7,8 @@ namespace frameproof::bench {
 /// A table with nothing to show has no rows.
 
 TextTable frame_table(const Result& result);
+/// Of both sides. It has no median, since a comparison gives the typical time in its own way.
+TextTable tail_table(const Result& baseline, const Result& candidate);
 TextTable breakdown_table(const Result& result);
 TextTable counter_table(const Result& result);
 TextTable setup_table(const Result& result);

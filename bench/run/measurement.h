@@ -2,15 +2,16 @@
 
 #include "bench/judge/interleave.h"
 #include "bench/judge/outcome.h"
-#include "bench/run/contender.h"
+#include "bench/run/runner.h"
 
 namespace frameproof::bench {
 
 /// How a baseline that is measured now differs from the candidate.
 struct Against {
-    [[nodiscard]] bool is_wanted() const { return input || program || !options.entries().empty(); }
+    [[nodiscard]] bool is_wanted() const { return input || !command.empty() || program || !options.entries().empty(); }
 
     std::optional<Path> input;
+    std::vector<std::string> command;
     std::optional<Path> program;
     Options options;
 };
@@ -18,12 +19,16 @@ struct Against {
 /// All that `frameproof bench` is asked to do.
 struct Measurement {
     Path program;
-    Path input; // or a suite
+    Path input;                       // or a suite
+    std::vector<std::string> command; // in place of an input
     Options options;
     std::vector<std::string> sweeps;
     Selection selection;
     Sampling sampling;
+    bool allow_busy_wait = true;
+    CaptureOptions capture;
     Schedule schedule;
+    std::string label;
 
     std::optional<Path> stored_baseline;
     Against against;
@@ -37,6 +42,6 @@ inline constexpr size_t default_runs = 10;
 using RunListener = std::function<void(const Benchmark&, const Run&)>;
 
 /// Measures and judges. Throws Error for what stops every benchmark, and does so before the timed runs if it can.
-Outcome measure(const Measurement& measurement, const Launcher& launch, const RunListener& listener);
+Outcome measure(const Measurement& measurement, const Launchers& launchers, const RunListener& listener);
 
 } // namespace frameproof::bench

@@ -1,6 +1,7 @@
 #include "bench/run/measurement.h"
 
 #include "bench/judge/result_file.h"
+#include "renderer/core/text.h"
 #include "renderer/image/png.h"
 #include "renderer/testing/testing.h"
 
@@ -11,9 +12,12 @@ namespace {
 class MeasurementTest : public testing::Test {
 protected:
     Outcome run() {
-        return measure(
-            measurement, [this](const Path& program, const RunRequest& request) { return answer(program, request); },
-            [](const Benchmark&, const bench::Run&) {});
+        return measure(measurement,
+                       {[this](const Path& program, const RunRequest& request) { return answer(program, request); },
+                        [this](const platform::UserCommand& command, std::string_view extension) {
+                            return write(command, extension);
+                        }},
+                       [](const Benchmark&, const bench::Run&) {});
     }
 
     RunReport answer(const Path& program, const RunRequest& request) {
@@ -28,7 +32,16 @@ protected:
                 .frames = {{.frame_ms = program == "old" ? 1.0 : 2.0}},
                 .warnings = {"the same in every run"},
                 .picture_hash = std::to_string(red),
-                .png = encode_png(Image({8, 8}, {red, 0, 0, 255}))};
+                .png = encode_png(Image({8, 8}, {red, 0, 0, 255})),
+                .can_busy_wait = can_busy_wait && program != "old"};
+    }
+
+    /// A command's first argument is what it writes, and its program is the colour of its picture.
+    std::string write(const platform::UserCommand& command, std::string_view extension) {
+        started += command.words[0][0];
+        if (command.words[0] == "crashes" && started.size() > 4) throw InputError("crashes exited with code 9");
+        if (extension == ".csv") return command.words.at(1);
+        return encode_png(Image({8, 8}, {static_cast<uint8_t>(command.words[0] == "red" ? 255 : 0), 0, 0, 255}));
     }
 
     Comparison compare() { return run().comparison.value_or(Comparison{}); }
@@ -41,7 +54,9 @@ protected:
     CapturedWarnings warnings;
     Measurement measurement{.program = "new", .input = "black.glb"};
     std::string adapter = "GPU";
+    bool can_busy_wait = false;
     std::vector<RunRequest> timed;
+    std::string started; // the first letter of each command
 };
 
 TEST_F(MeasurementTest, BenchmarksTakeTurnsAndWarnOnce) {
@@ -122,10 +137,84 @@ TEST_F(MeasurementTest, MistakesAreErrors) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short"}, [&] { run(); }));
     measurement.criteria.budgets = {parse_budget("draws=+5%")};
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"needs --baseline or --against"}, [&] { run(); }));
+    measurement.criteria.budgets.clear();
     measurement.selection.tags = {"fast"};
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"no suite"}, [&] { run(); }));
     measurement.criteria.fail_on.picture = true;
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"--fail-on needs"}, [&] { run(); }));
+}
+
+TEST_F(MeasurementTest, BothSidesWaitInTheSameWay) {
+    measurement.stored_baseline = folder.write("slept.json", to_json_text(result_json(run().candidate)));
+    can_busy_wait = true;
+    const auto spins = [&] {
+        timed.clear();
+        const bool recorded = run().candidate.uses_busy_wait();
+        for (const RunRequest& request : timed) EXPECT_EQ(request.sampling.busy_wait, recorded);
+        return recorded;
+    };
+    EXPECT_FALSE(spins());
+    measurement.stored_baseline.reset();
+    EXPECT_TRUE(spins());
+    measurement.against.program = "old";
+    EXPECT_FALSE(spins());
+    measurement.against.program = "new";
+    EXPECT_TRUE(spins());
+    measurement.allow_busy_wait = false;
+    EXPECT_FALSE(spins());
+}
+
+TEST_F(MeasurementTest, CommandsAreInterleavedAndTheSlowerPassIsNamed) {
+    measurement.command = {"new", "frame_ms,pass_ms/sky,pass_ms/fog\n900,1,800\n12,1,10\n"};
+    measurement.against.command = {"old", "frame_ms,pass_ms/sky,pass_ms/fog\n900,1,800\n10,1,8\n"};
+    measurement.criteria.budgets = {parse_budget("pass_ms/fog=9")};
+    measurement.capture.warm_up_frames = 1;
+    const Outcome outcome = run();
+    EXPECT_EQ(started, "no"
+                       "onnonoonnoon");
+    const BenchmarkChange change = outcome.comparison.value_or(Comparison{}).changes.at(0);
+    EXPECT_NEAR(change.metrics.at(0).interval.value_or(Interval{}).ratio, 1.2, 1e-9);
+    EXPECT_EQ(change.culprit.value_or(ValueChange{}).name, "fog");
+    EXPECT_EQ(outcome.budgets.at(0).value, 10);
+    EXPECT_EQ(outcome.failures().size(), 2U);
+}
+
+TEST_F(MeasurementTest, OneProcessServesEveryBenchmarkThatItReports) {
+    measurement.command = {"new", R"({"benchmarks": [{"name": "a", "real_time": 1}, {"name": "b", "real_time": 2}]})"};
+    measurement.against.command = {"old", replace_all(measurement.command[1], "2", "1")};
+    measurement.schedule.runs = 3;
+    const Comparison comparison = compare();
+    EXPECT_EQ(started.size(), 2U + 2 * 3);
+    EXPECT_EQ(comparison.changes.at(0).verdict, Verdict::unchanged);
+    EXPECT_EQ(comparison.changes.at(1).verdict, Verdict::regression);
+}
+
+TEST_F(MeasurementTest, CommandsAreAskedForPicturesOnlyWhenThoseCanFail) {
+    measurement.command = {"red", "frame_ms\n1\n"};
+    measurement.against.command = {"black", "frame_ms\n1\n"};
+    EXPECT_EQ(compare().changes.at(0).picture_difference, "");
+    measurement.criteria.fail_on.picture = true;
+    EXPECT_EQ(run().failures(), std::vector<std::string>{"the pictures differ"});
+}
+
+TEST_F(MeasurementTest, TooFewFramesForAPercentileEndAtTheFirstLook) {
+    measurement.against.program = "old";
+    measurement.criteria.rules.metrics = {"p99"};
+    EXPECT_TRUE(contains(compare().changes.at(0).metrics.at(0).advice, "raise --run-time"));
+    EXPECT_EQ(timed.size(), 8U);
+}
+
+TEST_F(MeasurementTest, WhatCannotApplyToACommandIsRefused) {
+    const auto is_refused = [&](std::string_view cause, const std::function<void()>& change) {
+        measurement = {.command = {"crashes", "frame_ms\n1\n"}};
+        change();
+        return fails_with(ExitCode::bad_input, {cause}, [&] { run(); });
+    };
+    EXPECT_TRUE(is_refused("--size is for", [&] { measurement.options.add("size", "8x8"); }));
+    EXPECT_TRUE(is_refused("--sweep cannot", [&] { measurement.sweeps = {"msaa=1,4"}; }));
+    EXPECT_TRUE(is_refused("--against-command", [&] { measurement.against.program = "old"; }));
+    EXPECT_EQ(started, "");
+    EXPECT_TRUE(is_refused("exited with code 9", [] {}));
 }
 
 } // namespace

@@ -21,34 +21,45 @@ std::vector<Workload> suite_workloads(const Path& path, const Options& options, 
     const Suite suite = load_suite(path, options);
     std::vector<Workload> workloads;
     for (const Case* each : select_cases(suite, selection))
-        if (each->is_rendered)
+        if (each->is_rendered || !each->command.empty())
             workloads.push_back({each->name, each->input, overlay(each->options, options), each->frame,
-                                 each->budget ? read_budgets(*each->budget) : std::vector<Budget>{}});
+                                 each->budget ? read_budgets(*each->budget) : std::vector<Budget>{}, each->command,
+                                 each->command_folder});
     if (workloads.empty())
         throw InputError(
             format_text("{}: nothing to time: each case is a picture from another program", to_utf8(path)));
     return workloads;
 }
 
-std::vector<Workload> plain_workloads(const Path& input, const Options& options, const Selection& selection) {
-    if (is_suite(input)) return suite_workloads(input, options, selection);
+Workload command_workload(const std::vector<std::string>& command, const Options& options) {
+    for (const auto& [name, value] : options.entries())
+        if (name != "timeout" && name != "confine" && name != "adapter" && name != "warp")
+            throw InputError(format_text("--{} is for what frameproof renders, and cannot change a command", name));
+    return {.options = options, .command = command};
+}
+
+std::vector<Workload> plain_workloads(const Subject& subject, const Options& options, const Selection& selection) {
+    if (subject.command.empty() && is_suite(subject.input)) return suite_workloads(subject.input, options, selection);
     if (!selection.filters.empty() || !selection.tags.empty() || !selection.skipped_tags.empty())
         throw InputError(
-            format_text("{}: filters and tags choose among a suite's cases, and this is no suite", to_utf8(input)));
-    return {{to_utf8(input.stem()), input, options}};
+            format_text("{}: filters and tags choose among a suite's cases, and this is no suite", subject.text()));
+    if (!subject.command.empty()) return {command_workload(subject.command, options)};
+    return {{to_utf8(subject.input.stem()), subject.input, options}};
 }
 
 } // namespace
 
-std::vector<Workload> plan_workloads(const Path& input, const Options& options, std::span<const Variation> variations,
-                                     const Selection& selection) {
+std::vector<Workload> plan_workloads(const Subject& subject, const Options& options,
+                                     std::span<const Variation> variations, const Selection& selection) {
     std::vector<Workload> workloads;
-    for (const Workload& plain : plain_workloads(input, options, selection))
+    for (const Workload& plain : plain_workloads(subject, options, selection))
         for (const Variation& variation : variations) {
+            if (!plain.command.empty() && !variation.suffix.empty())
+                throw InputError(
+                    format_text("--sweep cannot change the command {}", platform::command_text(plain.command)));
             Workload& workload = workloads.emplace_back(plain);
             workload.name += variation.suffix;
             workload.options = overlay(plain.options, variation.options);
-            for (Budget& budget : workload.budgets) budget.benchmark = workload.name;
         }
     return workloads;
 }

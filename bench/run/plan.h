@@ -3,21 +3,34 @@
 #include "bench/judge/budget.h"
 #include "bench/run/variation.h"
 #include "golden/suite/suite.h"
+#include "renderer/platform/user_command.h"
 
 namespace frameproof::bench {
 
-/// What one benchmark renders.
+/// An input to render, or a user's command to run.
 struct Workload {
-    std::string name;
+    std::string name; // empty for a command outside a suite
     Path input;
     Options options;
     std::optional<int> frame;
     std::vector<Budget> budgets; // from its suite
+    std::vector<std::string> command;
+    Path folder; // where the command runs
 };
 
-/// An input, or each selected case of a suite, at each variation. `options` replace a case's own,
+/// What the user named: a file, or else a command.
+struct Subject {
+    [[nodiscard]] std::string text() const {
+        return command.empty() ? to_utf8(input) : platform::command_text(command);
+    }
+
+    Path input; // or a suite
+    std::vector<std::string> command;
+};
+
+/// A command, an input, or each selected case of a suite, at each variation. `options` replace a case's own,
 /// and a variation's replace both. Throws InputError.
-std::vector<Workload> plan_workloads(const Path& input, const Options& options, std::span<const Variation> variations,
-                                     const Selection& selection);
+std::vector<Workload> plan_workloads(const Subject& subject, const Options& options,
+                                     std::span<const Variation> variations, const Selection& selection);
 
 } // namespace frameproof::bench

@@ -69,6 +69,7 @@ std::vector<std::string> run_arguments(const RunRequest& request) {
     if (sampling.readback) arguments.emplace_back("--readback");
     if (sampling.png) arguments.emplace_back("--png");
     if (sampling.stable_power) arguments.emplace_back("--stable-power");
+    if (sampling.busy_wait) arguments.emplace_back("--busy-wait");
     if (request.trial) arguments.emplace_back("--trial");
     if (request.frame) arguments.push_back(format_text("--frame={}", *request.frame));
     for (const auto& [name, value] : request.options.entries())
@@ -91,6 +92,7 @@ std::string encode_report(const RunReport& report) {
                              {"frames", std::move(frames)}};
     if (!report.adapter.runtime.empty()) json.set("runtime", report.adapter.runtime);
     if (!report.adapter.compiler.empty()) json.set("compiler", report.adapter.compiler);
+    if (report.can_busy_wait) json.set("can_busy_wait", true);
     return std::string(trim(to_json_text(json, false))) + '\n' + report.png;
 }
 
@@ -112,6 +114,7 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
                      .png = std::string(bytes.substr(end + 1))};
     if (const auto runtime = root.find("runtime")) report.adapter.runtime = runtime->text();
     if (const auto compiler = root.find("compiler")) report.adapter.compiler = compiler->text();
+    report.can_busy_wait = root.find("can_busy_wait").has_value();
     for (const Field& warning : root.at("warnings").items()) report.warnings.push_back(warning.text());
     for (const Field& frame : root.at("frames").items()) report.frames.push_back(read_frame(frame));
     return report;

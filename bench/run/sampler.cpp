@@ -1,10 +1,11 @@
 #include "bench/run/sampler.h"
 
 #include "bench/judge/samples.h"
+#include "bench/run/pictures.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/workers.h"
 #include "renderer/image/png.h"
 #include "renderer/load/load.h"
 #include "renderer/platform/system.h"
@@ -68,7 +69,7 @@ private:
 
 /// A sequence is timed a whole number of times, so that a quicker side is not given other frames than a slower one.
 std::vector<TimedFrame> time_frames(FrameLoop& loop, double seconds, size_t sequence_length,
-                                    const PaceListener& listener) {
+                                    const FrameRateListener& listener) {
     std::vector<TimedFrame> frames;
     const double end = loop.elapsed() + seconds;
     double second_start = loop.elapsed();
@@ -93,8 +94,7 @@ FrameStats draw_first_frame(Shot& shot, int index, bool keep_picture, RunReport&
     if (!keep_picture) return stats;
     if (frame.is_blank()) shot.refuse_blank();
     const Image image = to_image(frame.pixels());
-    const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.size.area() * sizeof(Rgba8));
-    report.picture_hash = format_text("{:016x}", hash_bytes(bytes));
+    report.picture_hash = hash_picture(image);
     report.png = encode_png(image);
     return stats;
 }
@@ -109,7 +109,7 @@ void warm_up(FrameLoop& loop, const Sampling& sampling, const FrameStats& first_
 
 } // namespace
 
-RunReport sample_frames(const RunRequest& request, const PaceListener& listener) {
+RunReport sample_frames(const RunRequest& request, const FrameRateListener& listener) {
     const Sampling& sampling = request.sampling;
     RunReport report{.version = std::string(version)};
     Timer setup(platform::performance_counter());
@@ -121,9 +121,12 @@ RunReport sample_frames(const RunRequest& request, const PaceListener& listener)
                        {"supersample", std::to_string(settings.supersample)}};
     report.measures.set("load_ms", 1000 * setup.tick());
 
+    if (sampling.busy_wait) platform::enable_busy_waiting();
     Renderer renderer(settings.device);
     if (sampling.stable_power) renderer.use_stable_power_state();
     report.adapter = renderer.adapter();
+    // Two threads spin, ours and the runtime's. A software device needs the cores for drawing.
+    report.can_busy_wait = report.adapter.kind == AdapterInfo::Kind::hardware && core_count() >= 4;
     report.measures.set("device_ms", 1000 * setup.tick());
 
     Shot shot = renderer.prepare(input);

@@ -11,12 +11,15 @@ namespace frameproof::bench {
 
 /// How one process times its frames.
 struct Sampling {
+    bool operator==(const Sampling&) const = default;
+
     double warm_up_seconds = 0.05;
     double seconds = 0.1;
     int frames_in_flight = 1;
     bool readback = false; // the copy to a readback heap is part of the frame
     bool png = false;      // and so is encoding it
     bool stable_power = false;
+    bool busy_wait = false; // for the fence, in place of sleeping
 };
 
 struct RunRequest {
@@ -38,12 +41,13 @@ struct RunReport {
     std::vector<std::string> warnings;
     std::string picture_hash; // of a trial
     std::string png;          // of a trial
+    bool can_busy_wait = false;
 };
 
 /// Told the mean time of the latest frames, in milliseconds.
-using PaceListener = std::function<void(double)>;
+using FrameRateListener = std::function<void(double)>;
 
 /// Makes one run in this process. The listener hears from it each second.
-RunReport sample_frames(const RunRequest& request, const PaceListener& listener);
+RunReport sample_frames(const RunRequest& request, const FrameRateListener& listener);
 
 } // namespace frameproof::bench

@@ -1,6 +1,7 @@
 #include "golden/run/runner.h"
 
 #include "golden/run/check.h"
+#include "golden/run/command_case.h"
 #include "golden/run/devices.h"
 #include "renderer/core/failure.h"
 #include "renderer/core/format.h"
@@ -9,6 +10,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
 #include "renderer/core/workers.h"
+#include "renderer/image/png.h"
 #include "renderer/load/load.h"
 
 #include <algorithm>
@@ -89,6 +91,8 @@ private:
             if (item.is_rendered) {
                 work->input = load_input(item.input, item.options);
                 blame(to_utf8(item.input), [&] { item.check_frame(work->input.settings.frame_count()); });
+            } else if (!item.command.empty()) {
+                work->image = decode_png(run_case_command(item), "the output of " + item.command.front());
             } else {
                 work->image = read_case_png(item, item.input);
             }

@@ -79,11 +79,24 @@ std::vector<Field> one_or_many(const Field& field) {
     return field.is<Json::Array>() ? field.items() : std::vector{field};
 }
 
+void read_command(Case& target, const Field& list) {
+    if (!list.is<Json::Array>() || list.items().empty())
+        list.fail(R"(expected the program and its arguments as a list, such as ["./engine", "--shot", "{output}"])");
+    target.command.clear();
+    for (const Field& word : list.items()) target.command.push_back(word.is<double>() ? typed_text(word) : word.text());
+    target.command_folder = std::filesystem::absolute(list.document().path).parent_path();
+    target.input = utf8_path(target.command.front());
+    target.is_rendered = false;
+}
+
 /// Whether the key is one of the case's own, rather than a render option.
 bool apply_own_key(Case& target, std::string_view key, const Field& value) {
     if (key == "input" || key == "image") {
         target.input = value.path();
         target.is_rendered = key == "input";
+        target.command.clear();
+    } else if (key == "command") {
+        read_command(target, value);
     } else if (key == "frame") {
         target.frame = static_cast<int>(value.integer(0, limits::frames - 1));
     } else if (key == "tags") {
@@ -113,14 +126,16 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
 
 std::vector<std::string_view> case_keys() {
     std::vector<std::string_view> keys{
-        "input", "image",  "frame",  "tags",  "golden", "tolerance", "tolerance-elsewhere",
-        "mask",  "ignore", "expect", "budget"};
+        "input", "image",  "frame",  "tags",   "golden", "tolerance", "tolerance-elsewhere",
+        "mask",  "ignore", "expect", "budget", "command"};
     for (const OptionSpec& spec : option_specs()) keys.push_back(spec.name);
     return keys;
 }
 
 void apply_case_keys(Case& target, const Field& object) {
     if (object.find("input") && object.find("image")) object.fail("has both 'input' and 'image'; a case takes one");
+    if (object.find("command") && (object.find("input") || object.find("image")))
+        object.fail("has a 'command' beside an 'input' or an 'image'; a case takes one");
     Options layer;
     for (const auto& [key, value] : object.members())
         if (key != "name" && key != "matrix" && !apply_own_key(target, key, value)) layer.add(key, value);

@@ -33,6 +33,7 @@ void add_file_values(Axis& axis, const Field& pattern) {
         axis.values.push_back({match.label, match.label, [file = match.path, key = axis.name](Case& target) {
                                    target.input = file;
                                    target.is_rendered = key == "input";
+                                   target.command.clear();
                                }});
 }
 

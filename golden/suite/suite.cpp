@@ -28,7 +28,8 @@ Path read_suite_header(const Field& root) {
 class CaseList {
 public:
     void add(Case made, const Field& entry) {
-        if (made.input.empty()) entry.fail("needs an 'input' to render, or an 'image' from another program");
+        if (made.input.empty())
+            entry.fail("needs an 'input' to render, or an 'image' from another program, or a 'command' that runs one");
         if (!made.checks_picture() && !made.budget)
             entry.fail("with no golden and nothing to 'expect', this case could never fail");
         const int frames = made.is_rendered ? made.options.settings().frame_count() : 1;

@@ -38,6 +38,8 @@ struct Case {
     Options options;          // the suite's defaults, under the case's own
     std::optional<int> frame; // of the sequence that the options or the scene describe
     std::vector<std::string> tags;
+    std::vector<std::string> command; // a program that makes the picture, with its arguments; `input` is then its name
+    Path command_folder;              // where it runs
 
     bool has_golden = true;
     CaseTolerance tolerance;

@@ -5,6 +5,7 @@
 #include "renderer/platform/linux/own_variable.h"
 #include "renderer/platform/runtime.h"
 #include "renderer/platform/system.h"
+#include "renderer/platform/user_command.h"
 #include "renderer/platform/worker.h"
 #include "renderer/testing/testing.h"
 
@@ -82,6 +83,8 @@ int act_as_child(const std::string& role, const std::vector<std::string>& words)
     if (role == "abandon" || role == "interrupt") start_writer(words.at(0));
     if (role == "abandon") std::_Exit(5);
     if (role == "interrupt") request_interrupt(), std::this_thread::sleep_for(60s);
+    if (role == "save") write_file(utf8_path(environment_variable("FRAMEPROOF_OUTPUT").value_or("")), words.at(0));
+    while (role == "babble") write_stdout(std::string(1 << 20, 'x'));
     if (role != "flood") return 0;
     const std::string block(1 << 20, 'x');
     std::fwrite(block.data(), 1, block.size(), stderr);
@@ -236,6 +239,40 @@ TEST(Process, AMissingProgramIsNamed) {
 TEST(Process, TheCacheFolderCanBeMovedOrTurnedOff) {
     EXPECT_EQ(run_child({"cache"}, {{"FRAMEPROOF_CACHE", "缓存/here"}}).output, "缓存/here");
     EXPECT_EQ(run_child({"cache"}, {{"FRAMEPROOF_CACHE", ""}}).output, "(none)");
+}
+
+TEST(UserCommand, IsSplitAsAShellWouldSplitIt) {
+    using Words = std::vector<std::string>;
+    EXPECT_EQ(split_command(R"( a  'b "c' "d 'e \" \n" f\ g "" h"i j"k)", false),
+              (Words{"a", "b \"c", R"(d 'e " \n)", "f g", "", "hi jk"}));
+    EXPECT_EQ(split_command("a \\\n $HOME ; > * `b`", false), (Words{"a", "$HOME", ";", ">", "*", "`b`"}));
+    EXPECT_EQ(split_command(R"(\\host\a.exe "C:\my games\b" \"c)", true),
+              (Words{R"(\\host\a.exe)", R"(C:\my games\b)", "\"c"}));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"never closed"}, [] { split_command("a 'b", false); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"no program"}, [] { split_command(" ", false); }));
+}
+
+std::string output_of_child(std::vector<std::string> words, double timeout = 60) {
+    words.insert(words.begin(), {to_utf8(program_path()), "--child"});
+    return run_user_command({words, {}, timeout}, ".csv");
+}
+
+TEST(UserCommand, IsToldItsOutputInBothWaysAndLeavesNothingBehind) {
+    const std::string written = output_of_child({"save", "--to={output}"});
+    ASSERT_TRUE(written.starts_with("--to=") && written.ends_with(".csv")) << written;
+    EXPECT_FALSE(exists(utf8_path(written.substr(5)).parent_path()));
+}
+
+TEST(UserCommand, EachWayOfFailingIsNamed) {
+    const TempFolder folder;
+    const auto is_error = [](std::vector<std::string> words, std::initializer_list<std::string_view> parts,
+                             double timeout = 60) {
+        return fails_with(ExitCode::bad_input, parts, [&] { output_of_child(words, timeout); });
+    };
+    EXPECT_TRUE(is_error({"echo"}, {"wrote nothing to the .csv file"}));
+    EXPECT_TRUE(is_error({"flood"}, {"exited with code 42; its stderr ends:\n  xxx"}));
+    EXPECT_TRUE(is_error({"babble"}, {"printed more than 64 MiB"}));
+    EXPECT_TRUE(is_error({"write", folder.argument("hang")}, {"stopped after 0.2 s", "--timeout"}, 0.2));
 }
 
 TEST(ShellQuote, LeavesPlainWordsAndMakesOthersInert) {

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] bool wait(std::chrono::milliseconds time) const;
 
 private:
+    [[nodiscard]] bool sleep(std::chrono::milliseconds time) const;
+
     HANDLE handle_;
 };
 

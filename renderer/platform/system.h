@@ -14,6 +14,11 @@ std::vector<std::string> start_program(int argc, char** argv);
 /// QueryPerformanceCounter on Windows, the monotonic clock on Linux.
 Counter performance_counter();
 
+/// From now on, this process spins while it waits for a GPU. A core that sleeps wakes late and cold, by an amount that
+/// differs from process to process. Call it before the device is made.
+void enable_busy_waiting();
+bool is_busy_waiting();
+
 bool stderr_is_terminal();
 bool stdout_is_terminal();
 

@@ -112,7 +112,7 @@ Event::~Event() {
     close(descriptor_of(handle_));
 }
 
-bool Event::wait(std::chrono::milliseconds time) const {
+bool Event::sleep(std::chrono::milliseconds time) const {
     pollfd signalled{descriptor_of(handle_), POLLIN, 0};
     return poll(&signalled, 1, static_cast<int>(time.count())) == 1;
 }

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/platform/system.h"
 
 #include <dlfcn.h>
 
@@ -50,6 +51,32 @@ PFN_vkVoidFunction VKAPI_CALL validating_entry_point(VkInstance instance, const 
     return loader_entry_point()(instance, name);
 }
 
+// The driver's own, of the one device that a process which waits busily has.
+PFN_vkGetDeviceProcAddr driver_entry_point = nullptr;
+PFN_vkWaitSemaphores driver_wait = nullptr;
+
+VkResult VKAPI_CALL spin_on_semaphores(VkDevice device, const VkSemaphoreWaitInfo* info, uint64_t timeout) {
+    if (timeout != UINT64_MAX) return driver_wait(device, info, timeout);
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT) result = driver_wait(device, info, 0);
+    return result;
+}
+
+PFN_vkVoidFunction VKAPI_CALL spinning_device_entry_point(VkDevice device, const char* name) {
+    const PFN_vkVoidFunction function = driver_entry_point(device, name);
+    if (!function || !std::string_view(name).starts_with("vkWaitSemaphores")) return function;
+    driver_wait = reinterpret_cast<PFN_vkWaitSemaphores>(function);
+    return reinterpret_cast<PFN_vkVoidFunction>(spin_on_semaphores);
+}
+
+/// A fence is signalled by a thread of vkd3d's that sleeps in the driver, so that wait is diverted too.
+PFN_vkVoidFunction VKAPI_CALL spinning_entry_point(VkInstance instance, const char* name) {
+    const PFN_vkVoidFunction function = loader_entry_point()(instance, name);
+    if (std::string_view(name) != "vkGetDeviceProcAddr") return function;
+    driver_entry_point = reinterpret_cast<PFN_vkGetDeviceProcAddr>(function);
+    return reinterpret_cast<PFN_vkVoidFunction>(spinning_device_entry_point);
+}
+
 int preference(VkPhysicalDeviceType type) {
     if (type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 0;
     return type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 2 : 1;
@@ -68,7 +95,8 @@ uint64_t video_memory(VkInstance instance, VkPhysicalDevice device) {
 } // namespace
 
 PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation) {
-    if (!validation) return loader_entry_point();
+    const PFN_vkGetInstanceProcAddr plain = loader_entry_point();
+    if (!validation) return is_busy_waiting() ? spinning_entry_point : plain;
     const auto layers = enumerate<VkLayerProperties>(VULKAN_FUNCTION(nullptr, vkEnumerateInstanceLayerProperties));
     if (std::none_of(layers.begin(), layers.end(),
                      [](const auto& layer) { return layer.layerName == validation_layer; }))

@@ -167,7 +167,7 @@ Event::~Event() {
     CloseHandle(handle_);
 }
 
-bool Event::wait(std::chrono::milliseconds time) const {
+bool Event::sleep(std::chrono::milliseconds time) const {
     return WaitForSingleObject(handle_, static_cast<DWORD>(time.count())) == WAIT_OBJECT_0;
 }
 

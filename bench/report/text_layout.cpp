@@ -1,6 +1,5 @@
-#include "bench/report/report.h"
+#include "bench/report/layout.h"
 
-#include "bench/report/summary.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
@@ -57,8 +56,7 @@ std::string markdown_table(const TextTable& table) {
 
 } // namespace
 
-std::string terminal_report(const Outcome& outcome) {
-    const Summary summary = summarise(outcome);
+std::string terminal_text(const Summary& summary) {
     std::vector<std::string> blocks;
     if (!summary.context.empty()) blocks.push_back(summary.context + '\n');
     for (const TextTable& table : summary.tables) blocks.push_back(terminal_table(table));
@@ -67,10 +65,9 @@ std::string terminal_report(const Outcome& outcome) {
     return printable(join(blocks, "\n"));
 }
 
-std::string markdown_report(const Outcome& outcome) {
-    const Summary summary = summarise(outcome);
-    std::vector<std::string> blocks{"## Benchmarks\n"};
-    if (!summary.conclusion.empty()) blocks.push_back(format_text("**{}**\n", summary.conclusion));
+std::string markdown_text(const Summary& summary) {
+    std::vector<std::string> blocks{format_text("## {}\n", summary.title)};
+    if (!summary.conclusion.empty()) blocks.push_back(format_text("**{}**\n", escape_markdown(summary.conclusion)));
     std::string findings;
     for (const std::string& finding : summary.findings) findings += format_text("- {}\n", escape_markdown(finding));
     if (!findings.empty()) blocks.push_back(findings);

@@ -1,0 +1,123 @@
+#include "bench/judge/trend.h"
+
+#include "bench/judge/comparison.h"
+#include "bench/judge/result_file.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/interrupt.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+#include "renderer/core/workers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frameproof::bench {
+namespace {
+
+std::string describe_environment(const Result& result, const Benchmark& benchmark) {
+    std::vector<std::string> parts;
+    for (const std::string key : device_keys)
+        if (result.context.contains(key)) parts.push_back(format_text("{} {}", key, result.context.at(key)));
+    if (result.uses_busy_wait()) parts.emplace_back("busy wait");
+    for (const auto& [key, value] : benchmark.settings) parts.push_back(format_text("{} {}", key, value));
+    return join(parts, "; ");
+}
+
+std::vector<TrendSeries> group_series(const std::vector<TrendResult>& results) {
+    std::vector<TrendSeries> all;
+    std::map<std::pair<std::string_view, std::string_view>, size_t> index_of;
+    for (size_t result = 0; result < results.size(); ++result)
+        for (const auto& [benchmark, environment, times] : results[result].entries) {
+            const auto [known, is_new] = index_of.try_emplace({benchmark, environment}, all.size());
+            if (is_new) all.push_back({benchmark, environment});
+            std::vector<TrendLine>& lines = all[known->second].lines;
+            for (const auto& [measure, time] : times.entries()) {
+                auto line = std::ranges::find(lines, measure, &TrendLine::measure);
+                if (line == lines.end()) line = lines.insert(line, {measure});
+                line->results.push_back(result);
+                line->times.push_back(time);
+            }
+        }
+    return all;
+}
+
+/// A step shows in the frame, the GPU and a pass at about the same result, and is one change.
+void add_changes(std::vector<TrendChange>& changes, size_t index, const TrendSeries& series, double threshold) {
+    constexpr std::ptrdiff_t same_step = 2; // results apart
+    const TrendLine& frame = series.lines.front();
+    const auto position = [&](size_t result) { return std::ranges::lower_bound(frame.results, result); };
+    const auto earlier = std::ssize(changes);
+    for (const TrendLine& line : series.lines) {
+        const auto of_other_lines = std::ssize(changes);
+        for (size_t next = 1; next < line.segments.size(); ++next) {
+            const size_t result = line.results[line.segments[next].first];
+            const ValueChange time{line.measure, line.segments[next - 1].time, line.segments[next].time};
+            const double frame_time = frame.times[position(result) - frame.results.begin()];
+            if (line.measure.starts_with(pass_prefix) && std::abs(time.added()) < threshold * frame_time) continue;
+
+            const auto apart = [&](const TrendChange& other) {
+                return std::abs(position(other.result) - position(result));
+            };
+            const auto others = std::span(changes.begin() + earlier, changes.begin() + of_other_lines);
+            const auto nearest = std::ranges::min_element(others, {}, apart);
+            if (nearest != others.end() && apart(*nearest) <= same_step)
+                nearest->parts.push_back(time);
+            else
+                changes.push_back({index, result, time});
+        }
+    }
+}
+
+} // namespace
+
+TrendResult to_trend_result(const Result& result) {
+    TrendResult kept{result.source, result.context_value("label"), result.context_value("date")};
+    for (const Benchmark& benchmark : result.benchmarks) {
+        if (!(benchmark.value("frame_ms") > 0.0)) continue;
+        std::vector<std::string> measures{"frame_ms", "gpu_ms"};
+        for (const std::string& pass : benchmark.pass_names()) measures.push_back(std::string(pass_prefix) + pass);
+        Measures times;
+        for (const std::string& measure : measures)
+            if (const auto time = benchmark.value(measure); time > 0.0) times.set(measure, *time);
+        kept.entries.push_back({benchmark.name, describe_environment(result, benchmark), std::move(times)});
+    }
+    return kept;
+}
+
+std::vector<TrendResult> read_history(std::span<const Path> paths) {
+    std::vector<Path> files;
+    for (const Path& path : paths) {
+        std::error_code absent;
+        const std::vector<Path> more = is_directory(path, absent) ? files_in(path, ".json") : std::vector{path};
+        if (more.empty()) throw InputError(format_text("{}: the folder holds no .json file", to_utf8(path)));
+        files.insert(files.end(), more.begin(), more.end());
+    }
+    if (files.size() > limits::trend_results)
+        throw InputError(format_text("there are {} results; the limit is {}", files.size(), limits::trend_results));
+    std::vector<TrendResult> results(files.size());
+    parallel_for(files.size(), [&](size_t index) {
+        throw_if_interrupted();
+        results[index] = to_trend_result(read_result(files[index]));
+    });
+    if (std::ranges::all_of(results, [](const TrendResult& result) { return result.entries.empty(); }))
+        throw InputError("no result holds a benchmark that was measured");
+    return results;
+}
+
+Trend find_trend(std::vector<TrendResult> results, double threshold) {
+    Trend trend{.results = std::move(results)};
+    trend.series = group_series(trend.results);
+    std::vector<TrendLine*> lines;
+    for (TrendSeries& series : trend.series)
+        for (TrendLine& line : series.lines) lines.push_back(&line);
+    const double risk = false_change_risk / static_cast<double>(lines.size());
+    parallel_for(lines.size(),
+                 [&](size_t index) { lines[index]->segments = find_segments(lines[index]->times, risk, threshold); });
+    for (size_t index = 0; index < trend.series.size(); ++index)
+        add_changes(trend.changes, index, trend.series[index], threshold);
+    std::ranges::stable_sort(trend.changes, {}, &TrendChange::result);
+    return trend;
+}
+
+} // namespace frameproof::bench

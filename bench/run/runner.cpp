@@ -1,0 +1,180 @@
+#include "bench/run/runner.h"
+
+#include "bench/judge/samples.h"
+#include "bench/run/pictures.h"
+#include "renderer/core/format.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/png.h"
+#include "renderer/platform/system.h"
+#include "renderer/renderer.h"
+#include "version.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace frameproof::bench {
+namespace {
+
+std::string utc_now() {
+    using namespace std::chrono;
+    const auto now = floor<seconds>(system_clock::now());
+    const year_month_day day(floor<days>(now));
+    const hh_mm_ss time(now - floor<days>(now));
+    return format_text("{}-{:02}-{:02}T{:02}:{:02}:{:02}+00:00", static_cast<int>(day.year()),
+                       static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()), time.hours().count(),
+                       time.minutes().count(), time.seconds().count());
+}
+
+/// All that was chosen and can change a time, spelled alike on every machine.
+Properties chosen_settings(const Options& options, const Sampling& sampling) {
+    constexpr std::array<std::string_view, 6> ignored{"adapter", "warp",    "timeout",
+                                                      "confine", "include", "allow-blank"};
+    Properties settings{{"frames-in-flight", std::to_string(sampling.frames_in_flight)}};
+    if (sampling.readback || sampling.png) settings["readback"] = "true";
+    if (sampling.png) settings["png"] = "true";
+    if (sampling.stable_power) settings["stable-power"] = "true";
+    for (const auto& [name, value] : options.entries()) {
+        if (value == "false" || std::ranges::find(ignored, name) != ignored.end()) continue;
+        std::string& values = settings[name];
+        if (!values.empty()) values += ' ';
+        values += name == "env" ? to_utf8(utf8_path(value).filename()) : value;
+    }
+    return settings;
+}
+
+/// A program does not say which adapter it used, so it is taken to use the one that we would.
+std::optional<AdapterInfo> presumed_adapter(const Options& options) {
+    try {
+        return Renderer(options.settings().device).adapter();
+    } catch (const DeviceError&) {
+        if (options.has("adapter")) throw;
+        return std::nullopt; // the program may need no Direct3D
+    }
+}
+
+platform::UserCommand user_command_of(const Workload& workload) {
+    const Settings settings = workload.options.settings();
+    return {workload.command, workload.folder, settings.device.timeout, settings.confine.has_value()};
+}
+
+} // namespace
+
+Runner::Runner(Path program, const Sampling& sampling, CaptureOptions capture, Launchers launchers)
+    : program_(std::move(program)), sampling_(sampling), capture_(std::move(capture)),
+      launchers_(std::move(launchers)) {
+    result_.times_frames = true;
+    result_.context = {{"date", utc_now()},
+                       {"executable", to_utf8(program_.filename())},
+                       {"num_cpus", std::to_string(core_count())},
+                       {"system", std::string(platform::system_name())}};
+}
+
+void Runner::add_benchmark(Source source, std::string name) {
+    const Workload& workload = source.workload;
+    for (const Budget& budget : workload.budgets) budgets_.emplace_back(budget).benchmark = name;
+    const bool is_command = !workload.command.empty();
+    result_.benchmarks.push_back(
+        {.name = std::move(name),
+         .origin = is_command ? Origin::command : Origin::renderer,
+         .input = is_command ? platform::command_text(workload.command) : to_utf8(workload.input)});
+    sources_.push_back(std::move(source));
+}
+
+void Runner::add(const Workload& workload) {
+    if (workload.command.empty()) return add_benchmark({workload}, workload.name);
+    const std::string own_name =
+        workload.name.empty() ? to_utf8(utf8_path(workload.command.front()).stem()) : workload.name;
+    try {
+        const auto pending = std::make_shared<PendingRuns>();
+        for (const auto& [name, run] : run_command(workload))
+            add_benchmark({workload, name, pending}, name.empty()            ? own_name
+                                                     : workload.name.empty() ? name
+                                                                             : format_text("{}/{}", own_name, name));
+    } catch (const Error& error) {
+        add_benchmark({workload}, own_name);
+        fail(sources_.size() - 1, error);
+    }
+}
+
+RunReport Runner::render(size_t index, bool trial) {
+    const Workload& workload = sources_[index].workload;
+    return launchers_.frameproof(program_, {workload.input, workload.options, sampling_, trial, workload.frame});
+}
+
+std::vector<NamedRun> Runner::run_command(const Workload& workload) const {
+    return parse_capture(launchers_.command(user_command_of(workload), ".csv"),
+                         format_text("the output of {}", workload.command.front()), capture_);
+}
+
+void Runner::record_adapter(const AdapterInfo& adapter) {
+    result_.context.insert({{"adapter", adapter.name}, {"driver", adapter.driver}});
+}
+
+std::string Runner::dry_run(size_t index, bool needs_picture) {
+    Benchmark& benchmark = result_.benchmarks[index];
+    const Workload& workload = sources_[index].workload;
+    if (!benchmark.error.empty()) return "";
+    try {
+        if (!workload.command.empty()) {
+            result_.context.emplace("frameproof_version", version);
+            if (!result_.holds(Origin::renderer) && !result_.context.contains("adapter"))
+                if (const auto adapter = presumed_adapter(workload.options)) record_adapter(*adapter);
+            if (!needs_picture) return "";
+            std::string png = launchers_.command(user_command_of(workload), ".png");
+            benchmark.picture =
+                hash_picture(decode_png(png, format_text("the output of {}", workload.command.front())));
+            return png;
+        }
+        RunReport report = render(index, true);
+        can_busy_wait_ = can_busy_wait_.value_or(true) && report.can_busy_wait;
+        result_.context["frameproof_version"] = report.version;
+        record_adapter(report.adapter);
+        if (!report.adapter.runtime.empty()) // version 1.0 reports neither
+            result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
+        benchmark.picture = report.picture_hash;
+        benchmark.settings = std::move(report.settings);
+        benchmark.settings.merge(chosen_settings(workload.options, sampling_));
+        // A suite's case can choose a device of its own.
+        if (report.adapter.name != result_.context["adapter"]) benchmark.settings["adapter"] = report.adapter.name;
+        return std::move(report.png);
+    } catch (const Error& error) {
+        fail(index, error);
+        return "";
+    }
+}
+
+void Runner::use_busy_wait() {
+    sampling_.busy_wait = true;
+    result_.context["wait"] = "busy";
+}
+
+Run Runner::run(size_t index) {
+    const auto& [workload, reported_name, pending] = sources_[index];
+    if (workload.command.empty()) {
+        RunReport report = render(index, false);
+        return summarise_run(std::move(report.frames), report.measures);
+    }
+    std::deque<Run>& waiting = (*pending)[reported_name];
+    if (waiting.empty())
+        for (auto& [name, run] : run_command(workload)) (*pending)[name].push_back(std::move(run));
+    if (waiting.empty())
+        throw InputError(format_text("{} reported no time for '{}', as it did in an earlier run; --process chooses "
+                                     "one program of a capture",
+                                     workload.command.front(), reported_name));
+    Run next = std::move(waiting.front());
+    waiting.pop_front();
+    return next;
+}
+
+void Runner::fail(size_t index, const Error& error) {
+    Benchmark& benchmark = result_.benchmarks[index];
+    benchmark.error = error.what();
+    benchmark.runs.clear(); // the runs that came before a failure are no fair sample
+    if (!failure_) failure_ = error;
+}
+
+void Runner::throw_if_all_failed() const {
+    if (failure_ && std::ranges::all_of(result_.benchmarks, &Benchmark::has_failed)) throw Error(*failure_);
+}
+
+} // namespace frameproof::bench
