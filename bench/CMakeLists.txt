@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS judge report run)
+foreach(folder IN ITEMS judge report run probe)
     add_subdirectory(${folder})
 endforeach()
 
