@@ -11,6 +11,11 @@ float ior_to_f0(float outer_ior, float inner_ior) {
     return amplitude * amplitude;
 }
 
+// KHR_materials_ior and KHR_materials_specular.
+float3 dielectric_f0(float3 specular_color, float specular, float ior) {
+    return min(ior_to_f0(1, ior) * specular_color, 1) * specular;
+}
+
 float roughness_to_alpha(float roughness) {
     return max(roughness * roughness, 0.002); // a perfect mirror would never show a point light
 }
@@ -61,11 +66,4 @@ float sheen_lobe(float3 normal, float3 to_viewer, float3 to_light, float roughne
 float3 multiple_scattering(float3 f0, float f90, float2 albedo) {
     float3 mean_fresnel = f0 + (f90 - f0) / 21;
     return (f0 * albedo.x + f90 * albedo.y) / (1 - mean_fresnel * (1 - albedo.x - albedo.y));
-}
-
-// A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers).
-float3 reflected_radiance(float3 normal, float3 to_viewer, float roughness) {
-    float alpha = roughness * roughness;
-    float3 direction = lerp(normal, reflect(-to_viewer, normal), (1 - alpha) * (sqrt(saturate(1 - alpha)) + alpha));
-    return environment_radiance(unit(direction), roughness);
 }

@@ -5,6 +5,13 @@
 #include "thin_film.hlsli"
 #endif
 
+// A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers).
+float3 reflected_radiance(float3 normal, float3 to_viewer, float roughness) {
+    float alpha = roughness * roughness;
+    float3 direction = lerp(normal, reflect(-to_viewer, normal), (1 - alpha) * (sqrt(saturate(1 - alpha)) + alpha));
+    return environment_radiance(unit(direction), roughness);
+}
+
 #ifdef TRANSMISSION
 Texture2D backdrop; // everything else in the scene, in linear light, premultiplied
 
@@ -50,7 +57,7 @@ float3 shade(Surface s) {
     float3 f0 = s.specular_color;
     s.metallic = 0;
 #else
-    float3 f0 = min(ior_to_f0(1, material.ior) * s.specular_color, 1) * s.specular;
+    float3 f0 = dielectric_f0(s.specular_color, s.specular, material.ior);
 #endif
     Fresnel film = (Fresnel)0;
 #ifdef IRIDESCENCE
