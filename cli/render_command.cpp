@@ -19,13 +19,19 @@ std::vector<std::string> expand_wildcards(const std::vector<std::string>& inputs
     return files;
 }
 
+Destination saved_output(const std::string& text) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos) throw InputError("--save: expected ID=FILE, found '" + text + "'");
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 } // namespace
 
 Command render_command() {
     auto job = std::make_shared<RenderJob>();
     Command command{
         .name = "render",
-        .summary = "Render scenes, models or pixel shaders to PNG",
+        .summary = "Render scenes, models or pixel shaders to PNG or EXR",
         .examples =
             "Examples:\n"
             "  frameproof render chair.glb -o chair.png\n"
@@ -34,10 +40,22 @@ Command render_command() {
         .arguments = {required(list_option(
                           "INPUT", "", job->inputs,
                           "A scene (.json, .xml), a model (.gltf, .glb, .obj, .stl, .ply) or a pixel shader (.hlsl)")),
-                      required(text_option(
-                          "-o,--output", "FILE", job->output,
-                          "The PNG; {name} is the input's stem, {frame} the frame number, and - is stdout"))},
+                      {.names = "-o,--output",
+                       .placeholder = "FILE",
+                       .help = "The picture: .png, or .exr for linear light. {name} is the input's stem, {frame} the "
+                               "frame number, and - is stdout",
+                       .accept =
+                           [job](const std::string& pattern) {
+                               std::erase_if(job->destinations, [](const Destination& one) { return one.id.empty(); });
+                               job->destinations.push_back({"", pattern});
+                           }},
+                      {.names = "--save",
+                       .count = Argument::Count::many,
+                       .placeholder = "ID=FILE",
+                       .help = "Also write a target or buffer of the scene, as .bin. May be repeated",
+                       .accept = [job](const std::string& text) { job->destinations.push_back(saved_output(text)); }}},
         .run = [job] {
+            if (job->destinations.empty()) throw InputError("--output is required, unless --save is given");
             job->inputs = expand_wildcards(job->inputs);
             run_render_job(*job);
             return ExitCode::ok;

@@ -1,6 +1,9 @@
+#include "renderer/image/exr.h"
 #include "renderer/image/png.h"
 #include "renderer/platform/system.h"
 #include "renderer/testing/rendering.h"
+
+#include <array>
 
 namespace frameproof {
 namespace {
@@ -28,6 +31,38 @@ TEST_F(RenderCommand, TheSameCommandGivesTheSameBytesInABatchAloneAndOnStdout) {
     for (const std::string& input : inputs)
         EXPECT_EQ(render({model(input), "-o", "-"}).output,
                   read_file(out / ("\xE5\x9B\xBE a/" + to_utf8(Path(input).stem()) + ".png")));
+}
+
+TEST_F(RenderCommand, SavesBuffersAndTargetsOfEachFrameWithNoPicture) {
+    in.write("count.hlsl", R"(uint frame; RWStructuredBuffer<uint> numbers; RWTexture2D<float> ramp;
+        [numthreads(3, 2, 1)] void main(uint3 id : SV_DispatchThreadID) {
+            numbers[id.x] = 10 * frame + id.x;
+            ramp[id.xy] = id.x + 0.5 * id.y;
+        })");
+    const std::string scene = to_utf8(in.write("count.json", R"({"version": 1, "components": {
+        "numbers": {"type": "buffer", "bytes": 12}, "ramp": {"type": "target", "format": "r32f", "size": [3, 2]}},
+        "scene": [{"type": "compute_pass", "shader": "count.hlsl"}]})"));
+    const auto result = render({scene, "--frames", "2", "--save", "numbers=" + out.argument("n{frame}.bin"), "--save",
+                                "ramp=" + out.argument("r{frame}.bin")});
+    ASSERT_EQ(result.exit_code, 0) << result.errors;
+    const auto bytes_of = [](const auto& values) {
+        return std::string(reinterpret_cast<const char*>(&values), sizeof values);
+    };
+    EXPECT_EQ(out.files().size(), 4U);
+    EXPECT_EQ(read_file(out / "n0001.bin"), bytes_of(std::array{10, 11, 12}));
+    EXPECT_EQ(read_file(out / "r0000.bin"), bytes_of(std::array{0.F, 1.F, 2.F, 0.5F, 1.5F, 2.5F}));
+    EXPECT_TRUE(
+        contains(render({scene, "--save", "numbrs=" + out.argument("a.bin")}).errors, "did you mean 'numbers'"));
+    EXPECT_TRUE(contains(
+        render({scene, "--save", "ramp=" + out.argument("a.bin"), "--save", "numbers=" + out.argument("a.bin")}).errors,
+        "the same file"));
+}
+
+TEST_F(RenderCommand, AnExrHoldsLinearLight) {
+    ASSERT_EQ(render({model("half_grey.gltf"), "--orbit", "0,90,5", "--exposure", "3", "-o", out.argument("a.exr")})
+                  .exit_code,
+              0);
+    EXPECT_EQ(decode_exr(read_file(out / "a.exr"), "a.exr").at(24, 16, 1), 4);
 }
 
 TEST_F(RenderCommand, ExpandsWildcardsThatTheShellLeft) {

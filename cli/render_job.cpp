@@ -1,11 +1,11 @@
 #include "cli/render_job.h"
 
-#include "cli/picture_names.h"
 #include "cli/terminal.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/output.h"
 #include "renderer/core/workers.h"
+#include "renderer/image/exr.h"
 #include "renderer/image/png.h"
 #include "renderer/load/load.h"
 #include "renderer/renderer.h"
@@ -18,16 +18,32 @@ namespace frameproof::cli {
 namespace {
 
 /// As many as there are cores, unless their pictures would take too much memory.
-size_t encoder_count(Size size) {
-    constexpr size_t pixels_in_flight = size_t{128} << 20;
-    return std::clamp<size_t>(pixels_in_flight / size.area(), 1, core_count());
+size_t encoder_count(const Settings& settings) {
+    constexpr size_t bytes_in_flight = size_t{512} << 20;
+    return std::clamp<size_t>(bytes_in_flight / (settings.size.area() * settings.bit_depth / 2), 1, core_count());
+}
+
+Input load_for(const RenderJob& job, size_t index) {
+    Input input = load_input(utf8_path(job.inputs[index]), job.options);
+    for (const Destination& destination : job.destinations) {
+        if (!destination.id.empty()) input.settings.outputs.push_back(destination.id);
+        if (destination.id.empty() && destination.extension() == ".exr") input.settings.bit_depth = 32;
+    }
+    // With no picture to write, none is refused for being blank.
+    if (input.settings.outputs.size() == job.destinations.size()) input.settings.allow_blank = true;
+    return input;
+}
+
+std::string encode(Frame& frame, const Destination& destination) {
+    if (!destination.id.empty())
+        return std::visit([](auto output) { return std::move(output.bytes); }, frame.output(destination.id));
+    return destination.extension() == ".exr" ? encode_exr(frame.picture()) : encode_png(frame.pixels());
 }
 
 /// Takes frames as they are submitted, and turns them into files.
 class FrameWriter {
 public:
-    FrameWriter(const RenderJob& job, const PictureNames& names, Size size)
-        : job_(job), names_(names), encoders_(encoder_count(size)) {}
+    FrameWriter(const RenderJob& job, const Settings& first) : job_(job), encoders_(encoder_count(first)) {}
 
     void write_all(Shot shot, size_t input, int frames) {
         // Some views of a turntable may well be empty; only an input that never shows is refused.
@@ -38,11 +54,13 @@ public:
                                      index + 1, frames));
             encoders_.push([=, this, frame = std::make_shared<Frame>(shot.submit({.index = index}))] {
                 if (frame->is_blank() && ++*blank_frames == frames) shot.refuse_blank();
-                const std::string png = encode_png(frame->pixels());
-                if (names_.is_stdout())
-                    write_stdout(png);
-                else
-                    files_.add(names_.path(job_.inputs[input], index), png);
+                for (const Destination& destination : job_.destinations) {
+                    const std::string bytes = encode(*frame, destination);
+                    if (destination.is_stdout())
+                        write_stdout(bytes);
+                    else
+                        files_.add(destination.path(job_.inputs[input], index), bytes);
+                }
             });
         }
     }
@@ -54,7 +72,6 @@ public:
 
 private:
     const RenderJob& job_;
-    const PictureNames& names_;
     StatusLine status_;
     OutputBatch files_;
     JobQueue encoders_;
@@ -63,19 +80,18 @@ private:
 } // namespace
 
 void run_render_job(const RenderJob& job) {
-    PictureNames names(job.output, job.inputs);
+    OutputNames names(job.destinations, job.inputs);
     const auto start_loading = [&](size_t index) {
-        return std::async(std::launch::async,
-                          [&job, index] { return load_input(utf8_path(job.inputs[index]), job.options); });
+        return std::async(std::launch::async, [&job, index] { return load_for(job, index); });
     };
     // Bad input is reported first, so a failure to make the device waits in its future.
     const Settings given = job.options.settings();
     auto opening = std::async(std::launch::async, [&] { return Renderer(given.device); });
-    Input input = load_input(utf8_path(job.inputs.front()), job.options);
+    Input input = load_for(job, 0);
     Renderer renderer = opening.get();
     DeviceSettings device = given.device;
 
-    FrameWriter writer(job, names, input.settings.size);
+    FrameWriter writer(job, input.settings);
     for (size_t index = 0; index < job.inputs.size(); ++index) {
         names.admit(job.inputs[index], input);
         // A scene file may name a device of its own.

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "cli/output_names.h"
 #include "renderer/scene/options.h"
 
 namespace frameproof::cli {
 
 struct RenderJob {
     std::vector<std::string> inputs;
-    std::string output; // a pattern, or "-"
+    std::vector<Destination> destinations;
     Options options;
 };
 

@@ -1,7 +1,11 @@
+#include "renderer/core/interrupt.h"
 #include "renderer/core/timings.h"
 #include "renderer/gpu/rules.h"
+#include "renderer/image/color.h"
 #include "renderer/shot_state.h"
 
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -15,14 +19,14 @@ struct Frame::State {
     FrameStats stats;
     bool geometry_in_view = false;
     bool finished = false;
-    std::optional<gpu::Mapping> mapping;
 };
 
 namespace {
 
 std::unique_ptr<FrameSlot> open_slot(Shot::State& shot) {
     std::unique_lock lock(shot.mutex);
-    if (shot.idle_slots.empty()) return std::make_unique<FrameSlot>(shot.workshop->device, shot.plan.most_passes());
+    if (shot.idle_slots.empty())
+        return std::make_unique<FrameSlot>(shot.context->device, static_cast<UINT>(shot.plan.passes().size()));
     std::unique_ptr<FrameSlot> slot = std::move(shot.idle_slots.back());
     shot.idle_slots.pop_back();
     lock.unlock();
@@ -40,36 +44,56 @@ bool is_all(const PixelView& view, Rgba8 background) {
     return true;
 }
 
-} // namespace
+bool is_all(const Pixels& picture, Rgba8 background) {
+    const auto level = [&](uint8_t value) {
+        return picture.format == PixelFormat::rgba32f ? from_srgb8(value) : value / 255.0;
+    };
+    const std::array<double, 4> wanted{level(background.r), level(background.g), level(background.b), 0};
+    for (int y = 0; y < picture.size.height; ++y)
+        for (int x = 0; x < picture.size.width; ++x)
+            for (int channel = 0; channel < 4; ++channel)
+                if ((channel == 3) == (background.a == 0) &&
+                    !(std::abs(picture.at(x, y, channel) - wanted[channel]) < 1e-4))
+                    return false;
+    return true;
+}
 
-Frame Shot::submit(const FrameRequest& request) {
+Frame submit_one(const std::shared_ptr<Shot::State>& shot, const FrameRequest& request) {
     const TimedPhase phase("record");
     Timer timer(platform::performance_counter());
-    FramePlan& plan = state_->plan;
-    gpu::Device& device = state_->workshop->device;
-    plan.pose(request.index);
+    gpu::Device& device = shot->context->device;
+    shot->plan.pose(request.index);
 
-    auto frame = std::make_unique<Frame::State>();
-    frame->shot = state_;
-    frame->slot = open_slot(*state_);
-    frame->request = request;
-    auto& [list, queries, readback] = *frame->slot;
-    if (request.readback && !readback)
-        readback.emplace(device, "a readback buffer", plan.picture().footprint(0).total_bytes,
-                         gpu::Buffer::Use::readback);
+    auto frame = std::make_unique<Frame::State>(Frame::State{shot, open_slot(*shot), request});
+    auto& [list, queries, readbacks] = *frame->slot;
     queries.begin_frame(list, request.timestamps, request.counters);
-    frame->geometry_in_view = plan.record(list, queries, request.index);
-    if (request.readback && readback) {
-        list.read_back(plan.picture(), *readback);
-        queries.end_pass(list, "readback");
+    try {
+        frame->geometry_in_view =
+            shot->plan.record(list, queries, request.index, request.readback ? &readbacks : nullptr);
+    } catch (...) {
+        // A pass may have submitted a part of the frame that is still running.
+        if (!device.drain(list.last_submission(), shot->plan.input().settings.device.timeout))
+            std::ignore = frame.release();
+        throw;
     }
     queries.end_frame(list);
-    frame->stats.counters = {
-        .draws = list.draw_count(), .dispatches = list.dispatch_count(), .gpu_memory_bytes = device.memory_bytes};
+    frame->stats.counters.gpu_memory_bytes = device.memory_bytes;
     frame->stats.record_seconds = timer.tick();
     frame->fence = list.submit();
     frame->stats.submit_seconds = timer.tick();
+    shot->next_index = request.index + 1;
     return Frame(std::move(frame));
+}
+
+} // namespace
+
+Frame Shot::submit(const FrameRequest& request) {
+    if (state_->plan.resources().storage.has_history())
+        for (int index = state_->next_index <= request.index ? state_->next_index : 0; index < request.index; ++index) {
+            throw_if_interrupted();
+            submit_one(state_, {.index = index, .readback = false}).wait();
+        }
+    return submit_one(state_, request);
 }
 
 Frame::Frame(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -84,7 +108,6 @@ Frame::~Frame() {
     if (!state_) return;
     try {
         wait();
-        state_->mapping.reset();
         const std::scoped_lock lock(state_->shot->mutex);
         state_->shot->idle_slots.push_back(std::move(state_->slot));
     } catch (...) {
@@ -97,7 +120,7 @@ const FrameStats& Frame::wait() {
     if (state_->finished) return state_->stats;
     const TimedPhase phase("wait for the GPU");
     const Timer timer(platform::performance_counter());
-    state_->shot->workshop->device.wait(state_->fence, state_->shot->plan.input().settings.device.timeout);
+    state_->shot->context->device.wait(state_->fence, state_->shot->plan.input().settings.device.timeout);
     state_->stats.wait_seconds = timer.total();
     state_->slot->queries.read(state_->fence, state_->stats);
     state_->finished = true;
@@ -105,20 +128,51 @@ const FrameStats& Frame::wait() {
 }
 
 PixelView Frame::pixels() {
+    const SceneResources& resources = state_->shot->plan.resources();
+    gpu::require(state_->request.readback && resources.settings.bit_depth == 8, "frame",
+                 "8-bit pixels were not asked for");
+    wait();
+    gpu::Readback& readback = state_->slot->readbacks.front();
+    return {reinterpret_cast<const Rgba8*>(readback.map(state_->fence)), resources.settings.size,
+            readback.row_pitch() / sizeof(Rgba8), resources.targets.picture.alpha};
+}
+
+Pixels Frame::picture() {
+    const SceneResources& resources = state_->shot->plan.resources();
+    if (resources.settings.bit_depth == 8) {
+        const Image image = to_image(pixels());
+        return {PixelFormat::rgba8,
+                image.size,
+                {reinterpret_cast<const char*>(image.pixels.data()), 4 * image.pixels.size()}};
+    }
     gpu::require(state_->request.readback, "frame", "its pixels were not asked for");
     wait();
-    const FramePlan& plan = state_->shot->plan;
-    if (!state_->mapping)
-        state_->mapping.emplace(state_->slot->readback.value(), state_->shot->workshop->device, state_->fence);
-    return {reinterpret_cast<const Rgba8*>(state_->mapping->data()), plan.picture().shape().size,
-            plan.picture().footprint(0).placed.Footprint.RowPitch / sizeof(Rgba8), plan.alpha()};
+    const Picture& drawn = resources.targets.picture;
+    const FormatInfo& format = drawn.target->texture.format();
+    Pixels copy{format.format, resources.settings.size, state_->slot->readbacks.front().packed(state_->fence)};
+    const std::string_view opaque =
+        format.kind == NumberKind::floating ? std::string_view("\0\0\x80\x3F", 4) : "\xFF\xFF";
+    for (size_t end = format.bytes; drawn.alpha == PixelView::Alpha::ignored && end <= copy.bytes.size();
+         end += format.bytes)
+        opaque.copy(&copy.bytes[end - opaque.size()], opaque.size());
+    return copy;
+}
+
+FrameOutput Frame::output(std::string_view name) {
+    const std::vector<NamedOutput>& outputs = state_->shot->plan.resources().outputs;
+    const auto found = std::ranges::find(outputs, name, &NamedOutput::name);
+    gpu::require(state_->request.readback && found != outputs.end(), name, "this output was not asked for");
+    wait();
+    return found->with_contents(state_->slot->readbacks.at(1 + (found - outputs.begin())).packed(state_->fence));
 }
 
 bool Frame::is_blank() {
-    const FramePlan& plan = state_->shot->plan;
-    const Settings& settings = plan.input().settings;
-    if (!plan.has_geometry() || settings.allow_blank) return false;
-    return !state_->geometry_in_view || is_all(pixels(), background_of(settings));
+    const SceneResources& resources = state_->shot->plan.resources();
+    const Settings& settings = resources.settings;
+    if (resources.draws.batches().empty() || settings.allow_blank) return false;
+    if (!state_->geometry_in_view) return true;
+    return settings.bit_depth == 8 ? is_all(pixels(), background_of(settings))
+                                   : is_all(picture(), background_of(settings));
 }
 
 } // namespace frameproof

@@ -1,12 +1,14 @@
 #include "renderer/renderer.h"
 
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
 #include "renderer/core/timings.h"
 #include "renderer/shot_state.h"
 
 namespace frameproof {
 
-struct Renderer::State : Workshop {
-    using Workshop::Workshop;
+struct Renderer::State : RenderContext {
+    using RenderContext::RenderContext;
 };
 
 std::vector<AdapterInfo> list_adapters() {
@@ -17,6 +19,18 @@ void Shot::refuse_blank() const {
     throw InputError(format_text("{}: the picture is blank: the geometry is out of view, faces away, or cannot be told "
                                  "from the background (--allow-blank accepts that)",
                                  to_utf8(state_->plan.input().scene->file)));
+}
+
+std::vector<PassInfo> Shot::passes() const {
+    const auto names_of = [](const std::set<const gpu::Resource*>& resources) {
+        std::set<std::string> names;
+        for (const gpu::Resource* resource : resources) names.insert(resource->name());
+        return std::vector(names.begin(), names.end());
+    };
+    std::vector<PassInfo> passes;
+    for (const auto& pass : state_->plan.passes())
+        passes.push_back({pass->name, names_of(pass->inputs), names_of(pass->outputs)});
+    return passes;
 }
 
 double Shot::pipeline_seconds() const {
@@ -32,8 +46,12 @@ const AdapterInfo& Renderer::adapter() const {
     return state_->device.adapter();
 }
 
+const Capabilities& Renderer::capabilities() const {
+    return state_->device.capabilities();
+}
+
 std::vector<int> Renderer::msaa_counts() const {
-    return supported_sample_counts(state_->device);
+    return capabilities().msaa_counts;
 }
 
 size_t Renderer::debug_message_count() const {

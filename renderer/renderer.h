@@ -2,7 +2,7 @@
 
 #include "renderer/core/adapter_info.h"
 #include "renderer/core/frame_stats.h"
-#include "renderer/image/image.h"
+#include "renderer/image/pixels.h"
 #include "renderer/scene/input.h"
 
 #include <memory>
@@ -15,7 +15,7 @@ std::vector<AdapterInfo> list_adapters();
 
 struct FrameRequest {
     int index = 0;        // in the input's sequence; past its end, its time goes on and a turntable comes round again
-    bool readback = true; // copy the picture to a readback heap, as the pass "readback"
+    bool readback = true; // copy the picture and the outputs to a readback heap, as the pass "readback"
     bool timestamps = false; // fill FrameStats::frame and FrameStats::passes
     bool counters = false;   // fill the counters that come from pipeline statistics
 };
@@ -32,13 +32,25 @@ public:
 
     /// Waits for the GPU. Throws DeviceError on a timeout or a lost device. The other methods call it.
     const FrameStats& wait();
-    /// The picture, in the readback heap. Valid while this frame lives.
+    /// An 8-bit picture, in the readback heap. Valid while this frame lives.
     PixelView pixels();
+    /// A copy of the picture at Settings::bit_depth: rgba8 or rgba16 with straight alpha, or rgba32f, in which the
+    /// scene is premultiplied and a shader's output is as it wrote it.
+    Pixels picture();
+    /// One of Settings::outputs. The layers of a target lie one below another.
+    FrameOutput output(std::string_view name);
     /// Whether the scene has geometry of which nothing shows, and the settings do not allow that.
     bool is_blank();
 
 private:
     std::unique_ptr<State> state_;
+};
+
+/// The names of the resources that a pass uses. A scene file's have their ids.
+struct PassInfo {
+    std::string name;
+    std::vector<std::string> reads;
+    std::vector<std::string> writes;
 };
 
 /// An input on the GPU: uploaded, with its targets and pipelines made.
@@ -47,11 +59,14 @@ public:
     struct State;
     explicit Shot(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
-    /// Records and submits one frame, without waiting for it.
+    /// Records and submits one frame, without waiting for it. When a target or buffer persists, the frames before it
+    /// run first, unless the last of them was the last one submitted.
     Frame submit(const FrameRequest& request = {});
     /// Throws the InputError that explains a blank picture.
     [[noreturn]] void refuse_blank() const;
 
+    /// In the order in which they run.
+    [[nodiscard]] std::vector<PassInfo> passes() const;
     /// The part of Renderer::prepare that went into shaders and pipelines. A driver may leave more for the first frame.
     [[nodiscard]] double pipeline_seconds() const;
 
@@ -66,6 +81,7 @@ public:
     explicit Renderer(const DeviceSettings& settings = {});
 
     [[nodiscard]] const AdapterInfo& adapter() const;
+    [[nodiscard]] const Capabilities& capabilities() const;
     [[nodiscard]] std::vector<int> msaa_counts() const;
     /// How many errors and warnings the debug layer has given. Each also goes to warn().
     [[nodiscard]] size_t debug_message_count() const;
@@ -74,7 +90,7 @@ public:
 
     /// The device is this renderer's, whatever the input's settings name; only their timeout applies.
     Shot prepare(const Input& input);
-    /// One frame, from start to finish. A blank picture is an InputError.
+    /// One 8-bit frame, from start to finish. A blank picture is an InputError.
     Image render(const Input& input, int frame = 0);
 
 private:

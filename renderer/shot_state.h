@@ -11,14 +11,16 @@ struct FrameSlot {
 
     gpu::CommandList list;
     gpu::FrameQueries queries;
-    std::optional<gpu::Buffer> readback;
+    std::deque<gpu::Readback> readbacks; // the picture, then the outputs
 };
 
 struct Shot::State {
-    State(std::shared_ptr<Workshop> shared, const Input& input) : workshop(std::move(shared)), plan(*workshop, input) {}
+    State(std::shared_ptr<RenderContext> shared, const Input& input)
+        : context(std::move(shared)), plan(*context, input) {}
 
-    std::shared_ptr<Workshop> workshop;
+    std::shared_ptr<RenderContext> context;
     FramePlan plan;
+    int next_index = 0; // the frame that what persists is ready for
     std::mutex mutex;
     std::vector<std::unique_ptr<FrameSlot>> idle_slots;
 };

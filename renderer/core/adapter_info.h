@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace frameproof {
 
@@ -18,6 +19,20 @@ struct AdapterInfo {
     std::string compiler;      // the built-in HLSL compiler and its version
 
     bool operator==(const AdapterInfo&) const = default;
+};
+
+/// What a device can do.
+struct Capabilities {
+    int shader_model = 51; // ten times the highest, so 60 is 6.0
+    int binding_tier = 1;
+    int wave_size = 0; // the fewest lanes; 0 without wave operations
+    bool doubles = false;
+    bool int64 = false;
+    bool native_16_bit = false;
+    bool typed_uav_loads = false; // of formats other than r32f, r32u and r32i
+    bool rasterizer_ordered_views = false;
+    bool layer_from_any_stage = false; // SV_RenderTargetArrayIndex without a geometry shader
+    std::vector<int> msaa_counts;
 };
 
 } // namespace frameproof

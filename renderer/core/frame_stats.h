@@ -32,8 +32,9 @@ struct FrameStats {
 
     uint64_t gpu_ticks_per_second = 0;
     GpuSpan frame;
-    std::vector<GpuSpan> passes; // in order; users' passes have their own names
-    FrameCounters counters;
+    std::vector<GpuSpan> passes;              // in order, each with a name of its own
+    FrameCounters counters;                   // of all passes together
+    std::vector<FrameCounters> pass_counters; // one for each of `passes`, with no memory
 };
 
 } // namespace frameproof

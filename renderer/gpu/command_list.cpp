@@ -21,10 +21,6 @@ D3D12_TEXTURE_COPY_LOCATION buffer_location(const Buffer& buffer, const D3D12_PL
     return location;
 }
 
-UINT subresource_of(const TargetView& target) {
-    return target.texture->shape().mips > 1 ? static_cast<UINT>(target.mip) : all_subresources;
-}
-
 } // namespace
 
 CommandList::CommandList(Device& device, Use use) : device_(device), use_(use), upload_(device) {
@@ -35,16 +31,25 @@ CommandList::CommandList(Device& device, Use use) : device_(device), use_(use), 
         "create a command list");
 }
 
-void CommandList::reset() {
+void CommandList::resume() {
     require(device_.has_reached(submitted_), "command list", "it is reset only after its fence");
     device_.check(allocator_->Reset(), "reset a command allocator");
     device_.check(list_->Reset(allocator_.Get(), nullptr), "reset a command list");
+}
+
+void CommandList::reset() {
+    resume();
     upload_.rewind();
     draws_ = dispatches_ = 0;
 }
 
+void CommandList::begin_event(const std::string& name) {
+    constexpr UINT ansi_text = 1; // as PIX and RenderDoc read the metadata
+    list_->BeginEvent(ansi_text, name.c_str(), static_cast<UINT>(name.size() + 1));
+}
+
 FenceValue CommandList::submit() {
-    require(use_ == Use::execution, "command list", "a rehearsal has no barriers, so it is never submitted");
+    require(use_ == Use::execution, "command list", "a warm-up list has no barriers, so it is never submitted");
     flush_barriers();
     device_.check(list_->Close(), "record a command list");
     states_.decay();
@@ -55,19 +60,25 @@ void CommandList::transition(Resource& resource, D3D12_RESOURCE_STATES state, UI
     if (use_ == Use::execution) states_.transition(resource.tracked(), state, subresource);
 }
 
+void CommandList::transition(Texture& texture, D3D12_RESOURCE_STATES state, std::optional<int> mip,
+                             std::optional<int> layer) {
+    const int mips = texture.shape().mips;
+    if (texture.array_size() == 1) layer.reset();
+    if ((!mip || mips == 1) && !layer) return transition(texture, state);
+    for (int index = 0; index < mips * texture.array_size(); ++index)
+        if ((!mip || index % mips == *mip) && (!layer || index / mips == *layer))
+            transition(texture, state, static_cast<UINT>(index));
+}
+
 void CommandList::use(const View& view) {
-    const auto state = [](bool writable) {
-        return writable ? D3D12_RESOURCE_STATE_UNORDERED_ACCESS
-                        : D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
-    };
-    if (const auto* texture = std::get_if<TextureView>(&view)) {
-        const TextureDesc& shape = texture->texture->shape();
-        if (!texture->mip) transition(*texture->texture, state(texture->writable));
-        for (int layer = 0; texture->mip && layer < shape.layers; ++layer)
-            transition(*texture->texture, state(texture->writable),
-                       static_cast<UINT>(layer * shape.mips + *texture->mip));
-    }
-    if (const auto* buffer = std::get_if<BufferView>(&view)) transition(*buffer->buffer, state(buffer->writable));
+    const auto state =
+        is_writable(view) ? D3D12_RESOURCE_STATE_UNORDERED_ACCESS
+                          : D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+    if (const auto* texture = std::get_if<TextureView>(&view))
+        return transition(*texture->texture, state, texture->mip, {});
+    const auto& buffer = std::get<BufferView>(view);
+    transition(*buffer.buffer, state);
+    if (buffer.counter) transition(*buffer.counter, state);
 }
 
 void CommandList::flush_barriers() {
@@ -80,11 +91,12 @@ void CommandList::flush_barriers() {
 void CommandList::set_targets(std::span<const TargetView> colors, const TargetView* depth, bool writes_depth) {
     std::array<D3D12_CPU_DESCRIPTOR_HANDLE, D3D12_SIMULTANEOUS_RENDER_TARGET_COUNT> handles{};
     for (size_t index = 0; index < colors.size(); ++index) {
-        transition(*colors[index].texture, D3D12_RESOURCE_STATE_RENDER_TARGET, subresource_of(colors[index]));
+        transition(*colors[index].texture, D3D12_RESOURCE_STATE_RENDER_TARGET, colors[index].mip, colors[index].layer);
         handles.at(index) = colors[index].handle;
     }
     if (depth)
-        transition(*depth->texture, writes_depth ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_DEPTH_READ);
+        transition(*depth->texture, writes_depth ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_DEPTH_READ,
+                   depth->mip, depth->layer);
     flush_barriers();
     list_->OMSetRenderTargets(static_cast<UINT>(colors.size()), handles.data(), FALSE,
                               !depth         ? nullptr
@@ -107,21 +119,23 @@ void CommandList::shift_viewport(float x, float y) {
 
 void CommandList::clear(const TargetView& target) {
     Texture& texture = *target.texture;
-    transition(texture, texture.is_depth() ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_RENDER_TARGET,
-               subresource_of(target));
+    transition(texture,
+               texture.format().is_depth() ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_RENDER_TARGET,
+               target.mip, target.layer);
     flush_barriers();
-    if (!texture.is_depth()) {
+    if (!texture.format().is_depth()) {
         list_->ClearRenderTargetView(target.handle, texture.shape().clear_color.data(), 0, nullptr);
         return;
     }
     const bool has_stencil = texture.shape().format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT;
     list_->ClearDepthStencilView(
-        target.handle, has_stencil ? D3D12_CLEAR_FLAG_DEPTH | D3D12_CLEAR_FLAG_STENCIL : D3D12_CLEAR_FLAG_DEPTH, 1, 0,
-        0, nullptr);
+        target.handle, has_stencil ? D3D12_CLEAR_FLAG_DEPTH | D3D12_CLEAR_FLAG_STENCIL : D3D12_CLEAR_FLAG_DEPTH,
+        texture.shape().clear_depth, 0, 0, nullptr);
 }
 
 void CommandList::resolve(Texture& multisampled, Texture& destination) {
-    require(can_resolve(multisampled.shape().format), multisampled.name(), "depth and integer formats do not resolve");
+    require(!multisampled.format().is_depth() && !multisampled.format().is_integer(), multisampled.name(),
+            "depth and integer formats do not resolve");
     transition(multisampled, D3D12_RESOURCE_STATE_RESOLVE_SOURCE);
     transition(destination, D3D12_RESOURCE_STATE_RESOLVE_DEST);
     flush_barriers();
@@ -141,13 +155,14 @@ void CommandList::copy(Resource& source, Resource& destination) {
     list_->CopyResource(destination.native(), source.native());
 }
 
-void CommandList::write(Texture& texture, UINT subresource, const void* rows) {
+size_t CommandList::write(Texture& texture, UINT subresource, const void* texels) {
     Texture::Footprint footprint = texture.footprint(subresource);
     const UploadArena::Allocation staging = upload_.allocate(footprint.total_bytes);
     const D3D12_SUBRESOURCE_FOOTPRINT& layout = footprint.placed.Footprint;
-    for (uint64_t row = 0; row < layout.Height; ++row)
+    const uint64_t rows = uint64_t{footprint.rows} * layout.Depth;
+    for (uint64_t row = 0; row < rows; ++row)
         std::memcpy(staging.data + row * layout.RowPitch,
-                    static_cast<const std::byte*>(rows) + row * footprint.row_bytes, footprint.row_bytes);
+                    static_cast<const std::byte*>(texels) + row * footprint.row_bytes, footprint.row_bytes);
 
     footprint.placed.Offset = staging.offset;
     transition(texture, D3D12_RESOURCE_STATE_COPY_DEST);
@@ -155,14 +170,17 @@ void CommandList::write(Texture& texture, UINT subresource, const void* rows) {
     const auto to = texture_location(texture, subresource);
     const auto from = buffer_location(*staging.buffer, footprint.placed);
     list_->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+    return rows * footprint.row_bytes;
 }
 
-void CommandList::read_back(Texture& texture, Buffer& destination) {
+void CommandList::read_back(Texture& texture, Buffer& destination, UINT subresource, uint64_t offset) {
     transition(texture, D3D12_RESOURCE_STATE_COPY_SOURCE);
     transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);
     flush_barriers();
-    const auto to = buffer_location(destination, texture.footprint(0).placed);
-    const auto from = texture_location(texture, 0);
+    D3D12_PLACED_SUBRESOURCE_FOOTPRINT footprint = texture.footprint(subresource).placed;
+    footprint.Offset = offset;
+    const auto to = buffer_location(destination, footprint);
+    const auto from = texture_location(texture, subresource);
     list_->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
 }
 
@@ -183,6 +201,14 @@ void CommandList::dispatch(UINT x, UINT y, UINT z) {
             "it has at most 65,535 groups each way");
     flush_barriers();
     list_->Dispatch(x, y, z);
+    ++dispatches_;
+}
+
+void CommandList::dispatch(ID3D12CommandSignature* signature, Buffer& arguments, uint64_t offset) {
+    // The shader may read the same buffer.
+    transition(arguments, D3D12_RESOURCE_STATE_GENERIC_READ);
+    flush_barriers();
+    list_->ExecuteIndirect(signature, 1, arguments.native(), offset, nullptr, 0);
     ++dispatches_;
 }
 

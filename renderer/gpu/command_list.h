@@ -8,8 +8,8 @@ namespace frameproof::gpu {
 /// A command list with its allocator and upload memory. Its commands put their resources in the right states.
 class CommandList {
 public:
-    /// A rehearsal is never submitted, and leaves the states of resources alone, so any thread may record one.
-    enum class Use : uint8_t { execution, rehearsal };
+    /// A warm-up list is never submitted, and leaves the states of resources alone, so any thread may record one.
+    enum class Use : uint8_t { execution, warm_up };
 
     /// It starts open for recording.
     explicit CommandList(Device& device, Use use = Use::execution);
@@ -21,6 +21,13 @@ public:
     /// Opens it again. Its last submission must have finished.
     void reset();
     FenceValue submit();
+    /// Opens it again after its fence, keeping its upload memory and counts, to go on with the same frame.
+    void resume();
+    [[nodiscard]] FenceValue last_submission() const { return submitted_; }
+
+    /// Names the commands between these two in graphics debuggers.
+    void begin_event(const std::string& name);
+    void end_event() { list_->EndEvent(); }
 
     void transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource = all_subresources);
     /// Readies what a view refers to, for shaders of any stage.
@@ -32,25 +39,29 @@ public:
     void set_targets(std::span<const TargetView> colors, const TargetView* depth = nullptr, bool writes_depth = true);
     /// Moves the viewport that set_targets chose by that many pixels.
     void shift_viewport(float x, float y);
-    /// To its clear colour, or to the far plane and stencil 0.
+    /// To its clear colour, or to its clear depth and stencil 0.
     void clear(const TargetView& target);
     void resolve(Texture& multisampled, Texture& destination);
 
     void copy(const UploadArena::Allocation& source, Buffer& destination, uint64_t offset, uint64_t size);
     /// The whole of one to the other, which has its size and, but for sRGB, its format.
     void copy(Resource& source, Resource& destination);
-    /// Uploads a subresource whose rows are packed tightly.
-    void write(Texture& texture, UINT subresource, const void* rows);
-    /// Copies the first subresource to the start of a readback buffer, laid out as its footprint says.
-    void read_back(Texture& texture, Buffer& destination);
+    /// Uploads a subresource from the front of `texels`, whose rows are packed tightly. Returns the bytes that it took.
+    size_t write(Texture& texture, UINT subresource, const void* texels);
+    /// Copies a subresource to a readback buffer, laid out as its footprint says.
+    void read_back(Texture& texture, Buffer& destination, UINT subresource = 0, uint64_t offset = 0);
 
     void draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance);
     void draw_indexed(UINT indices, UINT instances, UINT first_index, INT base_vertex, UINT first_instance);
     void dispatch(UINT x, UINT y, UINT z);
+    /// Takes the three counts from a buffer.
+    void dispatch(ID3D12CommandSignature* signature, Buffer& arguments, uint64_t offset);
     [[nodiscard]] uint64_t draw_count() const { return draws_; }
     [[nodiscard]] uint64_t dispatch_count() const { return dispatches_; }
 
 private:
+    void transition(Texture& texture, D3D12_RESOURCE_STATES state, std::optional<int> mip, std::optional<int> layer);
+
     Device& device_;
     Use use_;
     UploadArena upload_;

@@ -54,7 +54,7 @@ TEST_F(Commands, TexturesOfAnyWidthMakeTheRoundTrip) {
 TEST_F(Commands, EachMipOfEachLayerLandsInItsPlace) {
     Texture layers(
         device, "layers",
-        {.size = {2, 2}, .format = DXGI_FORMAT_R32_UINT, .shape = TextureDesc::Shape::array, .layers = 2, .mips = 2});
+        {.size = {2, 2}, .format = DXGI_FORMAT_R32_UINT, .shape = TextureShape::array, .layers = 2, .mips = 2});
     for (UINT subresource = 0; subresource < 4; ++subresource)
         list.write(layers, subresource, std::vector(4, 10 + subresource).data());
     Buffer result(device, "result", 8, Buffer::Use::gpu_write);
@@ -114,15 +114,17 @@ TEST_F(Commands, QueriesGiveOrderedTimestampsAndTheWorkDone) {
     FrameQueries queries(device, 2);
     queries.begin_frame(list, true, true);
     for (const char* pass : {"first", "second"}) {
+        queries.begin_pass(list, pass);
         draw_columns(target, 4);
-        queries.end_pass(list, pass);
+        queries.end_pass(list);
     }
-    EXPECT_TRUE(breaks_rule("no room", [&] { queries.end_pass(list, "third"); }));
+    EXPECT_TRUE(breaks_rule("no room", [&] { queries.begin_pass(list, "third"); }));
     queries.end_frame(list);
     FrameStats stats;
     queries.read(run(), stats);
 
     EXPECT_EQ(stats.counters.primitives, 2U);
+    EXPECT_EQ(stats.pass_counters.at(1).primitives, 1U);
     EXPECT_GT(stats.gpu_ticks_per_second, 0U);
     ASSERT_EQ(stats.passes.size(), 2U);
     const auto& [name, begin, end] = stats.passes[1];

@@ -29,11 +29,20 @@ UINT DescriptorHeap::allocate(UINT count) {
     return used_ - count;
 }
 
-Descriptors::Descriptors(Device& device, UINT view_capacity, UINT target_capacity)
+D3D_SRV_DIMENSION natural_dimension(const TextureDesc& texture) {
+    switch (texture.shape) {
+    case TextureShape::line: return D3D_SRV_DIMENSION_TEXTURE1D;
+    case TextureShape::volume: return D3D_SRV_DIMENSION_TEXTURE3D;
+    case TextureShape::array: return D3D_SRV_DIMENSION_TEXTURE2DARRAY;
+    case TextureShape::cube:
+        return texture.layers > 6 ? D3D_SRV_DIMENSION_TEXTURECUBEARRAY : D3D_SRV_DIMENSION_TEXTURECUBE;
+    default: return texture.samples > 1 ? D3D_SRV_DIMENSION_TEXTURE2DMS : D3D_SRV_DIMENSION_TEXTURE2D;
+    }
+}
+
+Descriptors::Descriptors(Device& device, UINT view_capacity)
     : device_(device), views_(device, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, view_capacity),
-      samplers_(device, D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE),
-      color_targets_(device, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, target_capacity),
-      depth_targets_(device, D3D12_DESCRIPTOR_HEAP_TYPE_DSV, target_capacity) {}
+      samplers_(device, D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE) {}
 
 D3D12_GPU_DESCRIPTOR_HANDLE Descriptors::view_table(std::span<const View> views) {
     const UINT first = views_.allocate(static_cast<UINT>(views.size()));
@@ -53,54 +62,64 @@ D3D12_GPU_DESCRIPTOR_HANDLE Descriptors::sampler_table(std::span<const D3D12_SAM
     return samplers_.gpu(table->second);
 }
 
-TargetView Descriptors::target_view(Texture& texture, int mip, int layer) {
+D3D12_CPU_DESCRIPTOR_HANDLE Descriptors::allocate_target(D3D12_DESCRIPTOR_HEAP_TYPE type) {
+    std::vector<DescriptorHeap>& heaps = target_heaps_[type];
+    if (heaps.empty() || heaps.back().room() == 0) heaps.emplace_back(device_, type, 64);
+    return heaps.back().cpu(heaps.back().allocate(1));
+}
+
+TargetView Descriptors::target_view(Texture& texture, int mip, std::optional<int> layer) {
     const TextureDesc& shape = texture.shape();
-    if (!texture.is_depth()) {
-        D3D12_RENDER_TARGET_VIEW_DESC desc{shape.format, shape.samples > 1 ? D3D12_RTV_DIMENSION_TEXTURE2DMS
-                                                                           : D3D12_RTV_DIMENSION_TEXTURE2D};
-        desc.Texture2D = {static_cast<UINT>(mip), 0};
-        const D3D12_CPU_DESCRIPTOR_HANDLE handle = color_targets_.cpu(color_targets_.allocate(1));
-        device_->CreateRenderTargetView(texture.native(), &desc, handle);
-        return {&texture, mip, handle};
+    const auto level = static_cast<UINT>(mip);
+    const auto first = static_cast<UINT>(layer.value_or(0));
+    const auto count = static_cast<UINT>(layer ? 1 : texture.slices(mip));
+    const bool layered = shape.shape == TextureShape::array || shape.shape == TextureShape::cube;
+    TargetView view{&texture, mip, layer};
+    if (texture.format().is_depth()) {
+        D3D12_DEPTH_STENCIL_VIEW_DESC desc{shape.format, layered             ? D3D12_DSV_DIMENSION_TEXTURE2DARRAY
+                                                         : shape.samples > 1 ? D3D12_DSV_DIMENSION_TEXTURE2DMS
+                                                                             : D3D12_DSV_DIMENSION_TEXTURE2D};
+        desc.Texture2DArray = {level, first, count}; // a flat view reads only the first member
+        view.handle = allocate_target(D3D12_DESCRIPTOR_HEAP_TYPE_DSV);
+        device_->CreateDepthStencilView(texture.native(), &desc, view.handle);
+        desc.Flags = D3D12_DSV_FLAG_READ_ONLY_DEPTH;
+        if (shape.format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT) desc.Flags |= D3D12_DSV_FLAG_READ_ONLY_STENCIL;
+        view.read_only_handle = allocate_target(D3D12_DESCRIPTOR_HEAP_TYPE_DSV);
+        device_->CreateDepthStencilView(texture.native(), &desc, view.read_only_handle);
+        return view;
     }
-    D3D12_DEPTH_STENCIL_VIEW_DESC desc{shape.format, shape.samples > 1 ? D3D12_DSV_DIMENSION_TEXTURE2DMS
-                                                                       : D3D12_DSV_DIMENSION_TEXTURE2D};
-    if (shape.shape == TextureDesc::Shape::array) {
-        desc.ViewDimension = D3D12_DSV_DIMENSION_TEXTURE2DARRAY;
-        desc.Texture2DArray = {0, static_cast<UINT>(layer), 1};
-    }
-    const UINT first = depth_targets_.allocate(2);
-    device_->CreateDepthStencilView(texture.native(), &desc, depth_targets_.cpu(first));
-    desc.Flags = D3D12_DSV_FLAG_READ_ONLY_DEPTH;
-    if (shape.format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT) desc.Flags |= D3D12_DSV_FLAG_READ_ONLY_STENCIL;
-    device_->CreateDepthStencilView(texture.native(), &desc, depth_targets_.cpu(first + 1));
-    return {&texture, 0, depth_targets_.cpu(first), depth_targets_.cpu(first + 1)};
+    // Both enumerations number their dimensions alike, and each view's members begin as an array's do.
+    const auto dimension = layered ? D3D_SRV_DIMENSION_TEXTURE2DARRAY : natural_dimension(shape);
+    D3D12_RENDER_TARGET_VIEW_DESC desc{shape.format, static_cast<D3D12_RTV_DIMENSION>(dimension)};
+    desc.Texture2DArray = {level, first, count, 0};
+    view.handle = allocate_target(D3D12_DESCRIPTOR_HEAP_TYPE_RTV);
+    device_->CreateRenderTargetView(texture.native(), &desc, view.handle);
+    return view;
 }
 
 void Descriptors::write(const TextureView& view, D3D12_CPU_DESCRIPTOR_HANDLE handle) {
-    const TextureDesc& shape = view.texture->shape();
+    const Texture& texture = *view.texture;
+    const TextureDesc& shape = texture.shape();
+    const auto dimension = view.dimension == D3D_SRV_DIMENSION_UNKNOWN ? natural_dimension(shape) : view.dimension;
+    const auto first_mip = static_cast<UINT>(view.mip.value_or(0));
+    const auto slices = static_cast<UINT>(texture.slices(view.mip.value_or(0)));
     if (view.writable) {
-        require(shape.unordered_access, view.texture->name(), "it was not created for unordered access");
-        device_->CreateUnorderedAccessView(view.texture->native(), nullptr, nullptr, handle);
+        require(shape.unordered_access, texture.name(), "it was not created for unordered access");
+        D3D12_UNORDERED_ACCESS_VIEW_DESC desc{shape.format, static_cast<D3D12_UAV_DIMENSION>(dimension)};
+        desc.Texture2DArray = {first_mip, 0, slices, 0};
+        device_->CreateUnorderedAccessView(texture.native(), nullptr, &desc, handle);
         return;
     }
-    require(shape.sampled, view.texture->name(), "it was not created for sampling");
-    const auto first_mip = static_cast<UINT>(view.mip.value_or(0));
-    const auto mips = static_cast<UINT>(view.mip ? 1 : shape.mips);
-    D3D12_SHADER_RESOURCE_VIEW_DESC desc{view.texture->sampled_format(), D3D12_SRV_DIMENSION_TEXTURE2D,
+    require(shape.sampled, texture.name(), "it was not created for sampling");
+    const FormatInfo& format = texture.format();
+    D3D12_SHADER_RESOURCE_VIEW_DESC desc{format.is_depth() ? static_cast<DXGI_FORMAT>(format.sampled_as) : shape.format,
+                                         static_cast<D3D12_SRV_DIMENSION>(dimension),
                                          D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
-    if (shape.samples > 1) {
-        desc.ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2DMS;
-    } else if (shape.shape == TextureDesc::Shape::cube) {
-        desc.ViewDimension = D3D12_SRV_DIMENSION_TEXTURECUBE;
-        desc.TextureCube = {first_mip, mips, 0};
-    } else if (shape.shape == TextureDesc::Shape::array) {
-        desc.ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2DARRAY;
-        desc.Texture2DArray = {first_mip, mips, 0, static_cast<UINT>(shape.layers), 0, 0};
-    } else {
-        desc.Texture2D = {first_mip, mips, 0, 0};
-    }
-    device_->CreateShaderResourceView(view.texture->native(), &desc, handle);
+    // Every view begins with its range of mips, and one of an array goes on with its range of layers or cubes.
+    desc.Texture2DArray = {first_mip, static_cast<UINT>(view.mip ? 1 : shape.mips), 0, 0, 0, 0};
+    if (dimension == D3D_SRV_DIMENSION_TEXTURE2DARRAY) desc.Texture2DArray.ArraySize = slices;
+    if (dimension == D3D_SRV_DIMENSION_TEXTURECUBEARRAY) desc.TextureCubeArray.NumCubes = slices / 6;
+    device_->CreateShaderResourceView(texture.native(), &desc, handle);
 }
 
 void Descriptors::write(const BufferView& view, D3D12_CPU_DESCRIPTOR_HANDLE handle) {
@@ -111,7 +130,8 @@ void Descriptors::write(const BufferView& view, D3D12_CPU_DESCRIPTOR_HANDLE hand
     if (view.writable) {
         D3D12_UNORDERED_ACCESS_VIEW_DESC desc{format, D3D12_UAV_DIMENSION_BUFFER};
         desc.Buffer = {0, elements, stride, 0, raw ? D3D12_BUFFER_UAV_FLAG_RAW : D3D12_BUFFER_UAV_FLAG_NONE};
-        device_->CreateUnorderedAccessView(view.buffer->native(), nullptr, &desc, handle);
+        device_->CreateUnorderedAccessView(view.buffer->native(), view.counter ? view.counter->native() : nullptr,
+                                           &desc, handle);
     } else {
         D3D12_SHADER_RESOURCE_VIEW_DESC desc{format, D3D12_SRV_DIMENSION_BUFFER,
                                              D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};

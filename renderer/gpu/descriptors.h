@@ -38,7 +38,12 @@ struct TextureView {
     Texture* texture;
     std::optional<int> mip; // by default, all of them
     bool writable = false;
+    /// As the shader declares it, since a cube is also an array and a flat texture an array of one.
+    D3D_SRV_DIMENSION dimension = D3D_SRV_DIMENSION_UNKNOWN;
 };
+
+/// The dimension that shows the whole of a texture.
+D3D_SRV_DIMENSION natural_dimension(const TextureDesc& texture);
 
 /// It is structured, typed when it has a format, and otherwise raw.
 struct BufferView {
@@ -47,6 +52,7 @@ struct BufferView {
     bool structured = false;
     DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;
     bool writable = false;
+    Buffer* counter = nullptr; // its first four bytes
 };
 
 using View = std::variant<TextureView, BufferView>;
@@ -56,10 +62,15 @@ inline Resource& resource_of(const View& view) {
     return *std::get<BufferView>(view).buffer;
 }
 
+inline bool is_writable(const View& view) {
+    return std::visit([](const auto& one) { return one.writable; }, view);
+}
+
 /// A render-target or depth-stencil view.
 struct TargetView {
     Texture* texture = nullptr;
     int mip = 0;
+    std::optional<int> layer; // by default, all of them
     D3D12_CPU_DESCRIPTOR_HANDLE handle{};
     D3D12_CPU_DESCRIPTOR_HANDLE read_only_handle{}; // of a depth buffer
 };
@@ -68,26 +79,26 @@ struct TargetView {
 /// copied from a shader-visible heap.
 class Descriptors {
 public:
-    Descriptors(Device& device, UINT view_capacity, UINT target_capacity);
+    Descriptors(Device& device, UINT view_capacity);
 
     D3D12_GPU_DESCRIPTOR_HANDLE view_table(std::span<const View> views);
     /// Equal tables are shared, since a heap holds only 2,048 samplers.
     D3D12_GPU_DESCRIPTOR_HANDLE sampler_table(std::span<const D3D12_SAMPLER_DESC> samplers);
-    TargetView target_view(Texture& texture, int mip = 0, int layer = 0);
+    TargetView target_view(Texture& texture, int mip = 0, std::optional<int> layer = {});
 
     [[nodiscard]] std::array<ID3D12DescriptorHeap*, 2> shader_visible() const {
         return {views_.native(), samplers_.native()};
     }
 
 private:
+    D3D12_CPU_DESCRIPTOR_HANDLE allocate_target(D3D12_DESCRIPTOR_HEAP_TYPE type);
     void write(const TextureView& view, D3D12_CPU_DESCRIPTOR_HANDLE handle);
     void write(const BufferView& view, D3D12_CPU_DESCRIPTOR_HANDLE handle);
 
     Device& device_;
     DescriptorHeap views_;
     DescriptorHeap samplers_;
-    DescriptorHeap color_targets_;
-    DescriptorHeap depth_targets_;
+    std::map<D3D12_DESCRIPTOR_HEAP_TYPE, std::vector<DescriptorHeap>> target_heaps_;
     std::map<std::string, UINT> sampler_tables_;
 };
 

@@ -40,6 +40,7 @@ Device::Device(std::string_view adapter, bool debug) : runtime_(debug) {
     const D3D12_COMMAND_QUEUE_DESC queue{.Type = D3D12_COMMAND_LIST_TYPE_DIRECT};
     check(device_->CreateCommandQueue(&queue, IID_PPV_ARGS(&queue_)), "create the command queue");
     check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)), "create a fence");
+    query_capabilities();
 }
 
 Device::~Device() {
@@ -52,17 +53,6 @@ void Device::check(HRESULT result, std::string_view action) const {
     if (FAILED(reason))
         throw DeviceError(format_text("cannot {}: the device was lost: {}", action, platform::describe(reason)));
     platform::check(result, action);
-}
-
-std::vector<int> Device::sample_counts(DXGI_FORMAT format) const {
-    std::vector<int> counts;
-    for (UINT count = 1; count <= D3D12_MAX_MULTISAMPLE_SAMPLE_COUNT; count *= 2) {
-        D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS levels{.Format = format, .SampleCount = count};
-        check(device_->CheckFeatureSupport(D3D12_FEATURE_MULTISAMPLE_QUALITY_LEVELS, &levels, sizeof levels),
-              "query the support for multisampling");
-        if (levels.NumQualityLevels > 0) counts.push_back(static_cast<int>(count));
-    }
-    return counts;
 }
 
 uint64_t Device::timestamp_frequency() const {

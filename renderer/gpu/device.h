@@ -31,7 +31,10 @@ public:
     /// As platform::check, with the reason when the device has been removed.
     void check(HRESULT result, std::string_view action) const;
 
-    [[nodiscard]] std::vector<int> sample_counts(DXGI_FORMAT format) const;
+    [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
+    /// The counts that both a colour and a depth target of these formats can have.
+    [[nodiscard]] std::vector<int> sample_counts(DXGI_FORMAT color, DXGI_FORMAT depth) const;
+    [[nodiscard]] bool supports(DXGI_FORMAT format, D3D12_FORMAT_SUPPORT1 use) const;
     [[nodiscard]] uint64_t timestamp_frequency() const;
     size_t report_debug_messages();
 
@@ -47,10 +50,12 @@ public:
     std::atomic<uint64_t> memory_bytes = 0;
 
 private:
+    void query_capabilities();
     void wait_for(FenceValue point, double timeout_seconds, bool interruptible);
 
     platform::Runtime runtime_;
     AdapterInfo adapter_;
+    Capabilities capabilities_;
     // A fence may signal an event long after the wait for it was given up.
     std::vector<std::unique_ptr<platform::Event>> abandoned_events_;
     ComPtr<ID3D12Device> device_;

@@ -29,13 +29,12 @@ D3D12_RESOURCE_STATES buffer_state(Buffer::Use use) {
     return use == Buffer::Use::readback ? D3D12_RESOURCE_STATE_COPY_DEST : D3D12_RESOURCE_STATE_COMMON;
 }
 
-bool is_depth_format(DXGI_FORMAT format) {
-    return format == DXGI_FORMAT_D32_FLOAT || format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT;
-}
-
 D3D12_RESOURCE_DESC texture_desc(const TextureDesc& texture) {
-    require(!texture.unordered_access || !is_srgb(texture.format), "texture", "an sRGB format cannot have a UAV");
-    D3D12_RESOURCE_DESC desc{.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D,
+    require(!texture.unordered_access || info_of(texture.format).kind != NumberKind::srgb, "texture",
+            "an sRGB format cannot have a UAV");
+    D3D12_RESOURCE_DESC desc{.Dimension = texture.shape == TextureShape::volume ? D3D12_RESOURCE_DIMENSION_TEXTURE3D
+                                          : texture.shape == TextureShape::line ? D3D12_RESOURCE_DIMENSION_TEXTURE1D
+                                                                                : D3D12_RESOURCE_DIMENSION_TEXTURE2D,
                              .Width = static_cast<UINT64>(texture.size.width),
                              .Height = static_cast<UINT>(texture.size.height),
                              .DepthOrArraySize = static_cast<UINT16>(texture.layers),
@@ -44,30 +43,29 @@ D3D12_RESOURCE_DESC texture_desc(const TextureDesc& texture) {
                              .SampleDesc = {static_cast<UINT>(texture.samples), 0}};
     if (texture.render_target) desc.Flags |= D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET;
     if (texture.unordered_access) desc.Flags |= D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
-    if (!is_depth_format(texture.format)) return desc;
+    if (!info_of(texture.format).is_depth()) return desc;
 
     desc.Flags |= D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL;
     // Depth that a shader reads needs two views of different formats, so the resource itself is typeless.
     if (texture.sampled)
-        desc.Format =
-            texture.format == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_TYPELESS : DXGI_FORMAT_R32G8X24_TYPELESS;
+        desc.Format = static_cast<DXGI_FORMAT>(info_of(texture.format).typeless);
     else
         desc.Flags |= D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE;
     return desc;
 }
 
 D3D12_RESOURCE_STATES texture_state(const TextureDesc& texture) {
-    if (is_depth_format(texture.format)) return D3D12_RESOURCE_STATE_DEPTH_WRITE;
+    if (info_of(texture.format).is_depth()) return D3D12_RESOURCE_STATE_DEPTH_WRITE;
     return texture.render_target ? D3D12_RESOURCE_STATE_RENDER_TARGET : D3D12_RESOURCE_STATE_COPY_DEST;
 }
 
 /// The value that a target will be cleared to; clearing to any other is slower, and the debug layer warns of it.
 struct OptimisedClear {
     explicit OptimisedClear(const TextureDesc& texture)
-        : wanted(texture.render_target || is_depth_format(texture.format)) {
+        : wanted(texture.render_target || info_of(texture.format).is_depth()) {
         value.Format = texture.format;
-        if (is_depth_format(texture.format))
-            value.DepthStencil = {1, 0};
+        if (info_of(texture.format).is_depth())
+            value.DepthStencil = {texture.clear_depth, 0};
         else
             std::copy(texture.clear_color.begin(), texture.clear_color.end(), value.Color);
     }
@@ -91,8 +89,8 @@ Resource::Resource(Device& device, std::string name, const D3D12_RESOURCE_DESC& 
     const auto kind = heap != D3D12_HEAP_TYPE_DEFAULT ? TrackedState::Kind::fixed
                       : is_buffer                     ? TrackedState::Kind::buffer
                                                       : TrackedState::Kind::texture;
-    tracked_ = {resource_.Get(), std::move(name), kind,
-                std::vector(size_t{desc.MipLevels} * desc.DepthOrArraySize, state)};
+    const size_t layers = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D ? 1 : desc.DepthOrArraySize;
+    tracked_ = {resource_.Get(), std::move(name), kind, std::vector(layers * desc.MipLevels, state)};
     allocated_bytes_ = heap == D3D12_HEAP_TYPE_DEFAULT ? platform::allocation_size(device.native(), desc) : 0;
     device.memory_bytes += allocated_bytes_;
 }
@@ -123,24 +121,11 @@ Mapping::~Mapping() {
 Texture::Texture(Device& device, std::string name, const TextureDesc& desc)
     : Resource(device, std::move(name), texture_desc(desc), D3D12_HEAP_TYPE_DEFAULT, texture_state(desc),
                OptimisedClear(desc).get()),
-      shape_(desc) {}
-
-bool Texture::is_depth() const {
-    return is_depth_format(shape_.format);
-}
-
-Size Texture::mip_size(int mip) const {
-    return {std::max(1, shape_.size.width >> mip), std::max(1, shape_.size.height >> mip)};
-}
-
-DXGI_FORMAT Texture::sampled_format() const {
-    if (!is_depth()) return shape_.format;
-    return shape_.format == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : DXGI_FORMAT_R32_FLOAT_X8X24_TYPELESS;
-}
+      shape_(desc), format_(info_of(desc.format)) {}
 
 Texture::Footprint Texture::footprint(UINT subresource) const {
     Footprint result{};
-    device_->GetCopyableFootprints(&desc(), subresource, 1, 0, &result.placed, nullptr, &result.row_bytes,
+    device_->GetCopyableFootprints(&desc(), subresource, 1, 0, &result.placed, &result.rows, &result.row_bytes,
                                    &result.total_bytes);
     return result;
 }

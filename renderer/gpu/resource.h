@@ -2,11 +2,19 @@
 
 #include "renderer/gpu/device.h"
 #include "renderer/gpu/state_tracker.h"
-#include "renderer/image/image.h"
+#include "renderer/image/texture_data.h"
 
 #include <array>
 
 namespace frameproof::gpu {
+
+inline const FormatInfo& info_of(DXGI_FORMAT format) {
+    return format_info(static_cast<PixelFormat>(format));
+}
+
+inline DXGI_FORMAT dxgi_format(PixelFormat format) {
+    return static_cast<DXGI_FORMAT>(format);
+}
 
 /// A committed resource and its tracked state. Command lists hold no references, so its owner keeps it until the
 /// fence has passed.
@@ -64,19 +72,17 @@ private:
 };
 
 struct TextureDesc {
-    enum class Shape : uint8_t { flat, array, cube };
-
     Size size;
-    /// D32_FLOAT and D32_FLOAT_S8X24_UINT make a depth buffer.
-    DXGI_FORMAT format = DXGI_FORMAT_R8G8B8A8_UNORM;
-    Shape shape = Shape::flat;
-    int layers = 1; // 6 for a cube
+    DXGI_FORMAT format = DXGI_FORMAT_R8G8B8A8_UNORM; // a depth format makes a depth buffer
+    TextureShape shape = TextureShape::flat;
+    int layers = 1; // six for each cube; the depth of a volume
     int mips = 1;
     int samples = 1;
     bool render_target = false;
     bool unordered_access = false;
     bool sampled = true;
     std::array<float, 4> clear_color{};
+    float clear_depth = 1;
 };
 
 class Texture : public Resource {
@@ -84,13 +90,18 @@ public:
     Texture(Device& device, std::string name, const TextureDesc& desc);
 
     [[nodiscard]] const TextureDesc& shape() const { return shape_; }
-    [[nodiscard]] bool is_depth() const;
-    [[nodiscard]] Size mip_size(int mip) const;
-    /// The format of its shader resource view.
-    [[nodiscard]] DXGI_FORMAT sampled_format() const;
+    [[nodiscard]] const FormatInfo& format() const { return format_; }
+    [[nodiscard]] Size mip_size(int mip) const { return frameproof::mip_size(shape_.size, mip); }
+    /// The layers of an array, or the depth of a volume at that level.
+    [[nodiscard]] int slices(int mip) const { return is_volume() ? std::max(1, shape_.layers >> mip) : shape_.layers; }
+    [[nodiscard]] bool is_volume() const { return shape_.shape == TextureShape::volume; }
+    /// A volume has one subresource for each mip, not for each slice.
+    [[nodiscard]] int array_size() const { return is_volume() ? 1 : shape_.layers; }
+    [[nodiscard]] UINT subresource(int mip, int layer) const { return static_cast<UINT>(layer * shape_.mips + mip); }
 
     struct Footprint {
         D3D12_PLACED_SUBRESOURCE_FOOTPRINT placed;
+        UINT rows; // in each slice; a row of blocks counts as one
         uint64_t row_bytes;
         uint64_t total_bytes;
     };
@@ -99,6 +110,7 @@ public:
 
 private:
     TextureDesc shape_;
+    const FormatInfo& format_;
 };
 
 } // namespace frameproof::gpu

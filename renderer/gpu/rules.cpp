@@ -22,12 +22,4 @@ void check_constant_address(D3D12_GPU_VIRTUAL_ADDRESS address) {
             "its address must be a multiple of 256");
 }
 
-bool can_resolve(DXGI_FORMAT format) {
-    return is_srgb(format) || format == DXGI_FORMAT_R8G8B8A8_UNORM || format == DXGI_FORMAT_R16G16B16A16_FLOAT;
-}
-
-bool is_srgb(DXGI_FORMAT format) {
-    return format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB;
-}
-
 } // namespace frameproof::gpu

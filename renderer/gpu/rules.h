@@ -15,8 +15,4 @@ constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
 void check_footprint(const D3D12_PLACED_SUBRESOURCE_FOOTPRINT& footprint, std::string_view subject);
 void check_constant_address(D3D12_GPU_VIRTUAL_ADDRESS address);
 
-/// Depth and integer formats cannot be resolved.
-bool can_resolve(DXGI_FORMAT format);
-bool is_srgb(DXGI_FORMAT format);
-
 } // namespace frameproof::gpu

@@ -88,7 +88,7 @@ TEST_F(RulesOnDevice, AnSrgbTextureHasNoUnorderedView) {
 TEST_F(RulesOnDevice, SampledDepthIsTypelessWithAFloatView) {
     Texture depth(device, "depth", {.size = {2, 1}, .format = DXGI_FORMAT_D32_FLOAT});
     EXPECT_EQ(depth.desc().Format, DXGI_FORMAT_R32_TYPELESS);
-    EXPECT_EQ(depth.sampled_format(), DXGI_FORMAT_R32_FLOAT);
+    EXPECT_EQ(depth.format().sampled_as, DXGI_FORMAT_R32_FLOAT);
 
     Buffer result(device, "result", 4, Buffer::Use::gpu_write);
     list.clear(descriptors.target_view(depth));

@@ -84,7 +84,7 @@ protected:
     }
 
     Device device{test_device_settings().adapter, test_device_settings().debug};
-    Descriptors descriptors{device, 64, 8};
+    Descriptors descriptors{device, 64};
     PipelineCache pipelines{device};
     CommandList list{device};
 };

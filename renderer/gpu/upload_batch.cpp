@@ -25,9 +25,15 @@ void UploadBatch::write(Buffer& buffer, uint64_t offset, std::span<const std::by
     write(buffer, offset, bytes.size(), [&](std::byte* staging) { std::memcpy(staging, bytes.data(), bytes.size()); });
 }
 
-void UploadBatch::write(Texture& texture, UINT subresource, const void* rows) {
-    open_list().write(texture, subresource, rows);
+size_t UploadBatch::write(Texture& texture, UINT subresource, const void* texels) {
+    const size_t bytes = open_list().write(texture, subresource, texels);
     if (textures_.empty() || textures_.back() != &texture) textures_.push_back(&texture);
+    return bytes;
+}
+
+void UploadBatch::write(Texture& texture, std::string_view texels) {
+    for (int index = 0; index < texture.shape().mips * texture.array_size(); ++index)
+        texels.remove_prefix(write(texture, static_cast<UINT>(index), texels.data()));
 }
 
 void UploadBatch::finish() {

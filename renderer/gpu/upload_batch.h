@@ -15,8 +15,10 @@ public:
     /// `fill` writes the `size` bytes that go to `offset`.
     void write(Buffer& buffer, uint64_t offset, uint64_t size, const std::function<void(std::byte*)>& fill);
     void write(Buffer& buffer, uint64_t offset, std::span<const std::byte> bytes);
-    /// Rows are packed tightly.
-    void write(Texture& texture, UINT subresource, const void* rows);
+    /// As CommandList::write.
+    size_t write(Texture& texture, UINT subresource, const void* texels);
+    /// Every subresource, laid out as in TextureData.
+    void write(Texture& texture, std::string_view texels);
 
     /// Submits what is left, waits for it, and frees the staging memory.
     void finish();

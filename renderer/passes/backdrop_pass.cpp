@@ -1,26 +1,57 @@
-#include "renderer/passes/backdrop_pass.h"
+#include "renderer/passes/batch_drawer.h"
+#include "renderer/passes/fullscreen.h"
+#include "renderer/passes/pass_list.h"
+
+#include <algorithm>
 
 namespace frameproof {
+namespace {
 
-BackdropPass::BackdropPass(SceneResources& resources, const std::map<std::string, gpu::View>& inputs)
-    : color_(resources.workshop.device, resources.descriptors, "the backdrop",
-             {.size = resources.targets.size(),
-              .format = DXGI_FORMAT_R16G16B16A16_FLOAT,
-              .mips = mip_count(resources.targets.size()),
-              .render_target = true}),
-      depth_(resources.workshop.device, resources.descriptors, "the backdrop's depth",
-             {.size = resources.targets.size(), .format = resources.targets.depth_format(), .sampled = false}),
-      surfaces_(resources, Purpose::backdrop, state_for(&color_.texture, &depth_.texture), inputs) {
-    for (int mip = 1; mip < color_.texture.shape().mips; ++mip)
-        mips_.emplace_back(resources, "blur_down", gpu::TextureView{&color_.texture, mip - 1},
-                           resources.descriptors.target_view(color_.texture, mip));
-}
+/// Draws what transmissive materials see through themselves: the rest of the scene in linear light, with mip levels
+/// for rough glass.
+class BackdropPass final : public Pass {
+public:
+    BackdropPass(SceneResources& shared, const std::string& label, Purpose purpose, RenderTarget& depth)
+        : Pass(shared, label), color_(resources.storage.create(label, {.size = resources.targets.size(),
+                                                                       .format = DXGI_FORMAT_R16G16B16A16_FLOAT,
+                                                                       .mips = mip_count(resources.targets.size()),
+                                                                       .render_target = true})),
+          depth_(depth), surfaces_(*this, purpose, state_for(&color_.texture, &depth.texture)) {
+        writes(depth.texture);
+        writes(color_.texture);
+        for (int mip = 1; mip < color_.texture.shape().mips; ++mip)
+            mips_.emplace_back(*this, "blur_down", gpu::TextureView{&color_.texture, mip - 1},
+                               resources.descriptors.target_view(color_.texture, mip));
+    }
 
-void BackdropPass::record(const FrameContext& frame, std::span<const Batch* const> batches) {
-    frame.list.clear(color_.view);
-    frame.list.clear(depth_.view);
-    surfaces_.record(frame, batches, {&color_.view, 1}, depth_.view);
-    for (const FilterStep& step : mips_) step.record(frame.list);
+    void record(const FrameContext& frame) override {
+        frame.list.clear(color_.view);
+        frame.list.clear(depth_.view);
+        surfaces_.record(frame, frame.batches, {&color_.view, 1}, depth_.view);
+        for (const FilterStep& step : mips_) step.record(frame.list);
+    }
+
+private:
+    RenderTarget& color_;
+    RenderTarget& depth_;
+    BatchDrawer surfaces_;
+    std::vector<FilterStep> mips_;
+};
+
+} // namespace
+
+void add_backdrop_passes(SceneResources& resources, Passes& passes) {
+    const auto is_glass = [&](const Batch& batch) {
+        return resources.scene.materials[batch.part.material].transmission > 0;
+    };
+    if (!resources.shades() || std::ranges::none_of(resources.draws.batches(), is_glass)) return;
+    gpu::TextureDesc desc = resources.targets.depth_desc();
+    desc.samples = 1;
+    desc.sampled = false;
+    RenderTarget& depth = resources.storage.create("backdrop_depth", desc);
+    passes.push_back(std::make_unique<BackdropPass>(resources, "backdrop", Purpose::backdrop, depth));
+    if (has_user_materials(resources.scene))
+        passes.push_back(std::make_unique<BackdropPass>(resources, "custom_backdrop", Purpose::custom_backdrop, depth));
 }
 
 } // namespace frameproof

@@ -4,7 +4,6 @@
 #include "renderer/core/hash.h"
 #include "renderer/core/timings.h"
 #include "renderer/lighting/albedo_table.h"
-#include "renderer/lighting/half_image.h"
 #include "renderer/lighting/prefilter.h"
 
 namespace frameproof {
@@ -14,13 +13,13 @@ namespace {
 constexpr int table_revision = 2;
 
 gpu::TextureDesc cube_desc(int side, int mips) {
-    return {.size = {side, side}, .shape = gpu::TextureDesc::Shape::cube, .layers = 6, .mips = mips};
+    return {.size = {side, side}, .shape = TextureShape::cube, .layers = 6, .mips = mips};
 }
 
 } // namespace
 
-EnvironmentTextures::EnvironmentTextures(Workshop& workshop, gpu::UploadBatch& uploads, const Settings& settings)
-    : workshop_(workshop), uploads_(uploads), settings_(settings) {
+EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatch& uploads, const Settings& settings)
+    : context_(context), uploads_(uploads), settings_(settings) {
     if (settings.env == "studio" || settings.env == "none") return;
     const TimedPhase phase("environment");
     const std::string file = FileReader(settings.confine).read(utf8_path(settings.env));
@@ -29,8 +28,8 @@ EnvironmentTextures::EnvironmentTextures(Workshop& workshop, gpu::UploadBatch& u
         return image ? *image : image.emplace(decode_hdr(file, settings.env));
     };
 
-    const std::string cubes = workshop.cache.get("environments", format_text("{} {}", table_revision, hash_bytes(file)),
-                                                 [&] { return prefilter_environment(decoded()); });
+    const std::string cubes = context.cache.get("environments", format_text("{} {}", table_revision, hash_bytes(file)),
+                                                [&] { return prefilter_environment(decoded()); });
     std::string_view rest = cubes;
     add("radiance_map", cube_desc(radiance_side, radiance_mips), rest);
     add("irradiance_map", cube_desc(irradiance_side, 1), rest);
@@ -47,7 +46,7 @@ Macros EnvironmentTextures::macros() const {
 gpu::Texture& EnvironmentTextures::get(const std::string& name) {
     if (name == "albedo_table" && !textures_.contains(name)) {
         const std::string table =
-            workshop_.cache.get("tables", format_text("{} {}", table_revision, name), compute_albedo_table);
+            context_.cache.get("tables", format_text("{} {}", table_revision, name), compute_albedo_table);
         std::string_view texels = table;
         add(name, {.size = {albedo_table_side, albedo_table_side}}, texels);
     }
@@ -56,12 +55,10 @@ gpu::Texture& EnvironmentTextures::get(const std::string& name) {
 
 void EnvironmentTextures::add(const std::string& name, gpu::TextureDesc desc, std::string_view& texels) {
     desc.format = DXGI_FORMAT_R16G16B16A16_FLOAT;
-    gpu::Texture& texture = textures_.try_emplace(name, workshop_.device, name, desc).first->second;
+    gpu::Texture& texture = textures_.try_emplace(name, context_.device, name, desc).first->second;
     for (int mip = 0; mip < desc.mips; ++mip) {
-        for (int layer = 0; layer < desc.layers; ++layer) {
-            uploads_.write(texture, static_cast<UINT>(layer * desc.mips + mip), texels.data());
-            texels.remove_prefix(texture.mip_size(mip).area() * half_texel_bytes);
-        }
+        for (int layer = 0; layer < desc.layers; ++layer)
+            texels.remove_prefix(uploads_.write(texture, texture.subresource(mip, layer), texels.data()));
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "renderer/gpu/upload_batch.h"
-#include "renderer/passes/workshop.h"
+#include "renderer/passes/render_context.h"
 
 namespace frameproof {
 
@@ -9,7 +9,7 @@ namespace frameproof {
 class EnvironmentTextures {
 public:
     /// Throws InputError when the settings name an environment that cannot be read.
-    EnvironmentTextures(Workshop& workshop, gpu::UploadBatch& uploads, const Settings& settings);
+    EnvironmentTextures(RenderContext& context, gpu::UploadBatch& uploads, const Settings& settings);
 
     /// What chooses this environment in environment.hlsli.
     [[nodiscard]] Macros macros() const;
@@ -20,7 +20,7 @@ private:
     /// Takes its texels from the front of `texels`.
     void add(const std::string& name, gpu::TextureDesc desc, std::string_view& texels);
 
-    Workshop& workshop_;
+    RenderContext& context_;
     gpu::UploadBatch& uploads_;
     const Settings& settings_;
     std::map<std::string, gpu::Texture> textures_;

@@ -43,26 +43,19 @@ gpu::GraphicsState state_for(const gpu::Texture* color, const gpu::Texture* dept
     return state;
 }
 
-std::vector<int> supported_sample_counts(const gpu::Device& device, DXGI_FORMAT depth_format) {
-    std::vector<int> counts = device.sample_counts(DXGI_FORMAT_R8G8B8A8_UNORM_SRGB);
-    const std::vector<int> depth_counts = device.sample_counts(depth_format);
-    std::erase_if(counts,
-                  [&](int count) { return !std::binary_search(depth_counts.begin(), depth_counts.end(), count); });
-    return counts;
-}
-
 Rgba8 background_of(const Settings& settings) {
     return settings.channel == OutputChannel::color ? settings.background : Rgba8{0, 0, 0, settings.background.a};
 }
 
-FrameTargets::FrameTargets(gpu::Device& device, gpu::Descriptors& descriptors, const Scene& scene,
-                           const Settings& settings)
-    : device_(device), descriptors_(descriptors), settings_(settings), size_(supersampled_size(settings)),
-      samples_(settings.channel == OutputChannel::color && !scene.meshes.empty() ? settings.msaa : 1),
-      depth_format_(depth_format_for(scene)), wide_(settings.channel == OutputChannel::color && blends(scene)),
-      has_user_passes_(!scene.passes.empty()) {
+FrameTargets::FrameTargets(gpu::Device& device, FrameStorage& storage, const DrawList& draws, const Settings& settings)
+    : storage_(storage), draws_(draws), settings_(settings), size_(supersampled_size(settings)),
+      samples_(settings.channel == OutputChannel::color && !draws.scene().meshes.empty() ? settings.msaa : 1) {
+    if (settings.bit_depth != 8 && settings.bit_depth != 16 && settings.bit_depth != 32)
+        throw InputError(format_text("a picture has 8, 16 or 32 bits, not {}", settings.bit_depth));
+    const DXGI_FORMAT color =
+        settings.bit_depth == 8 ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R32G32B32A32_FLOAT;
     std::vector<std::string> names;
-    for (const int count : supported_sample_counts(device, depth_format_)) {
+    for (const int count : device.sample_counts(color, depth_desc().format)) {
         if (count == settings.msaa) return;
         names.push_back(std::to_string(count));
     }
@@ -70,42 +63,109 @@ FrameTargets::FrameTargets(gpu::Device& device, gpu::Descriptors& descriptors, c
                                  device.adapter().name, join(names, ", ")));
 }
 
-gpu::TextureDesc FrameTargets::color_desc(bool srgb) const {
-    const Rgba8 fill = background_of(settings_);
-    const auto level = [&](uint8_t value) { return srgb ? from_srgb8(value) : static_cast<float>(value) / 255; };
+gpu::TextureDesc FrameTargets::depth_desc() const {
+    const Scene& scene = draws_.scene();
     return {.size = size_,
-            .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
+            .format = depth_format_for(scene),
+            .samples = samples_,
+            .sampled = !scene.passes.empty() || !settings_.outputs.empty()};
+}
+
+gpu::TextureDesc FrameTargets::color_desc(DXGI_FORMAT format, bool encoded) const {
+    const Rgba8 fill = background_of(settings_);
+    const auto level = [&](uint8_t value) { return encoded ? static_cast<float>(value) / 255 : from_srgb8(value); };
+    return {.size = size_,
+            .format = format,
             .render_target = true,
             .clear_color = {level(fill.r), level(fill.g), level(fill.b), static_cast<float>(fill.a) / 255}};
 }
 
-RenderTarget& FrameTargets::color() {
-    if (samples_ == 1 && !wide_) return get(FrameTexture::scene_linear);
-    gpu::TextureDesc desc = color_desc(true);
-    desc.samples = samples_;
-    if (wide_) desc.format = DXGI_FORMAT_R16G16B16A16_UNORM;
-    return color_ ? *color_ : color_.emplace(device_, descriptors_, "the colour target", desc);
+PixelView::Alpha FrameTargets::drawn_alpha() const {
+    using enum PixelView::Alpha;
+    if (settings_.background.a == 0) return draws_.batches().empty() ? straight : premultiplied;
+    return has(FrameTexture::output) ? straight : ignored;
 }
 
-RenderTarget& FrameTargets::depth() {
-    const gpu::TextureDesc desc{
-        .size = size_, .format = depth_format_, .samples = samples_, .sampled = has_user_passes_};
-    return depth_ ? *depth_ : depth_.emplace(device_, descriptors_, "the depth target", desc);
+// Blending needs more than 8 bits, since each layer would add a rounding.
+bool FrameTargets::is_wide() const {
+    return settings_.bit_depth == 16 || (settings_.channel == OutputChannel::color && blends(draws_.scene()));
 }
 
-RenderTarget& FrameTargets::get(FrameTexture which) {
-    std::optional<RenderTarget>& target = asked_.at(static_cast<size_t>(which));
-    if (target) return *target;
-    if (which == FrameTexture::depth) {
-        depth_is_read_ = true;
-        if (samples_ == 1) return depth();
-        return target.emplace(device_, descriptors_, "depth",
-                              gpu::TextureDesc{.size = size_, .format = DXGI_FORMAT_R32_FLOAT, .render_target = true});
-    }
-    gpu::TextureDesc desc =
-        color_desc(which == FrameTexture::scene_linear && settings_.channel == OutputChannel::color);
+RenderTarget& FrameTargets::texture(const std::string& name, const gpu::TextureDesc& desc) {
+    RenderTarget* made = storage_.find(name);
+    return made ? *made : storage_.create(name, desc);
+}
+
+Picture FrameTargets::get(FrameTexture which) {
+    asked_.at(static_cast<size_t>(which)) = true;
+    return frame_texture(which);
+}
+
+Picture FrameTargets::frame_texture(FrameTexture which) {
+    const std::string name(frame_texture_names[static_cast<size_t>(which)]);
+    if (which == FrameTexture::depth)
+        return {&texture(
+            name, samples_ == 1
+                      ? depth_desc()
+                      : gpu::TextureDesc{.size = size_, .format = DXGI_FORMAT_R32_FLOAT, .render_target = true})};
+    const bool floats =
+        which == FrameTexture::scene_hdr || (which == FrameTexture::output && settings_.bit_depth == 32);
+    const bool is_color = settings_.channel == OutputChannel::color;
+    const bool decodes = which == FrameTexture::scene_linear && is_color;
+    const bool encoded = is_color && !floats && !decodes;
+    gpu::TextureDesc desc = color_desc(floats                      ? DXGI_FORMAT_R32G32B32A32_FLOAT
+                                       : decodes                   ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB
+                                       : settings_.bit_depth == 16 ? DXGI_FORMAT_R16G16B16A16_UNORM
+                                                                   : DXGI_FORMAT_R8G8B8A8_UNORM,
+                                       encoded);
     desc.unordered_access = which == FrameTexture::output;
-    return target.emplace(device_, descriptors_, which == FrameTexture::output ? "output" : "scene", desc);
+    // Floats stay premultiplied, as in EXR. Any other texture that shaders see holds what a PNG would.
+    const bool is_read = has(FrameTexture::scene) || has(FrameTexture::scene_linear) || has(FrameTexture::output);
+    PixelView::Alpha alpha = drawn_alpha();
+    if (alpha == PixelView::Alpha::premultiplied && !floats && (is_read || settings_.bit_depth == 16))
+        alpha = PixelView::Alpha::straight;
+    return {&texture(name, desc), alpha, encoded};
+}
+
+Picture FrameTargets::resolved(bool scene_linear) {
+    if (scene_linear) return frame_texture(FrameTexture::scene_hdr);
+    if (is_wide()) return frame_texture(FrameTexture::scene);
+    const Picture picture_itself = frame_texture(FrameTexture::scene_linear);
+    if (picture_itself.alpha == drawn_alpha()) return picture_itself;
+    return {&texture("resolved", picture_itself.target->texture.shape()), drawn_alpha()};
+}
+
+void FrameTargets::add_scene_target(bool scene_linear) {
+    const std::string suffix = scene_targets_.empty() ? "" : scene_linear ? "_hdr" : "_ldr";
+    const bool floats = scene_linear || settings_.bit_depth == 16;
+    gpu::TextureDesc desc = color_desc(floats      ? DXGI_FORMAT_R32G32B32A32_FLOAT
+                                       : is_wide() ? DXGI_FORMAT_R16G16B16A16_UNORM
+                                                   : DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
+                                       false);
+    desc.samples = samples_;
+    Macros macros;
+    if (scene_linear)
+        macros["SCENE_LINEAR"] = "1";
+    else if (settings_.tonemap != ToneMap::none)
+        macros[settings_.tonemap == ToneMap::aces ? "TONE_MAP_ACES" : "TONE_MAP_NEUTRAL"] = "1";
+    if (!scene_linear && !is_wide()) macros["ROUND_TO_8_BITS"] = "1";
+    const bool needs_resolve = samples_ > 1 || (!scene_linear && is_wide());
+    scene_targets_.push_back({needs_resolve ? storage_.create("color" + suffix, desc) : *resolved(scene_linear).target,
+                              texture(samples_ > 1 ? "multisampled_depth" + suffix : "depth" + suffix, depth_desc()),
+                              scene_linear, suffix, macros});
+}
+
+const std::vector<SceneTarget>& FrameTargets::scene_targets() {
+    if (picture.target) return scene_targets_;
+    const bool floats = settings_.bit_depth == 32;
+    const bool reads_display = has(FrameTexture::scene) || has(FrameTexture::scene_linear);
+    const bool reads_light = has(FrameTexture::scene_hdr);
+    if (!has(FrameTexture::output) || !draws_.batches().empty() || settings_.skybox || reads_display || reads_light ||
+        has(FrameTexture::depth))
+        add_scene_target(floats);
+    if (floats ? reads_display : reads_light) add_scene_target(!floats);
+    picture = has(FrameTexture::output) ? frame_texture(FrameTexture::output) : resolved(floats);
+    return scene_targets_;
 }
 
 } // namespace frameproof

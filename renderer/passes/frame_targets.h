@@ -1,65 +1,76 @@
 #pragma once
 
+#include "renderer/compiler/shader_library.h"
 #include "renderer/gpu/pipeline_cache.h"
-#include "renderer/scene/scene.h"
+#include "renderer/passes/frame_storage.h"
+#include "renderer/scene/draw_list.h"
 
 namespace frameproof {
-
-/// A texture that is drawn into, with its view.
-struct RenderTarget {
-    RenderTarget(gpu::Device& device, gpu::Descriptors& descriptors, std::string name, const gpu::TextureDesc& desc)
-        : texture(device, std::move(name), desc), view(descriptors.target_view(texture)) {}
-
-    gpu::Texture texture;
-    gpu::TargetView view;
-};
 
 /// The state of a pipeline that draws into these targets, of which either may be absent.
 gpu::GraphicsState state_for(const gpu::Texture* color, const gpu::Texture* depth = nullptr);
 
-/// The targets of a frame. Each is made when a pass first asks for it, so a frame has only those that it needs.
+/// A texture, and how to read its numbers as light.
+struct Picture {
+    RenderTarget* target = nullptr;
+    PixelView::Alpha alpha = PixelView::Alpha::straight;
+    bool encoded = false; // shaders read and write sRGB-encoded values
+};
+
+/// What the scene is drawn into.
+struct SceneTarget {
+    RenderTarget& color;
+    RenderTarget& depth;
+    /// It holds light before the tone map. Otherwise each material's shader applies the tone map.
+    bool scene_linear = false;
+    /// Tells the passes of a frame's second target from those of its first.
+    std::string suffix;
+    /// What a built-in shader's tone_map() needs to write here.
+    Macros macros;
+};
+
+/// The frame's own textures, in the formats that the settings and the scene call for.
 class FrameTargets {
 public:
     /// Throws InputError for a sample count or a size that the device does not offer.
-    FrameTargets(gpu::Device& device, gpu::Descriptors& descriptors, const Scene& scene, const Settings& settings);
+    FrameTargets(gpu::Device& device, FrameStorage& storage, const DrawList& draws, const Settings& settings);
 
     /// The picture's size times the supersampling.
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] int samples() const { return samples_; }
-    /// Whether color() has 16 linear bits. Blending needs them, since each layer would add a rounding to 8.
-    [[nodiscard]] bool is_wide() const { return wide_; }
-    [[nodiscard]] DXGI_FORMAT depth_format() const { return depth_format_; }
+    [[nodiscard]] gpu::TextureDesc depth_desc() const;
+    /// How the scene's passes leave alpha.
+    [[nodiscard]] PixelView::Alpha drawn_alpha() const;
 
-    /// What the scene is drawn into.
-    RenderTarget& color();
-    RenderTarget& depth();
-    /// The one that color() is resolved into, or that is color() itself.
-    RenderTarget& resolved() { return get(wide_ ? FrameTexture::scene : FrameTexture::scene_linear); }
-    /// One sample for each pixel. It may be one of those above.
-    RenderTarget& get(FrameTexture which);
-    [[nodiscard]] bool has(FrameTexture which) const {
-        return asked_.at(static_cast<size_t>(which)).has_value() || (which == FrameTexture::depth && depth_is_read_);
-    }
+    /// One sample for each pixel.
+    Picture get(FrameTexture which);
+    [[nodiscard]] bool has(FrameTexture which) const { return asked_.at(static_cast<size_t>(which)); }
+
+    /// The picture's own first, then the other kind when a pass reads it; none under a lone pixel shader. The first
+    /// call settles which of the frame's textures are filled, so users' passes are assembled before it.
+    const std::vector<SceneTarget>& scene_targets();
+    /// Where a scene target's samples are resolved to.
+    Picture resolved(bool scene_linear);
+
+    /// What the passes that are assembled so far leave as the frame's picture.
+    Picture picture;
 
 private:
-    [[nodiscard]] gpu::TextureDesc color_desc(bool srgb) const;
+    /// For a target that is cleared to the background.
+    [[nodiscard]] gpu::TextureDesc color_desc(DXGI_FORMAT format, bool encoded) const;
+    RenderTarget& texture(const std::string& name, const gpu::TextureDesc& desc);
+    Picture frame_texture(FrameTexture which);
+    [[nodiscard]] bool is_wide() const;
+    void add_scene_target(bool scene_linear);
 
-    gpu::Device& device_;
-    gpu::Descriptors& descriptors_;
+    FrameStorage& storage_;
+    const DrawList& draws_;
     const Settings& settings_;
     Size size_;
     int samples_;
-    DXGI_FORMAT depth_format_;
-    bool wide_;
-    bool has_user_passes_;
-    bool depth_is_read_ = false;
-    std::optional<RenderTarget> color_;
-    std::optional<RenderTarget> depth_;
-    std::array<std::optional<RenderTarget>, 4> asked_;
+    std::array<bool, std::size(frame_texture_names)> asked_{};
+    std::vector<SceneTarget> scene_targets_;
 };
-
-/// The counts that both the colour and the depth target can have.
-std::vector<int> supported_sample_counts(const gpu::Device& device, DXGI_FORMAT depth_format = DXGI_FORMAT_D32_FLOAT);
 
 /// What a picture holds where nothing is drawn.
 Rgba8 background_of(const Settings& settings);

@@ -2,7 +2,6 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/passes/material_variant.h"
 
 #include <bit>
 
@@ -26,21 +25,12 @@ BuiltinShader vertex_shader_for(const Shader& pixel, std::string_view name) {
     return vertex;
 }
 
-SharedShader sky_shader(SceneResources& resources) {
-    if (resources.settings.env == "none")
-        throw InputError(format_text("{}: --skybox needs an environment; give --env a file or 'studio'",
-                                     to_utf8(resources.scene.file)));
-    Macros macros = resources.environment.macros();
-    macros.merge(tone_map_macros(resources.settings));
-    return resources.workshop.shaders.builtin({"sky.hlsl", "pixel_main", ShaderStage::pixel, macros});
-}
-
 } // namespace
 
-FullscreenPipeline::FullscreenPipeline(Workshop& workshop, const SharedShader& pixel, const gpu::GraphicsState& state,
-                                       std::string_view name)
-    : program_(workshop.pipelines.program({workshop.shaders.builtin(vertex_shader_for(*pixel, name)), pixel}, name)),
-      pipeline_(workshop.pipelines.graphics(program_, state, name)) {}
+FullscreenPipeline::FullscreenPipeline(RenderContext& context, const SharedShader& pixel,
+                                       const gpu::GraphicsState& state, std::string_view name)
+    : program_(context.pipelines.program({context.shaders.builtin(vertex_shader_for(*pixel, name)), pixel}, name)),
+      pipeline_(context.pipelines.graphics(program_, state, name)) {}
 
 void FullscreenPipeline::bind(gpu::CommandList& list) const {
     list->SetPipelineState(pipeline_.Get());
@@ -48,15 +38,16 @@ void FullscreenPipeline::bind(gpu::CommandList& list) const {
     program_->bind(list);
 }
 
-FilterStep::FilterStep(SceneResources& resources, std::string entry, const gpu::TextureView& source,
+FilterStep::FilterStep(Pass& pass, std::string entry, const gpu::TextureView& source,
                        const gpu::TargetView& destination, Macros macros)
     : destination_(destination),
-      pipeline_(
-          resources.workshop,
-          resources.workshop.shaders.builtin({"filters.hlsl", std::move(entry), ShaderStage::pixel, std::move(macros)}),
-          state_for(destination.texture), "a filter"),
-      tables_(resources.builtin_tables(
+      pipeline_(pass.resources.context,
+                pass.resources.context.shaders.builtin(
+                    {"filters.hlsl", std::move(entry), ShaderStage::pixel, std::move(macros)}),
+                state_for(destination.texture), pass.name),
+      tables_(pass.builtin_tables(
           pipeline_.program(), {{"source", source}, {"multisampled_source", source}, {"multisampled_depth", source}})) {
+    pass.writes(*destination.texture);
 }
 
 void FilterStep::record(gpu::CommandList& list, const D3D12_RECT* only) const {
@@ -67,15 +58,19 @@ void FilterStep::record(gpu::CommandList& list, const D3D12_RECT* only) const {
     FullscreenPipeline::draw(list);
 }
 
-SkyPass::SkyPass(SceneResources& resources, const gpu::GraphicsState& state)
-    : pipeline_(resources.workshop, sky_shader(resources), state, "the sky"),
-      tables_(resources.builtin_tables(pipeline_.program(), {}, {{"panorama_sampler", {.wrap_v = Wrap::clamp}}})) {}
-
-void SkyPass::record(const FrameContext& frame) const {
-    pipeline_.bind(frame.list);
-    tables_.bind(frame.list);
-    frame.set_constants(pipeline_.program());
-    FullscreenPipeline::draw(frame.list);
+FilterStep conversion(Pass& pass, const Picture& from, const Picture& to) {
+    const gpu::TextureDesc& source = from.target->texture.shape();
+    const gpu::Texture& destination = to.target->texture;
+    const int factor = source.size.width / destination.shape().size.width;
+    Macros macros{{"SAMPLES", std::to_string(source.samples)}, {"FACTOR", std::to_string(factor)}};
+    if (from.encoded) macros["DECODE"] = "1";
+    if (to.encoded) macros["ENCODE"] = "1";
+    if (destination.format().bytes == 4) macros["ROUND_TO_8_BITS"] = "1";
+    if (to.alpha == PixelView::Alpha::straight && destination.format().kind != NumberKind::floating) {
+        if (from.alpha == PixelView::Alpha::straight && factor > 1) macros["PREMULTIPLY"] = "1";
+        if (from.alpha == PixelView::Alpha::premultiplied || factor > 1) macros["UNPREMULTIPLY"] = "1";
+    }
+    return {pass, "convert", {&from.target->texture}, to.target->view, macros};
 }
 
 } // namespace frameproof

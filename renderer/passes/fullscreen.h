@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/passes/scene_resources.h"
+#include "renderer/passes/pass.h"
 
 namespace frameproof {
 
@@ -8,7 +8,7 @@ namespace frameproof {
 class FullscreenPipeline {
 public:
     /// `name` is for messages.
-    FullscreenPipeline(Workshop& workshop, const SharedShader& pixel, const gpu::GraphicsState& state,
+    FullscreenPipeline(RenderContext& context, const SharedShader& pixel, const gpu::GraphicsState& state,
                        std::string_view name);
 
     [[nodiscard]] const gpu::Program& program() const { return *program_; }
@@ -24,8 +24,8 @@ private:
 /// One entry point of filters.hlsl, from a texture into a target.
 class FilterStep {
 public:
-    FilterStep(SceneResources& resources, std::string entry, const gpu::TextureView& source,
-               const gpu::TargetView& destination, Macros macros = {});
+    FilterStep(Pass& pass, std::string entry, const gpu::TextureView& source, const gpu::TargetView& destination,
+               Macros macros = {});
     /// With `only`, the rest of the target stays as it is.
     void record(gpu::CommandList& list, const D3D12_RECT* only = nullptr) const;
 
@@ -35,15 +35,7 @@ private:
     gpu::ResourceTables tables_;
 };
 
-/// Fills the bound targets with the environment.
-class SkyPass {
-public:
-    SkyPass(SceneResources& resources, const gpu::GraphicsState& state);
-    void record(const FrameContext& frame) const;
-
-private:
-    FullscreenPipeline pipeline_;
-    gpu::ResourceTables tables_;
-};
+/// The step that averages samples and pixels in linear light, and changes the encoding and the kind of alpha.
+FilterStep conversion(Pass& pass, const Picture& from, const Picture& to);
 
 } // namespace frameproof

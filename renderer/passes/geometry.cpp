@@ -97,11 +97,10 @@ void Geometry::update(gpu::CommandList& list) {
         list.transition(buffer, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_INDEX_BUFFER);
     if (draws_.moves())
         place_posed([&](std::span<const std::byte> bytes) { return list.upload().push(bytes.data(), bytes.size()); });
-    bind_instances(list);
 }
 
 void Geometry::bind_instances(gpu::CommandList& list) const {
-    list->IASetVertexBuffers(instance_slot, 1, &instances_);
+    if (!buffers_.empty()) list->IASetVertexBuffers(instance_slot, 1, &instances_);
 }
 
 void Geometry::bind(gpu::CommandList& list, const Batch& batch) const {

@@ -4,14 +4,7 @@
 #include "renderer/core/workers.h"
 #include "renderer/image/mips.h"
 
-#include <algorithm>
-#include <bit>
-
 namespace frameproof {
-
-int mip_count(Size size) {
-    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
-}
 
 gpu::Texture& ImageTextures::get(Id<Image> image, bool srgb) {
     const Size size = scene_.images[image].size;

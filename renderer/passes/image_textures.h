@@ -20,7 +20,4 @@ private:
     std::map<std::pair<Id<Image>, bool>, gpu::Texture> textures_;
 };
 
-/// The number of levels in a full mip chain.
-int mip_count(Size size);
-
 } // namespace frameproof

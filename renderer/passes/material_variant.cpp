@@ -65,17 +65,12 @@ MeshTraits traits_of(const Mesh& mesh) {
     return {mesh.topology, !vertices.normals.empty(), !vertices.tangents.empty(), !vertices.colors.empty()};
 }
 
-Macros tone_map_macros(const Settings& settings) {
-    if (settings.tonemap == ToneMap::none) return {};
-    return {{settings.tonemap == ToneMap::aces ? "TONE_MAP_ACES" : "TONE_MAP_NEUTRAL", "1"}};
-}
-
 MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, const Material& material,
                                  MeshTraits mesh, Purpose purpose, const Macros& lighting) {
     const bool in_color = purpose != Purpose::shadow && settings.channel == OutputChannel::color;
     const bool shows_normals = settings.channel == OutputChannel::normals;
-    const bool lit =
-        in_color && material.shading != Shading::unlit && (mesh.normals || mesh.topology == Topology::triangles);
+    const bool lit = in_color && purpose != Purpose::custom_backdrop && material.shading != Shading::unlit &&
+                     (mesh.normals || mesh.topology == Topology::triangles);
     const bool reads_color = in_color || material.alpha_cutoff;
     if (purpose == Purpose::shadow && !material.alpha_cutoff) return;
 
@@ -108,7 +103,6 @@ MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, c
     set_if(macros, "BLENDED", in_color && material.state.blend);
     set_if(macros, "FOG", in_color && material.fogged && scene.fog.color.a > 0);
     set_if(macros, "LINEAR_OUTPUT", purpose == Purpose::backdrop);
-    if (in_color && purpose == Purpose::picture) macros.merge(tone_map_macros(settings));
     if (lit) {
         macros.insert(lighting.begin(), lighting.end());
         add_shading(macros, material, settings);

@@ -21,6 +21,8 @@ MeshTraits traits_of(const Mesh& mesh);
 enum class Purpose : uint8_t {
     picture,  // the output channel that the settings name
     backdrop, // what transmissive materials see, in linear light
+    // The share of custom materials in that, which is added after the tone map since they have none.
+    custom_backdrop,
     shadow
 };
 
@@ -42,8 +44,6 @@ struct MaterialVariant {
     std::vector<MapTexture> textures; // map0, map1, ...
     std::vector<Sampler> samplers;    // sampler0, sampler1, ...
 };
-
-Macros tone_map_macros(const Settings& settings);
 
 hlsl::MaterialConstants material_constants(const Material& material, double time);
 

@@ -115,12 +115,6 @@ D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares) {
             .MaxLOD = sampler.mip == MipFilter::none ? first_level_only : D3D12_FLOAT32_MAX};
 }
 
-DXGI_FORMAT format_of(TargetFormat format) {
-    return looked_up(std::array{DXGI_FORMAT_R8G8B8A8_UNORM, DXGI_FORMAT_R16G16B16A16_FLOAT,
-                                DXGI_FORMAT_R32G32B32A32_FLOAT, DXGI_FORMAT_R32_FLOAT, DXGI_FORMAT_R32_UINT},
-                     format);
-}
-
 D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type(Topology topology) {
     return counted_from_one<D3D12_PRIMITIVE_TOPOLOGY_TYPE>(topology);
 }

@@ -13,7 +13,6 @@ void apply_blend(gpu::GraphicsState& pipeline, const std::optional<Blend>& blend
 bool is_dual_source(const Blend& blend);
 
 D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares = false);
-DXGI_FORMAT format_of(TargetFormat format);
 D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type(Topology topology);
 D3D_PRIMITIVE_TOPOLOGY primitive_topology(Topology topology);
 

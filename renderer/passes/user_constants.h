@@ -3,7 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/passes/scene_resources.h"
+#include "renderer/passes/pass.h"
 
 #include <algorithm>
 

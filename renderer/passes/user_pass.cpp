@@ -1,6 +1,9 @@
 #include "renderer/passes/user_pass.h"
 
+#include "renderer/passes/fullscreen.h"
+#include "renderer/passes/pass_list.h"
 #include "renderer/passes/translate.h"
+#include "renderer/passes/user_constants.h"
 #include "renderer/passes/user_tables.h"
 
 namespace frameproof {
@@ -27,25 +30,52 @@ void fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel, const std
     state.blend.RenderTargetWriteMask &= static_cast<UINT8>(written);
 }
 
-UserPassRunner::UserPassRunner(SceneResources& resources, const UserPass& pass)
-    : pass_(pass), resolution_(resources.targets.size()) {
+namespace {
+
+/// A user's full-screen or compute pass on the GPU.
+class UserPassRunner final : public Pass {
+public:
+    UserPassRunner(SceneResources& shared, const UserPass& pass);
+
+    void record(const FrameContext& frame) override;
+
+private:
+    const gpu::Program& assemble_fullscreen();
+    const gpu::Program& assemble_compute();
+    void choose_groups();
+
+    const UserPass& pass_;
+    Size resolution_;
+    std::vector<gpu::TargetView> targets_;
+    std::optional<FullscreenPipeline> fullscreen_;
+    std::shared_ptr<const gpu::Program> compute_;
+    gpu::Pipeline compute_pipeline_;
+    glm::uvec3 groups_{1};
+    gpu::ResourceTables tables_;
+    std::optional<UserConstants> constants_;
+};
+
+UserPassRunner::UserPassRunner(SceneResources& shared, const UserPass& pass)
+    : Pass(shared, pass.name), pass_(pass), resolution_(resources.targets.size()) {
     const bool computes = pass.kind == UserPass::Kind::compute;
-    const gpu::Program& program = computes ? assemble_compute(resources) : assemble_fullscreen(resources);
+    const gpu::Program& program = computes ? assemble_compute() : assemble_fullscreen();
     std::vector<const gpu::Resource*> drawn;
     drawn.reserve(targets_.size());
     for (const gpu::TargetView& target : targets_) drawn.push_back(target.texture);
     const UserSlot when = pass.stage == UserPass::Stage::before_scene ? UserSlot::before_scene : UserSlot::after_scene;
-    tables_ = bind_user_tables(resources, program, pass.bindings, when, drawn);
+    tables_ = uses(bind_user_tables(resources, program, pass.bindings, when, drawn));
+    outputs.insert(drawn.begin(), drawn.end());
     constants_.emplace(program, pass.bindings);
     if (computes) choose_groups();
 }
 
-const gpu::Program& UserPassRunner::assemble_fullscreen(SceneResources& resources) {
+const gpu::Program& UserPassRunner::assemble_fullscreen() {
     const std::string& where = pass_.bindings.where;
-    for (const Id<Target> target : pass_.targets) targets_.push_back(resources.storage.target(target).view);
+    for (const Id<Target> target : pass_.targets)
+        targets_.push_back(resources.descriptors.target_view(resources.texture(target)));
     if (targets_.empty() && pass_.stage == UserPass::Stage::before_scene)
         throw InputError(format_text("{}: a pass before the scene needs a target", where));
-    if (targets_.empty()) targets_.push_back(resources.targets.get(FrameTexture::output).view);
+    if (targets_.empty()) targets_.push_back(resources.targets.get(FrameTexture::output).target->view);
     resolution_ = targets_.front().texture->shape().size;
 
     gpu::GraphicsState state;
@@ -56,19 +86,19 @@ const gpu::Program& UserPassRunner::assemble_fullscreen(SceneResources& resource
             throw InputError(format_text("{}: a pass draws into at most 8 different targets, all of one size", where));
         state.color_formats.push_back(target.texture->shape().format);
     }
-    const std::string name = to_utf8(pass_.shader.file);
-    const auto shader = resources.workshop.shaders.user(pass_.shader, ShaderStage::pixel, resources.settings);
+    const std::string file = to_utf8(pass_.shader.file);
+    const auto shader = resources.context.shaders.user(pass_.shader, ShaderStage::pixel, resources.settings);
     apply_blend(state, pass_.blend);
-    fit_pixel_outputs(state, *shader, pass_.blend, name);
-    return fullscreen_.emplace(resources.workshop, shader, state, name).program();
+    fit_pixel_outputs(state, *shader, pass_.blend, file);
+    return fullscreen_.emplace(resources.context, shader, state, file).program();
 }
 
-const gpu::Program& UserPassRunner::assemble_compute(SceneResources& resources) {
-    Workshop& workshop = resources.workshop;
-    const std::string name = to_utf8(pass_.shader.file);
-    compute_ = workshop.pipelines.program(
-        {workshop.shaders.user(pass_.shader, ShaderStage::compute, resources.settings)}, name);
-    compute_pipeline_ = workshop.pipelines.compute(compute_, name);
+const gpu::Program& UserPassRunner::assemble_compute() {
+    RenderContext& context = resources.context;
+    const std::string file = to_utf8(pass_.shader.file);
+    compute_ =
+        context.pipelines.program({context.shaders.user(pass_.shader, ShaderStage::compute, resources.settings)}, file);
+    compute_pipeline_ = context.pipelines.compute(compute_, file);
     return *compute_;
 }
 
@@ -94,7 +124,7 @@ void UserPassRunner::choose_groups() {
                                      pass_.bindings.where, groups_.x, groups_.y, groups_.z));
 }
 
-void UserPassRunner::record(const FrameContext& frame) const {
+void UserPassRunner::record(const FrameContext& frame) {
     gpu::CommandList& list = frame.list;
     if (fullscreen_) {
         list.set_targets(targets_);
@@ -110,6 +140,22 @@ void UserPassRunner::record(const FrameContext& frame) const {
         FullscreenPipeline::draw(list);
     else
         list.dispatch(groups_.x, groups_.y, groups_.z);
+}
+
+void add_user_passes(SceneResources& resources, Passes& passes, UserPass::Stage stage) {
+    for (const UserPass& pass : resources.scene.passes)
+        if (resources.shades() && pass.stage == stage)
+            passes.push_back(std::make_unique<UserPassRunner>(resources, pass));
+}
+
+} // namespace
+
+void add_early_user_passes(SceneResources& resources, Passes& passes) {
+    add_user_passes(resources, passes, UserPass::Stage::before_scene);
+}
+
+void add_late_user_passes(SceneResources& resources, Passes& passes) {
+    add_user_passes(resources, passes, UserPass::Stage::after_scene);
 }
 
 } // namespace frameproof

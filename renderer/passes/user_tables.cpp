@@ -6,8 +6,6 @@
 namespace frameproof {
 namespace {
 
-constexpr std::array<std::string_view, 4> frame_texture_names{"scene", "scene_linear", "depth", "output"};
-
 class UserTableBuilder {
 public:
     UserTableBuilder(SceneResources& resources, const ShaderBindings& bindings, UserSlot when)
@@ -15,7 +13,7 @@ public:
 
     gpu::View view(const ShaderSlot& slot) {
         if (slot.is_writable() && when_ == UserSlot::material) refuse(slot, "a material cannot write to a resource");
-        const ShaderResource resource = find_resource(slot);
+        const ShaderResource resource = resource_for(slot);
         if (const auto* buffer = std::get_if<Id<Buffer>>(&resource))
             return buffer_view(slot, resources_.storage.buffer(*buffer));
         if (slot.dimension != D3D_SRV_DIMENSION_TEXTURE2D)
@@ -50,25 +48,17 @@ public:
     }
 
 private:
-    [[nodiscard]] ShaderResource find_resource(const ShaderSlot& slot) const {
+    [[nodiscard]] ShaderResource resource_for(const ShaderSlot& slot) const {
         if (const auto* binding = find_binding(bindings_.resources, slot.name)) return binding->value;
-        const Scene& scene = resources_.scene;
-        for (const Target& target : scene.targets)
-            if (target.name == slot.name) return scene.targets.id_of(target);
-        for (const Buffer& buffer : scene.buffers)
-            if (buffer.name == slot.name) return scene.buffers.id_of(buffer);
-        const auto reserved = std::find(frame_texture_names.begin(), frame_texture_names.end(), slot.name);
-        if (reserved == frame_texture_names.end())
-            refuse(slot, "nothing is bound to it; a scene file can bind it by name");
-        return static_cast<FrameTexture>(reserved - frame_texture_names.begin());
+        const std::optional<ShaderResource> named = find_resource(resources_.scene, slot.name);
+        if (!named) refuse(slot, "nothing is bound to it; a scene file can bind it by name");
+        return *named;
     }
 
     gpu::Texture& texture_of(const ShaderSlot& slot, const ShaderResource& resource) {
-        if (const auto* texture = std::get_if<Id<Texture>>(&resource)) return resources_.texture(*texture, true);
-        if (const auto* target = std::get_if<Id<Target>>(&resource)) return resources_.storage.target(*target).texture;
-        if (when_ != UserSlot::after_scene)
+        if (std::holds_alternative<FrameTexture>(resource) && when_ != UserSlot::after_scene)
             refuse(slot, "the frame's own textures exist only for passes after the scene");
-        return resources_.targets.get(std::get<FrameTexture>(resource)).texture;
+        return resources_.texture(resource);
     }
 
     [[nodiscard]] gpu::BufferView buffer_view(const ShaderSlot& slot, gpu::Buffer& buffer) const {

@@ -64,4 +64,9 @@ struct Scene {
     std::vector<UserPass> passes;
 };
 
+/// The target or buffer with that id, or else the frame's texture of that name.
+std::optional<ShaderResource> find_resource(const Scene& scene, std::string_view name);
+/// Every name that find_resource knows.
+std::vector<std::string_view> resource_names(const Scene& scene);
+
 } // namespace frameproof

@@ -70,6 +70,11 @@ struct Settings {
 
     bool allow_blank = false;
     bool batching = true;
+
+    /// Of the picture's channels. 8 and 16 are tone-mapped and sRGB-encoded; 32 is floats of scene-linear light.
+    int bit_depth = 8;
+    /// The targets and buffers that each frame reads back, by id. "ID@2" is a target's mip level 2.
+    std::vector<std::string> outputs;
 };
 
 inline std::optional<double> Settings::time_of(int frame) const {

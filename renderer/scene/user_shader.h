@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/core/files.h"
+#include "renderer/image/texture_data.h"
 #include "renderer/scene/render_state.h"
 #include "renderer/scene/texture.h"
 
@@ -17,14 +18,13 @@ struct ShaderCode {
     std::vector<std::string> defines; // NAME or NAME=VALUE
 };
 
-enum class TargetFormat : uint8_t { rgba8, rgba16f, rgba32f, r32f, r32u };
-
 /// A texture that passes write and read. It starts each frame as zeros.
 struct Target {
     std::string name;
-    TargetFormat format = TargetFormat::rgba16f;
+    PixelFormat format = PixelFormat::rgba16f;
     std::optional<Size> size; // by default, the picture's size times `scale`
     double scale = 1;
+    bool persist = false; // only the first frame starts it afresh
 };
 
 /// A structured, raw or typed buffer, as the shader declares it. It starts each frame as `contents`, then zeros.
@@ -32,6 +32,8 @@ struct Buffer {
     std::string name;
     uint32_t bytes = 0; // a multiple of 4
     std::vector<uint32_t> contents;
+    NumberKind kind = NumberKind::unsigned_integer; // of its values, unless a shader declares them
+    bool persist = false;
 };
 
 /// Textures that every frame has.
@@ -39,8 +41,10 @@ enum class FrameTexture : uint8_t {
     scene,        // the drawn scene as the PNG would hold it, sRGB-encoded
     scene_linear, // the same, decoded to linear when sampled
     depth,        // its depth buffer, 0 at the near plane
-    output        // the picture, written as is; when no pass writes it, the picture is the scene
+    output,       // the picture, written as is; when no pass writes it, the picture is the scene
+    scene_hdr     // the scene's light before the tone map, as floats
 };
+inline constexpr std::string_view frame_texture_names[] = {"scene", "scene_linear", "depth", "output", "scene_hdr"};
 
 using ShaderResource = std::variant<Id<Texture>, Id<Target>, Id<Buffer>, FrameTexture>;
 

@@ -8,38 +8,46 @@ Texture2DMS<float> multisampled_depth;
 SamplerState clamp_sampler;
 
 #ifdef FACTOR
-// The mean light of FACTOR x FACTOR pixels, into a target that does not encode.
-float4 shrink(float4 position : SV_Position) : SV_Target {
-    int2 corner = int2(position.xy) * FACTOR;
-    float4 sum = 0;
-    for (uint index = 0; index < FACTOR * FACTOR; ++index) {
-        float4 texel = source.Load(int3(corner + int2(index % FACTOR, index / FACTOR), 0));
-#ifdef ENCODED
-        texel.rgb = from_srgb(texel.rgb);
-#endif
-#ifdef STRAIGHT_ALPHA
-        texel.rgb *= max(texel.a, 1e-6);
-#endif
-        sum += texel;
-    }
-    float4 mean = sum / (FACTOR * FACTOR);
-#ifdef STRAIGHT_ALPHA
-    mean.rgb /= max(mean.a, 1e-6);
-#endif
-    return float4(nearest_encoded_level(mean.rgb), mean.a);
-}
-#endif
-
-#ifdef SAMPLES
-// Resolves a wide target into an 8-bit one that does not encode.
-float4 narrow(float4 position : SV_Position) : SV_Target {
+float4 mean_of_samples(int2 at) {
 #if SAMPLES == 1
-    float4 sum = source.Load(int3(position.xy, 0));
+    float4 sum = source.Load(int3(at, 0));
 #else
     float4 sum = 0;
-    [unroll] for (int index = 0; index < SAMPLES; ++index) sum += multisampled_source.Load(int2(position.xy), index);
+    [unroll] for (int index = 0; index < SAMPLES; ++index) sum += multisampled_source.Load(at, index);
 #endif
-    return float4(nearest_encoded_level(sum.rgb / SAMPLES), sum.a / SAMPLES);
+    float4 texel = sum / SAMPLES;
+#ifdef DECODE
+    texel.rgb = from_srgb(texel.rgb);
+#endif
+#ifdef PREMULTIPLY
+    texel.rgb *= max(texel.a, 1e-6);
+#endif
+    return texel;
+}
+
+// The mean light of FACTOR x FACTOR pixels.
+float4 convert(float4 position : SV_Position) : SV_Target {
+#if FACTOR == 1
+    float4 mean = mean_of_samples(int2(position.xy));
+#else
+    float4 sum = 0;
+    for (uint index = 0; index < FACTOR * FACTOR; ++index)
+        sum += mean_of_samples(int2(position.xy) * FACTOR + int2(index % FACTOR, index / FACTOR));
+    float4 mean = sum / (FACTOR * FACTOR);
+#endif
+#if defined(UNPREMULTIPLY) && defined(PREMULTIPLY)
+    mean.rgb /= max(mean.a, 1e-6);
+#elif defined(UNPREMULTIPLY)
+    mean.rgb = mean.a > 0 ? mean.rgb / max(mean.a, 1e-6) : 0;
+#endif
+#if defined(ENCODE) && defined(ROUND_TO_8_BITS)
+    mean.rgb = nearest_encoded_level(mean.rgb);
+#elif defined(ENCODE)
+    mean.rgb = to_srgb(mean.rgb);
+#elif defined(ROUND_TO_8_BITS)
+    mean.rgb = nearest_level(mean.rgb);
+#endif
+    return mean;
 }
 #endif
 

@@ -1,8 +1,11 @@
+float3 to_srgb(float3 color) {
+    return color <= 0.0031308 ? 12.92 * color : 1.055 * pow(max(color, 1e-6), 1 / 2.4) - 0.055;
+}
+
 // Devices may round either way when they encode sRGB (lavapipe turns 0.5 into 187, not 188), but each of them keeps a
 // level exactly.
 float3 nearest_encoded_level(float3 color) {
-    float3 encoded = color <= 0.0031308 ? 12.92 * color : 1.055 * pow(max(color, 1e-6), 1 / 2.4) - 0.055;
-    return floor(encoded * 255 + 0.5) / 255;
+    return floor(to_srgb(color) * 255 + 0.5) / 255;
 }
 
 float3 from_srgb(float3 encoded) {

@@ -14,6 +14,10 @@ float3 reflected_radiance(float3 normal, float3 to_viewer, float roughness) {
 
 #ifdef TRANSMISSION
 Texture2D backdrop; // everything else in the scene, in linear light, premultiplied
+#ifdef CUSTOM_BACKDROP
+Texture2D custom_backdrop; // the colour of custom materials, which are black in the backdrop
+static float custom_weight = 0;
+#endif
 
 float3 transmitted_light(Surface s) {
     float3 inside = refract(-s.to_viewer, s.normal, 1 / max(material.ior, 1));
@@ -21,6 +25,9 @@ float3 transmitted_light(Surface s) {
     float2 uv = exit_position.xy / exit_position.w * float2(0.5, -0.5) + 0.5;
     float blur = s.roughness * saturate(2 * material.ior - 2);
     float4 behind = backdrop.SampleLevel(clamp_sampler, uv, view.backdrop_mips * blur);
+#ifdef CUSTOM_BACKDROP
+    behind.rgb += custom_weight * custom_backdrop.SampleLevel(clamp_sampler, uv, view.backdrop_mips * blur).rgb;
+#endif
 #ifdef SEES_ENVIRONMENT
     // A solid bends a ray about as much again where it leaves.
     float3 onward = s.thickness > 0 ? reflect(s.to_viewer, inside) : -s.to_viewer;

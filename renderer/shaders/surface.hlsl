@@ -40,13 +40,17 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
     return pixel.id;
 #else
     float3 color = shade(surface);
-#ifndef LINEAR_OUTPUT
+#if defined(TRANSMISSION) && defined(CUSTOM_BACKDROP)
+    // Custom materials have no tone map, so what passes through of them is added after it.
+    custom_weight = 1;
+    color = tone_map(color) + (shade(surface) - color);
+#elif !defined(LINEAR_OUTPUT)
     color = tone_map(color);
 #endif
 #ifdef FOG
     color = lerp(color, view.fog_color, saturate((distance(surface.position, view.eye) - view.fog_start) * view.inverse_fog_range));
 #endif
-#ifdef NARROW_TARGET
+#ifdef ROUND_TO_8_BITS
     color = nearest_level(color);
 #endif
 #ifdef BLENDED

@@ -38,6 +38,9 @@ float3 aces_tone_map(float3 color) {
 // The target encodes the result as sRGB. Mapping here, and not in a pass of its own, keeps the target at 8 bits and
 // lets MSAA average what is seen.
 float3 tone_map(float3 light) {
+#ifdef SCENE_LINEAR
+    return light * view.exposure;
+#else
     float3 color = clamp(light * view.exposure, 0, 60000);
 #if defined(TONE_MAP_NEUTRAL)
     color = neutral_tone_map(color);
@@ -45,6 +48,7 @@ float3 tone_map(float3 light) {
     color = aces_tone_map(color);
 #endif
     return saturate(color);
+#endif
 }
 
 // The inverse, so that the background keeps its colour through clear glass. It is exact for greys.

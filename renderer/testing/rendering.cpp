@@ -32,11 +32,18 @@ Options head_on(const Options& more) {
         .under(more);
 }
 
-Image render_input(const Input& input, int frame) {
+Frame finished_frame(const Input& input, int index) {
     const size_t messages_before = test_renderer().debug_message_count();
-    Image image = test_renderer().render(input, frame);
+    Shot shot = test_renderer().prepare(input);
+    Frame frame = shot.submit({.index = index});
+    if (frame.is_blank()) shot.refuse_blank();
+    frame.wait();
     EXPECT_EQ(test_renderer().debug_message_count(), messages_before) << "the debug layer gave messages";
-    return image;
+    return frame;
+}
+
+Image render_input(const Input& input, int frame) {
+    return to_image(finished_frame(input, frame).pixels());
 }
 
 Image render_file(const Path& path, const Options& options) {

@@ -15,6 +15,7 @@ DeviceSettings test_device_settings();
 Options head_on(const Options& more = {});
 
 /// These render on test_renderer(), and fail the test if the debug layer has anything to say.
+Frame finished_frame(const Input& input, int index);
 Image render_input(const Input& input, int frame = 0);
 Image render_file(const Path& path, const Options& options = {});
 

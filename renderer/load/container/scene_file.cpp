@@ -57,7 +57,11 @@ Scene load_scene_file(const Path& path, const FileReader& files, std::span<const
 
     Container container(component_types());
     const std::vector<Ref> roots = define_all(container, sources);
-    Assembly assembly(container, files, container.wire(roots));
+    std::vector<Ref> built = roots.empty() ? roots : container.refer_to_storage();
+    const size_t storage = built.size();
+    built.insert(built.end(), roots.begin(), roots.end());
+    Assembly assembly(container, files, container.wire(built));
+    for (const Ref reference : std::span(built).first(storage)) assembly.product(reference);
     Prefab whole;
     for (const Ref root : roots) whole.add_child(assembly.object(root));
 

@@ -1,27 +1,11 @@
-#include "renderer/load/container/scene_rendering.h"
+#include "renderer/load/container/shader_rendering.h"
 
 #include "renderer/platform/hlsl_compiler.h"
 
 namespace frameproof {
 namespace {
 
-constexpr std::string_view plain_vertex_shader = R"(float4x4 world_view_projection;
-    float4 vertex_main(float3 p : POSITION) : SV_Position { return mul(world_view_projection, float4(p, 1)); }
-)";
-
-struct UserShaders : SceneRendering {
-    /// A quad with a custom material, whose pixel shader follows the plain vertex shader.
-    [[nodiscard]] std::string custom(std::string_view pixel_shader,
-                                     std::string_view properties = R"("layer": 0)") const {
-        write("material.hlsl", format_text("{}{}", plain_vertex_shader, pixel_shader));
-        return quad(format_text(R"("type": "custom", "shader": "material.hlsl", {})", properties));
-    }
-    [[nodiscard]] std::string pass(std::string_view type, const std::string& name, std::string_view code,
-                                   std::string_view properties = R"("enabled": true)") const {
-        write(name + ".hlsl", code);
-        return format_text(R"({{"type": "{}_pass", "shader": "{}.hlsl", {}}})", type, name, properties);
-    }
-};
+using UserShaders = ShaderRendering;
 
 TEST_F(UserShaders, AMaterialsOutputIsLinearWithNoToneMapOrFog) {
     const std::string wall =

@@ -27,7 +27,7 @@ struct ConstantValue {
 
 struct ResourceValue {
     [[nodiscard]] std::variant<Ref, FrameTexture> read(const Field& field) const {
-        if (field.is<std::string>() && std::ranges::count(frame_texture_names, field.text()) > 0)
+        if (field.is<std::string>() && is_reserved_id(field.text()))
             return Choice<FrameTexture>{frame_texture_names}.read(field);
         return component.read(field);
     }

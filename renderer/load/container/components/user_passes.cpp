@@ -64,6 +64,10 @@ std::vector<uint32_t> read_buffer_contents(Properties& in) {
     return words;
 }
 
+bool read_persist(Properties& in) {
+    return in.get("persist", Flag{}, false, "Keeps its contents from frame to frame");
+}
+
 } // namespace
 
 Recipe fullscreen_pass_recipe(Properties& in) {
@@ -87,7 +91,12 @@ Recipe compute_pass_recipe(Properties& in) {
 Recipe target_recipe(Properties& in) {
     static constexpr std::string_view formats[] = {"rgba8", "rgba16f", "rgba32f", "r32f", "r32u"};
     Target outline;
-    outline.format = in.get("format", Choice<TargetFormat>{formats}, "rgba16f", "No format encodes sRGB");
+    outline.format =
+        std::ranges::find(pixel_formats(),
+                          formats[in.get("format", Choice<size_t>{formats}, "rgba16f", "No format encodes sRGB")],
+                          &FormatInfo::name)
+            ->format;
+    outline.persist = read_persist(in);
     if (const auto size = in.optional("size", Vector<2, int>{{1, limits::image_side}}, "In pixels")) {
         outline.size = Size{size->x, size->y};
         in.will_cost({.pixels = static_cast<double>(outline.size->area())});
@@ -111,8 +120,10 @@ Recipe buffer_recipe(Properties& in) {
     in.check(bytes % 4 == 0, "bytes", "expected a multiple of 4");
     in.check(bytes >= filled, "bytes", format_text("the contents take {} bytes", filled));
     in.will_cost({.bytes = static_cast<double>(bytes)});
+    const bool persist = read_persist(in);
+    const NumberKind kind = in.source().find("floats") ? NumberKind::floating : NumberKind::unsigned_integer;
     return [=](Assembly& assembly) -> Product {
-        return assembly.scene.buffers.add({display_name(assembly, "buffer"), bytes, contents});
+        return assembly.scene.buffers.add({display_name(assembly, "buffer"), bytes, contents, kind, persist});
     };
 }
 

@@ -5,6 +5,7 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/load/total_in_force.h"
+#include "renderer/scene/user_shader.h"
 
 namespace frameproof {
 namespace {
@@ -67,6 +68,10 @@ void Cost::check(const Field& source) const {
     for (const auto& [count, most, unit] : cost_limits)
         if (this->*count > static_cast<double>(total_in_force(most)))
             source.fail(format_text("this brings the scene to {:.0f} {}; the limit is {}", this->*count, unit, most));
+}
+
+bool is_reserved_id(std::string_view id) {
+    return id != "scene_hdr" && std::ranges::count(frame_texture_names, id) > 0;
 }
 
 } // namespace frameproof

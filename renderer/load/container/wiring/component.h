@@ -52,8 +52,8 @@ const ComponentType& type_named(std::span<const ComponentType> types, std::strin
 /// Runs `action`. If it throws an InputError that has only a cause, `source` supplies the place.
 void blame(const Field& source, const std::function<void()>& action);
 
-/// The names by which a shader's resources refer to a FrameTexture, in its order. They cannot be ids.
-inline constexpr std::string_view frame_texture_names[] = {"scene", "scene_linear", "depth", "output"};
+/// Whether a name always means one of the frame's own textures. `scene_hdr` does so only when no component has it.
+bool is_reserved_id(std::string_view id);
 
 /// What a scene holds that is limited. In doubles, because counts that references multiply must not wrap round.
 struct Cost {

@@ -114,11 +114,20 @@ void Container::register_id(const Field& source, const std::string& id, Id<Compo
     if (id.empty() || id.find_first_of(".=") != std::string::npos)
         source.fail(format_text("'{}' cannot be an id; --set needs one that is not empty and has no '.' or '='", id));
     const bool bindable = !includes(Family::object | Family::material, components_[component].type->family);
-    if (bindable && std::ranges::count(frame_texture_names, id) > 0)
+    if (bindable && is_reserved_id(id))
         source.fail(format_text("the id '{}' is kept for one of the frame's own textures", id));
     const auto [entry, added] = ids_.emplace(id, component);
     if (!added)
         source.fail(format_text("the id '{}' is already used at {}", id, components_[entry->second].source.where()));
+}
+
+std::vector<Ref> Container::refer_to_storage() {
+    std::vector<Ref> references;
+    for (const Component& component : components_)
+        if (!component.id.empty() && !component.prototype &&
+            includes(Family::target | Family::buffer, component.type->family))
+            references.push_back(links_.add({component.source, component.type->family, components_.id_of(component)}));
+    return references;
 }
 
 Ref Container::refer(const Field& reference, Family accepted) {

@@ -36,6 +36,8 @@ public:
     Id<Component> define(const Field& definition, std::optional<std::string_view> id = {});
     /// Reads an id or an inline definition.
     Ref refer(const Field& reference, Family accepted);
+    /// References to the targets and buffers that have an id, which a shader may use by that name alone.
+    std::vector<Ref> refer_to_storage();
 
     /// Resolves ids once all are defined, and refuses dangling references, wrong families, cycles, and a scene whose
     /// `roots` would expand past a limit. Returns the declared cost of building them.

@@ -7,8 +7,8 @@
 namespace frameproof {
 
 /// A device, and what its scenes share.
-struct Workshop {
-    explicit Workshop(const DeviceSettings& settings) : device(settings.adapter, settings.debug) {}
+struct RenderContext {
+    explicit RenderContext(const DeviceSettings& settings) : device(settings.adapter, settings.debug) {}
 
     gpu::Device device;
     DiskCache cache{platform::cache_folder()};

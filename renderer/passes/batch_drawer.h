@@ -6,12 +6,10 @@
 namespace frameproof {
 
 /// Draws batches with their materials.
-class SurfacePass {
+class BatchDrawer {
 public:
-    /// `target_state` describes the targets. `inputs` are the textures that earlier passes drew, by their names in
-    /// the shaders.
-    SurfacePass(SceneResources& resources, Purpose purpose, gpu::GraphicsState target_state,
-                std::map<std::string, gpu::View> inputs = {});
+    /// `target_state` describes the targets, and `target_macros` are a SceneTarget's.
+    BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_state, const Macros& target_macros = {});
 
     /// Passes over the batches that have no part in its purpose.
     void record(const FrameContext& frame, std::span<const Batch* const> batches,
@@ -36,21 +34,21 @@ private:
     void assemble_builtin(Surface& surface, const MaterialVariant& variant);
     void assemble_user(Surface& surface, const MaterialShaders& shaders);
     ID3D12PipelineState* pipeline(Surface& surface, bool mirrored);
-    void rehearse(const FrameContext& frame, std::span<const Batch* const> batches,
-                  std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
+    void warm_up_pipelines(const FrameContext& frame, std::span<const Batch* const> batches,
+                           std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void record_draws(const FrameContext& frame, std::span<const Batch* const> batches,
                       std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void bind(const FrameContext& frame, const Surface& surface) const;
     void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
     void draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
 
+    Pass& pass_;
     SceneResources& resources_;
     Purpose purpose_;
     gpu::GraphicsState target_state_;
-    std::map<std::string, gpu::View> inputs_;
     std::map<Key, Surface> surfaces_;
     int stroke_width_; // of points and lines, in the target's pixels
-    bool needs_rehearsal_ = false;
+    bool needs_warm_up_ = false;
 };
 
 } // namespace frameproof

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "renderer/image/pixel_format.h"
+
+#include <algorithm>
+#include <bit>
+#include <string>
+
+namespace frameproof {
+
+enum class TextureShape : uint8_t { flat, array, cube, volume, line };
+
+/// The number of levels in a full mip chain.
+inline int mip_count(Size size, int depth = 1) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, depth}))));
+}
+
+inline Size mip_size(Size size, int mip) {
+    return {std::max(1, size.width >> mip), std::max(1, size.height >> mip)};
+}
+
+/// A whole texture in any format. Its subresources lie in Direct3D's order, all the mips of each layer in turn, with
+/// no padding.
+struct TextureData {
+    PixelFormat format = PixelFormat::rgba8;
+    Size size;
+    TextureShape shape = TextureShape::flat;
+    int layers = 1; // six for each cube; the depth of a volume
+    int mips = 1;
+    std::string bytes;
+};
+
+} // namespace frameproof
