@@ -16,24 +16,34 @@ TEST(ParallelFor, VisitsEachIndexOnce) {
     }
 }
 
-TEST(ParallelFor, ReportsTheEarliestFailureWhicheverThreadMetIt) {
-    const auto fail_from_7 = [](size_t index) {
-        if (index >= 7) throw InputError("item " + std::to_string(index) + '.');
+TEST(ParallelFor, ReportsTheLowestFailureEvenWhenItComesLast) {
+    if (core_count() < 2) GTEST_SKIP() << "one core runs the items in order";
+    std::promise<void> second_fails;
+    const auto fail_in_reverse = [&](size_t index) {
+        if (index == 1) second_fails.set_value();
+        if (index == 0) {
+            second_fails.get_future().wait();
+            std::this_thread::sleep_for(std::chrono::milliseconds(20)); // for that exception to be stored
+        }
+        throw InputError("item " + std::to_string(index));
     };
-    for (int trial = 0; trial < 50; ++trial)
-        ASSERT_TRUE(fails_with(ExitCode::bad_input, {"item 7."}, [&] { parallel_for(100, fail_from_7); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"item 0"}, [&] { parallel_for(2, fail_in_reverse); }));
 }
 
 TEST(JobQueue, RunsEveryJobAndHoldsTheProducerBack) {
-    constexpr int threads = 2;
+    std::promise<void> gate;
     std::atomic<int> done = 0;
-    JobQueue queue(threads);
-    for (int pushed = 1; pushed <= 200; ++pushed) {
-        queue.push([&] { ++done; });
-        ASSERT_LE(pushed - done, threads + 1);
-    }
+    JobQueue queue(1);
+    queue.push([&] { gate.get_future().wait(); });
+    queue.push([&] { ++done; }); // this one may wait for the thread, and no other
+    std::future<void> producer = std::async(std::launch::async, [&] {
+        for (int job = 0; job < 3; ++job) queue.push([&] { ++done; });
+    });
+    EXPECT_EQ(producer.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+    gate.set_value();
+    producer.get();
     queue.finish();
-    EXPECT_EQ(done, 200);
+    EXPECT_EQ(done, 4);
 }
 
 TEST(JobQueue, JobsOverlap) {

@@ -7,7 +7,16 @@
 namespace frameproof::gpu {
 namespace {
 
-using Fences = OnDevice;
+class Fences : public OnDevice {
+protected:
+    /// Nothing that is submitted from now on runs until the returned fence is signalled with 1.
+    ComPtr<ID3D12Fence> hold_queue() {
+        ComPtr<ID3D12Fence> gate;
+        device.check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&gate)), "create a fence");
+        device.check(device.queue()->Wait(gate.Get(), 1), "hold the queue");
+        return gate;
+    }
+};
 
 TEST(Adapters, AnUnknownOneIsADeviceErrorThatListsTheRest) {
     EXPECT_TRUE(fails_with(ExitCode::device_failure, {"no adapter 'Voodoo'", "0 ("},
@@ -24,7 +33,9 @@ TEST_F(Fences, FramesInFlightKeepTheirOwnUploadsAndResults) {
     };
     Buffer shared(device, "shared", 4, Buffer::Use::gpu_read);
     std::deque<Frame> frames;
+    const ComPtr<ID3D12Fence> gate = hold_queue(); // or each frame could finish before the next is recorded
     for (uint32_t number = 0; number < 20; ++number) {
+        if (number == in_flight) device.check(gate->Signal(1), "release the queue");
         Frame& frame = number < in_flight ? frames.emplace_back(device) : frames[number % in_flight];
         if (number >= in_flight) {
             device.wait(frame.end, timeout);
@@ -62,9 +73,7 @@ TEST_F(Fences, AReadbackIsMappedOnlyAfterItsFence) {
 }
 
 TEST_F(Fences, AListIsResetOnlyAfterItsFence) {
-    ComPtr<ID3D12Fence> gate;
-    device.check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&gate)), "create a fence");
-    device.check(device.queue()->Wait(gate.Get(), 1), "hold the queue");
+    const ComPtr<ID3D12Fence> gate = hold_queue();
     const FenceValue end = list.submit();
     EXPECT_FALSE(device.has_reached(end));
     EXPECT_TRUE(breaks_rule("only after its fence", [&] { list.reset(); }));
