@@ -9,20 +9,20 @@
 namespace frameproof {
 namespace {
 
-constexpr size_t seal_length = 16;
+constexpr size_t checksum_length = 16;
 
 /// Ties an entry's contents to its key, so that damage and a misplaced file both show.
-std::string seal(std::string_view bytes, uint64_t key) {
+std::string checksum(std::string_view bytes, uint64_t key) {
     return format_text("{:016x}", hash_bytes(bytes, key));
 }
 
 std::optional<std::string> read_entry(const Path& path, uint64_t key) {
     try {
         std::string bytes = read_file(path);
-        if (bytes.size() < seal_length) return std::nullopt;
-        const std::string stored_seal = bytes.substr(bytes.size() - seal_length);
-        bytes.resize(bytes.size() - seal_length);
-        if (stored_seal == seal(bytes, key)) return bytes;
+        if (bytes.size() < checksum_length) return std::nullopt;
+        const std::string stored = bytes.substr(bytes.size() - checksum_length);
+        bytes.resize(bytes.size() - checksum_length);
+        if (stored == checksum(bytes, key)) return bytes;
         return std::nullopt;
     } catch (const InputError&) {
         return std::nullopt;
@@ -39,7 +39,7 @@ std::string DiskCache::get(std::string_view kind, std::string_view inputs,
     if (auto stored = read_entry(path, key)) return std::move(*stored);
     std::string bytes = build();
     try {
-        write_file(path, bytes + seal(bytes, key));
+        write_file(path, bytes + checksum(bytes, key));
     } catch (const OutputError&) {
         // The next run builds it again.
     }

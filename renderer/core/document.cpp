@@ -17,15 +17,16 @@ std::string_view kind_name(const Json& json) {
     return names.at(json.value.index());
 }
 
-/// The route from `from` down to `target`, such as ".nodes[2].mesh".
-std::optional<std::string> route_to(const Json& from, const Json* target) {
+/// The JSON path from `from` down to `target`, such as ".nodes[2].mesh".
+std::optional<std::string> json_path_to(const Json& from, const Json* target) {
     if (&from == target) return "";
     if (const auto* items = std::get_if<Json::Array>(&from.value))
         for (const Json& item : *items)
-            if (const auto rest = route_to(item, target)) return format_text("[{}]{}", &item - items->data(), *rest);
+            if (const auto rest = json_path_to(item, target))
+                return format_text("[{}]{}", &item - items->data(), *rest);
     if (const auto* members = std::get_if<Json::Object>(&from.value))
         for (const auto& [key, member] : *members)
-            if (const auto rest = route_to(member, target)) return format_text(".{}{}", key, *rest);
+            if (const auto rest = json_path_to(member, target)) return format_text(".{}{}", key, *rest);
     return std::nullopt;
 }
 
@@ -42,8 +43,9 @@ Field Document::root() const {
 std::string Field::where() const {
     std::string place = to_utf8(document_->path);
     if (json_->place.line > 0) place += format_text(":{}:{}", json_->place.line, json_->place.column);
-    const std::string route = route_to(document_->json, json_).value_or("");
-    return route.empty() ? place : format_text("{}: {}", place, route.substr(route.starts_with('.') ? 1 : 0));
+    const std::string json_path = json_path_to(document_->json, json_).value_or("");
+    return json_path.empty() ? place
+                             : format_text("{}: {}", place, json_path.substr(json_path.starts_with('.') ? 1 : 0));
 }
 
 void Field::fail(std::string_view cause) const {

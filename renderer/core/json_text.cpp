@@ -14,7 +14,7 @@
 namespace frameproof {
 namespace {
 
-using LibraryJson = nlohmann::ordered_json;
+using NlohmannJson = nlohmann::ordered_json;
 
 /// Follows the parser through the text, since its events carry no position.
 class ReadPosition {
@@ -67,7 +67,7 @@ public:
     bool number_unsigned(uint64_t number) { return add(number); }
     bool number_float(double number, const std::string& /*text*/) { return add(number); }
     bool string(std::string& text) { return add(std::move(text)); }
-    static bool binary(LibraryJson::binary_t& /*bytes*/) { return false; }
+    static bool binary(NlohmannJson::binary_t& /*bytes*/) { return false; }
     bool start_object(size_t /*count*/) { return open(Json::Object{}); }
     bool start_array(size_t /*count*/) { return open(Json::Array{}); }
     bool end_object() { return close(); }
@@ -122,21 +122,21 @@ private:
     std::string key_;
 };
 
-struct ToLibrary {
-    LibraryJson operator()(std::monostate /*null*/) const { return nullptr; }
-    LibraryJson operator()(bool flag) const { return flag; }
-    LibraryJson operator()(const std::string& text) const { return text; }
-    LibraryJson operator()(double number) const {
+struct ToNlohmann {
+    NlohmannJson operator()(std::monostate /*null*/) const { return nullptr; }
+    NlohmannJson operator()(bool flag) const { return flag; }
+    NlohmannJson operator()(const std::string& text) const { return text; }
+    NlohmannJson operator()(double number) const {
         const bool whole = std::abs(number) < 0x1p53 && number == std::trunc(number);
-        return whole ? LibraryJson(static_cast<int64_t>(number)) : LibraryJson(number);
+        return whole ? NlohmannJson(static_cast<int64_t>(number)) : NlohmannJson(number);
     }
-    LibraryJson operator()(const Json::Array& items) const {
-        auto result = LibraryJson::array();
+    NlohmannJson operator()(const Json::Array& items) const {
+        auto result = NlohmannJson::array();
         for (const Json& item : items) result.push_back(std::visit(*this, item.value));
         return result;
     }
-    LibraryJson operator()(const Json::Object& members) const {
-        auto result = LibraryJson::object();
+    NlohmannJson operator()(const Json::Object& members) const {
+        auto result = NlohmannJson::object();
         for (const auto& [key, member] : members) result[key] = std::visit(*this, member.value);
         return result;
     }
@@ -150,20 +150,20 @@ Json parse_json(std::string_view text, std::string_view name) {
     text = without_byte_order_mark(text);
     ReadPosition position;
     TreeBuilder builder(position, name);
-    LibraryJson::sax_parse(TrackedIterator{text.data(), &position},
-                           TrackedIterator{text.data() + text.size(), &position}, &builder,
-                           LibraryJson::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+    NlohmannJson::sax_parse(TrackedIterator{text.data(), &position},
+                            TrackedIterator{text.data() + text.size(), &position}, &builder,
+                            NlohmannJson::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return std::move(builder.root);
 }
 
 std::string to_json_text(const Json& json, bool indented) {
-    const std::string text =
-        std::visit(ToLibrary{}, json.value).dump(indented ? 2 : -1, ' ', false, LibraryJson::error_handler_t::replace);
+    const std::string text = std::visit(ToNlohmann{}, json.value)
+                                 .dump(indented ? 2 : -1, ' ', false, NlohmannJson::error_handler_t::replace);
     return indented ? text + '\n' : text;
 }
 
 std::string to_valid_utf8(std::string_view text) {
-    return LibraryJson::parse(to_json_text(text, false)).get<std::string>();
+    return NlohmannJson::parse(to_json_text(text, false)).get<std::string>();
 }
 
 } // namespace frameproof

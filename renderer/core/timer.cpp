@@ -11,11 +11,11 @@ Timer::Timer(Counter counter) : counter_(std::move(counter)) {
 void Timer::reset() {
     running_ = true;
     resumed_at_ = counter_.now();
-    banked_ = last_tick_ = delta_ = 0;
+    accumulated_ = last_tick_ = delta_ = 0;
 }
 
 void Timer::stop() {
-    banked_ = running_ticks();
+    accumulated_ = running_ticks();
     running_ = false;
 }
 
@@ -42,7 +42,7 @@ double Timer::total() const {
 
 int64_t Timer::running_ticks() const {
     // A counter can step back when the thread moves to another processor.
-    return std::max({last_tick_, banked_, banked_ + (running_ ? counter_.now() - resumed_at_ : 0)});
+    return std::max({last_tick_, accumulated_, accumulated_ + (running_ ? counter_.now() - resumed_at_ : 0)});
 }
 
 double Timer::to_seconds(int64_t ticks) const {

@@ -36,7 +36,7 @@ private:
     Counter counter_;
     bool running_ = true;
     int64_t resumed_at_ = 0;
-    int64_t banked_ = 0; // running time before the last resume
+    int64_t accumulated_ = 0; // running time before the last resume
     int64_t last_tick_ = 0;
     int64_t delta_ = 0;
 };

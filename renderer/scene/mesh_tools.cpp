@@ -91,7 +91,7 @@ uint32_t duplicate_vertex(Mesh& mesh, uint32_t vertex) {
     return static_cast<uint32_t>(mesh.vertices.positions.size() - 1);
 }
 
-glm::vec4 finished_tangent(const glm::vec3& sum, const glm::vec3& normal, float handedness) {
+glm::vec4 orthonormal_tangent(const glm::vec3& sum, const glm::vec3& normal, float handedness) {
     const glm::vec3 axis = std::abs(normal.x) < 0.9F ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0);
     return {normalize_or(sum, normalize_or(onto_plane(axis, unit_or_zero(normal)), axis)), handedness};
 }
@@ -136,11 +136,11 @@ void generate_tangents(Mesh& mesh, size_t uv_set) {
             if (twins[vertex] == 0) twins[vertex] = duplicate_vertex(mesh, vertex);
             owner = mesh.indices[corner] = twins[vertex];
         }
-        vertices.tangents[owner] = finished_tangent(sums[welded[vertex]][sign < 0], vertices.normals[vertex], sign);
+        vertices.tangents[owner] = orthonormal_tangent(sums[welded[vertex]][sign < 0], vertices.normals[vertex], sign);
     }
     for (size_t vertex = 0; vertex < welded.size(); ++vertex)
         if (vertices.tangents[vertex].w == 0)
-            vertices.tangents[vertex] = finished_tangent(sums[welded[vertex]][0], vertices.normals[vertex], 1);
+            vertices.tangents[vertex] = orthonormal_tangent(sums[welded[vertex]][0], vertices.normals[vertex], 1);
 }
 
 } // namespace frameproof

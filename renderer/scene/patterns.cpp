@@ -38,8 +38,8 @@ Rgba8 srgb_pixel(const glm::vec4& color) {
 }
 
 /// `pixel_at` is given the texture coordinates of each pixel's centre.
-template <class Painter>
-Image paint(int side, const Painter& pixel_at) {
+template <class PixelAt>
+Image generate_image(int side, const PixelAt& pixel_at) {
     Image image({side, side});
     parallel_for(static_cast<size_t>(side), [&](size_t row) {
         const auto y = static_cast<int>(row);
@@ -72,27 +72,28 @@ glm::vec4 color_ramp(std::span<const glm::vec4> colors, double position) {
 
 Image checker_pattern(int side, int cells, const glm::vec4& first, const glm::vec4& second) {
     const std::array pixels{srgb_pixel(first), srgb_pixel(second)};
-    return paint(side, [&](glm::dvec2 uv) {
+    return generate_image(side, [&](glm::dvec2 uv) {
         const glm::ivec2 cell(uv * static_cast<double>(cells));
         return pixels[(cell.x + cell.y) % 2];
     });
 }
 
 Image gradient_pattern(int side, std::span<const glm::vec4> colors) {
-    return paint(side, [&](glm::dvec2 uv) {
+    return generate_image(side, [&](glm::dvec2 uv) {
         return srgb_pixel(color_ramp(colors, (uv.y * side - 0.5) / std::max(1, side - 1)));
     });
 }
 
 Image noise_pattern(int side, const Noise& noise, std::span<const glm::vec4> colors) {
     const double cells = noise.period;
-    return paint(side, [&](glm::dvec2 uv) { return srgb_pixel(color_ramp(colors, (noise.at(uv * cells) + 1) / 2)); });
+    return generate_image(
+        side, [&](glm::dvec2 uv) { return srgb_pixel(color_ramp(colors, (noise.at(uv * cells) + 1) / 2)); });
 }
 
 Image bump_pattern(int side, const Noise& noise, double strength) {
     const double cells = noise.period;
     const double pixel = cells / side;
-    return paint(side, [&](glm::dvec2 uv) {
+    return generate_image(side, [&](glm::dvec2 uv) {
         const glm::dvec2 place = uv * cells - pixel / 2;
         const glm::dvec2 next(noise.at(place + glm::dvec2(pixel, 0)), noise.at(place + glm::dvec2(0, pixel)));
         const glm::dvec2 slope = strength * (next - noise.at(place)) / pixel;
@@ -108,7 +109,7 @@ Image fence_pattern(int side, const Fence& fence) {
         const auto shade = static_cast<float>(1 - 0.5 * std::min(1.0, offset * offset));
         return srgb_pixel({glm::vec3(color) * shade, offset <= 1 ? color.a : 0});
     };
-    return paint(side, [&](glm::dvec2 uv) {
+    return generate_image(side, [&](glm::dvec2 uv) {
         const double to_rim = std::min({uv.x, uv.y, 1 - uv.x, 1 - uv.y});
         if (to_rim < fence.frame_width) return bar(fence.frame_color, std::abs(2 * to_rim / fence.frame_width - 1));
         const glm::dvec2 diagonals = glm::dvec2(uv.x + uv.y, uv.x - uv.y) * static_cast<double>(fence.cells);

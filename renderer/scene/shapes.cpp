@@ -133,7 +133,7 @@ Mesh make_dome(double radius, glm::ivec2 segments) {
     const size_t first = mesh.vertices.positions.size();
     add_cone(mesh, {segments.x, 1}, {radius, 0}, {0, -radius / 10});
     for (size_t i = first; i < mesh.vertices.positions.size(); ++i) mesh.vertices.uvs[0][i].y = 1;
-    turn_inside_out(mesh);
+    flip_faces(mesh);
     return mesh;
 }
 
@@ -156,7 +156,7 @@ Mesh make_torus(double radius, double tube_radius, glm::ivec2 segments) {
     return mesh;
 }
 
-void turn_inside_out(Mesh& mesh) {
+void flip_faces(Mesh& mesh) {
     for (glm::vec3& normal : mesh.vertices.normals) normal = -normal;
     for (size_t i = 0; i < mesh.indices.size(); i += 3) std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
 }

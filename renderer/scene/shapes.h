@@ -22,7 +22,7 @@ Mesh make_cylinder(double bottom_radius, double top_radius, double height, glm::
 Mesh make_torus(double radius, double tube_radius, glm::ivec2 segments);
 
 /// Reverses the winding and the normals of an indexed triangle mesh.
-void turn_inside_out(Mesh& mesh);
+void flip_faces(Mesh& mesh);
 
 /// Seeded, rolling ground.
 struct Hills {

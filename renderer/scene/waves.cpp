@@ -13,14 +13,14 @@ namespace frameproof {
 namespace {
 
 /// A drop's radius, in cells along each axis.
-glm::dvec2 drop_reach(const Waves& waves) {
+glm::dvec2 drop_radius_in_cells(const Waves& waves) {
     return glm::clamp(waves.drop_radius / waves.spacing, glm::dvec2(2), glm::dvec2(waves.columns, waves.rows) + 1.0);
 }
 
 /// The discrete Laplacian of a smooth bump, which sums to zero: a dent within a ring that holds the displaced water.
-double splash(glm::ivec2 offset, glm::dvec2 reach) {
+double drop_profile(glm::ivec2 offset, glm::dvec2 cell_radius) {
     const auto bump = [&](int dx, int dz) {
-        const glm::dvec2 at = glm::dvec2(offset.x + dx, offset.y + dz) / reach;
+        const glm::dvec2 at = glm::dvec2(offset.x + dx, offset.y + dz) / cell_radius;
         const double fall = std::max(0.0, 1 - glm::dot(at, at));
         return fall * fall * fall * fall;
     };
@@ -36,7 +36,7 @@ double Waves::longest_step() const {
 double Waves::latest_time() const {
     // A drop's vertex takes about as long as this many updates.
     constexpr double splash_cost = 32;
-    const glm::dvec2 splash_sides = 2.0 * drop_reach(*this) + 1.0;
+    const glm::dvec2 splash_sides = 2.0 * drop_radius_in_cells(*this) + 1.0;
     const double updates_per_second =
         static_cast<double>(columns) * rows / step + splash_cost * splash_sides.x * splash_sides.y / drop_interval;
     return std::floor(static_cast<double>(limits::wave_updates) / updates_per_second - warm_up);
@@ -54,23 +54,24 @@ void WaveSimulation::restart() {
 
 void WaveSimulation::drop(int64_t number) {
     SeededRandom random(uint64_t{waves_.seed} << 32 ^ static_cast<uint64_t>(number));
-    const glm::dvec2 reach = drop_reach(waves_);
+    const glm::dvec2 cell_radius = drop_radius_in_cells(waves_);
     const glm::ivec2 sides(waves_.columns, waves_.rows);
-    const glm::ivec2 half(glm::ceil(reach));
+    const glm::ivec2 half(glm::ceil(cell_radius));
     const glm::ivec2 margin = glm::min(half + 1, (sides - 1) / 2);
     glm::ivec2 centre = margin;
     for (int axis = 0; axis < 2; ++axis) centre[axis] += random.below(sides[axis] - 2 * margin[axis]);
 
     // The drop sets the water moving rather than moves it, so that nothing jumps. A dent of this shape that starts
     // at velocity v reaches a depth of about v * radius / (6 * speed).
-    const double radius = std::sqrt(reach.x * waves_.spacing.x * reach.y * waves_.spacing.y);
+    const double radius = std::sqrt(cell_radius.x * waves_.spacing.x * cell_radius.y * waves_.spacing.y);
     const double velocity = random.uniform(0.5, 1) * waves_.drop_height * 6 * waves_.speed / radius;
-    const double kick = velocity * waves_.step / splash({0, 0}, reach);
+    const double kick = velocity * waves_.step / drop_profile({0, 0}, cell_radius);
     const glm::ivec2 first = glm::max(centre - half, 1);
     const glm::ivec2 last = glm::min(centre + half, sides - 2);
     for (int z = first.y; z <= last.y; ++z)
         for (int x = first.x; x <= last.x; ++x)
-            previous_[z * sides.x + x] += static_cast<float>(kick * splash(glm::ivec2(x, z) - centre, reach));
+            previous_[z * sides.x + x] +=
+                static_cast<float>(kick * drop_profile(glm::ivec2(x, z) - centre, cell_radius));
 }
 
 void WaveSimulation::advance() {

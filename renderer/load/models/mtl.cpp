@@ -25,7 +25,7 @@ constexpr MtlStatement mtl_statements[] = {{"Kd", 3},     {"Ks", 3},     {"Ke", 
                                            {"map_Pm", 0}, {"bump", 0},   {"norm", 0}};
 
 /// tinyobjloader would take the file's name for the numbers that "-s 2" or "-o 0 1" leave out.
-std::string checked_map(LineReader& lines) {
+std::string validated_map_statement(LineReader& lines) {
     std::string text;
     while (lines.peek().starts_with('-')) {
         const std::string_view option = lines.word();
@@ -41,7 +41,7 @@ std::string checked_map(LineReader& lines) {
 
 /// tinyobjloader takes a bad number for 0, and one number for a colour's red alone.
 std::string checked_arguments(LineReader& lines, const MtlStatement& statement) {
-    if (statement.numbers == 0) return checked_map(lines);
+    if (statement.numbers == 0) return validated_map_statement(lines);
     const double first = lines.number();
     if (statement.numbers == 1 || lines.at_line_end()) return format_text("{0} {0} {0}", first);
     const double second = lines.number();

@@ -9,7 +9,7 @@
 namespace frameproof {
 namespace {
 
-struct WholeFile {
+struct FilePlace {
     [[noreturn]] void fail(std::string_view cause) const {
         throw InputError(format_text("{}: {}", to_utf8(path), cause));
     }
@@ -58,7 +58,7 @@ Id<Image> MtlMaps::derive(const Recipe& recipe, Size size, const Path& file,
                           const std::function<Rgba8(int, int)>& pixel) {
     Id<Image>& id = derived_[recipe];
     if (id) return id;
-    model_.budget.texture_pixels.spend(size.area(), WholeFile{file});
+    model_.budget.texture_pixels.spend(size.area(), FilePlace{file});
     Image image(size);
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x) image.at(x, y) = pixel(x, y);

@@ -166,7 +166,7 @@ private:
     const FileReader& files_;
     LineReader lines_;
     PlainModel model_;
-    Allowance listed_{limits::scene_vertices, "positions, normals and texture coordinates"};
+    Quota listed_{limits::scene_vertices, "positions, normals and texture coordinates"};
     Triangulator triangulator_;
     ObjGeometry geometry_;
     std::vector<ObjCorner> corners_;

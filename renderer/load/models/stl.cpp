@@ -15,7 +15,7 @@ namespace {
 constexpr size_t stl_header_size = 84;
 constexpr size_t stl_facet_size = 50;
 
-uint64_t promised_facets(std::string_view bytes) {
+uint64_t declared_facet_count(std::string_view bytes) {
     return load_unaligned<uint32_t>(bytes.data() + stl_header_size - 4);
 }
 
@@ -24,7 +24,7 @@ bool is_binary_stl(std::string_view bytes) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return false;
     return bytes.substr(0, stl_header_size).find('\0') != std::string_view::npos ||
            (bytes.size() >= stl_header_size &&
-            bytes.size() == stl_header_size + promised_facets(bytes) * stl_facet_size);
+            bytes.size() == stl_header_size + declared_facet_count(bytes) * stl_facet_size);
 }
 
 /// Materialise Magics names a colour in the header, and clears the top bit of a facet that has its own, red lowest.
@@ -47,7 +47,7 @@ std::vector<glm::vec4> facet_colors(std::string_view bytes, size_t facets) {
 
 Mesh read_binary_stl(std::string_view bytes, const Path& path, PlainModel& model) {
     if (bytes.size() < stl_header_size) BytePlace{path, bytes.size()}.fail("the file is cut short within its header");
-    const uint64_t facets = promised_facets(bytes);
+    const uint64_t facets = declared_facet_count(bytes);
     if (bytes.size() < stl_header_size + facets * stl_facet_size)
         BytePlace{path, bytes.size()}.fail(
             format_text("the file is cut short: its header promises {} triangles", facets));

@@ -97,7 +97,7 @@ ShapeProperties read_shape(Properties& in) {
 
 std::shared_ptr<Prefab> ShapeProperties::prefab(Assembly& assembly, Mesh mesh) const {
     for (glm::vec2& uv : mesh.vertices.uvs[0]) uv *= uv_scale;
-    if (inside_out) turn_inside_out(mesh);
+    if (inside_out) flip_faces(mesh);
     return placement.prefab(assembly, std::move(mesh), material ? assembly.material(*material) : Id<Material>{});
 }
 

@@ -4,7 +4,7 @@
 
 namespace frameproof {
 
-std::string Allowance::refusal() const {
+std::string Quota::refusal() const {
     return format_text("the model passes the limit of {} {}", limit_, unit_);
 }
 

@@ -10,9 +10,9 @@
 namespace frameproof {
 
 /// A running total with a limit. Safe on any thread.
-class Allowance {
+class Quota {
 public:
-    Allowance(uint64_t limit, std::string_view unit) : limit_(total_in_force(limit)), unit_(unit) {}
+    Quota(uint64_t limit, std::string_view unit) : limit_(total_in_force(limit)), unit_(unit) {}
 
     /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
     void spend(uint64_t amount, const auto& place) {
@@ -29,15 +29,15 @@ private:
 
 /// What one model may expand to. References and compression let a small file ask for a great deal.
 struct ModelBudget {
-    Allowance bytes{2 * limits::file_bytes, "bytes of data"};
-    Allowance vertices{limits::scene_vertices, "vertices"};
-    Allowance indices{limits::scene_indices, "indices"};
-    Allowance nodes{limits::scene_nodes, "nodes"};
-    Allowance instances{limits::scene_instances, "instances"};
-    Allowance lights{limits::lights, "lights"};
-    Allowance key_numbers{limits::animation_numbers, "numbers in key frames and skins"};
-    Allowance texture_pixels{limits::scene_texture_pixels, "texture pixels"};
-    Allowance triangulation{limits::triangulation_steps, "steps in splitting concave polygons"};
+    Quota bytes{2 * limits::file_bytes, "bytes of data"};
+    Quota vertices{limits::scene_vertices, "vertices"};
+    Quota indices{limits::scene_indices, "indices"};
+    Quota nodes{limits::scene_nodes, "nodes"};
+    Quota instances{limits::scene_instances, "instances"};
+    Quota lights{limits::lights, "lights"};
+    Quota key_numbers{limits::animation_numbers, "numbers in key frames and skins"};
+    Quota texture_pixels{limits::scene_texture_pixels, "texture pixels"};
+    Quota triangulation{limits::triangulation_steps, "steps in splitting concave polygons"};
 };
 
 } // namespace frameproof

@@ -39,7 +39,7 @@ constexpr KnownExtension known_extensions[] = {
 };
 
 /// Why an extension cannot be used, if it cannot.
-std::optional<std::string> obstacle_to(std::string_view name) {
+std::optional<std::string> unsupported_reason(std::string_view name) {
     for (const KnownExtension& known : known_extensions) {
         if (known.name != name) continue;
         if (known.built) return std::nullopt;
@@ -59,13 +59,13 @@ void check_version_and_extensions(const Field& root) {
         least->fail(format_text("the file needs glTF {}; only 2.0 is supported", least->text()));
 
     for (const Field& name : items_of(root, "extensionsRequired"))
-        if (const auto obstacle = obstacle_to(name.text()))
-            name.fail(format_text("the required extension {} {}", name.text(), *obstacle));
+        if (const auto reason = unsupported_reason(name.text()))
+            name.fail(format_text("the required extension {} {}", name.text(), *reason));
     std::set<std::string_view> seen;
     for (const Field& name : items_of(root, "extensionsUsed"))
-        if (const auto obstacle = obstacle_to(name.text()); obstacle && seen.insert(name.text()).second)
+        if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
             warn(format_text("{}: the optional extension {} {}; drawing without it", to_utf8(root.document().path),
-                             name.text(), *obstacle));
+                             name.text(), *reason));
 }
 
 } // namespace frameproof::gltf
