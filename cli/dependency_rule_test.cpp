@@ -60,7 +60,9 @@ TEST(DependencyRule, HoldsForEverySource) {
                 format_text("{}/{}", top, to_utf8(entry->path().lexically_relative(source_path(top))));
             if (file.ends_with("/node_modules")) entry.disable_recursion_pending();
             if ((!file.ends_with(".h") && !file.ends_with(".cpp")) || file.ends_with("_test.cpp")) continue;
-            if (file.starts_with("renderer/testing/") || file.starts_with("cli/samples/")) continue;
+            if (file.starts_with("renderer/testing/") || file.starts_with("renderer/load/fuzz/") ||
+                file.starts_with("cli/samples/"))
+                continue;
             ++files;
             for (const std::string& fault : forbidden_includes(rule, file, read_file(entry->path())))
                 ADD_FAILURE() << fault

@@ -33,8 +33,10 @@ struct CaptureColumns {
           application(csv.find({"Application"})), process(csv.find({"ProcessID"})),
           swap_chain(csv.find({"SwapChainAddress"})) {
         for (const std::string& heading : csv.headings())
-            if (to_lower(heading).starts_with(pass_prefix))
-                passes.emplace_back(heading.substr(pass_prefix.size()), &heading - csv.headings().data());
+            if (const size_t slash = heading.find('/');
+                slash != std::string::npos && heading_key(heading.substr(0, slash)) == heading_key(pass_prefix))
+                passes.emplace_back(trim(std::string_view(heading).substr(slash + 1)),
+                                    &heading - csv.headings().data());
         if (csv.find({"benchmark"}) && csv.find({"side"}))
             run = {csv.find({"benchmark"}), csv.find({"side"}), csv.find({"run"})};
     }

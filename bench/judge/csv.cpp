@@ -14,11 +14,11 @@ namespace {
 
 constexpr size_t most_title_lines = 100;
 
-/// NumPy writes its header as a comment.
-std::string heading_key(std::string_view heading) {
-    std::string key = to_lower(trim(heading.substr(heading.starts_with('#') ? 1 : 0)));
-    std::ranges::replace(key, ' ', '_');
-    return key;
+/// A spreadsheet's summary of the rows above is no frame.
+bool is_comment_or_summary(const std::string& first_cell) {
+    constexpr std::array<std::string_view, 6> labels{"total", "sum", "average", "avg", "mean", "median"};
+    return first_cell.starts_with("# ") || first_cell == "#" ||
+           (first_cell.size() < 10 && std::ranges::count(labels, heading_key(first_cell)) > 0);
 }
 
 std::string_view take_line(std::string_view& text) {
@@ -29,6 +29,12 @@ std::string_view take_line(std::string_view& text) {
 }
 
 } // namespace
+
+std::string heading_key(std::string_view heading) {
+    std::string key = to_lower(heading);
+    std::erase_if(key, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); });
+    return key;
+}
 
 CsvReader::CsvReader(std::string_view text, std::string name, std::span<const std::string_view> key_columns)
     : rest_(without_byte_order_mark(text)), name_(std::move(name)) {
@@ -51,6 +57,7 @@ CsvReader::CsvReader(std::string_view text, std::string name, std::span<const st
     if (headings_.empty())
         throw InputError(format_text("{}: found no header with one of the columns {}", name_,
                                      join(std::vector<std::string>(key_columns.begin(), key_columns.end()), ", ")));
+    decimal_marks_.resize(headings_.size());
 }
 
 CsvReader::Column CsvReader::find(std::initializer_list<std::string_view> names) const {
@@ -99,7 +106,7 @@ bool CsvReader::next_row() {
         const bool ended = split_row(rest_, separator_);
         const auto last = std::find_if(cells_.rbegin(), cells_.rend(), [](const auto& cell) { return !cell.empty(); });
         const auto filled = static_cast<size_t>(cells_.rend() - last);
-        if (filled == 0 || cells_.front().starts_with('#')) continue;
+        if (filled == 0 || is_comment_or_summary(cells_.front())) continue;
         if (filled > headings_.size())
             fail(format_text("the row has {} cells, and the header {}{}", filled, headings_.size(),
                              separator_ == ',' ? "; with decimal commas, separate the cells by semicolons" : ""));
@@ -124,9 +131,10 @@ std::optional<double> CsvReader::number(Column column) {
     if (!value || *value < 0 || *value > 1e12) refuse("is not a number of 0 or more");
     // Where both marks occur, one of them groups thousands, and 1,234 could be either.
     if (const size_t mark = cell.find_first_of(".,"); mark != std::string_view::npos) {
-        if (decimal_mark_ != 0 && decimal_mark_ != cell[mark])
-            refuse("has another decimal mark than the numbers before it; save it with no thousands separator");
-        decimal_mark_ = cell[mark];
+        char& expected = decimal_marks_[*column];
+        if (expected != 0 && expected != cell[mark])
+            refuse("has another decimal mark than the numbers above it; save it with no thousands separator");
+        expected = cell[mark];
     }
     return value;
 }

@@ -8,8 +8,11 @@
 
 namespace frameproof::bench {
 
+/// What headings are matched by: their letters and digits, in lower case.
+std::string heading_key(std::string_view heading);
+
 /// Reads CSV row by row, as programs and spreadsheets save it: with commas, semicolons or tabs, either decimal mark,
-/// a title above the header, and empty rows. Each failure is an InputError: "NAME:LINE: cause".
+/// a title above the header, empty rows and a row of totals. Each failure is an InputError: "NAME:LINE: cause".
 class CsvReader {
 public:
     /// Of a column that the table may lack.
@@ -19,7 +22,7 @@ public:
     CsvReader(std::string_view text, std::string name, std::span<const std::string_view> key_columns);
 
     [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
-    /// The first of these columns that the table has. Letter case does not count, and a space is an underscore.
+    /// The first of these columns that the table has.
     [[nodiscard]] Column find(std::initializer_list<std::string_view> names) const;
 
     /// Moves to the next row that is not empty. False at the end.
@@ -38,8 +41,8 @@ private:
     std::string name_;
     size_t line_ = 0; // of the current row
     size_t next_line_ = 1;
-    char separator_ = ';'; // of a single column too, where a comma can only be a decimal mark
-    char decimal_mark_ = 0;
+    char separator_ = ';';            // of a single column too, where a comma can only be a decimal mark
+    std::vector<char> decimal_marks_; // the first that was seen in each column
     std::vector<std::string> headings_;
     std::vector<std::string> cells_;
 };

@@ -1,5 +1,6 @@
 #include "bench/judge/result_file.h"
 
+#include "bench/judge/result_scanner.h"
 #include "renderer/core/document.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
@@ -115,6 +116,22 @@ void read_details(Benchmark& benchmark, const Field& details) {
     benchmark.overall = read_measures(details.at("overall"));
 }
 
+Result read_document(const Document& document) {
+    const Field root = document.root();
+    const auto additions = root.find("frameproof");
+    if (additions) additions->at("version").format_version(result_format_version);
+    if (!root.find("benchmarks")) root.fail("this is no benchmark result: it has no 'benchmarks' list");
+
+    Result result{.source = to_utf8(document.path), .benchmarks = read_benchmarks(root.at("benchmarks"))};
+    result.times_frames = additions.has_value();
+    if (const auto context = root.find("context")) result.context = read_properties(*context);
+    if (additions)
+        for (Benchmark& benchmark : result.benchmarks)
+            if (const auto details = additions->at("benchmarks").find(benchmark.name))
+                read_details(benchmark, *details);
+    return result;
+}
+
 } // namespace
 
 Properties read_properties(const Field& object) {
@@ -147,20 +164,16 @@ Result read_result(const Path& path) {
 }
 
 Result parse_result(std::string_view text, const Path& path) {
-    const Document document{path, parse_json(without_non_finite_words(text), to_utf8(path))};
-    const Field root = document.root();
-    const auto additions = root.find("frameproof");
-    if (additions) additions->at("version").format_version(result_format_version);
-    if (!root.find("benchmarks")) root.fail("this is no benchmark result: it has no 'benchmarks' list");
+    return read_document({path, parse_json(without_non_finite_words(text), to_utf8(path))});
+}
 
-    Result result{.source = to_utf8(path), .benchmarks = read_benchmarks(root.at("benchmarks"))};
-    result.times_frames = additions.has_value();
-    if (const auto context = root.find("context")) result.context = read_properties(*context);
-    if (additions)
-        for (Benchmark& benchmark : result.benchmarks)
-            if (const auto details = additions->at("benchmarks").find(benchmark.name))
-                read_details(benchmark, *details);
-    return result;
+Result parse_result_times(std::string_view text, const Path& path) {
+    try {
+        if (auto json = scan_result_times(text)) return read_document({path, std::move(*json)});
+    } catch (const InputError&) {
+        // Only the whole document has the line numbers for the message.
+    }
+    return parse_result(text, path);
 }
 
 } // namespace frameproof::bench

@@ -98,7 +98,7 @@ std::vector<TrendResult> read_history(std::span<const Path> paths) {
     std::vector<TrendResult> results(files.size());
     parallel_for(files.size(), [&](size_t index) {
         throw_if_interrupted();
-        results[index] = to_trend_result(read_result(files[index]));
+        results[index] = to_trend_result(parse_result_times(read_file(files[index]), files[index]));
     });
     if (std::ranges::all_of(results, [](const TrendResult& result) { return result.entries.empty(); }))
         throw InputError("no result holds a benchmark that was measured");

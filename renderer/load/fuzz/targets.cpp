@@ -1,5 +1,7 @@
 #include "renderer/load/fuzz/targets.h"
 
+#include "bench/judge/capture.h"
+#include "bench/judge/result_scanner.h"
 #include "renderer/core/error.h"
 #include "renderer/image/png.h"
 #include "renderer/load/container/scene_file.h"
@@ -40,6 +42,8 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
     try {
         if (target == FuzzTarget::png)
             fuzz_png(bytes, to_utf8(path_ / "self.png"));
+        else if (target == FuzzTarget::capture)
+            bench::scan_result_times(bytes), bench::parse_capture(bytes, to_utf8(path_ / "self.csv"), {});
         else
             check_invariants(load());
         return std::nullopt;
