@@ -24,7 +24,7 @@ std::string link_to(std::string_view heading) {
 std::string default_of(const Declaration& property) {
     if (property.required) return "required";
     if (std::holds_alternative<std::monostate>(property.fallback.value)) return "";
-    return "`" + replace_all(to_json_text(property.fallback, false), "\"", "") + "`";
+    return format_text("`{}`", replace_all(to_json_text(property.fallback, false), "\"", ""));
 }
 
 /// Writes the types, and collects the tables that they link to.

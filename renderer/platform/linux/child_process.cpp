@@ -25,6 +25,9 @@ int check_posix(int result, const char* function) {
     return result;
 }
 
+} // namespace
+
+// Not in the unnamed namespace, since ChildProcess::Native has members of this type.
 class Descriptor {
 public:
     explicit Descriptor(int number = -1) : number_(number) {}
@@ -42,6 +45,8 @@ public:
 private:
     int number_;
 };
+
+namespace {
 
 /// These two set our end and return the child's.
 Descriptor open_output_pipe(Descriptor& ours) {

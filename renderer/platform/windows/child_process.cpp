@@ -22,6 +22,9 @@ UniqueHandle checked_handle(HANDLE handle, const char* function) {
     return UniqueHandle(handle);
 }
 
+} // namespace
+
+// Not in the unnamed namespace, since ChildProcess::Native has members of this type.
 /// Our end of a child's stdout or stderr. It is a named pipe, since an anonymous one cannot be waited for.
 class OutputPipe {
 public:
@@ -79,6 +82,8 @@ private:
     std::array<char, pipe_bytes> block_{};
     bool reading_ = false;
 };
+
+namespace {
 
 /// Its processes end when its handle closes, and so also when we are killed.
 UniqueHandle create_job() {
