@@ -3,6 +3,8 @@
 #include "bench/judge/capture.h"
 #include "bench/judge/result_scanner.h"
 #include "renderer/core/error.h"
+#include "renderer/image/exr.h"
+#include "renderer/image/npy.h"
 #include "renderer/image/png.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/fuzz/invariants.h"
@@ -12,6 +14,19 @@
 #include <fstream>
 
 namespace frameproof {
+
+namespace {
+
+/// EXR and .npy. What is read must survive being written again.
+void fuzz_numbers(std::string_view bytes, const std::string& name) {
+    const NumberArray array = decode_numbers(bytes, name);
+    if (array.bytes.empty() || array.bytes.size() != array.count() * array.element_bytes())
+        throw std::logic_error("an array's bytes do not match its size");
+    if (bytes.starts_with(exr_signature)) decode_exr(bytes, name);
+    if (decode_npy(encode_npy(array), name).bytes != array.bytes) throw std::logic_error("an array has changed");
+}
+
+} // namespace
 
 FuzzFolder::FuzzFolder(const Path& path) : path_(path) {
     std::filesystem::create_directories(path);
@@ -42,6 +57,8 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
     try {
         if (target == FuzzTarget::png)
             fuzz_png(bytes, to_utf8(path_ / "self.png"));
+        else if (target == FuzzTarget::numbers)
+            fuzz_numbers(bytes, to_utf8(path_ / "self.exr"));
         else if (target == FuzzTarget::capture)
             bench::scan_result_times(bytes), bench::parse_capture(bytes, to_utf8(path_ / "self.csv"), {});
         else
