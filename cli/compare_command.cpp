@@ -4,6 +4,7 @@
 #include "cli/strict.h"
 #include "golden/compare/comparison_json.h"
 #include "golden/compare/flip.h"
+#include "golden/compare/operand.h"
 #include "golden/compare/tolerance.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
@@ -82,23 +83,21 @@ ExitCode compare_files(const CompareArguments& arguments) {
     const std::vector files{arguments.reference, arguments.test, arguments.mask};
     refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
     CompareOptions options = arguments.options;
-    std::array<NumberArray, 2> arrays;
-    parallel_for(arrays.size(), [&](size_t i) {
+    std::array<Operand, 2> sides{Image(), Image()};
+    parallel_for(sides.size(), [&](size_t i) {
         const Path file = files[i].value_or("");
-        arrays[i] = read_numbers(file);
-        if (!arguments.layer.empty())
-            arrays[i] = blame(to_utf8(file), [&] { return select_layer(std::move(arrays[i]), arguments.layer); });
+        sides.at(i) = Operand::decode(read_file(file), to_utf8(file), arguments.layer);
     });
     if (arguments.mask) options.mask = read_png(*arguments.mask);
     options.heat_map = arguments.diff.has_value();
     options.flip |= arguments.flip_map.has_value();
 
-    Comparison result = compare_numbers(arrays[0], arrays[1], options);
-    const auto has_no_floats = [](const NumberArray& array) {
-        return std::ranges::all_of(array.channels, is_integer, &NumberArray::Channel::type);
+    Comparison result = compare_operands(sides[0], sides[1], options);
+    const auto has_no_floats = [](const Operand& side) {
+        return std::ranges::all_of(side.numbers().channels, is_integer, &NumberArray::Channel::type);
     };
     if (result.metrics && has_float_limit(options.tolerance) &&
-        (!result.metrics->values || std::ranges::all_of(arrays, has_no_floats)))
+        (!result.metrics->values || std::ranges::all_of(sides, has_no_floats)))
         result.warnings.emplace_back("absolute, relative and ulps do not apply to 8-bit pictures or to integers");
     for (const std::string& warning : result.warnings) warn(warning);
     if (arguments.strict)
@@ -109,7 +108,7 @@ ExitCode compare_files(const CompareArguments& arguments) {
     if (arguments.diff && result.metrics && !result.heat_map) advise("--diff: a buffer has no heat map");
     if (arguments.flip_map && result.metrics && result.metrics->flip)
         maps.add(*arguments.flip_map,
-                 encode_png(draw_flip_map(*result.metrics->flip, arrays[arrays[0].is_buffer ? 1 : 0].size)));
+                 encode_png(draw_flip_map(*result.metrics->flip, sides[sides[0].is_buffer() ? 1 : 0].size())));
     write_stdout(arguments.as_json ? to_json_text(comparison_to_json(result, options.tolerance))
                                    : describe_comparison(result, options.tolerance));
     maps.commit();

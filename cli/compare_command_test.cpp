@@ -1,4 +1,5 @@
 #include "renderer/core/document.h"
+#include "renderer/image/number_array.h"
 #include "renderer/image/png.h"
 #include "renderer/testing/testing.h"
 
@@ -42,6 +43,25 @@ TEST_F(CompareCommand, PrintsJsonAndWritesMaps) {
     EXPECT_GT(metrics.at("flip").at("mean").number(), 0);
     EXPECT_NEAR(read_png(folder / "flip.png").at(5, 7).r, 255 * metrics.at("flip").at("max").number(), 0.51);
     EXPECT_EQ(read_png(folder / "diff.png").at(5, 7).r, 255);
+}
+
+TEST_F(CompareCommand, TakesEveryFormatAtItsFullDepth) {
+    const auto files = [&](std::string_view reference, std::string_view test, std::vector<std::string> more) {
+        more.insert(more.begin(), {"compare", folder.argument(reference), folder.argument(test)});
+        return run_frameproof(more);
+    };
+    write_numbers(folder / "one.exr", to_numbers(float_pixels({2, 1}, std::array{16.0F, 0.5F})));
+    write_numbers(folder / "two.npy", to_numbers(float_pixels({2, 1}, std::array{16.0F, 0.75F})));
+    EXPECT_TRUE(contains(files("one.exr", "two.npy", {"--json"}).output, R"("found": 0.75)"));
+    EXPECT_EQ(files("one.exr", "two.npy", {"--tolerance", "absolute=0.25", "--strict"}).exit_code, 0);
+
+    write_numbers(folder / "low.png", to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"}));
+    write_numbers(folder / "high.png", to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, "\2\x80\1\x80\1\x80\xFF\xFF"}));
+    write_png(folder / "byte.png", Image({1, 1}, {128, 128, 128, 255}));
+    EXPECT_TRUE(
+        contains(files("low.png", "high.png", {"--tolerance", "exact"}).output, "expected 32769 32769 32769 65535"));
+    EXPECT_EQ(files("byte.png", "high.png", {"--tolerance", "exact"}).exit_code, 0);
+    EXPECT_EQ(files("byte.png", "high.png", {"--strict"}).exit_code, 1);
 }
 
 TEST_F(CompareCommand, RefusesBadInput) {

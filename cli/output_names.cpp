@@ -30,8 +30,9 @@ void check_pattern(const Destination& destination, size_t inputs) {
         return;
     }
     // This also keeps a forgotten file name after -o from overwriting a model.
-    const std::vector<std::string> extensions =
-        destination.id.empty() ? std::vector<std::string>{".png", ".exr"} : std::vector<std::string>{".bin"};
+    const std::vector<std::string> extensions = destination.id.empty()
+                                                    ? std::vector<std::string>{".png", ".exr"}
+                                                    : std::vector<std::string>{".bin", ".npy", ".exr", ".png"};
     if (destination.is_stdout() || std::ranges::count(extensions, destination.extension()) == 0)
         throw InputError(format_text("{}: the name must end in {}", destination.option(), join(extensions, " or ")));
     if (to_utf8(destination.path("", 0)).find('{') != std::string::npos)

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/render_job.h"
+#include "cli/strict.h"
 #include "golden/suite/glob.h"
 
 namespace frameproof::cli {
@@ -52,8 +53,10 @@ Command render_command() {
                       {.names = "--save",
                        .count = Argument::Count::many,
                        .placeholder = "ID=FILE",
-                       .help = "Also write a target or buffer of the scene, as .bin. May be repeated",
-                       .accept = [job](const std::string& text) { job->destinations.push_back(saved_output(text)); }}},
+                       .help =
+                           "Also write a target or buffer of the scene, as .bin, .npy, .exr or .png. May be repeated",
+                       .accept = [job](const std::string& text) { job->destinations.push_back(saved_output(text)); }},
+                      strict_flag(job->strict)},
         .run = [job] {
             if (job->destinations.empty()) throw InputError("--output is required, unless --save is given");
             job->inputs = expand_wildcards(job->inputs);

@@ -65,6 +65,53 @@ TEST_F(RenderCommand, AnExrHoldsLinearLight) {
     EXPECT_EQ(decode_exr(read_file(out / "a.exr"), "a.exr").at(24, 16, 1), 4);
 }
 
+TEST_F(RenderCommand, SavesInEveryFormatAndDepth) {
+    in.write("fill.hlsl", R"(float4 light() : SV_Target { return float4(8, -1, 0.25, 0); }
+                             float4 main() : SV_Target { return float4(1000.0 / 65535, 0, 0, 1); })");
+    const std::string scene = to_utf8(in.write("fill.json", R"({"version": 1, "components": {"t": {"type": "target"}},
+        "scene": [{"type": "fullscreen_pass", "shader": "fill.hlsl", "entry": "light", "targets": ["t"]},
+                  {"type": "fullscreen_pass", "shader": "fill.hlsl"}]})"));
+    Names arguments{scene, "--strict", "--bit-depth", "16", "-o", out.argument("picture.png")};
+    for (const char* name : {"t.npy", "t.exr", "t.png"})
+        arguments.insert(arguments.end(), {"--save", "t=" + out.argument(name)});
+    const auto result = render(arguments);
+    ASSERT_EQ(result.exit_code, 0) << result.errors;
+    const auto pixel_of = [&](std::string_view name) {
+        const NumberArray array = read_numbers(out / name);
+        return std::array{array.at(99, 0), array.at(99, 1), array.at(99, 2), array.at(99, 3)};
+    };
+    EXPECT_EQ(pixel_of("picture.png"), (std::array{1000.0 / 65535, 0.0, 0.0, 1.0}));
+    EXPECT_EQ(pixel_of("t.npy"), (std::array{8.0, -1.0, 0.25, 0.0}));
+    EXPECT_EQ(pixel_of("t.exr"), pixel_of("t.npy"));
+    EXPECT_EQ(pixel_of("t.png"), (std::array{1.0, 0.0, 16384.0 / 65535, 0.0}));
+}
+
+TEST_F(RenderCommand, AnExrHoldsTrueDepthNormalsAndIds) {
+    // A square in the plane z = 0 that faces +Z, seen from 5 away along -Z.
+    for (const auto& [channel, expected] :
+         {std::pair{"depth", std::array{5, 5, 5}}, {"normals", {0, 0, 1}}, {"ids", {1, 1, 1}}}) {
+        const Path file = out / "a.exr";
+        ASSERT_EQ(
+            render({model("half_grey.gltf"), "--orbit", "0,90,5", "--channel", channel, "-o", to_utf8(file)}).exit_code,
+            0);
+        const Pixels picture = decode_exr(read_file(file), "a.exr");
+        for (int c = 0; c < 3; ++c) {
+            EXPECT_NEAR(picture.at(26, 14, c), expected.at(c), 1e-5) << channel;
+            EXPECT_EQ(picture.at(0, 0, c), 0) << channel;
+        }
+    }
+}
+
+TEST_F(RenderCommand, CountsNanAndStrictThenWritesNothing) {
+    const std::string shader =
+        to_utf8(in.write("root.hlsl", "float4 main(float4 p : SV_Position) : SV_Target { return sqrt(p.x - 8); }"));
+    EXPECT_EQ(render({shader, "--strict", "-o", out.argument("a.png")}).exit_code, 1);
+    EXPECT_EQ(out.files(), Names{});
+    const auto result = render({shader, "-o", out.argument("a.png")});
+    EXPECT_EQ(result.exit_code, 0);
+    EXPECT_TRUE(contains(result.errors, "256 pixels are NaN in the picture, the first at (0, 0)"));
+}
+
 TEST_F(RenderCommand, ExpandsWildcardsThatTheShellLeft) {
     for (const char* name : {"a.hlsl", "b.HLSL", "c.txt"}) in.write(name, "float4 main() : SV_Target { return 1; }");
     ASSERT_EQ(render({in.argument("*.hlsl"), "-o", out.argument("{name}.png")}).exit_code, 0);

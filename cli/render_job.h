@@ -9,6 +9,7 @@ struct RenderJob {
     std::vector<std::string> inputs;
     std::vector<Destination> destinations;
     Options options;
+    bool strict = false;
 };
 
 /// Writes every picture of the job, or none. The next input loads while this one renders, and frames are encoded on

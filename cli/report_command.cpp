@@ -25,7 +25,7 @@ ExitCode merge_results(const ReportArguments& arguments) {
         warn(sentence);
     }
     OutputBatch files;
-    if (arguments.html) files.add(*arguments.html, to_html(report));
+    if (arguments.html) files.add(*arguments.html, to_html(report, arguments.html->parent_path()));
     if (arguments.junit) files.add(*arguments.junit, to_junit(report));
     if (arguments.summary) files.add(*arguments.summary, to_markdown(report));
     write_stdout(report.tally() + '\n');

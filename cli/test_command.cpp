@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/outputs.h"
+#include "cli/strict.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "golden/run/runner.h"
@@ -41,6 +42,8 @@ std::string describe_run(const Report& report) {
     const RunResults& run = report.runs().front();
     std::string text;
     for (const std::string& name : run.unused_goldens) text += format_text("unused golden: {}\n", name);
+    if (run.fails_for_warnings())
+        for (const std::string& warning : run.warnings) text += format_text("--strict: {}\n", warning);
     if (const std::string note = report.elsewhere_note(); !note.empty()) text += note + '\n';
     text += format_text("{} in {:.2f} s\n", report.tally(), run.seconds);
     if (run.exit_code() != ExitCode::ok) text += format_text("Look:    {}\n", to_utf8(run.folder / html_file));
@@ -48,9 +51,7 @@ std::string describe_run(const Report& report) {
     return text;
 }
 
-void check_report_paths(const Suite& suite, const RunOptions& options) {
-    std::vector<std::optional<Path>> inputs{suite.document->path};
-    for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
+void check_report_paths(const std::vector<std::optional<Path>>& inputs, const RunOptions& options) {
     refuse_overwrites({{options.results / results_file},
                        {options.results / html_file},
                        {options.results / markdown_file},
@@ -72,24 +73,39 @@ RunResults run_with_progress(const Suite& suite, const TestArguments& arguments)
     return run_suite(suite, options);
 }
 
+RunResults load_and_run(const TestArguments& arguments) {
+    std::vector inputs{arguments.suite};
+    check_report_paths(inputs, arguments.run);
+    try {
+        if (arguments.run.per_adapter && !arguments.run.update) throw InputError("--per-adapter needs --update");
+        const Suite suite = load_suite(arguments.suite.value_or(""), arguments.overrides);
+        for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
+        check_report_paths(inputs, arguments.run);
+        return run_with_progress(suite, arguments);
+    } catch (const InputError&) {
+        check_report_paths(inputs, arguments.run);
+        clear_passing_results(arguments.run.results, arguments.run.junit);
+        throw;
+    }
+}
+
 ExitCode test_suite(const TestArguments& arguments) {
-    if (arguments.run.per_adapter && !arguments.run.update) throw InputError("--per-adapter needs --update");
-    const Suite suite = load_suite(arguments.suite.value_or(""), arguments.overrides);
     if (arguments.list) {
+        const Suite suite = load_suite(arguments.suite.value_or(""), arguments.overrides);
         list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
         return ExitCode::ok;
     }
-    check_report_paths(suite, arguments.run);
-    const Report report({run_with_progress(suite, arguments)});
+    const Report report({load_and_run(arguments)});
     const RunResults& run = report.runs().front();
     const std::string json = to_json_text(run.to_json());
     OutputBatch files;
-    files.add(run.folder / html_file, to_html(report));
+    files.add(run.folder / html_file, to_html(report, run.folder));
     files.add(run.folder / markdown_file, to_markdown(report));
     files.add(arguments.run.junit.value_or(run.folder / junit_file), to_junit(report));
     files.add(run.folder / results_file, json);
     files.commit();
     write_stdout(arguments.as_json ? json : describe_run(report));
+    if (run.exit_code() == ExitCode::ok) fail_on_warnings(arguments.run.strict);
     return run.exit_code();
 }
 
@@ -118,6 +134,8 @@ Command test_command() {
                        "Replace the preset of every case",
                        [&run](const std::string& text) { run.tolerance = Tolerance::parse(text); }},
                       flag("--fail-on-unused", run.fail_on_unused, "Fail also when a golden belongs to no case"),
+                      strict_flag(run.strict),
+                      flag("--ignore-budgets", run.ignore_budgets, "Do not warn that only 'bench' checks budgets"),
                       {"--results", Argument::Count::one, "DIR",
                        "Where reports and candidates go (default frameproof-results)",
                        [&run](const std::string& text) { run.results = utf8_path(text); }},

@@ -62,6 +62,15 @@ TEST_F(TestCommand, AFilterThatMatchesNothingIsBadUsageAndKeepsOldResults) {
     EXPECT_EQ(test({}, "suite.json/results").exit_code, 4);
 }
 
+TEST_F(TestCommand, ARefusedRunLeavesNoEarlierPass) {
+    const std::vector<std::string> update{"--update", "--junit", folder.argument("j.xml")};
+    ASSERT_EQ(test(update).exit_code, 0);
+    folder.write("suite.json", "{");
+    EXPECT_EQ(test(update).exit_code, 2);
+    for (const char* name : {"results/results.json", "results/report.html", "results/summary.md", "j.xml"})
+        EXPECT_FALSE(exists(folder / name)) << name;
+}
+
 TEST_F(TestCommand, ARunThatIsCutOffLeavesNoEarlierVerdict) {
     const std::vector<std::string> update{"--update", "--junit", folder.argument("j.xml")};
     ASSERT_EQ(test(update).exit_code, 0);
@@ -101,7 +110,11 @@ TEST_F(TestCommand, FailsOnRequestWhenAPictureIsNoLongerWritten) {
     test({"--update"});
     EXPECT_EQ(test({"--fail-on-unused"}).exit_code, 0);
     std::filesystem::remove(folder / "out/b.png");
-    EXPECT_EQ(test().exit_code, 0);
+    const auto warned = test();
+    EXPECT_EQ(warned.exit_code, 0);
+    EXPECT_TRUE(contains(warned.errors, "'out/*.png' may have lost files, since no case uses b.png"));
+    EXPECT_EQ(test({"--strict"}).exit_code, 1);
+    EXPECT_TRUE(contains(read_file(folder / "results/junit.xml"), "<failure"));
     const auto run = test({"--fail-on-unused"});
     EXPECT_EQ(run.exit_code, 1);
     EXPECT_TRUE(contains(run.output, "2 passed, 1 unused golden"));

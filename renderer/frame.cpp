@@ -2,6 +2,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/gpu/rules.h"
 #include "renderer/image/color.h"
+#include "renderer/image/preview.h"
 #include "renderer/shot_state.h"
 
 #include <algorithm>
@@ -19,6 +20,7 @@ struct Frame::State {
     FrameStats stats;
     bool geometry_in_view = false;
     bool finished = false;
+    Image reduced; // the picture in 8 bits, if it has more
 };
 
 namespace {
@@ -129,8 +131,11 @@ const FrameStats& Frame::wait() {
 
 PixelView Frame::pixels() {
     const SceneResources& resources = state_->shot->plan.resources();
-    gpu::require(state_->request.readback && resources.settings.bit_depth == 8, "frame",
-                 "8-bit pixels were not asked for");
+    gpu::require(state_->request.readback, "frame", "its pixels were not asked for");
+    if (resources.settings.bit_depth != 8) {
+        if (state_->reduced.pixels.empty()) state_->reduced = to_preview(to_numbers(picture()));
+        return state_->reduced;
+    }
     wait();
     gpu::Readback& readback = state_->slot->readbacks.front();
     return {reinterpret_cast<const Rgba8*>(readback.map(state_->fence)), resources.settings.size,

@@ -80,6 +80,13 @@ void check_appearance(const NumberArray& reference, const NumberArray& test, con
     metrics.flip = std::move(seen.metrics.value().flip);
 }
 
+std::string first_nan_place(const NumberArray& array) {
+    for (size_t element = 0; element < array.count(); ++element)
+        for (size_t c = 0; c < array.channels.size(); ++c)
+            if (std::isnan(array.at(element, c))) return place_text(array, element, c);
+    return "";
+}
+
 Comparison compare_values(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
     const Tolerance& tolerance = options.tolerance;
     ValueDifferences found = find_value_differences(reference, test, options);
@@ -103,8 +110,9 @@ Comparison compare_values(const NumberArray& reference, const NumberArray& test,
     if (!is_integer(test.channels.front().type) || tolerance.pixels >= found.compared_pixels)
         review_tolerance(tolerance, tolerance.levels >= all_levels, result);
     if (found.nans_in_both > 0)
-        result.warnings.push_back(format_text("{} {} NaN in both, which counts as a match", found.nans_in_both,
-                                              found.nans_in_both == 1 ? "value is" : "values are"));
+        result.warnings.push_back(format_text("{} {} NaN in both, which counts as a match; the first is {}",
+                                              found.nans_in_both, found.nans_in_both == 1 ? "value is" : "values are",
+                                              first_nan_place(test)));
     if (options.heat_map && !test.is_buffer) result.heat_map = draw_value_heat_map(reference, found);
     result.wrong_values = std::move(found.listed);
     return result;

@@ -116,6 +116,17 @@ bool has_float_limit(const Tolerance& tolerance) {
     return tolerance.absolute || tolerance.relative || tolerance.ulps;
 }
 
+Tolerance with_float_limits(Tolerance tolerance) {
+    if (has_float_limit(tolerance)) return tolerance;
+    if (tolerance.edges) {
+        // Direct3D lets sin and cos be 0.0008 off, and filtering weights have 8 bits.
+        tolerance.absolute = 0.001;
+        tolerance.relative = 0.01;
+    }
+    tolerance.ulps = tolerance.levels > 0 ? 1 : 0;
+    return tolerance;
+}
+
 bool lies_within(const Region& region, Size size) {
     return region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&
            region.width <= size.width - region.x && region.height <= size.height - region.y;

@@ -14,6 +14,8 @@ std::string to_text(const Tolerance& tolerance);
 inline constexpr int all_levels = 255;
 /// Whether it sets `absolute`, `relative` or `ulps`.
 bool has_float_limit(const Tolerance& tolerance);
+/// The same tolerance, with its preset's limits for floats if it sets none.
+Tolerance with_float_limits(Tolerance tolerance);
 
 /// Whether the region has pixels, all of them in a picture of that size.
 bool lies_within(const Region& region, Size size);

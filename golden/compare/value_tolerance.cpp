@@ -6,13 +6,6 @@
 #include <limits>
 
 namespace frameproof {
-namespace {
-
-// Direct3D lets sin and cos be 0.0008 off, and filtering weights have 8 bits.
-constexpr double cross_device_absolute = 0.001;
-constexpr double cross_device_relative = 0.01;
-
-} // namespace
 
 NumberType narrower_type(NumberType one, NumberType other) {
     using enum NumberType;
@@ -36,17 +29,13 @@ ValueTolerance::ValueTolerance(const Tolerance& tolerance, NumberType type) {
     if (is_integer(type)) return;
     if (tolerance.levels >= all_levels) {
         absolute_ = std::numeric_limits<double>::infinity();
-    } else if (has_float_limit(tolerance) && type != NumberType::unorm8) {
-        absolute_ = tolerance.absolute.value_or(0);
-        relative_ = tolerance.relative.value_or(0);
-        steps_ = tolerance.ulps.value_or(-1);
-    } else if (is_unorm(type)) {
+    } else if (type == NumberType::unorm8 || (is_unorm(type) && !has_float_limit(tolerance))) {
         steps_ = tolerance.levels * steps_per_unit_ / 255;
-    } else if (tolerance.edges) {
-        absolute_ = cross_device_absolute;
-        relative_ = cross_device_relative;
     } else {
-        steps_ = tolerance.levels > 0 ? 1 : 0;
+        const Tolerance limits = with_float_limits(tolerance);
+        absolute_ = limits.absolute.value_or(0);
+        relative_ = limits.relative.value_or(0);
+        steps_ = limits.ulps.value_or(0);
     }
 }
 

@@ -46,7 +46,7 @@ private:
 
     double absolute_ = 0;
     double relative_ = 0;
-    double steps_ = -1;         // none are forgiven, not even values that round to the same
+    double steps_ = 0;
     double steps_per_unit_ = 0; // for integers and unorms
     int dropped_bits_ = 0;      // of a double's mantissa
     double least_normal_ = 0;

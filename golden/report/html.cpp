@@ -1,9 +1,9 @@
 #include "golden/report/report.h"
 
 #include "golden/compare/comparison_json.h"
+#include "golden/report/page_pictures.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/platform/system.h"
 
 namespace frameproof {
 namespace {
@@ -15,94 +15,94 @@ constexpr char page_style[] = {
 #include "report.css.inc"
 };
 constexpr char page_script[] = {
-#include "png.js.inc"
+#include "approve.js.inc"
+#include "dom.js.inc"
+#include "files.js.inc"
+#include "picture.js.inc"
 #include "viewer.js.inc"
 // Last, because it runs the others.
 #include "report.js.inc"
 };
 
-/// Beyond this a browser struggles to open the page, and later cases go without their pictures.
-constexpr size_t page_picture_bytes = size_t{200} << 20;
+/// A browser struggles with more, and so do the limits of CI services and mail.
+constexpr size_t most_page_bytes = 48'000'000;
 
-std::string to_base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    text.reserve((bytes.size() + 2) / 3 * 4);
-    for (size_t at = 0; at < bytes.size(); at += 3) {
-        const std::string_view group = bytes.substr(at, 3);
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < group.size() ? static_cast<uint8_t>(group[i]) : 0U);
-        for (size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
+Json texts_to_json(const std::vector<std::string>& texts) {
+    return Json::Array(texts.begin(), texts.end());
 }
 
-/// Gathers the pictures as elements of their own, which the script reads only when it shows them.
-class PagePictures {
-public:
-    /// The ids of the case's elements, by the kind of picture.
-    Json add(const RunResults& run, const CaseResult& result) {
-        Json ids = Json::Object{};
-        if (result.pictures.empty() || elements.size() > page_picture_bytes) return ids;
-        const FileReader folder(run.folder);
-        for (const Picture picture : result.pictures) {
-            const std::string id = format_text("picture-{}", count_++);
-            elements += format_text("<script type=\"text/plain\" id=\"{}\">{}</script>\n", id,
-                                    to_base64(folder.read(run.folder / picture_path(result.name, picture))));
-            ids.set(picture_names[static_cast<size_t>(picture)], id);
-        }
-        return ids;
-    }
+Json page_part(const CaseResult& part, std::string_view name, const PagePictures* pictures) {
+    Json::Array values;
+    for (const WrongValue& value : part.values)
+        values.emplace_back(Json::Array{value.index, value.place, value.expected, value.found});
+    return Json::Object{{"name", name},
+                        {"status", part.status_name()},
+                        {"tolerance", part.tolerance},
+                        {"metrics", part.metrics},
+                        {"where", part.where ? to_json(*part.where) : Json()},
+                        {"values", std::move(values)},
+                        {"pictures", pictures ? pictures->describe(part) : Json()}};
+}
 
-    std::string elements;
-
-private:
-    size_t count_ = 0;
-};
-
-Json page_case(const RunResults& run, const CaseResult& result, PagePictures& pictures) {
-    Json::Array reasons(result.reasons.begin(), result.reasons.end());
-    const Json ids = pictures.add(run, result);
-    if (!result.pictures.empty() && !ids.find("candidate"))
-        reasons.emplace_back(format_text("this page is full; the pictures are in {}", to_utf8(run.folder / "images")));
-    const std::string argument = (result.name.starts_with('-') ? " -- " : " ") + platform::shell_quote(result.name);
+Json page_case(const Report& report, const Report::Entry& entry, const PagePictures* pictures) {
+    const CaseResult& result = *entry.result;
+    Json::Array parts;
+    if (!result.tolerance.empty() || result.outputs.empty()) parts.push_back(page_part(result, "", pictures));
+    for (const CaseResult& output : result.outputs) parts.push_back(page_part(output, output.name, pictures));
     return Json::Object{{"name", result.name},
+                        {"run", entry.run - report.runs().data()},
                         {"status", result.status_name()},
-                        {"reasons", std::move(reasons)},
+                        {"reasons", texts_to_json(result.reasons)},
+                        {"warnings", texts_to_json(result.warnings)},
                         {"input", result.input},
-                        {"tags", Json::Array(result.tags.begin(), result.tags.end())},
-                        {"tolerance", result.tolerance},
+                        {"tags", texts_to_json(result.tags)},
                         {"adapter", result.adapter ? result.adapter->name + ", " + result.adapter->driver : ""},
-                        {"metrics", result.metrics},
-                        {"where", result.where ? to_json(*result.where) : Json()},
-                        {"pictures", ids},
-                        {"approve", result.approvable ? approve_hint(run) + argument : ""}};
+                        {"approvable", result.approvable},
+                        {"parts", std::move(parts)}};
+}
+
+/// The page knows each results folder by the way from its own, which still holds when they are moved together.
+Json page_run(const Report& report, const RunResults& run, const Path& page_folder) {
+    std::error_code error;
+    const Path folder = weakly_canonical(absolute(run.folder), error);
+    const Path relative = folder.lexically_proximate(weakly_canonical(absolute(page_folder / "."), error));
+    return Json::Object{{"suite", run.suite},
+                        {"origin", report.origin_of(run)},
+                        {"folder", to_utf8(relative)},
+                        {"folderName", to_utf8(folder.filename())}};
+}
+
+/// Users' text reaches the page only as JSON with no '<' in it, and the script shows it only as text.
+std::string page_data(const Report& report, const Path& page_folder, const PagePictures* pictures) {
+    Json::Array runs;
+    for (const RunResults& run : report.runs()) runs.push_back(page_run(report, run, page_folder));
+    Json::Array cases;
+    for (const Report::Entry& entry : report.entries()) cases.push_back(page_case(report, entry, pictures));
+    Json data = Json::Object{{"title", report.title()},
+                             {"tally", report.tally()},
+                             {"missingShards", texts_to_json(report.missing_shards())},
+                             {"warnings", texts_to_json(report.run_warnings())},
+                             {"unusedGoldens", texts_to_json(report.unused_goldens())},
+                             {"runs", std::move(runs)}};
+    data.set("cases", std::move(cases));
+    return replace_all(to_json_text(data, false), "<", "\\u003c");
 }
 
 } // namespace
 
-std::string to_html(const Report& report) {
-    PagePictures pictures;
-    Json::Array cases;
-    for (const auto& [run, result] : report.entries()) cases.push_back(page_case(*run, *result, pictures));
-    Json::Array commands;
-    for (const RunResults& run : report.runs())
-        if (std::string command = approve_hint(run); !command.empty()) commands.emplace_back(std::move(command));
-    const std::vector<std::string> missing = report.missing_shards();
-    const std::vector<std::string> unused = report.unused_goldens();
-    Json data = Json::Object{{"title", report.title()},
-                             {"tally", report.tally()},
-                             {"missingShards", Json::Array(missing.begin(), missing.end())},
-                             {"unusedGoldens", Json::Array(unused.begin(), unused.end())},
-                             {"approve", std::move(commands)}};
-    data.set("cases", std::move(cases));
+std::string to_html(const Report& report, const Path& page_folder, std::optional<size_t> most_bytes) {
+    const size_t limit = most_bytes.value_or(most_page_bytes);
+    const size_t fixed =
+        sizeof page_html + sizeof page_style + sizeof page_script + page_data(report, page_folder, nullptr).size();
+    const PagePictures pictures(report, limit - std::min(fixed, limit));
 
-    // Users' text reaches the page only as JSON with no '<' in it, and the script shows it only as text.
     std::string page(page_html, sizeof page_html);
+    page.reserve(2 * fixed + pictures.elements.size());
     page.append("<style>\n").append(page_style, sizeof page_style).append("</style>\n");
     page += format_text("<script type=\"application/json\" id=\"data\">{}</script>\n",
-                        replace_all(to_json_text(data, false), "<", "\\u003c"));
-    return page.append(pictures.elements).append("<script>\n").append(page_script, sizeof page_script) + "</script>\n";
+                        page_data(report, page_folder, &pictures));
+    page.append(pictures.elements).append("<script>\n").append(page_script, sizeof page_script).append("</script>\n");
+    return page;
 }
 
 } // namespace frameproof

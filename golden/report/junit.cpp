@@ -13,16 +13,24 @@ std::string junit_case(const RunResults& run, const CaseResult& result) {
                                   escape_markup(run.suite), result.seconds);
     if (result.status == Status::skipped)
         return xml + format_text("><skipped message=\"{}\"/></testcase>\n", escape_markup(join(result.reasons, "; ")));
-    if (result.is_ok()) return xml + "/>\n";
-    xml += format_text(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
-                       result.status == Status::error ? "error" : "failure", result.status_name(),
-                       escape_markup(result.reasons.empty() ? "" : result.reasons.front()),
-                       escape_markup(join(result.reasons, "\n")));
-    // GitLab and Jenkins show files that are named this way beside the failure.
+    if (result.is_ok() && result.warnings.empty()) return xml + "/>\n";
+    xml += ">\n";
+    if (!result.is_ok())
+        xml += format_text("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
+                           result.status == Status::error ? "error" : "failure", result.status_name(),
+                           escape_markup(result.reasons.empty() ? "" : result.reasons.front()),
+                           escape_markup(join(result.reasons, "\n")));
+    // GitLab and Jenkins show files that are named this way beside the failure, and GitLab only the first.
     std::string attachments;
-    for (const Picture picture : result.pictures)
-        attachments += format_text("[[ATTACHMENT|{}]]\n", to_utf8(run.folder / picture_path(result.name, picture)));
+    for (const Picture picture : {Picture::diff, Picture::candidate, Picture::golden})
+        for (const auto& [name, part] : result.parts())
+            if (part->keeps(picture))
+                attachments += format_text("[[ATTACHMENT|{}]]\n",
+                                           to_utf8(run.folder / picture_path(name, picture, part->extension)));
     if (!attachments.empty()) xml += format_text("      <system-out>{}</system-out>\n", escape_markup(attachments));
+    if (!result.warnings.empty())
+        xml += format_text("      <system-err>warning: {}</system-err>\n",
+                           escape_markup(join(result.warnings, "\nwarning: ")));
     return xml + "    </testcase>\n";
 }
 
@@ -53,6 +61,8 @@ std::string to_junit(const Report& report) {
     if (std::ranges::any_of(report.runs(), &RunResults::fails_for_unused))
         xml += junit_finding("goldens", "every golden is used", Status::failed,
                              "no case uses " + join(report.unused_goldens(), ", "));
+    if (std::ranges::any_of(report.runs(), &RunResults::fails_for_warnings))
+        xml += junit_finding("strict", "nothing went unchecked", Status::failed, join(report.run_warnings(), "\n"));
     return xml + "</testsuites>\n";
 }
 

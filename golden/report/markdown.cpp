@@ -23,12 +23,15 @@ std::string markdown_table(const Report& report) {
     std::string rows;
     size_t left_out = 0;
     for (const auto& [run, result] : report.entries()) {
-        if (result->status >= Status::passed) break;
+        if (result->status >= Status::passed && result->warnings.empty()) continue;
+        const std::string origin = report.origin_of(*run);
         if (rows.size() > markdown_table_bytes)
             ++left_out;
         else
-            rows += format_text("| {} | {} | {} |\n", markdown_cell(result->name), result->status_name(),
-                                markdown_cell(join(result->reasons, "; ")));
+            rows += format_text(
+                "| {} | {} | {} |\n", markdown_cell(origin.empty() ? result->name : origin + ": " + result->name),
+                result->status_name(),
+                markdown_cell(join(result->status >= Status::passed ? result->warnings : result->reasons, "; ")));
     }
     if (rows.empty()) return "";
     return "\n| Case | Status | Why |\n| --- | --- | --- |\n" + rows +
@@ -42,6 +45,8 @@ std::string to_markdown(const Report& report) {
     for (const std::string& sentence : report.missing_shards())
         text += format_text("\n**Incomplete.** {}.\n", escape_markdown(sentence));
     if (const std::string note = report.elsewhere_note(); !note.empty()) text += format_text("\n{}.\n", note);
+    for (const std::string& warning : report.run_warnings())
+        text += format_text("\n**Warning:** {}.\n", markdown_cell(warning));
     text += markdown_table(report);
 
     // An indented block has no fence for a name to close.
@@ -49,7 +54,10 @@ std::string to_markdown(const Report& report) {
     for (const RunResults& run : report.runs())
         if (const std::string command = approve_hint(run); !command.empty())
             commands += format_text("    {}\n", replace_all(replace_all(command, "\n", "\n    "), "\r", "\r    "));
-    if (!commands.empty()) text += "\nIf the new pictures are right, download the results and run:\n\n" + commands;
+    if (!commands.empty())
+        text += "\nIf the candidates are right, download the results and run this in your checkout, with the folder "
+                "that they are in:\n\n" +
+                commands;
 
     if (const auto unused = report.unused_goldens(); !unused.empty())
         text += format_text("\nGoldens that no case uses ({}): {}\n", unused.size(), markdown_cell(join(unused, ", ")));

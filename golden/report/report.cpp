@@ -61,6 +61,24 @@ std::vector<std::string> Report::unused_goldens() const {
     return {names.begin(), names.end()};
 }
 
+std::vector<std::string> Report::run_warnings() const {
+    std::set<std::string> warnings;
+    for (const RunResults& run : runs_) warnings.insert(run.warnings.begin(), run.warnings.end());
+    return {warnings.begin(), warnings.end()};
+}
+
+std::string Report::origin_of(const RunResults& run) const {
+    bool has_other_suite = false;
+    for (const RunResults& other : runs_) {
+        const bool is_other_shard = other.selection == run.selection && other.shard.count == run.shard.count &&
+                                    other.shard.index != run.shard.index;
+        if (&other == &run || is_other_shard) continue;
+        if (other.suite == run.suite) return format_text("{} in {}", run.suite, to_utf8(run.folder));
+        has_other_suite = true;
+    }
+    return has_other_suite ? run.suite : "";
+}
+
 std::string Report::title() const {
     std::set<std::string> names;
     for (const RunResults& run : runs_) names.insert(run.suite);
@@ -80,6 +98,10 @@ std::string Report::tally() const {
         const size_t count = unused_goldens().size();
         parts.push_back(format_text("{} unused golden{}", count, count > 1 ? "s" : ""));
     }
+    size_t warnings = run_warnings().size();
+    for (const RunResults& run : runs_)
+        for (const CaseResult& result : run.cases) warnings += result.warnings.size();
+    if (warnings > 0) parts.push_back(format_text("{} warning{}", warnings, warnings > 1 ? "s" : ""));
     return parts.empty() ? "no cases" : join(parts, ", ");
 }
 

@@ -22,6 +22,11 @@ public:
     /// A sentence for each suite of which some shards are here and others are not.
     [[nodiscard]] std::vector<std::string> missing_shards() const;
     [[nodiscard]] std::vector<std::string> unused_goldens() const;
+    /// Those that are about no one case.
+    [[nodiscard]] std::vector<std::string> run_warnings() const;
+    /// What tells a run's cases from others of the same name: its suite, and its folder if that is not enough. Empty
+    /// when all the runs are shards of one.
+    [[nodiscard]] std::string origin_of(const RunResults& run) const;
     /// The names of the suites.
     [[nodiscard]] std::string title() const;
     /// "2 failed, 1 missing, 40 passed".
@@ -39,7 +44,8 @@ std::string approve_hint(const RunResults& run);
 std::string to_junit(const Report& report);
 /// Short enough for a comment on a pull request.
 std::string to_markdown(const Report& report);
-/// One page that holds its script and its pictures. Throws InputError when a results folder lacks a picture.
-std::string to_html(const Report& report);
+/// One page, to be written into that folder, that holds its script and as much of its pictures as fits in `most_bytes`:
+/// 48 MB by default. Throws InputError when a results folder lacks a picture.
+std::string to_html(const Report& report, const Path& page_folder, std::optional<size_t> most_bytes = {});
 
 } // namespace frameproof

@@ -1,8 +1,12 @@
 #include "golden/report/report.h"
 
+#include "renderer/image/png.h"
+#include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
 
 #include <rapidxml/rapidxml.hpp>
+
+#include <bit>
 
 namespace frameproof {
 namespace {
@@ -67,7 +71,46 @@ TEST(Report, NamesStayTextInMarkdownAndHtml) {
     EXPECT_TRUE(
         contains(markdown, R"(| \</script\>\<\!-- "a" \& 'b' \| \[c\](d) \`e\` \]\]\> | failed | x \< y; z |)"));
     EXPECT_TRUE(contains(markdown, "\n    frameproof approve results\n"));
-    EXPECT_FALSE(contains(to_html(awkward_report()), "</script><!--"));
+    EXPECT_FALSE(contains(to_html(awkward_report(), "results"), "</script><!--"));
+}
+
+TEST(Report, JunitAttachesTheHeatMapFirst) {
+    RunResults run = shard_of(1, 1);
+    run.cases = {
+        {.name = "a", .status = Status::failed, .pictures = {Picture::golden, Picture::candidate, Picture::diff}}};
+    EXPECT_TRUE(contains(to_junit(Report({run})), "<system-out>[[ATTACHMENT|results/images/a.diff.png]]"));
+}
+
+TEST(Report, TellsSuitesApartButNotShards) {
+    const auto origins = [](std::vector<RunResults> runs) {
+        const Report report(std::move(runs));
+        return report.origin_of(report.runs()[0]) + "|" + report.origin_of(report.runs()[1]);
+    };
+    RunResults other = shard_of(1, 1, "other cases");
+    other.folder = "second";
+    EXPECT_EQ(origins({shard_of(1, 2), shard_of(2, 2)}), "|");
+    EXPECT_EQ(origins({shard_of(1, 1), other}), "suite.json in results|suite.json in second");
+    other.suite = "other.json";
+    EXPECT_EQ(origins({shard_of(1, 1), other}), "suite.json|other.json");
+}
+
+TEST(Report, APageThatWouldBeTooLargeHoldsPreviews) {
+    const TempFolder folder;
+    SeededRandom random(1);
+    Image noise({96, 96});
+    for (Rgba8& pixel : noise.pixels) pixel = std::bit_cast<Rgba8>(static_cast<uint32_t>(random.next()));
+    const std::string png = encode_png(noise);
+    RunResults run{.folder = folder.path()};
+    for (char name = 'a'; name < 'u'; ++name) {
+        run.cases.push_back({.name = {name}, .status = Status::missing, .pictures = {Picture::candidate}});
+        folder.write(to_utf8(picture_path(run.cases.back().name, Picture::candidate, ".png")), png);
+    }
+    const Report report({run});
+    EXPECT_FALSE(contains(to_html(report, folder.path()), R"("preview":)"));
+    const std::string page = to_html(report, folder.path(), 400'000);
+    EXPECT_LT(page.size(), 400'000U);
+    EXPECT_TRUE(contains(page, R"({"file":"images/a.candidate.png","element":"picture-0"})"));
+    EXPECT_TRUE(contains(page, R"({"file":"images/t.candidate.png","preview":"picture-19","size":[96,96]})"));
 }
 
 TEST(Report, MarkdownFitsInAComment) {

@@ -6,7 +6,6 @@
 #include "renderer/core/log.h"
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
-#include "renderer/image/png.h"
 
 #include <algorithm>
 #include <set>
@@ -26,7 +25,8 @@ Path locate_suite(const RunResults& run) {
 
 std::string_view why_not_approvable(const CaseResult& result) {
     if (result.is_ok()) return "it did not fail";
-    return result.status == Status::error ? "it could not be run" : "it breaks a pixel expectation of the suite";
+    return result.status == Status::error ? "it could not be run"
+                                          : "it breaks an expectation of the suite, or --strict";
 }
 
 /// The cases that one argument names. A name wins over a glob, since names may hold * and ?.
@@ -70,14 +70,16 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
     const FileReader results(run.folder);
     OutputBatch batch;
     std::vector<Path> written;
-    for (const CaseResult* result : chosen) {
-        throw_if_interrupted();
-        const Path candidate = run.folder / picture_path(result->name, Picture::candidate);
-        const std::string png = results.read(candidate);
-        decode_png(png, to_utf8(candidate)); // a download can be damaged
-        written.push_back(goldens.path_of(result->name, result->variant_to_write(options.per_adapter)));
-        batch.add(written.back(), png);
-    }
+    for (const CaseResult* result : chosen)
+        for (const auto& [name, part] : result->parts()) {
+            throw_if_interrupted();
+            if (!part->keeps(Picture::candidate) || !part->needs_golden) continue;
+            const Path candidate = run.folder / picture_path(name, Picture::candidate, part->extension);
+            const std::string bytes = results.read(candidate);
+            Operand::decode(bytes, to_utf8(candidate)); // a download can be damaged
+            written.push_back(goldens.path_of(name, part->variant_to_write(options.per_adapter), part->extension));
+            batch.add(written.back(), bytes);
+        }
     batch.commit();
     return written;
 }

@@ -1,35 +1,22 @@
 #include "golden/run/check.h"
 
 #include "golden/compare/comparison_json.h"
-#include "golden/compare/differences.h"
+#include "golden/compare/heat_map.h"
 #include "golden/compare/tolerance.h"
+#include "golden/compare/value_differences.h"
+#include "golden/run/check_expectation.h"
+#include "golden/suite/names.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/output.h"
+#include "renderer/core/values.h"
 #include "renderer/image/png.h"
+#include "renderer/image/preview.h"
+
+#include <deque>
 
 namespace frameproof {
 namespace {
-
-void check_expectation(const Expectation& expected, const PixelView& picture, int levels, CaseResult& result) {
-    const Region& region = expected.region;
-    if (!lies_within(region, picture.size))
-        throw InputError(format_text("the expectation of {} lies outside the {}x{} picture", to_text(region),
-                                     picture.size.width, picture.size.height));
-    const Image part =
-        to_image({picture.row(region.y) + region.x, {region.width, region.height}, picture.stride, picture.alpha});
-    const int within = expected.within.value_or(levels);
-    WrongPixels wrong;
-    for (int y = 0; y < region.height; ++y)
-        for (int x = 0; x < region.width; ++x)
-            if (const int error = pixel_error(expected.color, part.at(x, y), false); error > within)
-                wrong.add(x, y, error);
-    if (wrong.count == 0) return;
-    result.where = region;
-    result.reasons.push_back(
-        format_text("expected {} within {} at ({}, {}), found {}{}", to_text(expected.color), within,
-                    region.x + wrong.worst_x, region.y + wrong.worst_y, to_text(part.at(wrong.worst_x, wrong.worst_y)),
-                    wrong.count > 1 ? format_text("; {} pixels of {} are wrong", wrong.count, to_text(region)) : ""));
-}
 
 /// A sentence, when it is known that another adapter or driver rendered the golden.
 std::optional<std::string> device_change(const std::optional<AdapterRecord>& then,
@@ -47,82 +34,250 @@ bool is_same_adapter(const std::optional<AdapterRecord>& then, const std::option
     return then && now && then->variant() == now->variant();
 }
 
-/// Returns the heat map of a picture that does not match.
-std::optional<Image> compare_with_golden(const Case& item, const PixelView& picture, const Golden& golden,
-                                         const Tolerance& tolerance, bool with_heat_map, CaseResult& result) {
-    CompareOptions options{.tolerance = tolerance, .ignore = item.ignore};
-    if (item.mask) options.mask = read_case_png(item, *item.mask);
-    Comparison comparison = compare_images(golden.image, picture, options);
-    if (!comparison.passed() && with_heat_map) {
-        options.heat_map = options.ssim = options.flip = true;
-        comparison = compare_images(golden.image, picture, options);
+/// The check of a case's picture, or of one of its outputs.
+class OutputCheck {
+public:
+    OutputCheck(const Case& item, std::string_view id, const Operand& values, const GoldenFolder& goldens,
+                const RunOptions& options, CaseResult& result)
+        : item_(item), id_(id), name_(golden_name(item.name, id)), values_(values), goldens_(goldens),
+          options_(options), result_(result),
+          has_golden_(id.empty() ? item.has_golden : std::ranges::count(item.outputs, id) > 0) {}
+
+    /// Reads the golden, and chooses the tolerance for it.
+    void open(std::string_view extension, std::optional<Golden> read_ahead) {
+        result_.extension = extension.empty() ? golden_extension_for(values_) : extension;
+        result_.is_buffer = values_.is_buffer();
+        result_.needs_golden = false;
+        if (has_golden_) read_golden_file(std::move(read_ahead));
+        is_elsewhere_ = item_.tolerance_elsewhere && golden_ && device_change(golden_->adapter, result_.adapter);
+        const Tolerance own = item_.tolerance.under(options_.tolerance);
+        compare_options_.tolerance = is_elsewhere_ ? item_.tolerance_elsewhere->under(options_.tolerance) : own;
+        Tolerance& tolerance = compare_options_.tolerance;
+        if (tolerance.alpha == Tolerance::Alpha::unstated) tolerance.alpha = own.alpha;
+        result_.tolerance = to_text(tolerance);
+        result_.elsewhere = tolerance != own;
+        if (tolerance.alpha == Tolerance::Alpha::unstated && !id_.empty()) tolerance.alpha = Tolerance::Alpha::data;
     }
-    if (comparison.metrics) result.metrics = to_json(*comparison.metrics);
-    if (comparison.passed()) return std::nullopt;
 
-    if (comparison.where) result.where = comparison.where;
-    result.reasons.insert(result.reasons.end(), comparison.reasons.begin(), comparison.reasons.end());
-    if (auto change = device_change(golden.adapter, result.adapter)) result.reasons.push_back(std::move(*change));
-    if (golden.adapter && result.adapter)
-        for (std::string& change : result.adapter->version_changes(*golden.adapter))
-            result.reasons.push_back(std::move(change));
-    return std::move(comparison.heat_map);
-}
+    /// Returns whether all of them hold.
+    bool check_expectations() {
+        for (const Expectation& expected : item_.expectations) {
+            if (expected.of != id_) continue;
+            // Numbers that were worked out do not loosen with the golden's adapter.
+            const Tolerance tolerance = expected.kind == Expectation::Kind::color
+                                            ? compare_options_.tolerance
+                                            : item_.tolerance.under(options_.tolerance);
+            const auto check = [&] { return check_expectation(expected, values_, tolerance, result_); };
+            if (auto warning = id_.empty() ? check() : blame(id_, check)) warnings.push_back(std::move(*warning));
+        }
+        return result_.reasons.empty();
+    }
 
-void keep_picture(Picture kind, const std::string& png, const RunOptions& options, CaseResult& result) {
-    write_file(options.results / picture_path(result.name, kind), png);
-    result.pictures.push_back(kind);
+    /// The case's mask and ignored regions apply to what has the size of its picture.
+    void compare(Size picture_size, bool may_update) {
+        if (!has_golden_) return;
+        const bool uses_mask = id_.empty() || (!values_.is_buffer() && values_.size() == picture_size);
+        if (uses_mask) compare_options_.ignore = item_.ignore;
+        if (uses_mask && item_.mask)
+            compare_options_.mask = decode_png(read_case_file(item_, *item_.mask), to_utf8(*item_.mask));
+        std::optional<Comparison> comparison;
+        if (golden_) comparison = compare_with_golden(*golden_, !may_update);
+        if (!golden_) note_missing_golden();
+        result_.needs_golden = !comparison || !comparison->passed() || (may_update && is_outdated());
+        // A mask or a tolerance that would leave the new golden unchecked is found out before that is written.
+        if (!comparison || (may_update && result_.needs_golden))
+            comparison = compare_operands(values_, values_, compare_options_);
+        warnings.insert(warnings.end(), comparison->warnings.begin(), comparison->warnings.end());
+    }
+
+    void update(OutputBatch& batch) {
+        if (!result_.needs_golden) return;
+        result_.variant = result_.variant_to_write(options_.per_adapter);
+        batch.add(golden_path(), encode_golden(values_, result_.adapter, result_.extension));
+        result_.status = Status::updated;
+        result_.elsewhere = false;
+        result_.values.clear();
+        result_.reasons = {format_text("wrote {}", to_utf8(golden_path()))};
+    }
+
+    /// Keeps the files of what failed, or has pixels to mark.
+    void conclude(bool is_valid, const std::vector<uint8_t>& non_finite) {
+        if (!result_.reasons.empty() && result_.status != Status::updated) {
+            const bool only_lacks_golden = has_golden_ && !golden_ && result_.reasons.size() == 1;
+            result_.status = only_lacks_golden ? Status::missing : Status::failed;
+            result_.exit_code = ExitCode::check_failed;
+            result_.approvable = is_valid;
+        }
+        if (result_.is_ok()) result_.needs_golden = false;
+        if (!non_finite.empty()) mark(non_finite);
+        if (result_.is_ok() && !heat_map_) return;
+        // Encoded afresh, a golden of any origin is in a form that the report reads, and shows what was compared.
+        if (golden_) keep(Picture::golden, encode_golden(golden_->values, golden_->adapter, result_.extension));
+        keep(Picture::candidate, encode_golden(values_, result_.adapter, result_.extension));
+        if (heat_map_) keep(Picture::diff, encode_png(*heat_map_));
+    }
+
+    [[nodiscard]] const std::string& id() const { return id_; }
+
+    std::vector<std::string> warnings;
+
+private:
+    [[nodiscard]] Path golden_path() const {
+        Path path = goldens_.path_of(name_, result_.variant, result_.extension);
+        if (item_.options.settings().confine) goldens_.confine(path);
+        return path;
+    }
+
+    void read_golden_file(std::optional<Golden> read_ahead) {
+        // .npy holds anything, so numbers that were worked out in NumPy may stand in for any output's golden.
+        std::error_code unreadable;
+        if (!id_.empty() && exists(goldens_.path_of(name_, "", ".npy"), unreadable)) result_.extension = ".npy";
+        result_.variant = goldens_.variant_for(name_, result_.adapter, result_.extension);
+        const Path path = golden_path();
+        if (read_ahead && read_ahead->path == path)
+            golden_ = std::move(read_ahead);
+        else if (exists(path))
+            golden_ = read_golden(path);
+        if (golden_ && !item_.is_rendered && equivalent(path, item_.input, unreadable))
+            warnings.emplace_back("the image is its own golden, so it is compared with itself");
+    }
+
+    Comparison compare_with_golden(const Golden& golden, bool with_heat_map) {
+        Comparison comparison = compare_operands(golden.values, values_, compare_options_);
+        if (!comparison.passed() && with_heat_map) {
+            CompareOptions options = compare_options_;
+            options.heat_map = options.ssim = options.flip = true;
+            comparison = compare_operands(golden.values, values_, options);
+        }
+        if (comparison.metrics) result_.metrics = to_json(*comparison.metrics);
+        if (comparison.passed()) return comparison;
+
+        if (comparison.where) result_.where = comparison.where;
+        if (result_.values.empty()) result_.values = std::move(comparison.wrong_values);
+        heat_map_ = std::move(comparison.heat_map);
+        std::vector<std::string>& reasons = result_.reasons;
+        reasons.insert(reasons.end(), comparison.reasons.begin(), comparison.reasons.end());
+        if (auto change = device_change(golden.adapter, result_.adapter)) reasons.push_back(std::move(*change));
+        if (golden.adapter && result_.adapter)
+            for (std::string& change : result_.adapter->version_changes(*golden.adapter))
+                reasons.push_back(std::move(change));
+        return comparison;
+    }
+
+    /// Lists a buffer's first values, which is all that a report can show of it.
+    void note_missing_golden() {
+        result_.reasons.push_back(format_text("there is no golden at {}", to_utf8(golden_path())));
+        if (!values_.is_buffer() || !result_.values.empty()) return;
+        const NumberArray& buffer = values_.numbers();
+        const size_t fields = buffer.channels.size();
+        for (size_t i = 0; i < std::min(most_listed_values, buffer.count() * fields); ++i)
+            result_.values.push_back({i / fields, i % fields, place_text(buffer, i / fields, i % fields), "",
+                                      value_text(buffer.at(i / fields, i % fields), buffer.channels[i % fields].type)});
+    }
+
+    /// Whether a golden that passes would still check less than a new one: it has fewer bits, or it would be held to
+    /// the looser tolerance for good after a driver update.
+    [[nodiscard]] bool is_outdated() const {
+        return golden_ && ((is_elsewhere_ && is_same_adapter(golden_->adapter, result_.adapter)) ||
+                           (!is_integer(values_.type()) && size_of(golden_->values.type()) < size_of(values_.type())));
+    }
+
+    void mark(const std::vector<uint8_t>& non_finite) {
+        const bool has_heat_map = heat_map_.has_value();
+        Image& map = has_heat_map ? *heat_map_ : heat_map_.emplace(to_preview(values_.numbers()));
+        WrongPixels marked;
+        for (int y = 0; y < map.size.height; ++y)
+            for (int x = 0; x < map.size.width; ++x) {
+                if (non_finite.at(static_cast<size_t>(y) * map.size.width + x) != 0) {
+                    map.at(x, y) = not_finite_color;
+                    marked.add(x, y, 1);
+                } else if (!has_heat_map) {
+                    map.at(x, y) = heat_background(map.at(x, y), false, x, y);
+                }
+            }
+        if (!result_.where && marked.count > 0) result_.where = marked.bounds();
+    }
+
+    void keep(Picture kind, const std::string& bytes) {
+        write_file(options_.results / picture_path(name_, kind, result_.extension), bytes);
+        result_.pictures.push_back(kind);
+    }
+
+    const Case& item_;
+    std::string id_;
+    std::string name_;
+    const Operand& values_;
+    const GoldenFolder& goldens_;
+    const RunOptions& options_;
+    CaseResult& result_;
+    bool has_golden_;
+    std::optional<Golden> golden_;
+    bool is_elsewhere_ = false;
+    CompareOptions compare_options_;
+    std::optional<Image> heat_map_;
+};
+
+/// Makes the case's status and reasons cover those of its outputs.
+void gather_outputs(const CaseValues& made, CaseResult& result) {
+    for (size_t i = 0; i < result.outputs.size(); ++i) {
+        const CaseResult& output = result.outputs[i];
+        for (const std::string& reason : output.reasons)
+            result.reasons.push_back(
+                output.is_ok() ? reason
+                               : format_text("{}{}{}", output.name, reason.starts_with('[') ? "" : ": ", reason));
+        if (output.status == Status::failed && !made.outputs[i].writer.empty())
+            result.reasons.push_back(
+                format_text("{} was last written by the pass '{}'", output.name, made.outputs[i].writer));
+        result.status = std::min(result.status, output.status);
+        result.exit_code = std::max(result.exit_code, output.exit_code);
+        result.approvable |= output.approvable;
+        result.elsewhere |= output.elsewhere;
+    }
 }
 
 } // namespace
 
-Image read_case_png(const Case& item, const Path& path) {
-    return decode_png(FileReader(item.options.settings().confine).read(path), to_utf8(path));
+std::string read_case_file(const Case& item, const Path& path) {
+    return FileReader(item.options.settings().confine).read(path);
 }
 
-void check_picture(const Case& item, const PixelView& picture, std::optional<Golden> golden,
-                   const GoldenFolder& goldens, const RunOptions& options, CaseResult& result) {
-    if (item.has_golden) result.variant = goldens.variant_for(item.name, result.adapter);
-    const Path path = goldens.path_of(item.name, result.variant);
-    if (golden && golden->path != path) golden.reset();
-    if (!golden && item.has_golden && exists(path)) golden = read_golden(path);
+void check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden, const GoldenFolder& goldens,
+                const RunOptions& options, CaseResult& result) {
+    for (const CaseValues::Output& output : made.outputs)
+        result.outputs.push_back({.name = output.id, .adapter = result.adapter});
+    std::deque<OutputCheck> checks;
+    if (made.picture)
+        checks.emplace_back(item, "", *made.picture, goldens, options, result)
+            .open(made.picture_extension, std::move(golden));
+    for (size_t i = 0; i < made.outputs.size(); ++i)
+        checks.emplace_back(item, made.outputs[i].id, made.outputs[i].values, goldens, options, result.outputs[i])
+            .open("", {});
 
-    const bool is_elsewhere = item.tolerance_elsewhere && golden && device_change(golden->adapter, result.adapter);
-    const Tolerance own_tolerance = item.tolerance.under(options.tolerance);
-    const Tolerance tolerance = is_elsewhere ? item.tolerance_elsewhere->under(options.tolerance) : own_tolerance;
-    result.tolerance = to_text(tolerance);
-    result.elsewhere = tolerance != own_tolerance;
-    for (const Expectation& expected : item.expectations)
-        check_expectation(expected, picture, tolerance.levels, result);
-    // A picture that breaks an expectation is known to be wrong, and so is never made a golden.
-    const bool is_sound = result.reasons.empty();
-    const bool may_update = options.update && is_sound;
-
-    std::optional<Image> heat_map;
-    if (golden)
-        heat_map = compare_with_golden(item, picture, *golden, tolerance, !may_update, result);
-    else if (item.has_golden)
-        result.reasons.push_back(format_text("there is no golden at {}", to_utf8(path)));
-    // Left with its old record, a golden would be held to the looser tolerance for good after a driver update.
-    const bool renews = may_update && is_elsewhere && is_same_adapter(golden->adapter, result.adapter);
-    if (result.reasons.empty() && !renews) return;
-
-    const std::string candidate = encode_golden(picture, result.adapter);
-    if (may_update) {
-        result.variant = result.variant_to_write(options.per_adapter);
-        write_file(goldens.path_of(item.name, result.variant), candidate);
-        result.status = Status::updated;
-        result.elsewhere = false;
-        result.reasons = {format_text("wrote {}", to_utf8(goldens.path_of(item.name, result.variant)))};
-        return;
+    // What breaks an expectation is known to be wrong, and so nothing of its case is made a golden.
+    bool is_valid = true;
+    for (OutputCheck& check : checks) is_valid &= check.check_expectations();
+    for (OutputCheck& check : checks) {
+        check.compare(made.size, options.update && is_valid);
+        for (const std::string& warning : check.warnings) {
+            result.warnings.push_back(check.id().empty() ? warning : format_text("{}: {}", check.id(), warning));
+            warn(format_text("{}: {}", item.name, result.warnings.back()));
+        }
     }
-    result.status = is_sound && !golden ? Status::missing : Status::failed;
+    const bool fails_strictly = options.strict && !result.warnings.empty();
+    is_valid &= !fails_strictly;
+
+    if (options.update && is_valid) {
+        OutputBatch batch;
+        for (OutputCheck& check : checks) check.update(batch);
+        batch.commit();
+    }
+    for (OutputCheck& check : checks)
+        check.conclude(is_valid, check.id().empty() ? made.non_finite : std::vector<uint8_t>());
+    gather_outputs(made, result);
+    if (!fails_strictly) return;
+    for (const std::string& warning : result.warnings) result.reasons.push_back("--strict: " + warning);
+    result.status = Status::failed;
     result.exit_code = ExitCode::check_failed;
-    result.approvable = is_sound;
-    // Encoded afresh, a golden of any origin is a plain 8-bit PNG that shows exactly what was compared.
-    if (golden) keep_picture(Picture::golden, encode_png(golden->image), options, result);
-    keep_picture(Picture::candidate, candidate, options, result);
-    if (heat_map) keep_picture(Picture::diff, encode_png(*heat_map), options, result);
 }
 
 } // namespace frameproof

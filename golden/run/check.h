@@ -4,12 +4,28 @@
 
 namespace frameproof {
 
-/// A case's `image` or `mask`, within the folder to which its options confine it. Throws InputError.
-Image read_case_png(const Case& item, const Path& path);
+/// What a case made.
+struct CaseValues {
+    struct Output {
+        std::string id;
+        Operand values;
+        std::string writer; // the last pass that wrote it
+    };
 
-/// Judges a case's picture against its expectations and its golden, and writes what the verdict calls for.
-/// `result` comes with the adapter filled in. `golden` is one read ahead of time, which is used if it is the right one.
-void check_picture(const Case& item, const PixelView& picture, std::optional<Golden> golden,
-                   const GoldenFolder& goldens, const RunOptions& options, CaseResult& result);
+    std::optional<Operand> picture; // none when the case does not check it
+    std::string picture_extension;  // empty unless it came from a file, whose kind its golden then has
+    Size size;                      // of the frame
+    std::vector<Output> outputs;
+    std::vector<uint8_t> non_finite; // 1 for each pixel of the picture that was NaN or infinite; may be empty
+};
+
+/// The bytes of a case's `image` or `mask`, within the folder to which its options confine it. Throws InputError.
+std::string read_case_file(const Case& item, const Path& path);
+
+/// Checks what a case made against its expectations and its goldens, and writes what the result calls for.
+/// `result` comes with the adapter and the warnings so far. `golden` is one read ahead, and is used if it is the right
+/// one.
+void check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden, const GoldenFolder& goldens,
+                const RunOptions& options, CaseResult& result);
 
 } // namespace frameproof

@@ -1,5 +1,6 @@
 #include "golden/run/approve.h"
 #include "golden/run/runner.h"
+#include "renderer/image/png.h"
 #include "renderer/testing/testing.h"
 
 namespace frameproof {
@@ -35,7 +36,7 @@ TEST(Version1, SuiteKeepsItsMeaning) {
 
 TEST(Version1, GoldenKeepsItsRecord) {
     const Golden golden = read_golden(stored_sample("goldens/same.png"));
-    EXPECT_EQ(golden.image, Image({8, 8}, {0x00, 0x33, 0x66, 255}));
+    EXPECT_EQ(to_image(golden.values.view().value()), Image({8, 8}, {0x00, 0x33, 0x66, 255}));
     ASSERT_TRUE(golden.adapter);
     EXPECT_EQ(golden.adapter->variant(), "llvmpipe");
     EXPECT_EQ(golden.adapter->driver, "llvmpipe Mesa 22.3.6 (LLVM 15.0.6)");
@@ -49,7 +50,7 @@ TEST(Version1, ResultsKeepEveryKeyAndCanBeApproved) {
     const TempFolder folder;
     const Path suite = folder.write("suite.json", read_file(stored_sample("suite_v1.json")));
     approve_candidates(run, {.cases = {"changed"}, .suite = suite});
-    EXPECT_EQ(read_golden(folder / "goldens/changed.png").image, Image({8, 8}, {0x80, 0x33, 0x66, 255}));
+    EXPECT_EQ(read_png(folder / "goldens/changed.png"), Image({8, 8}, {0x80, 0x33, 0x66, 255}));
 }
 
 TEST(Version1, NewerResultsAreRefused) {

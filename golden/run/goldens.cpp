@@ -5,6 +5,8 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/image/exr.h"
+#include "renderer/image/npy.h"
 #include "renderer/image/png.h"
 #include "renderer/image/png_chunks.h"
 
@@ -82,11 +84,18 @@ std::string AdapterRecord::variant() const {
     return words.empty() ? "unnamed" : words;
 }
 
+std::string_view golden_extension_for(const Operand& values) {
+    if (values.view() || values.numbers().is_rgba()) return ".png";
+    return !values.is_buffer() && is_float(values.type()) ? ".exr" : ".npy";
+}
+
 Golden read_golden(const Path& path) {
     const std::string name = to_utf8(path);
     const std::string bytes = read_file(path);
-    Golden golden{path, decode_png(bytes, name)};
-    if (const auto text = find_png_text(bytes, name, golden_keyword)) {
+    Golden golden{path, Operand::decode(bytes, name)};
+    if (const auto text = bytes.starts_with(exr_signature)   ? find_exr_record(bytes, name)
+                          : bytes.starts_with(npy_signature) ? find_npy_record(bytes, name)
+                                                             : find_png_text(bytes, name, golden_keyword)) {
         const Document record{path, parse_json(*text, name)};
         record.root().at("version").format_version(golden_version);
         if (const auto adapter = record.root().find("adapter")) golden.adapter.emplace(*adapter);
@@ -94,25 +103,40 @@ Golden read_golden(const Path& path) {
     return golden;
 }
 
-std::string encode_golden(const PixelView& picture, const std::optional<AdapterRecord>& adapter) {
+std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
+                          std::string_view extension) {
     Json record = Json::Object{{"version", golden_version}};
     if (adapter) record.set("adapter", adapter->to_json());
-    return with_png_text(encode_png(picture), "candidate", golden_keyword, to_json_text(record, false));
+    const std::string text = to_json_text(record, false);
+    if (extension == ".exr") return encode_exr(values.numbers(), text);
+    if (extension == ".npy") return encode_npy(values.numbers(), text);
+    const auto view = values.view();
+    return with_png_text(view ? encode_png(*view) : encode_numbers(values.numbers(), extension), "candidate",
+                         golden_keyword, text);
 }
 
-Path GoldenFolder::path_of(std::string_view case_name, std::string_view variant) const {
+Path GoldenFolder::path_of(std::string_view name, std::string_view variant, std::string_view extension) const {
     if (!std::ranges::all_of(variant, is_variant_letter))
         throw InputError(format_text("'{}' cannot name a variant of the goldens", variant));
-    const Path file = utf8_path(file_stem_of(case_name) + ".png");
+    const Path file = utf8_path(file_stem_of(name).append(extension));
     return variant.empty() ? root_ / file : root_ / format_text("@{}", variant) / file;
 }
 
-std::string GoldenFolder::variant_for(std::string_view case_name, const std::optional<AdapterRecord>& adapter) const {
+void GoldenFolder::confine(const Path& path) const {
+    std::error_code error;
+    const Path inside = std::filesystem::relative(absolute(path), absolute(root_), error); // it follows links
+    if (error || inside.empty() || *inside.begin() == "..")
+        throw InputError(
+            format_text("{}: a link leads out of {}, to which goldens are confined", to_utf8(path), to_utf8(root_)));
+}
+
+std::string GoldenFolder::variant_for(std::string_view name, const std::optional<AdapterRecord>& adapter,
+                                      std::string_view extension) const {
     if (!adapter) return "";
     std::error_code unreadable;
     for (const std::string& variant : {adapter->variant(), vendor_variant(adapter->vendor_id),
                                        std::string(adapter->is_software ? "software" : "hardware")})
-        if (!variant.empty() && exists(path_of(case_name, variant), unreadable)) return variant;
+        if (!variant.empty() && exists(path_of(name, variant, extension), unreadable)) return variant;
     return "";
 }
 
@@ -120,15 +144,19 @@ std::vector<std::string> GoldenFolder::unused_by(const std::vector<Case>& cases)
     const auto key_of = [](const Path& path) { return to_utf8(std::filesystem::absolute(path).lexically_normal()); };
     std::unordered_set<std::string> used;
     for (const Case& item : cases) {
-        if (item.has_golden) used.insert(key_of(path_of(item.name, "")));
+        if (item.has_golden) used.insert(key_of(path_of(item.name, "", "")));
+        for (const std::string& id : item.outputs) used.insert(key_of(path_of(golden_name(item.name, id), "", "")));
         if (item.mask) used.insert(key_of(*item.mask));
         if (!item.is_rendered) used.insert(key_of(item.input));
     }
     std::vector<std::string> unused;
-    for (const GlobMatch& file : find_files(root_, "**/*.png")) {
+    for (const GlobMatch& file : find_files(root_, "**/*.*")) {
+        if (std::ranges::count(golden_extensions, lower_extension(file.path)) == 0) continue;
         std::string relative = to_utf8(file.path.lexically_relative(root_));
         const std::string common = relative.starts_with('@') ? relative.substr(relative.find('/') + 1) : relative;
-        if (!used.contains(key_of(root_ / utf8_path(common)))) unused.push_back(std::move(relative));
+        Path path = root_ / utf8_path(common);
+        if (!used.contains(key_of(path)) && !used.contains(key_of(path.replace_extension())))
+            unused.push_back(std::move(relative));
     }
     return unused;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "golden/compare/operand.h"
 #include "golden/suite/suite.h"
 #include "renderer/core/adapter_info.h"
 
@@ -27,14 +28,19 @@ struct AdapterRecord {
 
 struct Golden {
     Path path;
-    Image image;
+    Operand values;
     std::optional<AdapterRecord> adapter;
 };
 
+inline constexpr std::array<std::string_view, 3> golden_extensions{".png", ".exr", ".npy"};
+/// PNG for RGBA in 8 or 16 bits, EXR for other pictures of floats, and .npy for the rest.
+std::string_view golden_extension_for(const Operand& values);
+
 /// Throws InputError.
 Golden read_golden(const Path& path);
-/// The bytes of a golden. Its record of the adapter is a chunk of the PNG, so that one rename replaces both.
-std::string encode_golden(const PixelView& picture, const std::optional<AdapterRecord>& adapter);
+/// The bytes of a golden. Its record of the adapter is inside the file, so that one rename replaces both.
+std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
+                          std::string_view extension = ".png");
 
 /// The goldens of a suite: NAME.png for every adapter, and @VARIANT/NAME.png for some. The empty variant is the first.
 class GoldenFolder {
@@ -42,11 +48,14 @@ public:
     explicit GoldenFolder(Path root) : root_(std::move(root)) {}
 
     /// Throws InputError for a name or a variant that could lead elsewhere.
-    [[nodiscard]] Path path_of(std::string_view case_name, std::string_view variant) const;
+    [[nodiscard]] Path path_of(std::string_view name, std::string_view variant,
+                               std::string_view extension = ".png") const;
+    /// Throws InputError if a link leads from that path to somewhere outside the folder.
+    void confine(const Path& path) const;
     /// The first variant that has this golden: the adapter's name, its vendor, or its kind. Otherwise the empty one.
-    [[nodiscard]] std::string variant_for(std::string_view case_name,
-                                          const std::optional<AdapterRecord>& adapter) const;
-    /// The PNG files that belong to no case, relative to the folder.
+    [[nodiscard]] std::string variant_for(std::string_view name, const std::optional<AdapterRecord>& adapter,
+                                          std::string_view extension = ".png") const;
+    /// The goldens that belong to no case, relative to the folder.
     [[nodiscard]] std::vector<std::string> unused_by(const std::vector<Case>& cases) const;
 
 private:

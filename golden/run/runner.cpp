@@ -1,17 +1,20 @@
 #include "golden/run/runner.h"
 
-#include "golden/run/check.h"
+#include "golden/run/case_frame.h"
 #include "golden/run/command_case.h"
 #include "golden/run/devices.h"
 #include "renderer/core/failure.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
+#include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/core/workers.h"
-#include "renderer/image/png.h"
 #include "renderer/load/load.h"
+#include "renderer/non_finite.h"
 
 #include <algorithm>
 #include <deque>
@@ -20,20 +23,23 @@
 namespace frameproof {
 namespace {
 
-/// What a case needs before it can be judged.
+/// What a case needs before it can be checked.
 struct CaseWork {
     Input input;
-    std::optional<Image> image;
     std::optional<Frame> frame;
+    CaseValues values;
     std::optional<Golden> golden;
 };
 
-/// Times one stage of a case, and makes its failure the case's result. Output that cannot be written ends the run.
+/// Times one stage of a case, and gives the case its warnings and its failure. Output that cannot be written ends the
+/// run.
 template <class Stage>
 void run_stage(CaseResult& result, Stage stage) {
     if (result.status == Status::error || result.status == Status::skipped) return;
     const double start = seconds_since_start();
+    WarningLog log;
     try {
+        const WarningLog::Scope scope(&log);
         stage();
     } catch (const OutputError&) {
         throw;
@@ -43,12 +49,17 @@ void run_stage(CaseResult& result, Stage stage) {
         result.exit_code = error.code();
         result.approvable = false;
         result.reasons = {error.what()};
+        result.outputs.clear();
+    }
+    for (std::string& warning : log.messages) {
+        if (warning.starts_with(result.name + ": ")) warning.erase(0, result.name.size() + 2);
+        if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(std::move(warning));
     }
     result.seconds += seconds_since_start() - start;
 }
 
 /// Three stages overlap: later cases load on threads of their own, this thread renders one case at a time, so that a
-/// device failure belongs to that case, and earlier cases are judged by a queue, straight from their readback heaps.
+/// device failure belongs to that case, and earlier cases are checked by a queue, straight from their readback heaps.
 class CasePipeline {
 public:
     CasePipeline(const Suite& suite, const std::vector<const Case*>& cases, const RunOptions& options)
@@ -67,7 +78,7 @@ public:
             loading.pop_front();
             load_ahead(loading, index + 1, width);
             if (cases_[index]->is_rendered) run_stage(results_[index], [&] { render(index, *work); });
-            checks.push([this, index, work = std::move(work)] { judge(index, *work); });
+            checks.push([this, index, work = std::move(work)] { check(index, *work); });
         }
         checks.finish();
         return std::move(results_);
@@ -82,7 +93,7 @@ private:
     std::shared_ptr<CaseWork> load(size_t index) {
         const Case& item = *cases_[index];
         results_[index] = {.name = item.name, .input = to_utf8(item.input), .tags = item.tags};
-        if (!item.checks_picture()) {
+        if (!item.checks_anything()) {
             results_[index].status = Status::skipped;
             results_[index].reasons = {"it has only a budget, which 'frameproof bench' checks"};
         }
@@ -90,14 +101,21 @@ private:
         run_stage(results_[index], [&] {
             if (item.is_rendered) {
                 work->input = load_input(item.input, item.options);
+                work->input.settings.outputs = item.checked_outputs();
                 blame(to_utf8(item.input), [&] { item.check_frame(work->input.settings.frame_count()); });
             } else if (!item.command.empty()) {
-                work->image = decode_png(run_case_command(item), "the output of " + item.command.front());
+                work->values.picture =
+                    Operand::decode(run_case_command(item), "the output of " + item.command.front(), item.layer);
             } else {
-                work->image = read_case_png(item, item.input);
+                work->values.picture =
+                    Operand::decode(read_case_file(item, item.input), to_utf8(item.input), item.layer);
+                if (lower_extension(item.input) == ".npy") work->values.picture_extension = ".npy";
+                if (lower_extension(item.input) == ".exr") work->values.picture_extension = ".exr";
             }
             try {
-                if (item.has_golden) work->golden = read_golden(goldens_.path_of(item.name, ""));
+                const Path path = goldens_.path_of(item.name, "");
+                if (item.options.settings().confine) goldens_.confine(path);
+                if (item.has_golden) work->golden = read_golden(path);
             } catch (const InputError&) {
                 // The adapter may have a golden of its own. If not, the check reads this one again and says why.
             }
@@ -108,7 +126,7 @@ private:
     /// Makes the device while the input loads. It is a guess, since a scene file may name another.
     void warm_up(const Case& item) {
         try {
-            if (item.is_rendered && item.checks_picture()) devices_.get(item.options.settings().device);
+            if (item.is_rendered && item.checks_anything()) devices_.get(item.options.settings().device);
         } catch (const DeviceError&) {
             // If the case needs this device, render() gets the same error and reports it.
         }
@@ -123,9 +141,17 @@ private:
         try {
             Shot shot = renderer.prepare(input);
             Frame frame = shot.submit({.index = item.frame.value_or(0)});
-            if (frame.is_blank() && !shows_in_sequence(item, shot, input.settings.frame_count())) shot.refuse_blank();
-            frame.wait();
+            const std::vector<PassInfo> passes = shot.passes();
+            const bool with_picture = checks_picture(item, input, passes, work.golden.has_value());
+            warn_of_unchecked_passes(item, input, passes, with_picture);
+            if (with_picture && frame.is_blank() && !shows_in_sequence(item, shot, input.settings.frame_count()))
+                shot.refuse_blank();
+            work.values = values_of(frame, input.settings, passes, with_picture);
             work.frame = std::move(frame);
+            if (auto found = NonFiniteCheck(renderer, input, passes, with_picture).find(item.frame.value_or(0))) {
+                warn(format_text("{}: {}", item.name, found->message));
+                work.values.non_finite = std::move(found->picture_map);
+            }
         } catch (const DeviceError&) {
             devices_.discard(settings, item.name);
             throw;
@@ -145,10 +171,9 @@ private:
         return searched_shows_ = shows;
     }
 
-    void judge(size_t index, CaseWork& work) {
+    void check(size_t index, CaseWork& work) {
         run_stage(results_[index], [&] {
-            const PixelView picture = work.frame ? work.frame->pixels() : PixelView(work.image.value());
-            check_picture(*cases_[index], picture, std::move(work.golden), goldens_, options_, results_[index]);
+            check_case(*cases_[index], work.values, std::move(work.golden), goldens_, options_, results_[index]);
         });
         const std::scoped_lock lock(mutex_);
         is_done_[index] = true;
@@ -175,12 +200,47 @@ std::string relative_text(const Path& path, const Path& base) {
     return to_utf8(error ? path : relative);
 }
 
+/// "a, b, c and 4 more".
+std::string brief_list(const std::vector<std::string>& names) {
+    constexpr size_t most = 5;
+    const std::string list = join(std::span(names).first(std::min(names.size(), most)), ", ");
+    return names.size() > most ? format_text("{} and {} more", list, names.size() - most) : list;
+}
+
+/// What goes unchecked in a run, and is the fault of no one case.
+std::vector<std::string> warnings_of_run(const Suite& suite, const std::vector<const Case*>& cases,
+                                         const std::vector<std::string>& unused_goldens, const RunOptions& options) {
+    std::vector<std::string> warnings;
+    std::vector<std::string> names;
+    for (const Case* item : cases)
+        if (item->budget && !options.ignore_budgets) names.push_back(item->name);
+    if (!names.empty())
+        warnings.push_back(
+            format_text("'test' does not check the budget of {}; run 'frameproof bench' on the suite, and give "
+                        "'test' --ignore-budgets",
+                        brief_list(names)));
+    std::set<std::string> reported;
+    for (const CaseGlob& glob : suite.globs) {
+        names.clear();
+        for (const std::string& golden : unused_goldens) {
+            const std::string common = golden.starts_with('@') ? golden.substr(golden.find('/') + 1) : golden;
+            if (common.starts_with(glob.name_prefix) && reported.insert(golden).second) names.push_back(golden);
+        }
+        if (!names.empty())
+            warnings.push_back(
+                format_text("'{}' may have lost files, since no case uses {}; if they are gone for good, delete "
+                            "those goldens",
+                            glob.pattern, brief_list(names)));
+    }
+    return warnings;
+}
+
 } // namespace
 
 RunResults run_suite(const Suite& suite, const RunOptions& options) {
     const double start = seconds_since_start();
     const std::vector<const Case*> chosen = select_cases(suite, options.selection);
-    if (std::ranges::none_of(chosen, &Case::checks_picture))
+    if (std::ranges::none_of(chosen, &Case::checks_anything))
         throw InputError(
             format_text("{}: nothing to test: each case has only a budget, which 'frameproof bench' checks",
                         to_utf8(suite.document->path)));
@@ -188,14 +248,18 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     for (const Case* item : chosen) selection = hash_bytes(item->name, selection);
 
     clear_results(options.results, options.junit);
+    const std::vector<const Case*> cases = take_shard(chosen, options.shard);
     RunResults run{.folder = options.results,
                    .suite = relative_text(suite.document->path, "."),
                    .suite_from_results = relative_text(suite.document->path, options.results),
                    .shard = options.shard,
                    .selection = format_text("{:016x}", selection),
-                   .cases = CasePipeline(suite, take_shard(chosen, options.shard), options).run(),
+                   .cases = CasePipeline(suite, cases, options).run(),
                    .unused_goldens = GoldenFolder(suite.goldens).unused_by(suite.cases),
-                   .fail_on_unused = options.fail_on_unused};
+                   .fail_on_unused = options.fail_on_unused,
+                   .strict = options.strict};
+    run.warnings = warnings_of_run(suite, cases, run.unused_goldens, options);
+    for (const std::string& warning : run.warnings) warn(warning);
     run.seconds = seconds_since_start() - start;
     return run;
 }

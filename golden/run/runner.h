@@ -15,6 +15,8 @@ struct RunOptions {
     bool update = false;                // write the goldens of the cases that fail
     bool per_adapter = false;           // write them for this adapter alone
     bool fail_on_unused = false;
+    bool strict = false;         // a warning fails its case, or the run
+    bool ignore_budgets = false; // do not warn that they go unchecked
     /// Called for each case in order, on any thread but one at a time.
     std::function<void(const CaseResult&, size_t done, size_t total)> on_result;
 };

@@ -289,7 +289,7 @@ TEST_F(SuiteRun, OnDeviceAnAdapterMayHaveItsOwnGolden) {
     write_png(folder / "goldens/red.png", flat(0));
     const RunResults updated = run(R"({"input": "red.hlsl"})", {.update = true, .per_adapter = true});
     const Golden own = read_golden(GoldenFolder(folder / "goldens").path_of("red", updated.cases[0].variant));
-    EXPECT_EQ(own.image, Image({8, 8}, {255, 0, 0, 255}));
+    EXPECT_EQ(to_image(own.values.view().value()), Image({8, 8}, {255, 0, 0, 255}));
     EXPECT_EQ(own.adapter->name, test_renderer().adapter().name);
     EXPECT_EQ(read_png(folder / "goldens/red.png"), flat(0));
     EXPECT_EQ(statuses(run(R"({"input": "red.hlsl"})")), Texts{"passed"});

@@ -5,47 +5,11 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/image/color.h"
 
 #include <algorithm>
 
 namespace frameproof {
 namespace {
-
-std::vector<int> whole_numbers(const Field& field, size_t count, int most, std::string_view form) {
-    if (!field.is<Json::Array>() || field.items().size() != count) field.fail(format_text("expected {}", form));
-    std::vector<int> numbers;
-    for (const Field& item : field.items()) numbers.push_back(static_cast<int>(item.integer(0, most)));
-    return numbers;
-}
-
-Rgba8 read_expected_color(const Field& field) {
-    constexpr std::string_view form = R"("#RRGGBB", "#RRGGBBAA", "transparent", [R, G, B] or [R, G, B, A])";
-    if (field.is<std::string>()) {
-        const auto color = field.text() == "transparent" ? Rgba8{} : parse_hex_color(field.text());
-        if (!color) field.fail(format_text("expected {}", form));
-        return *color;
-    }
-    const bool has_alpha = field.is<Json::Array>() && field.items().size() == 4;
-    const auto levels = whole_numbers(field, has_alpha ? 4 : 3, 255, form);
-    const auto level = [&](size_t i) { return static_cast<uint8_t>(i < levels.size() ? levels[i] : 255); };
-    return {level(0), level(1), level(2), level(3)};
-}
-
-Expectation read_expectation(const Field& field) {
-    field.allow_only({"at", "region", "color", "within"});
-    const auto at = field.find("at");
-    if (at.has_value() == field.find("region").has_value()) field.fail("needs either 'at' or 'region'");
-    Expectation expectation{.color = read_expected_color(field.at("color"))};
-    if (at) {
-        const auto place = whole_numbers(*at, 2, limits::image_side, "[X, Y]");
-        expectation.region = {place[0], place[1], 1, 1};
-    } else {
-        expectation.region = read_region(field.at("region"));
-    }
-    if (const auto within = field.find("within")) expectation.within = static_cast<int>(within->integer(0, 254));
-    return expectation;
-}
 
 void note_adjustment(CaseTolerance& tolerance, const std::string& key, std::string_view value) {
     adjust_tolerance(tolerance.adjustments, key, value);
@@ -114,6 +78,11 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
         for (const Field& region : value.items()) target.ignore.push_back(read_region(region));
     } else if (key == "expect") {
         for (const Field& item : one_or_many(value)) target.expectations.push_back(read_expectation(item));
+    } else if (key == "outputs") {
+        for (const Field& id : one_or_many(value))
+            if (std::ranges::count(target.outputs, id.text()) == 0) target.outputs.push_back(id.text());
+    } else if (key == "layer") {
+        target.layer = value.text();
     } else if (key == "budget") {
         target.budget = value;
     } else {
@@ -125,9 +94,9 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
 } // namespace
 
 std::vector<std::string_view> case_keys() {
-    std::vector<std::string_view> keys{
-        "input", "image",  "frame",  "tags",   "golden", "tolerance", "tolerance-elsewhere",
-        "mask",  "ignore", "expect", "budget", "command"};
+    std::vector<std::string_view> keys{"input", "image",  "command", "layer",     "outputs",
+                                       "frame", "tags",   "golden",  "tolerance", "tolerance-elsewhere",
+                                       "mask",  "ignore", "expect",  "budget"};
     for (const OptionSpec& spec : option_specs()) keys.push_back(spec.name);
     return keys;
 }
@@ -146,12 +115,6 @@ void apply_case_key(Case& target, std::string_view key, const Field& value) {
     if (!apply_own_key(target, key, value)) target.options = target.options.under(Options().add(key, value));
 }
 
-Region read_region(const Field& field) {
-    const auto numbers = whole_numbers(field, 4, limits::image_side, "[X, Y, WIDTH, HEIGHT]");
-    if (numbers[2] == 0 || numbers[3] == 0) field.fail("the region has no pixels");
-    return {numbers[0], numbers[1], numbers[2], numbers[3]};
-}
-
 Tolerance CaseTolerance::under(const std::optional<Tolerance>& preset) const {
     if (!preset) return whole;
     Tolerance merged = *preset;
@@ -164,6 +127,13 @@ Tolerance CaseTolerance::under(const std::optional<Tolerance>& preset) const {
     merged.flip = std::max(preset->flip, adjustments.flip);
     if (adjustments.ssim) merged.ssim = std::min(*adjustments.ssim, preset->ssim.value_or(1));
     if (adjustments.psnr) merged.psnr = std::min(*adjustments.psnr, preset->psnr.value_or(*adjustments.psnr));
+    if (merged.alpha == Tolerance::Alpha::unstated) merged.alpha = adjustments.alpha;
+    if (has_float_limit(adjustments)) {
+        merged = with_float_limits(merged);
+        merged.absolute = std::max(merged.absolute, adjustments.absolute);
+        merged.relative = std::max(merged.relative, adjustments.relative);
+        merged.ulps = std::max(merged.ulps, adjustments.ulps);
+    }
     for (const std::string& key : lifted) adjust_tolerance(merged, key, "none");
     return merged;
 }

@@ -8,11 +8,8 @@ namespace frameproof {
 std::vector<std::string_view> case_keys();
 
 /// Applies the members of an object, passing over "name" and "matrix". They replace what the case had, except that
-/// tags, ignored regions, expectations and lists of options are added to.
+/// tags, outputs, ignored regions, expectations and lists of options are added to.
 void apply_case_keys(Case& target, const Field& object);
 void apply_case_key(Case& target, std::string_view key, const Field& value);
-
-/// [X, Y, WIDTH, HEIGHT].
-Region read_region(const Field& field);
 
 } // namespace frameproof

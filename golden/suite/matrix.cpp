@@ -81,6 +81,18 @@ void refuse_case_count(const Field& entry) {
     entry.fail(format_text("this expands the suite past the limit of {} cases", limits::suite_cases));
 }
 
+std::optional<CaseGlob> glob_of(const Field& entry) {
+    const auto name = entry.find("name");
+    for (const Field& holder : {entry, entry.find("matrix").value_or(entry)})
+        for (const std::string_view key : {"input", "image"}) {
+            const auto files = holder.find(key);
+            if (!files || files->is<Json::Object>()) continue;
+            if (const std::string pattern = typed_text(*files, ", "); is_glob(pattern))
+                return CaseGlob{pattern, name ? name->text().substr(0, name->text().find('{')) : ""};
+        }
+    return std::nullopt;
+}
+
 void expand_entry(const Case& defaults, const Field& entry, size_t room, const std::function<void(Case)>& emit) {
     std::vector<std::string_view> keys = case_keys();
     keys.insert(keys.end(), {"name", "matrix"});

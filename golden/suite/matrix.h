@@ -11,5 +11,7 @@ namespace frameproof {
 void expand_entry(const Case& defaults, const Field& entry, size_t room, const std::function<void(Case)>& emit);
 
 [[noreturn]] void refuse_case_count(const Field& entry);
+/// None unless the entry finds its files by a glob.
+std::optional<CaseGlob> glob_of(const Field& entry);
 
 } // namespace frameproof

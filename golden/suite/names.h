@@ -9,4 +9,9 @@ namespace frameproof {
 /// what a file name cannot hold is percent-encoded. Throws InputError with the cause alone.
 std::string file_stem_of(std::string_view case_name);
 
+/// What stands for the case's name in the files of one of its outputs. The picture's id is empty.
+inline std::string golden_name(std::string_view case_name, std::string_view output) {
+    return std::string(case_name).append(output.empty() ? "" : ".").append(output);
+}
+
 } // namespace frameproof

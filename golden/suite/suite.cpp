@@ -8,6 +8,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace frameproof {
@@ -30,8 +31,10 @@ public:
     void add(Case made, const Field& entry) {
         if (made.input.empty())
             entry.fail("needs an 'input' to render, or an 'image' from another program, or a 'command' that runs one");
-        if (!made.checks_picture() && !made.budget)
+        if (!made.checks_anything() && !made.budget)
             entry.fail("with no golden and nothing to 'expect', this case could never fail");
+        if (!made.is_rendered && !made.checked_outputs().empty())
+            entry.fail("'outputs' and 'of' name the targets and buffers of an 'input', and this case has none");
         const int frames = made.is_rendered ? made.options.settings().frame_count() : 1;
         // Without these options the sequence may be a scene file's, which is checked once that is loaded.
         if (made.is_rendered && made.frame && (made.options.has("frames") || made.options.has("turntable")))
@@ -56,6 +59,9 @@ private:
         // Windows would give names that differ only in letter case the same golden.
         if (!stems_.insert(to_lower(blame(name, [&] { return file_stem_of(made.name); }))).second)
             name.fail(format_text("another case is already named '{}' (letter case does not count)", made.name));
+        for (const std::string& id : made.outputs)
+            if (!stems_.insert(to_lower(blame(name, [&] { return file_stem_of(golden_name(made.name, id)); }))).second)
+                name.fail(format_text("the golden of its output '{}' would have the name of another", id));
         cases.push_back(std::move(made));
     }
 
@@ -63,6 +69,13 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string> Case::checked_outputs() const {
+    std::vector<std::string> ids = outputs;
+    for (const Expectation& expected : expectations)
+        if (!expected.of.empty() && std::ranges::count(ids, expected.of) == 0) ids.push_back(expected.of);
+    return ids;
+}
 
 void Case::check_frame(int frame_count) const {
     if (!frame && frame_count > 1)
@@ -87,11 +100,13 @@ Suite load_suite(const Path& path, const Options& overrides) {
         apply_case_keys(defaults, *field);
     }
     CaseList list;
-    for (const Field& entry : root.at("cases").items())
+    for (const Field& entry : root.at("cases").items()) {
         expand_entry(defaults, entry, list.room(), [&](Case made) {
             made.options = made.options.under(overrides);
             list.add(std::move(made), entry);
         });
+        if (auto glob = glob_of(entry)) suite.globs.push_back(std::move(*glob));
+    }
     suite.cases = std::move(list.cases);
     return suite;
 }

@@ -1,20 +1,12 @@
 #pragma once
 
-#include "golden/compare/compare.h"
-#include "renderer/core/document.h"
+#include "golden/suite/expectation.h"
 #include "renderer/scene/options.h"
 
 #include <memory>
 #include <set>
 
 namespace frameproof {
-
-/// A colour that every pixel of a region must have.
-struct Expectation {
-    Region region;
-    Rgba8 color;
-    std::optional<int> within; // levels; without it, those of the tolerance
-};
 
 /// A preset, and what a case sets beside it.
 struct CaseTolerance {
@@ -28,20 +20,24 @@ struct CaseTolerance {
 
 struct Case {
     /// Otherwise it has only a budget.
-    [[nodiscard]] bool checks_picture() const { return has_golden || !expectations.empty(); }
+    [[nodiscard]] bool checks_anything() const { return has_golden || !outputs.empty() || !expectations.empty(); }
+    /// The targets and buffers that have a golden or an expectation.
+    [[nodiscard]] std::vector<std::string> checked_outputs() const;
     /// Throws InputError, with the cause alone, unless the case is exactly one of a sequence of that many frames.
     void check_frame(int frame_count) const;
 
     std::string name;
     Path input;               // a file to render, or the picture itself
-    bool is_rendered = true;  // false when `input` is a PNG from another program
+    bool is_rendered = true;  // false when `input` is a file from another program
     Options options;          // the suite's defaults, under the case's own
     std::optional<int> frame; // of the sequence that the options or the scene describe
     std::vector<std::string> tags;
     std::vector<std::string> command; // a program that makes the picture, with its arguments; `input` is then its name
     Path command_folder;              // where it runs
 
-    bool has_golden = true;
+    bool has_golden = true;           // for its picture
+    std::vector<std::string> outputs; // the targets and buffers that have goldens
+    std::string layer;                // of an EXR `image`
     CaseTolerance tolerance;
     std::optional<CaseTolerance> tolerance_elsewhere; // for a golden from another adapter or driver
     std::optional<Path> mask;
@@ -51,10 +47,17 @@ struct Case {
     std::optional<Field> budget; // unchecked, for the benchmark tool; valid while Suite::document lives
 };
 
+/// A glob of input files. The names of its cases start with the prefix.
+struct CaseGlob {
+    std::string pattern;
+    std::string name_prefix;
+};
+
 struct Suite {
     std::shared_ptr<const Document> document;
     Path goldens;            // the folder
     std::vector<Case> cases; // matrices and sequences are expanded, and the names are unique
+    std::vector<CaseGlob> globs;
 };
 
 /// Reads no file but the suite. `overrides` replace the options of every case. Throws InputError.

@@ -38,6 +38,7 @@ size_t WarningLog::total() {
 }
 
 void warn(std::string_view message) {
+    if (current_warning_log && current_warning_log->is_muted) return;
     const std::scoped_lock lock(warning_mutex);
     ++warning_total;
     if (current_warning_log) current_warning_log->messages.emplace_back(message);
@@ -45,6 +46,7 @@ void warn(std::string_view message) {
 }
 
 void advise(std::string_view message) {
+    if (current_warning_log && current_warning_log->is_muted) return;
     const std::scoped_lock lock(warning_mutex);
     warning_handler()(message);
 }

@@ -26,6 +26,7 @@ public:
     static size_t total();
 
     std::vector<std::string> messages; // not to be read while another thread is in a scope of this log
+    bool is_muted = false;             // drops warnings and advice altogether
 };
 
 } // namespace frameproof

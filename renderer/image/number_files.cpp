@@ -7,6 +7,7 @@
 #include "renderer/image/exr.h"
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"
+#include "renderer/image/png_decode.h"
 #include "renderer/image/png_encode.h"
 #include "renderer/image/preview.h"
 
@@ -30,7 +31,8 @@ NumberArray decode_numbers(std::string_view bytes, std::string_view name) {
     if (const std::string extension = lower_extension(utf8_path(name));
         extension != ".png" && !bytes.starts_with("\x89PNG"))
         throw InputError(format_text("{}: not a PNG, EXR or .npy file", name));
-    return to_numbers(decode_png(bytes, name));
+    return png_bit_depth(bytes, name) == 16 ? to_numbers(decode_png16(bytes, name))
+                                            : to_numbers(decode_png(bytes, name));
 }
 
 NumberArray read_numbers(const Path& path) {

@@ -24,10 +24,12 @@ hlsl::ViewConstants view_constants_of(const SceneResources& resources, const Vie
     // An orthographic camera has no rays that spread, so its sky is that of an ordinary lens.
     const glm::dvec2 spread = viewpoint.half_extent * (viewpoint.orthographic ? 0.4 / viewpoint.half_extent.y : 1);
     const Rgba8 background = settings.background;
+    const glm::dvec4 distance(forward, -dot(forward, viewpoint.eye()));
+    const glm::dvec4 nearness =
+        (glm::dvec4(0, 0, 0, viewpoint.far_plane) - distance) / (viewpoint.far_plane - viewpoint.near_plane);
     return {.view_projection = viewpoint.projection() * viewpoint.view(),
             .viewer = viewpoint.orthographic ? glm::dvec4(-forward * size, 0) : glm::dvec4(viewpoint.eye(), 1),
-            .depth_plane = glm::dvec4(-forward, viewpoint.far_plane + dot(forward, viewpoint.eye())) /
-                           (viewpoint.far_plane - viewpoint.near_plane),
+            .depth_plane = settings.bit_depth == 32 ? distance : nearness,
             .eye = viewpoint.eye(),
             .exposure = static_cast<float>(std::exp2(settings.exposure)),
             .ambient = scene.ambient,

@@ -32,9 +32,10 @@ bool is_mirror(const glm::dmat4& matrix) {
     return glm::determinant(glm::dmat3(matrix)) < 0;
 }
 
-/// An odd multiplier gives each node a colour of its own, and neighbours very different ones.
-uint32_t id_color_of(Id<Node> node) {
-    return 0xFF000000 | ((node.index + 1) * 0x9E3779);
+/// An odd multiplier gives each node a colour of its own, and neighbours very different ones. Floats hold the
+/// number itself.
+uint32_t id_color_of(Id<Node> node, int bit_depth) {
+    return 0xFF000000 | ((node.index + 1) * (bit_depth == 32 ? 1 : 0x9E3779));
 }
 
 } // namespace
@@ -150,7 +151,7 @@ void DrawList::add(const Object& object, Id<Vertices> shape, const Bounds& local
     const Batch* last = batches_.empty() ? nullptr : &batches_.back();
     const bool may_join = last && last->kind != DrawClass::sorted && last->part.material == object.part.material &&
                           last->part.mesh == object.part.mesh && last->shape == shape && last->mirrored == mirrored;
-    const uint32_t id_color = id_color_of(object.node);
+    const uint32_t id_color = id_color_of(object.node, settings_.bit_depth);
     if (!may_join || (!settings_.batching && instances_.back().id_color != id_color)) {
         const Material& material = scene_.materials[object.part.material];
         batches_.push_back({object.part, shape, material.layer, draw_class(material), mirrored,

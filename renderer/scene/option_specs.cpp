@@ -104,6 +104,8 @@ constexpr OptionSpec specs[] = {
      [](Settings& s, Text t) { s.supersample = count_up_to(t, 8); }},
     {"channel", value, "color|depth|normals|ids", "What the picture shows (default color)",
      [](Settings& s, Text t) { s.channel = one_of<OutputChannel>(t, {"color", "depth", "normals", "ids"}); }},
+    {"bit-depth", value, "8|16|32", "Bits in a channel of the picture; 32 is floats of linear light (default 8)",
+     [](Settings& s, Text t) { s.bit_depth = 8 << one_of<int>(t, {"8", "16", "32"}); }},
 
     {"orbit", value, "THETA,PHI[,RADIUS]", "The eye around the target, in degrees; 0,90 looks along -Z",
      [](Settings& s, Text t) { s.orbit = orbit_from(t); }, "camera"},

@@ -5,7 +5,7 @@
 struct ViewConstants {
     float4x4 view_projection;
     float4 viewer;      // the way to the viewer from p is viewer.xyz - p * viewer.w
-    float4 depth_plane; // gives 1 at the near plane and 0 at the far one
+    float4 depth_plane; // gives 1 at the near plane and 0 at the far one; for floats, the distance along the view
     float3 eye;
     float exposure;
     float3 ambient;

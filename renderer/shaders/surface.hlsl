@@ -34,8 +34,12 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
 
 #if defined(SHOW_DEPTH)
     return float4(dot(view.depth_plane, float4(surface.position, 1)).xxx, 1);
+#elif defined(SHOW_NORMALS) && defined(SCENE_LINEAR)
+    return float4(surface.normal, 1);
 #elif defined(SHOW_NORMALS)
     return float4(surface.normal * 0.5 + 0.5, 1);
+#elif defined(HAS_ID) && defined(SCENE_LINEAR)
+    return float4(dot(floor(pixel.id.rgb * 255 + 0.5), float3(1, 256, 65536)).xxx, 1);
 #elif defined(HAS_ID)
     return pixel.id;
 #else

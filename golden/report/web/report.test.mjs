@@ -1,68 +1,34 @@
-// Drives a report that the program has written. scripts/check-web sets FRAMEPROOF and CHROMIUM.
+// Drives the reports in Chromium and Firefox. scripts/check-web sets FRAMEPROOF, CHROMIUM and FIREFOX.
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFile, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
-import { deflateSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
+import { AWKWARD, GREY, RED, folder, writeReports } from "./fixtures.mjs";
 
-const AWKWARD = `-<img src=x onerror="alert(1)"></script><!-- '絵' $(false)`;
-const GREY = [100, 110, 120, 255];
-const RED = [250, 20, 30, 255];
-const FAINT = [201, 77, 13, 3]; // a browser's own decoder would not give these values back
+const DESKTOP = { width: 1280, height: 800 };
+const BROWSERS = [
+  { browser: "chrome", executablePath: process.env.CHROMIUM, args: ["--no-sandbox"] },
+  { browser: "firefox", executablePath: process.env.FIREFOX },
+];
 
-const folder = mkdtempSync(join(tmpdir(), "frameproof-web-"));
-const frameproof = (...words) => spawnSync(process.env.FRAMEPROOF, words, { cwd: folder, encoding: "utf8" });
+let page, problems;
+const text = (selector) => page.$eval(selector, (found) => found.textContent);
+const isShown = (selector) => page.$eval(selector, (found) => found.checkVisibility({ visibilityProperty: true }));
+const box = (selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
+const names = () => page.$$eval("#cases div:not([hidden]) button span:first-child", (all) => all.map((one) => one.firstChild.textContent));
+const zoom = async () => parseInt(await text("#zoom"));
+const until = (condition) => page.waitForFunction(condition, { polling: 20 });
+const shown = () => until(`document.querySelector("#canvas").checkVisibility({ visibilityProperty: true })`);
+const nextFrame = () => page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
 
-function chunk(type, data) {
-  const framed = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
-  let crc = ~0;
-  for (const byte of framed.subarray(4, -4)) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  framed.writeUInt32BE(data.length);
-  framed.writeInt32BE(~crc, framed.length - 4);
-  return framed;
+async function open(name, hash = "") {
+  await page.goto("about:blank");
+  await page.goto(pathToFileURL(join(folder, name)).href + hash);
 }
-
-function writePng(name, side, colorAt) {
-  const places = [...Array(side).keys()];
-  const rows = places.flatMap((y) => [0, ...places.flatMap((x) => colorAt(x, y))]);
-  const chunks = [
-    chunk("IHDR", Buffer.from([0, 0, 0, side, 0, 0, 0, side, 8, 6, 0, 0, 0])),
-    chunk("IDAT", deflateSync(Buffer.from(rows))),
-    chunk("IEND", Buffer.alloc(0)),
-  ];
-  writeFileSync(join(folder, name), Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]));
-}
-
-function writeReport() {
-  mkdirSync(join(folder, "goldens"));
-  mkdirSync(join(folder, "alone"));
-  for (const name of ["a-pass", "block", "resized", "unused"]) writePng(`goldens/${name}.png`, 64, () => GREY);
-  writePng("grey.png", 64, () => GREY);
-  writePng("small.png", 32, () => GREY);
-  writePng("block.png", 64, (x, y) => (x === 31 && y === 32 ? FAINT : Math.max(Math.abs(x - 32), Math.abs(y - 32)) <= 8 ? RED : GREY));
-  const cases = [
-    { name: "a-pass", image: "grey.png", tags: ["quick"] },
-    { name: "block", image: "block.png" },
-    { name: "resized", image: "small.png" },
-    { name: AWKWARD, image: "grey.png" },
-  ];
-  writeFileSync(join(folder, "suite.json"), JSON.stringify({ version: 1, cases }));
-  assert.equal(frameproof("test", "suite.json", "--results", "my results").status, 1);
-  copyFileSync(join(folder, "my results/report.html"), join(folder, "alone/report.html"));
-}
-
-let browser, page, problems;
-const text = (selector) => page.locator(selector).textContent();
-const shown = () => page.locator("#canvas").waitFor();
-const names = () => page.locator("#cases button:visible span:first-child").allTextContents();
 
 async function press(...keys) {
   for (const key of keys) await page.keyboard.press(key);
@@ -70,118 +36,175 @@ async function press(...keys) {
 
 /** The colour on the screen, a little to the side of the middle of the canvas. */
 const colorBeside = (right) =>
-  page.locator("#canvas").evaluate(
-    (canvas, offset) => [...canvas.getContext("2d").getImageData(canvas.width / 2 + offset, canvas.height / 2 - 20, 1, 1).data],
-    right,
-  );
-
-async function start() {
-  writeReport();
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-}
-
-async function open() {
-  page = await browser.newPage({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
-  page.setDefaultTimeout(15_000);
-  problems = [];
-  page.on("pageerror", (error) => problems.push(error));
-  page.on("dialog", (dialog) => problems.push(dialog.message()));
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
-  await page.goto(pathToFileURL(join(folder, "alone/report.html")).href);
-  await shown();
-}
+  page.$eval("#canvas", (canvas, offset) => [...canvas.getContext("2d").getImageData(canvas.width / 2 + offset, canvas.height / 2 - 20, 1, 1).data], right);
 
 function listTests() {
   it("lists failures first and opens the first", async () => {
     assert.deepEqual(await names(), ["block", "resized", AWKWARD, "a-pass"]);
     assert.equal(await text("#tally"), "2 failed, 1 missing, 1 passed");
-    assert.match(await text("#reasons"), /289 pixels are wrong/);
+    assert.match(await text("#reasons"), /290 pixels are wrong.*expected 100 110 120 255, found 201 77 13 3$/);
     assert.equal(await text("#unused li"), "unused.png");
   });
 
-  it("walks and filters by keyboard, and links to a case", async () => {
+  it("walks and filters by keyboard, with the focus", async () => {
     await press("j");
     assert.match(await text("#reasons"), /the sizes differ/);
-    await page.reload();
-    assert.equal(await text("#name"), "resized");
+    assert.match(await text(":focus"), /^resized/);
     await press("/", ..."quick", "Enter", "k");
     assert.deepEqual(await names(), ["a-pass"]);
     assert.equal(await text("#name"), "a-pass");
-    assert.equal(await page.locator("#viewer").isVisible(), false);
+    assert.deepEqual([await isShown("#viewer"), await isShown("#no-match")], [false, false]);
+    await press("/", "z");
+    assert.equal(await isShown("#no-match"), true);
   });
 
-  it("keeps a name as text, and copies a command that approves just that case", async () => {
-    await press("j", "j");
-    await shown();
+  it("opens the case that a link names, or none", async () => {
+    await page.evaluate(`location.hash = ${JSON.stringify(AWKWARD)}`);
+    await until(`document.querySelector("#name").textContent === ${JSON.stringify(AWKWARD)}`);
+    await page.evaluate("location.hash = 'gone'");
+    await until(`document.querySelector("main").hidden`);
+    assert.match(await text("#unknown"), /no case "gone"/);
+    await open("merged.html", "#block");
+    assert.match(await text("#unknown"), /Several cases/);
+    await page.click("#cases div:not([hidden]) ~ div:not([hidden]) button");
+    await page.reload();
+    assert.match(await text("#source"), /^numbers.json/);
+  });
+
+  it("keeps a name as text, and gives one command for the ticked cases of a download", async () => {
+    await press("x", "j", "j", "x");
     assert.equal(await text("#name"), AWKWARD);
-    assert.equal(await page.locator("img").count(), 0);
-    assert.equal(await page.locator("[data-mode=slider]").isDisabled(), true);
-    await page.locator("#approve button").click();
-    await page.getByText("Copied").waitFor();
-    const command = await page.evaluate("navigator.clipboard.readText()");
+    assert.equal(await page.$("img"), null);
+    const command = await text("#approve-all code");
     const run = spawnSync("bash", ["-c", `frameproof() { "$FRAMEPROOF" "$@"; }; ${command}`], { cwd: folder, encoding: "utf8" });
-    assert.match(run.stdout, /^wrote goldens\/-%3Cimg[^\n]*\n$/, run.stderr);
+    assert.match(run.stdout, /^wrote goldens\/block.png\nwrote goldens\/-%3Cimg[^\n]*\n$/, run.stderr);
   });
 
   it("says when a shard is missing", async () => {
-    assert.equal(await page.locator("#incomplete").isVisible(), false);
-    frameproof("test", "suite.json", "--shard", "1/2", "--results", "first");
-    assert.equal(frameproof("report", "first", "-o", "part.html", "--allow-missing").status, 0);
-    await page.goto(pathToFileURL(join(folder, "part.html")).href);
-    assert.match(await page.getByRole("alert").textContent(), /shard 2\/2 is missing/);
+    assert.equal(await isShown("#incomplete"), false);
+    await open("part.html");
+    assert.match(await text("[role=alert]"), /shard 2\/2 is missing/);
   });
 }
 
 function viewerTests() {
-  it("slides between golden and candidate", async () => {
+  it("slides, flickers, and shows the heat map", async () => {
     assert.deepEqual([await colorBeside(-30), await colorBeside(30)], [GREY, RED]);
     await press("]", "]");
     assert.deepEqual(await colorBeside(30), GREY);
-    const box = await page.locator("#canvas").boundingBox();
-    await page.mouse.move(box.x + 0.6 * box.width, box.y + 50);
+    const { x, y, width } = await box("#canvas");
+    await page.mouse.move(x + 0.6 * width, y + 50);
     await page.mouse.down();
-    await page.mouse.move(box.x + 10, box.y + 50);
+    await page.mouse.move(x + 10, y + 50);
+    await page.mouse.up();
     assert.deepEqual(await colorBeside(-30), RED);
-  });
-
-  it("flickers, and shows the heat map", async () => {
     await press("2");
     const seen = new Set();
     while (seen.size < 2) seen.add(String(await colorBeside(30)));
     assert.deepEqual(seen, new Set([String(GREY), String(RED)]));
-    await page.getByRole("button", { name: "Heat map" }).click();
+    await page.click("[data-mode=diff]");
     assert.equal((await colorBeside(30))[0], 255);
     assert.ok((await colorBeside(120))[0] < 60);
   });
 
-  it("zooms, and gives the exact values of a pixel", async () => {
+  it("gives the exact values of a pixel, and goes from difference to difference", async () => {
     assert.match(await text("#pixel"), /^\(31, 32\).*candidate 201 77 13 3 /); // the worst
     await press("ArrowRight");
     assert.equal(await text("#pixel"), "(32, 32)   golden 100 110 120 255   candidate 250 20 30 255   change +150 -90 -90 0");
-    const zoom = async () => parseInt(await text("#zoom"));
+    await press("n", "n");
+    assert.equal(await text("#place"), "2 of 2");
+    assert.match(await text("#pixel"), /^\(60, 2\)/);
+  });
+
+  it("keeps its zoom when the layout changes", async () => {
     const fitted = await zoom();
     await press("+");
+    await page.setViewport({ width: 1140, height: 700 });
+    await nextFrame();
     assert.equal(await zoom(), 2 * fitted);
-    await press("0", "f");
-    assert.ok((await zoom()) > 2 * fitted);
-    await press("0");
-    await page.locator("#canvas").hover({ position: { x: 8, y: 8 } });
-    assert.match(await text("#pixel"), /^\(0, 0\)/);
+    await page.setViewport(DESKTOP);
+  });
+
+  it("shows floats by exposure and channel, and a buffer as a table", async () => {
+    await open("floats/report.html");
+    await shown();
+    assert.equal(await text("#pixel"), "(5, 18)   golden 5.5 0.1 2 1   candidate 5.5 0.1 2.0000005 1   change 0 0 +4.768e-7 0");
+    await page.select("#channel", "G");
+    assert.deepEqual(await colorBeside(30), [89, 89, 89, 255]); // 0.1 in sRGB
+    await page.click("#auto");
+    assert.deepEqual([await text("#stops"), await colorBeside(30)], ["+3", [231, 231, 231, 255]]);
+    await press("j");
+    await shown();
+    assert.match(await text("#pixel"), /golden 8 {3}candidate -8/);
+    await press("j");
+    assert.deepEqual(await page.$$eval("#values td", (cells) => cells.map((cell) => cell.textContent)), ["[1]", "4", "4000000000", "+3999999996"]);
+  });
+
+  it("loads what a full page lacks from its folder, or shows a preview", async () => {
+    await open("my download/full.html");
+    await shown();
+    assert.match(await text("#partial span"), /values of its pixels/);
+    await open("alone/full.html");
+    await shown();
+    assert.match(await text("#partial span"), /small preview/);
+    const server = createServer(({ url }, response) => readFile(join(folder, decodeURI(url)), (_, bytes) => response.end(bytes)));
+    await new Promise((done) => server.listen(0, "127.0.0.1", done));
+    try {
+      await page.goto(`http://127.0.0.1:${server.address().port}/my%20download/full.html`);
+      await shown();
+      assert.match(await text("#pixel"), /candidate 201 77 13 3 /);
+    } finally {
+      server.close().closeAllConnections();
+    }
   });
 }
 
-describe("the HTML report", { timeout: 240_000 }, () => {
-  before(start);
-  beforeEach(open);
-  afterEach(async () => {
-    await page.close();
-    assert.deepEqual(problems, []);
+function phoneTests() {
+  it("has a list and no sideways scrolling on a phone", async () => {
+    for (const [width, height] of [[667, 375], [740, 360], [844, 390], [375, 667]]) {
+      await page.setViewport({ width, height });
+      assert.ok((await box("#cases")).height >= 100, `at ${width}x${height}`);
+      assert.ok((await page.evaluate("document.documentElement.scrollWidth")) <= width, `at ${width}x${height}`);
+    }
   });
-  after(async () => {
-    await browser?.close();
-    rmSync(folder, { recursive: true });
+
+  it("reads a pixel on a tap, and zooms on a pinch", async () => {
+    await page.setViewport({ width: 375, height: 667 });
+    await page.$eval("#canvas", (canvas) => canvas.scrollIntoView({ block: "center" }));
+    await nextFrame();
+    const { x, y, width, height } = await box("#canvas");
+    const [middleX, middleY, fitted] = [Math.round(x + width / 2), Math.round(y + height / 2), await zoom()];
+    await page.touchscreen.tap(middleX + (20.5 * fitted) / 100, middleY - (9.5 * fitted) / 100);
+    assert.match(await text("#pixel"), /^\(52, 22\)/);
+    const fingers = [await page.touchscreen.touchStart(middleX + 30, middleY), await page.touchscreen.touchStart(middleX + 70, middleY)];
+    await fingers[1].move(middleX + 110, middleY);
+    await until(`document.querySelector("#zoom").textContent === "${2 * fitted}%"`);
+    for (const finger of fingers) await finger.end();
   });
-  listTests();
-  viewerTests();
-});
+}
+
+writeReports();
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+for (const options of BROWSERS) {
+  describe(`the HTML report in ${options.browser}`, { timeout: 300_000 }, () => {
+    let browser;
+    before(async () => {
+      browser = await puppeteer.launch({ ...options, timeout: 90_000, defaultViewport: DESKTOP });
+      [page] = await browser.pages();
+      page.on("pageerror", (error) => problems.push(error));
+      page.on("dialog", (dialog) => problems.push(dialog.message()));
+      page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && problems.push(message.text()));
+    });
+    beforeEach(async () => {
+      problems = [];
+      await open("my download/report.html");
+      await shown();
+    });
+    afterEach(() => assert.deepEqual(problems, []));
+    after(() => browser?.close());
+    listTests();
+    viewerTests();
+    phoneTests();
+  });
+}

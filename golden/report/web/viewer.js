@@ -1,85 +1,43 @@
-/* exported Viewer, element */
+/* global clamp, element, findDifferences, make, setText, valueText */
+/* exported Viewer */
 "use strict";
 
-/**
- * @typedef {"golden" | "candidate" | "diff"} PictureKind
- * @typedef {PictureKind | "slider" | "flicker"} Mode
- * @typedef {{pixels: ImageData, bitmap: ImageBitmap}} Picture
- * @typedef {Partial<Record<PictureKind, Picture>>} Pictures
- * @typedef {[x: number, y: number, width: number, height: number]} Region
- */
-
-/**
- * @template {HTMLElement} T
- * @param {string} selector
- * @param {new () => T} type
- * @returns {T}
- */
-function element(selector, type) {
-  const found = document.querySelector(selector);
-  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
-  return found;
-}
-
-/** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-
-/** @type {(picture: Picture | undefined, x: number, y: number) => number[]} */
-function channelsAt(picture, x, y) {
-  if (!picture || x < 0 || y < 0 || x >= picture.pixels.width || y >= picture.pixels.height) return [];
-  const at = 4 * (y * picture.pixels.width + x);
-  return [...picture.pixels.data.subarray(at, at + 4)];
-}
-
-/**
- * Where the heat map is hottest, or else the middle of the region.
- * @param {Pictures} pictures
- * @param {Region} region
- */
-function worstPixel({ diff }, [left, top, width, height]) {
-  let worst = { x: left + (width >> 1), y: top + (height >> 1) };
-  if (!diff) return worst;
-  const { data, width: pitch } = diff.pixels;
-  /** Wrong pixels alone are more red than blue, and grow lighter with the error. @type {(at: number) => number} */
-  const heat = (at) => (data[at] > data[at + 2] + 30 ? data[at] + data[at + 1] + data[at + 2] : 0);
-  let most = heat(4 * (worst.y * pitch + worst.x));
-  for (let y = top; y < top + height; y++) {
-    for (let x = left; x < left + width; x++) {
-      const here = heat(4 * (y * pitch + x));
-      if (here > most) [most, worst] = [here, { x, y }];
-    }
-  }
-  return worst;
-}
+/** @typedef {PictureKind | "slider" | "flicker"} Mode */
 
 const LABELS = {
   golden: "Golden",
   candidate: "Candidate",
-  diff: "Wrong: red (faint) to white (strong). Forgiven: blue",
+  diff: "Wrong: red (faint) to white (strong). Forgiven: blue. NaN or infinite: magenta",
 };
 const FLICKER_MILLISECONDS = 500;
 const ZOOM_FOR_VALUES = 56; // four lines of text fit in a pixel
 
-/** Shows the pictures of one case, with zoom and pan. */
+/** Shows the pictures of one case or output, with zoom and pan. */
 class Viewer {
   canvas = element("#canvas", HTMLCanvasElement);
   context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
   split = element("#split", HTMLInputElement);
+  channel = element("#channel", HTMLSelectElement);
+  exposure = element("#exposure", HTMLInputElement);
   /** @type {Pictures} */
   pictures = {};
   /** @type {Region | null} */
   where = null;
+  /** @type {Difference[]} */
+  differences = [];
+  difference = -1; // the one that was last gone to
   /** @type {Mode} */
   chosenMode = "slider";
   flickerShowsGolden = true;
   size = { width: 1, height: 1 };
   zoom = 1;
+  isFitted = true; // until the reader zooms or pans
   centre = { x: 0, y: 0 }; // of the view, in pixels of the picture
   cursor = { x: 0, y: 0 };
 
   constructor() {
-    new ResizeObserver(() => this.fit()).observe(this.canvas);
-    this.split.addEventListener("input", () => this.draw());
+    new ResizeObserver(() => (this.isFitted ? this.fit() : this.draw())).observe(this.canvas);
+    for (const control of [this.split, this.channel, this.exposure]) control.addEventListener("input", () => this.draw());
     this.listenToPointer();
     setInterval(() => {
       this.flickerShowsGolden = !this.flickerShowsGolden;
@@ -87,21 +45,42 @@ class Viewer {
     }, FLICKER_MILLISECONDS);
   }
 
+  /** One pointer drags the picture or the divider, and two pinch. */
   listenToPointer() {
+    /** @type {Map<number, Point>} */
+    const pressed = new Map();
     let dragsDivider = false;
-    this.canvas.addEventListener("pointerdown", (event) => {
-      dragsDivider = this.isOnDivider(event);
-      this.canvas.setPointerCapture(event.pointerId);
-    });
-    this.canvas.addEventListener("pointermove", (event) => {
-      if (event.buttons && dragsDivider) {
-        this.split.valueAsNumber = (100 * event.offsetX) / this.canvas.clientWidth;
-      } else if (event.buttons) {
-        this.centre = { x: this.centre.x - event.movementX / this.zoom, y: this.centre.y - event.movementY / this.zoom };
-      }
-      this.canvas.style.cursor = this.isOnDivider(event) ? "ew-resize" : "";
+    /** @param {PointerEvent} event */
+    const readPixel = (event) => {
       const { x, y } = this.toPicture(event.offsetX, event.offsetY);
       this.pointAt(x, y);
+    };
+    this.canvas.addEventListener("pointerdown", (event) => {
+      pressed.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
+      dragsDivider = pressed.size === 1 && this.isOnDivider(event);
+      this.canvas.setPointerCapture(event.pointerId);
+      if (pressed.size === 1) readPixel(event);
+    });
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+      this.canvas.addEventListener(type, (event) => pressed.delete(event.pointerId));
+    }
+    this.canvas.addEventListener("pointermove", (event) => {
+      const [from, to] = [pressed.get(event.pointerId), { x: event.offsetX, y: event.offsetY }];
+      const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
+      if (from) pressed.set(event.pointerId, to);
+      if (from && other) {
+        /** @type {(point: Point) => number} */
+        const distance = (point) => Math.max(Math.hypot(point.x - other.x, point.y - other.y), 1);
+        return this.zoomBy(distance(to) / distance(from), this.toPicture(other.x, other.y));
+      }
+      if (from && dragsDivider) {
+        this.split.valueAsNumber = (100 * to.x) / this.canvas.clientWidth;
+      } else if (from) {
+        this.centre = { x: this.centre.x - (to.x - from.x) / this.zoom, y: this.centre.y - (to.y - from.y) / this.zoom };
+        this.isFitted = false;
+      }
+      this.canvas.style.cursor = this.isOnDivider(event) ? "ew-resize" : "";
+      readPixel(event);
     });
     this.canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -109,14 +88,26 @@ class Viewer {
     });
   }
 
-  /** @param {Pictures} pictures @param {Region | null} where */
-  show(pictures, where) {
-    for (const old of Object.values(this.pictures)) old.bitmap.close();
+  /** @param {Pictures} pictures @param {Region | null} where @param {number[]} wrongPixels by index, if any are listed */
+  show(pictures, where, wrongPixels) {
     this.pictures = pictures;
     this.where = where;
-    const all = Object.values(pictures).map((picture) => picture.pixels);
+    const all = Object.values(pictures);
     this.size = { width: Math.max(...all.map((p) => p.width)), height: Math.max(...all.map((p) => p.height)) };
-    this.cursor = worstPixel(pictures, where ?? [0, 0, this.size.width, this.size.height]);
+    const [x, y, width, height] = where ?? [0, 0, this.size.width, this.size.height];
+    const listed = [...new Set(wrongPixels)].map((index) => this.pixelAt(index));
+    this.differences = pictures.diff?.values
+      ? findDifferences(pictures.diff.values)
+      : listed.map((worst) => ({ region: [worst.x, worst.y, 1, 1], worst, heat: 0 }));
+    this.difference = -1;
+    this.cursor = this.differences[0]?.worst ?? { x: x + (width >> 1), y: y + (height >> 1) };
+
+    const values = pictures.candidate?.values;
+    const channels = values && values.channels.length > 1 ? values.channels : [];
+    this.channel.replaceChildren(Object.assign(make("option", channels.length ? "Colour" : "Value"), { value: "" }), ...channels.map((name) => make("option", name)));
+    this.exposure.valueAsNumber = 0;
+    element("#look", HTMLElement).hidden = !values;
+    if (values?.kind === "integers") this.fitExposure();
     this.fit();
   }
 
@@ -141,23 +132,53 @@ class Viewer {
     const zoom = share * Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
     this.zoom = clamp(zoom > 3 ? Math.floor(zoom) : zoom, 0.01, 64); // large pixels should be of one size
     this.centre = { x: x + width / 2, y: y + height / 2 };
+    this.isFitted = false;
     this.draw();
   }
 
   fit() {
     this.frame([0, 0, this.size.width, this.size.height], 0.98);
+    this.isFitted = true;
   }
 
   find() {
     if (this.where) this.frame(this.where, 0.7);
   }
 
-  /** @param {number} factor @param {{x: number, y: number}} [fixed] the point that stays where it is */
+  /** Goes to the next place where pixels are wrong. @param {1 | -1} direction */
+  nextDifference(direction) {
+    const count = this.differences.length;
+    if (count === 0) return;
+    this.difference = (Math.max(this.difference, direction < 0 ? 0 : -1) + direction + count) % count;
+    this.cursor = this.differences[this.difference].worst;
+    this.frame(this.differences[this.difference].region, 0.7);
+  }
+
+  /** @param {number} index of a pixel */
+  goToPixel(index) {
+    this.cursor = this.pixelAt(index);
+    this.frame([this.cursor.x, this.cursor.y, 1, 1], 0.7);
+  }
+
+  /** @param {number} index */
+  pixelAt(index) {
+    const width = this.pictures.candidate?.width ?? 1;
+    return { x: index % width, y: Math.floor(index / width) };
+  }
+
+  fitExposure() {
+    const shown = [this.pictures.golden, this.pictures.candidate].flatMap((picture) => picture ?? []);
+    this.exposure.valueAsNumber = Math.min(...shown.map((picture) => picture.fittingExposure(this.channel.value)));
+    this.draw();
+  }
+
+  /** @param {number} factor @param {Point} [fixed] the point that stays where it is */
   zoomBy(factor, fixed = { x: this.cursor.x + 0.5, y: this.cursor.y + 0.5 }) {
     const zoom = clamp(this.zoom * factor, 0.01, 128);
-    const shrink = this.zoom / zoom;
-    this.centre = { x: fixed.x + (this.centre.x - fixed.x) * shrink, y: fixed.y + (this.centre.y - fixed.y) * shrink };
+    const ratio = this.zoom / zoom;
+    this.centre = { x: fixed.x + (this.centre.x - fixed.x) * ratio, y: fixed.y + (this.centre.y - fixed.y) * ratio };
     this.zoom = zoom;
+    this.isFitted = false;
     this.draw();
   }
 
@@ -216,17 +237,19 @@ class Viewer {
     this.drawPicture(this.pictures[left], 0, mode === "slider" ? this.divider() : width);
     if (mode === "slider") this.drawPicture(this.pictures.candidate, this.divider(), width);
     this.drawMarks();
-    element("#left-label", HTMLElement).textContent = LABELS[left];
-    element("#right-label", HTMLElement).textContent = mode === "slider" ? LABELS.candidate : "";
+    setText("#left-label", LABELS[left]);
+    setText("#right-label", mode === "slider" ? LABELS.candidate : "");
     this.updateControls();
   }
 
   /** @param {Picture | undefined} picture @param {number} left @param {number} right */
   drawPicture(picture, left, right) {
-    if (!picture) return;
+    const look = { channel: this.channel.value, exposure: this.exposure.valueAsNumber };
+    const image = picture?.drawn(picture === this.pictures.diff ? { channel: "", exposure: 0 } : look);
+    if (!picture || !image) return;
     const context = this.context;
     const { x, y } = this.toScreen(0, 0);
-    const [width, height] = [picture.pixels.width * this.zoom, picture.pixels.height * this.zoom];
+    const [width, height] = [picture.width * this.zoom, picture.height * this.zoom];
     context.save();
     context.beginPath();
     context.rect(left, 0, right - left, this.canvas.clientHeight);
@@ -235,7 +258,7 @@ class Viewer {
     context.fillRect(x, y, width, height);
     context.imageSmoothingEnabled = this.zoom < 1;
     context.imageSmoothingQuality = "high";
-    context.drawImage(picture.bitmap, x, y, width, height);
+    context.drawImage(image, x, y, width, height);
     if (this.zoom >= ZOOM_FOR_VALUES && picture !== this.pictures.diff) this.drawValues(picture);
     context.restore();
   }
@@ -254,14 +277,15 @@ class Viewer {
   drawValues(picture) {
     const first = this.toPicture(0, 0);
     const last = this.toPicture(this.canvas.clientWidth, this.canvas.clientHeight);
-    this.context.font = "11px ui-monospace, Consolas, monospace";
-    this.context.textAlign = "center";
+    Object.assign(this.context, { font: "11px ui-monospace, Consolas, monospace", textAlign: "center" });
+    Object.assign(this.context, { fillStyle: "#fff", strokeStyle: "#000", lineWidth: 2.5, lineJoin: "round" });
     for (let y = Math.floor(first.y); y < last.y; y++) {
       for (let x = Math.floor(first.x); x < last.x; x++) {
-        const channels = channelsAt(picture, x, y);
         const middle = this.toScreen(x + 0.5, y + 0.5);
-        this.context.fillStyle = channels[0] + 2 * channels[1] + channels[2] > 512 ? "#000" : "#fff";
-        channels.forEach((level, i) => this.context.fillText(String(level), middle.x, middle.y - 14 + 12 * i));
+        picture.at(x, y).slice(0, 4).forEach((value, i) => {
+          this.context.strokeText(valueText(value), middle.x, middle.y - 14 + 12 * i, this.zoom - 6);
+          this.context.fillText(valueText(value), middle.x, middle.y - 14 + 12 * i, this.zoom - 6);
+        });
       }
     }
   }
@@ -295,15 +319,20 @@ class Viewer {
     }
     this.split.style.visibility = this.mode() === "slider" ? "" : "hidden";
     element("#find", HTMLButtonElement).disabled = !this.where;
-    element("#zoom", HTMLElement).textContent = `${Math.round(100 * this.zoom)}%`;
+    element("#next", HTMLButtonElement).disabled = this.differences.length === 0;
+    setText("#place", this.differences.length > 0 ? `${this.difference + 1} of ${this.differences.length}` : "");
+    setText("#zoom", `${Math.round(100 * this.zoom)}%`);
+    setText("#stops", `${this.exposure.valueAsNumber > 0 ? "+" : ""}${this.exposure.valueAsNumber}`);
 
     const { x, y } = this.cursor;
-    const golden = channelsAt(this.pictures.golden, x, y);
-    const candidate = channelsAt(this.pictures.candidate, x, y);
-    const change = candidate.slice(0, golden.length).map((level, i) => level - golden[i]);
-    const parts = Object.entries({ golden, candidate, change: change.map((by) => (by > 0 ? `+${by}` : by)) })
+    const [golden, candidate] = [this.pictures.golden?.at(x, y) ?? [], this.pictures.candidate?.at(x, y) ?? []];
+    const change = candidate.slice(0, golden.length).map((value, i) => {
+      const by = Object.is(value, golden[i]) ? 0 : value - golden[i];
+      return `${by > 0 ? "+" : ""}${Number.isInteger(by) ? by : Number(by.toPrecision(4))}`;
+    });
+    const parts = Object.entries({ golden: golden.map(valueText), candidate: candidate.map(valueText), change })
       .filter(([, values]) => values.length > 0)
       .map(([name, values]) => `${name} ${values.join(" ")}`);
-    element("#pixel", HTMLElement).textContent = [`(${x}, ${y})`, ...parts].join("   ");
+    setText("#pixel", [`(${x}, ${y})`, ...parts].join("   "));
   }
 }

@@ -1,0 +1,44 @@
+#include "golden/compare/operand.h"
+
+#include "renderer/core/values.h"
+#include "renderer/image/png.h"
+#include "renderer/image/png_chunks.h"
+#include "renderer/image/png_decode.h"
+#include "renderer/image/preview.h"
+
+namespace frameproof {
+
+Operand Operand::decode(std::string_view bytes, std::string_view name, std::string_view layer) {
+    if (bytes.starts_with(png_signature) && png_bit_depth(bytes, name) <= 8) return decode_png(bytes, name);
+    NumberArray array = decode_numbers(bytes, name);
+    if (layer.empty()) return array;
+    return blame(name, [&] { return select_layer(std::move(array), layer); });
+}
+
+std::optional<PixelView> Operand::view() const {
+    if (const auto* image = std::get_if<Image>(&held_)) return *image;
+    if (const auto* pixels = std::get_if<PixelView>(&held_)) return *pixels;
+    const auto& array = std::get<NumberArray>(held_);
+    if (array.is_rgba() && array.channels.front().type == NumberType::unorm8) return rgba8_view(array);
+    return std::nullopt;
+}
+
+const NumberArray& Operand::numbers() const {
+    if (const auto* array = std::get_if<NumberArray>(&held_)) return *array;
+    if (!converted_) converted_ = to_numbers(view().value());
+    return *converted_;
+}
+
+Size Operand::size() const {
+    const auto pixels = view();
+    return pixels ? pixels->size : numbers().size;
+}
+
+Comparison compare_operands(const Operand& reference, const Operand& test, const CompareOptions& options) {
+    const auto expected = reference.view();
+    const auto found = test.view();
+    return expected && found ? compare_images(*expected, *found, options)
+                             : compare_numbers(reference.numbers(), test.numbers(), options);
+}
+
+} // namespace frameproof

@@ -1,0 +1,133 @@
+#include "golden/report/page_pictures.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/png.h"
+#include "renderer/image/preview.h"
+
+#include <utility>
+
+namespace frameproof {
+namespace {
+
+constexpr size_t element_overhead = 256; // its tags, its description, and a PNG's headers
+constexpr size_t most_preview_pixels = size_t{480} * 270;
+constexpr size_t fewest_preview_pixels = size_t{16} * 16;
+constexpr size_t most_bytes_per_preview_pixel = 6; // RGBA that does not compress, in base 64
+
+std::string to_base64(std::string_view bytes) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text;
+    text.reserve((bytes.size() + 2) / 3 * 4);
+    for (size_t at = 0; at < bytes.size(); at += 3) {
+        const std::string_view group = bytes.substr(at, 3);
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < group.size() ? static_cast<uint8_t>(group[i]) : 0U);
+        for (size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
+    }
+    return text;
+}
+
+struct PageFile {
+    const RunResults* run;
+    const CaseResult* part;
+    Picture kind;
+    Path path;                     // in the run's folder
+    size_t bytes = 0;              // that it would take of the page
+    std::string text;              // in base 64
+    std::optional<Size> full_size; // of the picture, when `text` is a preview of it
+};
+
+std::vector<PageFile> page_files(const Report& report) {
+    std::vector<PageFile> files;
+    for (const auto& [run, result] : report.entries())
+        for (const auto& [name, part] : result->parts()) {
+            if (part->is_buffer) continue;
+            for (const Picture kind : part->pictures) {
+                const Path path = picture_path(name, kind, part->extension);
+                std::error_code absent;
+                const uintmax_t size = file_size(run->folder / path, absent);
+                if (absent) read_file(run->folder / path); // it says why
+                files.push_back({run, part, kind, path, static_cast<size_t>(size) / 3 * 4 + element_overhead});
+            }
+        }
+    return files;
+}
+
+/// Each pixel is the mean of a block. In a heat map it is the reddest, so that one wrong pixel still shows.
+Image downsample_for_preview(const PixelView& picture, size_t most_pixels, bool is_heat_map) {
+    const auto size_at = [&](int factor) {
+        return Size{(picture.size.width + factor - 1) / factor, (picture.size.height + factor - 1) / factor};
+    };
+    int factor = 1;
+    while (size_at(factor).area() > most_pixels) ++factor;
+    Image small(size_at(factor));
+    for (int y = 0; y < small.size.height; ++y)
+        for (int x = 0; x < small.size.width; ++x) {
+            std::array<size_t, 4> sums{};
+            size_t count = 0;
+            Rgba8 reddest = picture.row(y * factor)[static_cast<size_t>(x) * factor];
+            for (int row = y * factor; row < std::min((y + 1) * factor, picture.size.height); ++row)
+                for (int column = x * factor; column < std::min((x + 1) * factor, picture.size.width);
+                     ++column, ++count) {
+                    const Rgba8 pixel = picture.row(row)[column];
+                    sums = {sums[0] + pixel.r, sums[1] + pixel.g, sums[2] + pixel.b, sums[3] + pixel.a};
+                    if (pixel.r > reddest.r) reddest = pixel;
+                }
+            const auto mean = [&](size_t c) { return static_cast<uint8_t>(sums.at(c) / std::max<size_t>(count, 1)); };
+            small.at(x, y) = is_heat_map ? reddest : Rgba8{mean(0), mean(1), mean(2), mean(3)};
+        }
+    return small;
+}
+
+void make_preview(PageFile& file, std::string_view bytes, size_t most_pixels) {
+    const Operand values = Operand::decode(bytes, to_utf8(file.run->folder / file.path));
+    const Image shown = values.view() ? Image() : to_preview(values.numbers());
+    file.text = to_base64(
+        encode_png(downsample_for_preview(values.view().value_or(shown), most_pixels, file.kind == Picture::diff)));
+    file.full_size = values.size();
+}
+
+} // namespace
+
+PagePictures::PagePictures(const Report& report, size_t room) {
+    std::vector<PageFile> files = page_files(report);
+    size_t total = 0;
+    for (const PageFile& file : files) total += file.bytes;
+    // When they do not all fit, the first get a third of the room, and previews of the others share the rest.
+    const size_t room_for_files = total <= room ? room : room / 3;
+    size_t whole = 0;
+    size_t used = 0;
+    for (size_t i = 0, sum = 0; i < files.size() && (sum += files[i].bytes) <= room_for_files; ++i)
+        if (i + 1 == files.size() || files[i + 1].part != files[i].part) std::tie(whole, used) = std::pair(i + 1, sum);
+    const size_t share = (room - used) / std::max<size_t>(files.size() - whole, 1);
+    const size_t preview_pixels = std::min(
+        (std::max(share, element_overhead) - element_overhead) / most_bytes_per_preview_pixel, most_preview_pixels);
+
+    parallel_for(preview_pixels < fewest_preview_pixels ? whole : files.size(), [&](size_t i) {
+        const std::string bytes = FileReader(files[i].run->folder).read(files[i].run->folder / files[i].path);
+        if (i < whole)
+            files[i].text = to_base64(bytes);
+        else
+            make_preview(files[i], bytes, preview_pixels);
+    });
+    for (size_t i = 0; i < files.size(); ++i) {
+        PageFile& file = files[i];
+        Json description = Json::Object{{"file", to_utf8(file.path)}};
+        if (!file.text.empty()) {
+            const std::string id = format_text("picture-{}", i);
+            elements +=
+                format_text("<script type=\"text/plain\" id=\"{}\">{}</script>\n", id, std::exchange(file.text, {}));
+            description.set(file.full_size ? "preview" : "element", id);
+        }
+        if (file.full_size) description.set("size", Json::Array{file.full_size->width, file.full_size->height});
+        descriptions_[file.part].set(picture_names.at(static_cast<size_t>(file.kind)), std::move(description));
+    }
+}
+
+Json PagePictures::describe(const CaseResult& part) const {
+    const auto found = descriptions_.find(&part);
+    return found == descriptions_.end() ? Json::Object{} : found->second;
+}
+
+} // namespace frameproof

@@ -1,0 +1,180 @@
+#include "golden/run/approve.h"
+#include "golden/run/runner.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/image/png.h"
+#include "renderer/testing/rendering.h"
+
+namespace frameproof {
+namespace {
+
+/// Suites of targets, buffers and floats, and the ways in which one could pass while checking nothing.
+class NumberRun : public testing::Test {
+protected:
+    NumberRun() {
+        folder.write("ramp.hlsl",
+                     "float4 main(float4 p : SV_Position) : SV_Target { return float4(p.xy * GAIN, -1, 0); }");
+        folder.write("ramp.json", R"({"version": 1, "components": {
+            "light": {"type": "target", "format": "rgba32f"}, "table": {"type": "buffer", "floats": [0.1, -2, 3]}},
+            "scene": [{"type": "fullscreen_pass", "id": "fill", "shader": "ramp.hlsl", "targets": ["light"]}]})");
+    }
+    RunResults run(std::string_view cases, RunOptions options = {}, std::string_view gain = "10") const {
+        const std::string text = format_text(
+            R"({{"version": 1, "defaults": {{"size": "4x2", "adapter": "{}", "define": "GAIN={}"}}, "cases": [{}]}})",
+            test_device_settings().adapter, gain, cases);
+        options.results = folder / "results";
+        return run_suite(load_suite(folder.write("suite.json", text)), options);
+    }
+    static std::string text_of(const RunResults& results, size_t index = 0) {
+        const CaseResult& result = results.cases.at(index);
+        return format_text("{}: {} | {}", result.status_name(), join(result.reasons, "; "),
+                           join(result.warnings, "; "));
+    }
+
+    TempFolder folder;
+    CapturedWarnings warnings;
+};
+
+TEST_F(NumberRun, OnDeviceAnOutputIsUpdatedComparedAndApprovedWithNoPicture) {
+    const auto cases = R"({"input": "ramp.json", "outputs": ["light"]})";
+    EXPECT_TRUE(contains(text_of(run(cases, {.update = true, .strict = true})), "updated"));
+    EXPECT_FALSE(exists(folder / "goldens/ramp.png"));
+    const Golden golden = read_golden(folder / "goldens/ramp.light.exr");
+    EXPECT_EQ(golden.values.numbers().at(7, 0), 35);
+    EXPECT_EQ(golden.adapter->name, test_renderer().adapter().name);
+
+    const RunResults failed = run(cases, {}, "11");
+    EXPECT_EQ(text_of(failed),
+              "failed: light: (0, 0) R: expected 5, found 5.5; 15 more values are wrong, within 4x2 at "
+              "(0, 0); light was last written by the pass 'fill' | ");
+    EXPECT_TRUE(failed.unused_goldens.empty());
+    folder.write("results/results.json", to_json_text(failed.to_json()));
+    const RunResults stored = RunResults::load(folder / "results");
+    EXPECT_EQ(to_json_text(stored.to_json()), to_json_text(failed.to_json()));
+    const std::vector<Path> written = approve_candidates(stored, {.suite = folder / "suite.json", .per_adapter = true});
+    ASSERT_EQ(written.size(), 1U);
+    EXPECT_TRUE(contains(to_utf8(written[0]), "goldens/@"));
+    EXPECT_EQ(text_of(run(cases, {}, "11")), "passed:  | ");
+}
+
+TEST_F(NumberRun, OnDeviceExpectationsReadTargetsAndBuffers) {
+    const RunResults results = run(R"({"input": "ramp.json", "name": "{n}", "matrix": {"n": {
+        "right": {"expect": [{"of": "light", "at": [3, 1], "floats": [35, 15, -1]}, {"of": "light", "offset": 4, "floats": 15},
+                             {"of": "light", "region": [2, 0, 1, 2], "floats": [25.4], "within": 0.5},
+                             {"of": "table", "floats": [0.1, -2], "within": 0}, {"of": "table", "at": 2, "integers": 1077936128}]},
+        "wrong": {"outputs": "light", "expect": {"of": "table", "offset": 1, "floats": [-2.5, "NaN"], "relative": 0.1}},
+        "past": {"expect": {"of": "table", "offset": 3, "floats": 0}},
+        "unknown": {"outputs": "lihgt"}}}})",
+                                   {.update = true});
+    EXPECT_EQ(text_of(results, 0), "passed:  | no pass writes 'table', so it holds only its initial contents");
+    EXPECT_TRUE(contains(text_of(results, 1), "table[1]: expected -2.5, found -2; 1 more value is wrong"));
+    EXPECT_FALSE(results.cases[1].approvable);
+    EXPECT_FALSE(exists(folder / "goldens"));
+    EXPECT_TRUE(contains(text_of(results, 2), "error: table: 1 values are expected from offset 3, but there are 3"));
+    EXPECT_TRUE(contains(text_of(results, 3), "did you mean 'light'"));
+}
+
+TEST_F(NumberRun, OnDeviceWarnsOfWhatGoesUncheckedAndStrictFailsIt) {
+    folder.write(
+        "nan.hlsl",
+        "float4 main(float4 p : SV_Position) : SV_Target { return float4(sqrt(2 - p.x), 1 / floor(p.y), 0, 1); }");
+    const auto cases = R"({"input": "ramp.json"}, {"name": "clear", "input": "ramp.hlsl"}, {"input": "nan.hlsl"})";
+    const RunResults strict = run(cases, {.update = true, .strict = true});
+    EXPECT_EQ(strict.exit_code(), ExitCode::check_failed);
+    EXPECT_FALSE(exists(folder / "goldens"));
+    const RunResults warned = run(cases, {.update = true});
+    EXPECT_EQ(warned.exit_code(), ExitCode::ok);
+    EXPECT_TRUE(contains(text_of(warned, 0),
+                         "nothing that its passes write is compared; name it in 'outputs' or 'expect': light"));
+    EXPECT_TRUE(contains(text_of(warned, 1), "alpha is 0 everywhere"));
+    EXPECT_TRUE(
+        contains(text_of(warned, 2), "4 pixels are NaN and 2 pixels are infinite in the picture, the first at (0, 0)"));
+    const Image marks = read_png(folder / "results/images/nan.diff.png");
+    EXPECT_EQ(marks.at(3, 1), (Rgba8{255, 0, 255, 255}));
+    EXPECT_NE(marks.at(1, 1), (Rgba8{255, 0, 255, 255}));
+    const auto as_data = R"({"name": "clear", "input": "ramp.hlsl", "tolerance": "alpha=data"})";
+    EXPECT_TRUE(contains(text_of(run(as_data, {}, "0.1")), "failed"));
+}
+
+TEST_F(NumberRun, OnDeviceNamesThePassInWhichNanStarts) {
+    folder.write("chain.hlsl", R"(Texture2D<float4> light;
+        float4 fine(float4 p : SV_Position) : SV_Target { return p; }
+        float4 root(float4 p : SV_Position) : SV_Target { return sqrt(3 - p.x); }
+        float4 show(float4 p : SV_Position) : SV_Target { return light.Load(int3(p.xy, 0)); })");
+    folder.write("chain.json",
+                 R"({"version": 1, "components": {"light": {"type": "target", "format": "FORMAT"}}, "scene": [
+        {"type": "fullscreen_pass", "id": "first", "shader": "chain.hlsl", "entry": "fine", "targets": ["light"]},
+        {"type": "fullscreen_pass", "id": "second", "shader": "chain.hlsl", "entry": "root", "targets": ["light"]},
+        {"type": "fullscreen_pass", "id": "third", "shader": "chain.hlsl", "entry": "show"}]})");
+    for (const char* format : {"rgba16f", "rgba8"}) {
+        folder.write("typed.json", replace_all(read_file(folder / "chain.json"), "FORMAT", format));
+        const std::string text = text_of(run(R"({"input": "typed.json"})"));
+        EXPECT_TRUE(contains(text, "2 pixels are NaN in "));
+        EXPECT_TRUE(contains(text, "the first at (3, 0); they come from the pass 'second'"));
+    }
+}
+
+TEST_F(NumberRun, OnDeviceComputeFindsOneWrongValueInEachOfTheProjectsCases) {
+    std::filesystem::copy(source_path("golden/scenes"), folder / "scenes", std::filesystem::copy_options::recursive);
+    const auto spoil = [&](std::string_view name, std::string_view from, std::string_view to) {
+        folder.write(name, replace_all(read_file(folder / name), from, to));
+    };
+    spoil("scenes/numbers/prefix_sum.hlsl", "sums[i] = sum", "sums[i] = sum + (i == 37 ? 1 : 0)");
+    spoil("scenes/numbers/histogram.hlsl", "[bits], 1)", "[bits], number == 63 ? 0 : 1)");
+    spoil("scenes/numbers/hdr.hlsl", "sum / 4",
+          "sum / 4 + float4(0, 0, corner.x == 4 && corner.y == 2 ? 0.001 : 0, 0)");
+    const Suite suite = load_suite(folder.write("suite.json", read_file(source_path("golden/suite.json"))),
+                                   {{"adapter", test_device_settings().adapter}});
+    const RunResults results = run_suite(suite, {.results = folder / "results", .selection = {.tags = {"numbers"}}});
+    EXPECT_TRUE(contains(text_of(results, 0), "failed: sums[37]: expected 1444, found 1445; no other value is wrong"));
+    EXPECT_TRUE(contains(text_of(results, 1), "failed: bins[6]: expected 924, found 923; no other value is wrong"));
+    EXPECT_TRUE(contains(text_of(results, 2), "bloom: (2, 1) B: expected 21, found 21.001; no other value is wrong"));
+}
+
+TEST_F(NumberRun, AnImageKeepsItsFormatAndItsDepth) {
+    write_numbers(folder / "a.npy", to_numbers(float_pixels({2, 1}, std::array{1.0F, 1e9F})));
+    write_numbers(folder / "b.exr", to_numbers(float_pixels({2, 1}, std::array{1.0F, 1e9F})));
+    write_numbers(folder / "c.png", to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"}));
+    write_png(folder / "goldens/c.png", Image({1, 1}, {128, 128, 128, 255}));
+    const auto cases = R"({"image": "c.png", "tolerance": "exact"}, {"image": "a.npy"},
+                          {"image": "b.exr", "expect": {"at": [1, 0], "floats": 1e9}})";
+    EXPECT_TRUE(contains(text_of(run(cases)), "passed:  | the reference holds unorm8 and the test unorm16"));
+    EXPECT_EQ(run(cases, {.update = true, .strict = true}).exit_code(), ExitCode::ok);
+    for (const char* name : {"a.npy", "b.exr", "c.png"})
+        EXPECT_EQ(read_numbers(folder / "goldens" / name), read_numbers(folder / name));
+}
+
+TEST_F(NumberRun, UpdateRefusesAMaskThatCoversEverything) {
+    write_png(folder / "white.png", Image({2, 2}, {255, 255, 255, 255}));
+    EXPECT_TRUE(contains(text_of(run(R"({"image": "white.png", "mask": "white.png"})", {.update = true})),
+                         "error: every pixel is masked"));
+    EXPECT_FALSE(exists(folder / "goldens"));
+}
+
+TEST_F(NumberRun, WarnsOfABudgetAndOfAnImageThatIsItsOwnGolden) {
+    write_png(folder / "goldens/a.png", Image({2, 2}, {9, 9, 9, 255}));
+    write_png(folder / "a.png", Image({2, 2}, {9, 9, 9, 255}));
+    const auto budget = R"({"image": "a.png", "budget": {"draws": 1}})";
+    EXPECT_TRUE(contains(run(budget).warnings.at(0), "does not check the budget of a"));
+    EXPECT_EQ(run(budget, {.strict = true}).exit_code(), ExitCode::check_failed);
+    EXPECT_EQ(run(budget, {.strict = true, .ignore_budgets = true}).exit_code(), ExitCode::ok);
+    EXPECT_TRUE(contains(text_of(run(R"({"image": "goldens/a.png"})")), "its own golden"));
+}
+
+TEST_F(NumberRun, ConfinesGoldensToTheirFolder) {
+    const Image outside({2, 2}, {9, 9, 9, 255});
+    write_png(folder / "outside.png", outside);
+    write_png(folder / "in/a.png", Image({2, 2}, {99, 9, 9, 255}));
+    std::filesystem::create_directory(folder / "goldens");
+    std::error_code error;
+    std::filesystem::create_symlink(folder / "outside.png", folder / "goldens/a.png", error);
+    if (error) GTEST_SKIP() << "this system makes no links";
+    for (const bool update : {false, true})
+        EXPECT_TRUE(contains(text_of(run(R"({"image": "in/a.png", "confine": "in"})", {.update = update})),
+                             "a link leads out"));
+    EXPECT_EQ(read_png(folder / "outside.png"), outside);
+    EXPECT_FALSE(exists(folder / "results/images"));
+}
+
+} // namespace
+} // namespace frameproof
