@@ -60,6 +60,34 @@ TEST_F(BenchCommand, ABudgetCatchesDoubledOverdraw) {
     EXPECT_GE(printed(doubled).at("budgets").items().at(0).at("value").number(), 64 * 32 * 32);
 }
 
+TEST_F(BenchCommand, EachPassHasItsOwnCounters) {
+    // The loop is one triangle over the whole picture.
+    const auto result = bench(loop, {"--against-option=size=16x16", "--budget=primitives/loop=1", "--json"});
+    EXPECT_EQ(result.exit_code, 0) << result.errors;
+    const Field root = printed(result);
+    const Field overall = root.at("frameproof").at("benchmarks").at("loop").at("overall");
+    EXPECT_EQ(overall.at("vertex_invocations/loop").number(), 3);
+    EXPECT_FALSE(overall.find("draws/clear"));
+    EXPECT_EQ(root.at("comparisons").items().at(0).at("counters").items().back().at("name").text(),
+              "pixel_invocations/loop");
+}
+
+TEST_F(BenchCommand, CapturesAreJudgedAndResultsMakeATrend) {
+    for (const char* run : {"1", "2", "3"})
+        for (const char* time : {"10", "12"})
+            folder.write(std::string(time) + "/" + run + ".csv", std::string("frame_ms\n99\n") + time + "\n");
+    const auto slower =
+        run_frameproof({"bench-compare", folder.argument("10"), folder.argument("12"), "--warm-up-frames=1"});
+    EXPECT_EQ(slower.exit_code, 1);
+    EXPECT_TRUE(contains(slower.output, "12 is slower (frame time +20.0%)"));
+
+    const std::string result = to_utf8(source_path("bench/judge/samples/result_v1.json"));
+    const auto trend =
+        run_frameproof({"trend", result, result, result, result, "--json", "--html", folder.argument("t.html")});
+    EXPECT_TRUE(printed(trend).at("changes").items().empty());
+    EXPECT_TRUE(contains(read_file(folder / "t.html"), "No change in 4 results"));
+}
+
 TEST_F(BenchCommand, TheDrawCallSceneHasTenThousandObjects) {
     const auto result = bench(stress("draw_calls.json"), {"--sweep=no-batching=true,false", "--json"});
     const std::vector<Field> runs = printed(result).at("benchmarks").items();

@@ -25,7 +25,8 @@ std::string unknown_measure_fault(std::string_view measure) {
                                         "device_ms",    "upload_ms", "pipelines_ms",  "flagged_frames",
                                         "pass_ms/NAME", "max_ms",    "dropped_frames"};
     known.insert(known.end(), counter_names.begin(), counter_names.end());
-    if (measure.starts_with(pass_prefix) || std::ranges::find(known, measure) != known.end()) return "";
+    if (measure.starts_with(pass_prefix) || is_counter(measure) || std::ranges::find(known, measure) != known.end())
+        return "";
     return format_text("unknown measure '{}'{}", measure, suggest(measure, known));
 }
 

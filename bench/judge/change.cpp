@@ -198,6 +198,19 @@ std::vector<ValueChange> pass_changes(const Benchmark& baseline, const Benchmark
     return passes;
 }
 
+/// Those of the frame, then those of the passes, that both sides have and that differ.
+std::vector<ValueChange> counter_changes(const Benchmark& baseline, const Benchmark& candidate) {
+    std::vector<std::string> names(counter_names.begin(), counter_names.end());
+    for (const auto& [name, value] : candidate.overall.entries())
+        if (is_counter(name)) names.push_back(name);
+    std::vector<ValueChange> changes;
+    for (const std::string& name : names) {
+        const ValueChange counter{name, baseline.value(name), candidate.value(name)};
+        if (counter.baseline && counter.candidate && counter.added() != 0) changes.push_back(counter);
+    }
+    return changes;
+}
+
 /// The part of the frame that grew most, if that accounts for much of the regression.
 std::optional<ValueChange> find_culprit(const Benchmark& baseline, const Benchmark& candidate,
                                         const BenchmarkChange& change) {
@@ -221,15 +234,12 @@ BenchmarkChange compare_benchmark(const Benchmark& baseline, const Benchmark& ca
                            .baseline_runs = baseline.run_count(),
                            .candidate_runs = candidate.run_count(),
                            .metrics = judge_metrics(baseline, candidate, rules, design),
-                           .passes = pass_changes(baseline, candidate, design.paired)};
+                           .passes = pass_changes(baseline, candidate, design.paired),
+                           .counters = counter_changes(baseline, candidate)};
     change.verdict = verdict_of_metrics(change.metrics, rules.threshold);
     if (change.verdict == Verdict::regression) change.culprit = find_culprit(baseline, candidate, change);
     if (baseline.value("max_ms") || baseline.value("p99_ms"))
         change.stutter = find_stutter(baseline, candidate, rules, design);
-    for (const std::string_view name : counter_names) {
-        const ValueChange counter{std::string(name), baseline.value(name), candidate.value(name)};
-        if (counter.baseline && counter.candidate && counter.added() != 0) change.counters.push_back(counter);
-    }
     if (!baseline.picture.empty() && !candidate.picture.empty() && baseline.picture != candidate.picture)
         change.picture_difference = "their hashes are not the same; --against would say by how much";
     return change;

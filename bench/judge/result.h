@@ -66,6 +66,9 @@ inline constexpr std::array<std::string_view, 7> counter_names{
     "draws",           "dispatches", "primitives", "vertex_invocations", "pixel_invocations", "compute_invocations",
     "gpu_memory_bytes"};
 
+/// Whether a measure is one of those, of the whole frame or, as "draws/shadows", of one pass.
+bool is_counter(std::string_view measure);
+
 /// One process run, which is one observation for the statistics.
 struct Run {
     Measures measures;
@@ -108,7 +111,7 @@ struct Benchmark {
     std::string picture; // a hash of the first frame
     std::vector<Run> runs;
     Aggregates aggregates;
-    Measures overall;     // of all the runs' frames together
+    Measures overall;     // of all the runs' frames together, and the counters of each pass
     std::string error;    // why it has no runs
     bool skipped = false; // on purpose, so its error fails nothing
 };

@@ -107,6 +107,18 @@ Measures counter_measures(const FrameCounters& counters) {
     return measures;
 }
 
+Measures pass_counter_measures(const FrameStats& stats) {
+    Measures measures;
+    for (size_t pass = 0; pass < stats.pass_counters.size(); ++pass) {
+        const FrameCounters& counters = stats.pass_counters[pass];
+        if (counters.draws == 0 && counters.dispatches == 0) continue;
+        const Measures all = counter_measures(counters);
+        for (const auto& [name, value] : all.entries())
+            if (name != "gpu_memory_bytes") measures.set(name + '/' + stats.passes.at(pass).name, value);
+    }
+    return measures;
+}
+
 Run summarise_frames(std::vector<FrameSample> frames) {
     Run run{.frames = std::move(frames)};
     run.frame_count = run.frames.size();
@@ -142,14 +154,17 @@ std::vector<double> frame_times(const Benchmark& benchmark, std::string_view mea
 void summarise_benchmark(Benchmark& benchmark) {
     const std::vector<double> times = frame_times(benchmark);
     if (times.empty()) return;
-    benchmark.overall = {
-        {"fps", 1000 / mean(times)},         {"low_1_percent_fps", 1000 / mean_of_largest(times, 0.01)},
-        {"p95_ms", quantile(times, 0.95)},   {"p99_ms", quantile(times, 0.99)},
-        {"max_ms", std::ranges::max(times)}, {"frames", static_cast<double>(times.size())}};
+    Measures& overall = benchmark.overall;
+    overall.set("fps", 1000 / mean(times));
+    overall.set("low_1_percent_fps", 1000 / mean_of_largest(times, 0.01));
+    for (const Percentile& percentile : percentiles)
+        overall.set(std::string(percentile.name) + "_ms", quantile(times, percentile.fraction));
+    overall.set("max_ms", std::ranges::max(times));
+    overall.set("frames", static_cast<double>(times.size()));
     for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames"})
         if (const std::vector<double> each = benchmark.series(count); !each.empty())
-            benchmark.overall.set(count, std::accumulate(each.begin(), each.end(), 0.0));
-    if (benchmark.runs.size() > 1) benchmark.overall.set("spread", relative_deviation(benchmark.series("frame_ms")));
+            overall.set(count, std::accumulate(each.begin(), each.end(), 0.0));
+    if (benchmark.runs.size() > 1) overall.set("spread", relative_deviation(benchmark.series("frame_ms")));
 }
 
 } // namespace frameproof::bench

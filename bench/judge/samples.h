@@ -21,6 +21,8 @@ struct TimedFrame {
 std::vector<FrameSample> to_samples(std::span<const TimedFrame> frames);
 
 Measures counter_measures(const FrameCounters& counters);
+/// Named "COUNTER/PASS", for each pass that draws or dispatches.
+Measures pass_counter_measures(const FrameStats& stats);
 
 /// A percentile of the frame times. A run has it only with enough frames that two lie beyond it.
 struct Percentile {

@@ -38,7 +38,8 @@ std::string metric_text(std::string_view metric) {
 }
 
 std::string measure_text(std::string_view measure, std::optional<double> value) {
-    return measure.ends_with("_ms") || measure.starts_with(pass_prefix) ? time_text(value) : count_text(value);
+    return (measure.ends_with("_ms") && !is_counter(measure)) || measure.starts_with(pass_prefix) ? time_text(value)
+                                                                                                  : count_text(value);
 }
 
 } // namespace frameproof::bench

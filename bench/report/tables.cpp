@@ -29,11 +29,13 @@ std::string confidence_text(double confidence) {
     return format_text("{:.{}f}%", 100 * confidence, decimals);
 }
 
-/// Adds nothing for a benchmark that lacks the first column.
-void add_row(TextTable& table, TextTable::Row row, const Benchmark& benchmark, std::span<const Column> columns) {
-    if (!benchmark.value(columns.front().measure)) return;
+/// Adds nothing for a benchmark that lacks the first column. `suffix` follows the name of each measure.
+void add_row(TextTable& table, TextTable::Row row, const Benchmark& benchmark, std::span<const Column> columns,
+             const std::string& suffix = "") {
+    if (!benchmark.value(columns.front().measure + suffix)) return;
     for (const Column& column : columns)
-        row.push_back(column.measure ? cell_text(benchmark, column.measure) : std::to_string(benchmark.run_count()));
+        row.push_back(column.measure ? cell_text(benchmark, column.measure + suffix)
+                                     : std::to_string(benchmark.run_count()));
     table.rows.push_back(std::move(row));
 }
 
@@ -98,14 +100,21 @@ TextTable breakdown_table(const Result& result) {
 }
 
 TextTable counter_table(const Result& result) {
-    return measure_table("Counters of the first frame", result,
-                         {{"draws", "draws"},
-                          {"dispatches", "dispatches"},
-                          {"primitives", "primitives"},
-                          {"VS calls", "vertex_invocations"},
-                          {"PS calls", "pixel_invocations"},
-                          {"CS calls", "compute_invocations"},
-                          {"GPU memory", "gpu_memory_bytes"}});
+    constexpr std::array<Column, 7> columns{{{"draws", "draws"},
+                                             {"dispatches", "dispatches"},
+                                             {"primitives", "primitives"},
+                                             {"VS calls", "vertex_invocations"},
+                                             {"PS calls", "pixel_invocations"},
+                                             {"CS calls", "compute_invocations"},
+                                             {"GPU memory", "gpu_memory_bytes"}}};
+    TextTable table{"Counters of the first frame", {"benchmark", "part"}, 2};
+    for (const Column& column : columns) table.headings.emplace_back(column.heading);
+    for (const Benchmark& benchmark : result.benchmarks) {
+        add_row(table, {benchmark.name, "whole frame"}, benchmark, columns);
+        for (const std::string& pass : benchmark.pass_names())
+            add_row(table, {"", "pass " + pass}, benchmark, columns, '/' + pass);
+    }
+    return table;
 }
 
 TextTable setup_table(const Result& result) {

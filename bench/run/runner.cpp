@@ -44,10 +44,10 @@ Properties chosen_settings(const Options& options, const Sampling& sampling) {
 
 /// A program does not say which adapter it used, so it is taken to use the one that we would.
 std::optional<AdapterInfo> presumed_adapter(const Options& options) {
+    if (options.has("adapter") || options.has("warp")) return Renderer(options.settings().device).adapter();
     try {
-        return Renderer(options.settings().device).adapter();
+        return list_adapters().front();
     } catch (const DeviceError&) {
-        if (options.has("adapter")) throw;
         return std::nullopt; // the program may need no Direct3D
     }
 }
@@ -132,6 +132,8 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         if (!report.adapter.runtime.empty()) // version 1.0 reports neither
             result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
         benchmark.picture = report.picture_hash;
+        for (const auto& [name, value] : report.measures.entries())
+            if (is_counter(name) && name.find('/') != std::string::npos) benchmark.overall.set(name, value);
         benchmark.settings = std::move(report.settings);
         benchmark.settings.merge(chosen_settings(workload.options, sampling_));
         // A suite's case can choose a device of its own.

@@ -138,7 +138,10 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
                                      request.frame.value_or(0)));
     const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
     const FrameStats first_frame = draw_first_frame(shot, range.first, request.trial, report);
-    if (request.trial) return report;
+    if (request.trial) {
+        report.measures = pass_counter_measures(first_frame);
+        return report;
+    }
 
     FrameLoop loop(shot, sampling, range);
     warm_up(loop, sampling, first_frame);

@@ -36,7 +36,7 @@ struct RunReport {
     std::string version;
     AdapterInfo adapter;
     Properties settings; // those that a scene file can choose for itself
-    Measures measures;   // set-up times and counters
+    Measures measures;   // set-up times and counters; of a trial, the counters of each pass
     std::vector<FrameSample> frames;
     std::vector<std::string> warnings;
     std::string picture_hash; // of a trial
