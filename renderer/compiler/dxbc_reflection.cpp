@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <utility>
 
 namespace frameproof {
@@ -48,11 +49,41 @@ uint32_t add_rdef_constants(const ContainerPart& rdef, uint32_t type, ShaderCons
     return add_constant(rdef, std::move(constant), buffer);
 }
 
+/// The record of the constant buffer, or of the structured buffer's element, with that name.
+std::optional<uint64_t> find_rdef_buffer(const ContainerPart& rdef, std::string_view name) {
+    for (uint64_t index = 0; index < rdef.word(0); ++index)
+        if (const uint64_t record = rdef.word(4) + 24 * index; rdef.text(rdef.word(record)) == name) return record;
+    return std::nullopt;
+}
+
+std::vector<ShaderConstant> rdef_element_members(const ContainerPart& rdef, const ShaderSlot& slot) {
+    const std::optional<uint64_t> record = find_rdef_buffer(rdef, slot.name);
+    if (!record || rdef.word(*record, 1) == 0) return {};
+    ConstantBufferLayout scratch{.initial_bytes = std::string(largest_constant_buffer, 0)};
+    uint32_t types_read = 0;
+    add_rdef_constants(rdef, rdef.word(rdef.word(*record, 2), 4), {.name = "element"}, scratch, types_read);
+    return packed_members(std::move(scratch.constants), "element");
+}
+
+/// vkd3d deals the numbers of a matrix's initialiser into its columns, where they belong in its rows.
+void mend_initialiser(const ShaderConstant& matrix, std::string& bytes) {
+    const uint32_t size = matrix.rows * matrix.columns;
+    for (uint32_t first = 0; first < matrix.scalar_count(); first += size) {
+        std::array<std::string, 16> numbers;
+        for (uint32_t index = 0; index < size; ++index)
+            numbers[index] =
+                bytes.substr(matrix.offset_of(first + index % matrix.rows * matrix.columns + index / matrix.rows), 4);
+        for (uint32_t index = 0; index < size; ++index)
+            bytes.replace(matrix.offset_of(first + index), 4, numbers[index]);
+    }
+}
+
 ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlot& slot, uint32_t variable_size) {
     constexpr uint32_t used_flag = 2;
-    uint64_t record = rdef.word(4);
-    for (uint32_t index = 1; rdef.text(rdef.word(record)) != slot.name; ++index, record += 24)
-        rdef.expect(index < rdef.word(0));
+    const bool is_from_vkd3d = rdef.text(rdef.word(24)).starts_with("vkd3d");
+    const std::optional<uint64_t> found = find_rdef_buffer(rdef, slot.name);
+    rdef.expect(found.has_value());
+    const uint64_t record = *found;
     rdef.expect(rdef.word(record, 3) <= largest_constant_buffer);
 
     ConstantBufferLayout buffer{slot, std::string(rdef.word(record, 3), '\0')};
@@ -64,11 +95,14 @@ ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlo
         const ShaderConstant constant{.name = rdef.text(rdef.word(variable)),
                                       .offset = offset,
                                       .needs_value = (rdef.word(variable, 3) & used_flag) != 0 && initialiser == 0};
+        const size_t earlier = buffer.constants.size();
         add_rdef_constants(rdef, rdef.word(variable, 4), constant, buffer, types_read);
         if (initialiser == 0) continue;
         const std::string_view bytes = rdef.slice(initialiser, rdef.word(variable, 2));
         rdef.expect(offset + bytes.size() <= buffer.initial_bytes.size());
         buffer.initial_bytes.replace(offset, bytes.size(), bytes);
+        for (const ShaderConstant& added : std::span(buffer.constants).subspan(earlier))
+            if (is_from_vkd3d) mend_initialiser(added, buffer.initial_bytes);
     }
     return buffer;
 }
@@ -78,7 +112,7 @@ void read_slots(const ContainerPart& rdef, Shader& shader) {
     const uint32_t slot_size = model >= 0x501 ? 40 : 32;
     for (uint64_t index = 0; index < rdef.word(8); ++index) {
         const uint64_t record = rdef.word(12) + index * slot_size;
-        rdef.expect(shader.constant_buffers.size() <= 1024);
+        rdef.expect(index < 4096);
         const uint32_t flags = rdef.word(record, 7);
         rdef.expect(rdef.word(record, 1) <= D3D_SIT_UAV_RWSTRUCTURED_WITH_COUNTER &&
                     rdef.word(record, 2) <= D3D_RETURN_TYPE_CONTINUED &&
@@ -96,6 +130,8 @@ void read_slots(const ContainerPart& rdef, Shader& shader) {
             shader.constant_buffers.push_back(read_rdef_buffer(rdef, slot, model >= 0x500 ? 40 : 24));
         else
             (slot.type == D3D_SIT_SAMPLER ? shader.samplers : shader.resources).push_back(slot);
+        if (slot.type == D3D_SIT_STRUCTURED || slot.type == D3D_SIT_UAV_RWSTRUCTURED || slot.has_counter())
+            shader.resources.back().members = rdef_element_members(rdef, slot);
     }
 }
 

@@ -110,7 +110,19 @@ public:
         part_.expect(size <= largest_constant_buffer);
         ConstantBufferLayout buffer{dxil_slot(resource, D3D_SIT_CBUFFER), std::string(next_constant_register(size), 0)};
         if (const LlvmType* type = resource_type(resource)) add_members(*type, {}, buffer, 0);
+        // DXC does not say what is read of a ConstantBuffer<T>.
+        if (std::ranges::none_of(buffer.constants, &ShaderConstant::needs_value))
+            for (ShaderConstant& constant : buffer.constants) constant.needs_value = true;
         return buffer;
+    }
+
+    std::vector<ShaderConstant> element_members(const MetadataNode& resource) {
+        const LlvmType* type = resource_type(resource);
+        const auto annotation = annotations_.find(type);
+        if (annotation == annotations_.end() || type->members.empty()) return {};
+        ConstantBufferLayout scratch{.initial_bytes = std::string(largest_constant_buffer, 0)};
+        add_member(type->members[0], (*annotation->second)[1], {.name = "element"}, scratch, 0);
+        return packed_members(std::move(scratch.constants), "element");
     }
 
 private:
@@ -190,10 +202,13 @@ void reflect_dxil(const ContainerPart& container, Shader& shader) {
          container.file});
 
     const MetadataNode& resources = module.named("dx.resources")[0];
-    for (const bool writable : {false, true})
-        for (const MetadataNode* resource : resources[writable ? 1 : 0].items)
-            shader.resources.push_back(read_dxil_resource(container, *resource, writable));
     DxilLayouts layouts(container, module, (shader.features & feature_16_bit_types) != 0);
+    for (const bool writable : {false, true}) {
+        for (const MetadataNode* resource : resources[writable ? 1 : 0].items) {
+            ShaderSlot& slot = shader.resources.emplace_back(read_dxil_resource(container, *resource, writable));
+            if (slot.stride > 0) slot.members = layouts.element_members(*resource);
+        }
+    }
     container.expect(resources[2].items.size() <= 1024);
     for (const MetadataNode* buffer : resources[2].items) shader.constant_buffers.push_back(layouts.read(*buffer));
     for (const MetadataNode* sampler : resources[3].items)

@@ -18,6 +18,9 @@ void read_version(const ContainerPart& program, Shader& shader);
 /// Checks that a constant lies inside the buffer, adds it, and returns the offset just after it.
 uint32_t add_constant(const ContainerPart& part, ShaderConstant constant, ConstantBufferLayout& buffer);
 
+/// The members of a structured buffer's element, from a listing of them as if it were a constant named `element`.
+std::vector<ShaderConstant> packed_members(std::vector<ShaderConstant> listed, std::string_view element);
+
 constexpr uint32_t next_constant_register(uint32_t offset) {
     return (offset + constant_register_bytes - 1) / constant_register_bytes * constant_register_bytes;
 }

@@ -86,6 +86,16 @@ uint32_t add_constant(const ContainerPart& part, ShaderConstant constant, Consta
     return end;
 }
 
+std::vector<ShaderConstant> packed_members(std::vector<ShaderConstant> listed, std::string_view element) {
+    uint32_t end = 0;
+    for (ShaderConstant& member : listed) {
+        member.name.erase(0, element.size() + 1);
+        member.offset = (end + member.scalar_bytes() - 1) / member.scalar_bytes() * member.scalar_bytes();
+        end = member.offset + member.scalar_count() * member.scalar_bytes();
+    }
+    return listed;
+}
+
 Shader Shader::reflect(std::string bytecode, std::string_view name) {
     Shader shader{std::move(bytecode)};
     const ContainerPart container{shader.bytecode, name};

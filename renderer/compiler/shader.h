@@ -38,6 +38,8 @@ struct ShaderSlot {
     uint32_t index = 0;
     uint32_t space = 0;
     uint32_t count = 1; // 0 for an unbounded array
+    /// Of a structured buffer's element, where they are known. They are packed tightly, so offset_of() does not apply.
+    std::vector<ShaderConstant> members;
 
     [[nodiscard]] bool is_writable() const;
     /// An append or consume buffer, or one on which the shader calls IncrementCounter or DecrementCounter.
@@ -72,6 +74,7 @@ struct Shader {
     static Shader reflect(std::string bytecode, std::string_view name);
 
     std::string bytecode;
+    std::string compiler; // its name and version, when we ran it
     ShaderStage stage = ShaderStage::pixel;
     uint32_t model = 0x50; // as D3D_SHADER_MODEL numbers them; from 0x60 on, the bytecode is DXIL
     uint64_t features = 0; // the flags of the container's SFI0 part, which device_support.h checks

@@ -1,32 +1,29 @@
 #include "renderer/compiler/shader_library.h"
 
-#include "renderer/compiler/user_includes.h"
+#include "renderer/compiler/root_signature.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
+#include "renderer/core/values.h"
 #include "renderer/platform/hlsl_compiler.h"
 #include "renderer/shaders/sources.h"
+
+#include <algorithm>
 
 namespace frameproof {
 namespace {
 
-std::string profile_of(ShaderStage stage) {
-    if (stage == ShaderStage::compute) return "cs_5_0";
-    return stage == ShaderStage::vertex ? "vs_5_0" : "ps_5_0";
-}
-
 std::string compile_builtin(const BuiltinShader& wanted) {
     const TimedPhase phase("compile shaders");
-    const auto include = [](std::string_view name, const char* /*parent*/) {
+    const auto include = [](std::string_view name) {
         const auto found = shader_sources().find(name);
         return found == shader_sources().end() ? nullptr : &found->second;
     };
     platform::HlslResult result = platform::compile_hlsl({shader_sources().at(wanted.file),
                                                           wanted.file,
                                                           wanted.entry,
-                                                          profile_of(wanted.stage),
+                                                          shader_profile(wanted.stage, 0x50),
                                                           {wanted.macros.begin(), wanted.macros.end()},
                                                           include});
     if (result.bytecode.empty())
@@ -35,29 +32,17 @@ std::string compile_builtin(const BuiltinShader& wanted) {
     return std::move(result.bytecode);
 }
 
-std::string compile_user(const ShaderCode& code, ShaderStage stage, const Settings& settings) {
-    const TimedPhase phase("compile shaders");
-    // The command line's macros come last, and so replace the scene's.
-    Macros macros;
-    for (const auto* defines : {&code.defines, &settings.defines}) {
-        for (const std::string& define : *defines) {
-            const size_t equals = define.find('=');
-            macros[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
-        }
-    }
-    const std::string name = to_utf8(code.file);
-    const std::string source = hlsl_text(code.code, code.file);
-    UserIncludes includes(code.file, settings);
-    platform::HlslResult result = platform::compile_hlsl(
-        {source, name, code.entry, profile_of(stage), {macros.begin(), macros.end()}, std::ref(includes)});
-    const std::string_view messages = trim(result.messages);
-    if (!includes.failure().empty())
-        throw InputError(format_text("{}\n{}", includes.failure(), split(messages, '\n').front()));
-    if (result.bytecode.empty())
-        throw InputError(
-            format_text("{}: cannot compile '{}' as {}:\n{}", name, code.entry, profile_of(stage), messages));
-    if (!messages.empty()) warn(messages);
-    return std::move(result.bytecode);
+Shader reflect_result(const CompileResult& compiled, std::string_view name) {
+    Shader shader = Shader::reflect(compiled.bytecode, name);
+    shader.compiler = compiled.compiler;
+    if (!compiled.root_signature.empty())
+        shader.static_samplers =
+            blame(name, [&] { return parse_static_samplers(compiled.root_signature, shader.stage); });
+    for (ConstantBufferLayout& buffer : shader.constant_buffers)
+        for (ShaderConstant& constant : buffer.constants)
+            constant.is_const = std::ranges::count(compiled.const_globals,
+                                                   constant.name.substr(0, constant.name.find_first_of(".["))) > 0;
+    return shader;
 }
 
 } // namespace
@@ -76,15 +61,19 @@ SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
     return builtins_.emplace(wanted, std::move(shader)).first->second;
 }
 
-SharedShader ShaderLibrary::user(const ShaderCode& code, ShaderStage stage, const Settings& settings) {
+SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings) {
     constexpr size_t most_remembered = 128;
     if (users_.size() > most_remembered) users_.clear();
-    const std::string bytecode = code.code.starts_with("DXBC") ? code.code : compile_user(code, stage, settings);
-    SharedShader& shader = users_[bytecode];
-    if (!shader) shader = std::make_shared<Shader>(Shader::reflect(bytecode, to_utf8(code.file)));
-    if (shader->stage != stage)
-        throw InputError(format_text("{}: the bytecode is for another stage; {} is needed here", to_utf8(code.file),
-                                     profile_of(stage)));
+    const std::string name = to_utf8(code.file);
+    const std::string extension = lower_extension(code.file);
+    const bool is_bytecode = code.code.starts_with("DXBC") || extension == ".dxil" || extension == ".cso";
+    const CompileResult compiled =
+        is_bytecode ? CompileResult{code.code} : user_compiler_.compile(code, stage, settings);
+    SharedShader& shader = users_[compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
+    if (!shader) shader = std::make_shared<Shader>(reflect_result(compiled, name));
+    if (stage && shader->stage != *stage)
+        throw InputError(format_text("{}: the bytecode is for another stage; {} is needed here", name,
+                                     shader_profile(*stage, shader->model)));
     return shader;
 }
 

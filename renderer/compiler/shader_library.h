@@ -1,9 +1,7 @@
 #pragma once
 
 #include "renderer/compiler/shader.h"
-#include "renderer/core/disk_cache.h"
-#include "renderer/scene/settings.h"
-#include "renderer/scene/user_shader.h"
+#include "renderer/compiler/user_compiler.h"
 
 #include <map>
 #include <mutex>
@@ -25,15 +23,16 @@ struct BuiltinShader {
 /// Compiles shaders. Equal bytecode gives the same object, so that pipelines are shared too.
 class ShaderLibrary {
 public:
-    explicit ShaderLibrary(const DiskCache& cache) : cache_(cache) {}
+    explicit ShaderLibrary(const DiskCache& cache) : cache_(cache), user_compiler_(cache) {}
 
     /// Safe on any thread.
     SharedShader builtin(const BuiltinShader& wanted);
-    /// Throws InputError with the compiler's messages.
-    SharedShader user(const ShaderCode& code, ShaderStage stage, const Settings& settings);
+    /// Throws InputError with the compiler's messages. With no stage, the entry point or the bytecode tells it.
+    SharedShader user(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
 
 private:
     const DiskCache& cache_;
+    UserCompiler user_compiler_;
     std::mutex mutex_;
     std::map<BuiltinShader, SharedShader> builtins_;
     std::map<std::string, SharedShader> users_;

@@ -31,12 +31,12 @@ std::optional<std::string> read_entry(const Path& path, uint64_t key) {
 
 } // namespace
 
-std::string DiskCache::get(std::string_view kind, std::string_view inputs,
-                           const std::function<std::string()>& build) const {
+std::string DiskCache::get(std::string_view kind, std::string_view inputs, const std::function<std::string()>& build,
+                           const std::function<bool(const std::string&)>& is_current) const {
     if (!folder_) return build();
     const uint64_t key = hash_bytes(inputs, hash_bytes(version));
     const Path path = *folder_ / kind / format_text("{:016x}", key);
-    if (auto stored = read_entry(path, key)) return std::move(*stored);
+    if (auto stored = read_entry(path, key); stored && (!is_current || is_current(*stored))) return std::move(*stored);
     std::string bytes = build();
     try {
         write_file(path, bytes + checksum(bytes, key));

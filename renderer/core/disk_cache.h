@@ -12,8 +12,10 @@ class DiskCache {
 public:
     explicit DiskCache(std::optional<Path> folder) : folder_(std::move(folder)) {}
 
-    /// The stored bytes, or those of `build`. `inputs` is everything that the result depends on.
-    std::string get(std::string_view kind, std::string_view inputs, const std::function<std::string()>& build) const;
+    /// The stored bytes, or those of `build`. `inputs` is everything that the result depends on, unless the result
+    /// itself lists more, which `is_current` then checks.
+    std::string get(std::string_view kind, std::string_view inputs, const std::function<std::string()>& build,
+                    const std::function<bool(const std::string&)>& is_current = {}) const;
 
 private:
     std::optional<Path> folder_;

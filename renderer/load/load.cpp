@@ -28,13 +28,14 @@ Scene load_scene(const Path& path, const FileReader& files, const Settings& sett
             format_text("{}: --scene and --variant need a glTF file; in a scene file, they are properties of a model",
                         to_utf8(path)));
     if (extension == ".json" || extension == ".xml") return load_scene_file(path, files, settings.set);
-    if (extension != ".hlsl" && !is_model_file(path))
+    const bool is_shader = extension == ".hlsl" || extension == ".dxil" || extension == ".cso";
+    if (!is_shader && !is_model_file(path))
         throw InputError(format_text("{}: unknown kind of input; expected a scene (.json, .xml), a model (.gltf, .glb, "
-                                     ".obj, .stl, .ply) or a pixel shader (.hlsl)",
+                                     ".obj, .stl, .ply) or a pixel shader (.hlsl, .dxil, .cso)",
                                      to_utf8(path)));
     if (!settings.set.empty())
         throw InputError(format_text("{}: --set needs a scene file; this input has no components", to_utf8(path)));
-    if (extension == ".hlsl") return load_pixel_shader(path, files);
+    if (is_shader) return load_pixel_shader(path, files);
     return load_model(path, files, {settings.scene, settings.variant});
 }
 

@@ -118,7 +118,7 @@ UserConstants::UserConstants(const gpu::Program& program, const ShaderBindings& 
             const auto named = std::find(automatic_names.begin(), automatic_names.end(), member_name(constant.name));
             if (const auto* binding = find_binding(bindings.constants, constant.name)) {
                 store_binding(block.bytes, constant, *binding);
-            } else if (named != automatic_names.end() && constant.elements == 1) {
+            } else if (named != automatic_names.end() && constant.elements == 1 && !constant.is_const) {
                 block.automatic.emplace_back(&constant, static_cast<Automatic>(named - automatic_names.begin()));
                 per_object_ = per_object_ || block.automatic.back().second >= Automatic::world;
             } else {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -7,15 +8,20 @@
 
 namespace frameproof::platform {
 
+// The D3DCOMPILE flags that vkd3d has too.
+inline constexpr uint32_t hlsl_row_major = 1 << 3;
+inline constexpr uint32_t hlsl_backward_compatible = 1 << 12;
+
 struct HlslRequest {
     std::string_view source;
     std::string name; // for messages
     std::string entry;
     std::string profile; // such as "ps_5_0"
     std::vector<std::pair<std::string, std::string>> defines;
-    /// The text of an included file, which must stay alive through the compilation, or null when there is none.
-    /// `parent` is the data() of the text that includes it, or null for the main source. It must not throw.
-    std::function<const std::string*(std::string_view name, const char* parent)> include;
+    /// The text of an included file, which must stay alive through the compilation, or null.
+    std::function<const std::string*(std::string_view name)> include;
+    uint32_t flags = 0;            // D3DCOMPILE flags
+    bool writable_globals = false; // for vkd3d: let a shader write to a uniform, which D3DCompile refuses
 };
 
 struct HlslResult {

@@ -8,7 +8,7 @@ namespace frameproof::platform {
 namespace {
 
 HlslRequest pixel_shader(std::string_view source) {
-    return {source, "glow.hlsl", "main", "ps_5_0", {}, [](std::string_view, const char*) { return nullptr; }};
+    return {source, "glow.hlsl", "main", "ps_5_0"};
 }
 
 TEST(HlslCompiler, DefinesReachTheSource) {
@@ -28,18 +28,13 @@ TEST(HlslCompiler, AnErrorNamesTheFileAndTheLine) {
     EXPECT_TRUE(contains(result.messages, "typo"));
 }
 
-TEST(HlslCompiler, AnIncludeIsToldItsParent) {
+TEST(HlslCompiler, IncludesComeFromTheRequest) {
     const std::map<std::string_view, std::string> files{{"outer.h", "#include \"inner.h\"\n"},
                                                         {"inner.h", "static const float level = 1;\n"}};
-    std::vector<const char*> parents;
     HlslRequest request = pixel_shader("#include \"outer.h\"\nfloat4 main() : SV_Target { return level; }");
     EXPECT_TRUE(contains(compile_hlsl(request).messages, "outer.h"));
-    request.include = [&](std::string_view name, const char* parent) {
-        parents.push_back(parent);
-        return &files.at(name);
-    };
+    request.include = [&](std::string_view name) { return &files.at(name); };
     EXPECT_NE(compile_hlsl(request).bytecode, "");
-    EXPECT_EQ(parents, (std::vector<const char*>{nullptr, files.at("outer.h").data()}));
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 #include "renderer/image/color.h"
+#include "renderer/scene/user_shader.h"
 
 #include <algorithm>
 #include <cmath>
@@ -148,6 +149,8 @@ constexpr OptionSpec specs[] = {
      [](Settings& s, Text t) { s.variant = name_from(t); }},
     {"set", list, "ID.PROPERTY=VALUE", "Override a property of a scene's component",
      [](Settings& s, Text t) { s.set.push_back(override_from(t)); }},
+    {"shader-model", value, "X.Y", "The shader model of users' shaders; from 6.0 on, DXC compiles them",
+     [](Settings& s, Text t) { s.shader_model = shader_model_from(t); }, "5.0"},
     {"define", list, "NAME[=VALUE]", "Define a macro in users' shaders",
      [](Settings& s, Text t) { s.defines.push_back(name_from(t)); }, "", 'D'},
     {"include", list, "DIR", "Look here too for the #include files of users' shaders",

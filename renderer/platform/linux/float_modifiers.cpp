@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 // The layout of the tokens is that of d3d12TokenizedProgramFormat.hpp, in the Windows SDK.
 namespace frameproof::platform {
@@ -99,27 +100,45 @@ uint32_t append_hoisted(std::vector<uint32_t>& code, Tokens instruction, uint32_
     return free_register - first_free_register;
 }
 
-} // namespace
+/// Each phase of a hull shader has registers of its own. Any other shader is one phase.
+bool starts_phase(uint32_t opcode) {
+    return opcode >= 114 && opcode <= 116;
+}
 
-std::vector<uint32_t> hoist_float_modifiers(Tokens program, bool all_modifiers_are_float) {
-    std::vector<uint32_t> code;
+/// Appends the instructions up to the next phase, and returns the rest.
+Tokens append_phase(std::vector<uint32_t>& code, Tokens rest, bool all_modifiers_are_float) {
+    std::optional<size_t> count_at; // of the declared registers, in `code`
     uint32_t declared_registers = 0;
     uint32_t added_registers = 0;
-    for (Tokens rest = program.subspan(program_header_size); !rest.empty();) {
+    const size_t start = code.size() + (starts_phase(opcode_of(rest)) ? 1 : 0);
+    do {
         const Tokens instruction = first_instruction(rest);
         rest = rest.subspan(instruction.size());
         const uint32_t opcode = opcode_of(instruction);
-        if (opcode == opcode_declare_temps)
+        if (opcode == opcode_declare_temps) {
             declared_registers = instruction[1];
-        else if (takes_plain_bits(opcode) || (all_modifiers_are_float && takes_signed_integers(opcode)))
+            count_at = code.size() + 1;
+        }
+        if (takes_plain_bits(opcode) || (all_modifiers_are_float && takes_signed_integers(opcode)))
             added_registers = std::max(added_registers, append_hoisted(code, instruction, declared_registers));
         else
             code.insert(code.end(), instruction.begin(), instruction.end());
-    }
-    if (added_registers == 0) return {program.begin(), program.end()};
+    } while (!rest.empty() && !starts_phase(opcode_of(rest)));
 
-    code.insert(code.begin(),
-                {program[0], 0, opcode_declare_temps | 2U << length_shift, declared_registers + added_registers});
+    if (count_at)
+        code[*count_at] += added_registers;
+    else if (added_registers > 0)
+        code.insert(code.begin() + static_cast<std::ptrdiff_t>(start),
+                    {opcode_declare_temps | 2U << length_shift, added_registers});
+    return rest;
+}
+
+} // namespace
+
+std::vector<uint32_t> hoist_float_modifiers(Tokens program, bool all_modifiers_are_float) {
+    std::vector<uint32_t> code{program[0], 0};
+    for (Tokens rest = program.subspan(program_header_size); !rest.empty();)
+        rest = append_phase(code, rest, all_modifiers_are_float);
     code[1] = static_cast<uint32_t>(code.size());
     return code;
 }

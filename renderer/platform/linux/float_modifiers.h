@@ -9,7 +9,7 @@
 /// wrong number. Such an operand is therefore evaluated by a `mov` of its own, which works on floats.
 namespace frameproof::platform {
 
-/// Takes and returns the tokens of a vertex, pixel or compute shader of model 5.0, as that compiler wrote them.
+/// Takes and returns the tokens of a shader as that compiler wrote them.
 /// Signed arithmetic may rightly negate an integer so; it is changed only for a compiler that is known never to.
 std::vector<uint32_t> hoist_float_modifiers(std::span<const uint32_t> program, bool all_modifiers_are_float);
 

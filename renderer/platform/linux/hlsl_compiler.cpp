@@ -1,10 +1,10 @@
 #include "renderer/platform/hlsl_compiler.h"
 
 #include "renderer/platform/linux/float_modifiers.h"
-#include "renderer/platform/linux/line_marks.h"
 
 #include <vkd3d_shader.h>
 
+#include <array>
 #include <cstring>
 #include <memory>
 #include <stdexcept>
@@ -12,8 +12,9 @@
 namespace frameproof::platform {
 namespace {
 
-int open_include(const char* name, bool /*local*/, const char* parent, void* context, vkd3d_shader_code* code) {
-    const std::string* text = static_cast<const HlslRequest*>(context)->include(name, parent);
+int open_include(const char* name, bool /*local*/, const char* /*parent*/, void* context, vkd3d_shader_code* code) {
+    const auto& include = static_cast<const HlslRequest*>(context)->include;
+    const std::string* text = include ? include(name) : nullptr;
     if (!text) return VKD3D_ERROR;
     *code = {text->data(), text->size()};
     return VKD3D_OK;
@@ -25,41 +26,16 @@ std::string take_code(vkd3d_shader_code code) {
     return {static_cast<const char*>(code.code), code.size};
 }
 
-/// `stage` is vkd3d_shader_compile or vkd3d_shader_preprocess.
-HlslResult run_stage(decltype(&vkd3d_shader_compile) stage, const HlslRequest& request) {
-    std::vector<vkd3d_shader_macro> macros;
-    macros.reserve(request.defines.size());
-    for (const auto& [name, value] : request.defines) macros.push_back({name.c_str(), value.c_str()});
-
-    const vkd3d_shader_preprocess_info preprocess{
-        .type = VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO,
-        .macros = macros.data(),
-        .macro_count = static_cast<unsigned>(macros.size()),
-        .pfn_open_include = open_include,
-        .pfn_close_include = [](const vkd3d_shader_code* /*code*/, void* /*context*/) {},
-        .include_context = const_cast<HlslRequest*>(&request)};
-    const vkd3d_shader_hlsl_source_info hlsl{.type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
-                                             .next = &preprocess,
-                                             .entry_point = request.entry.c_str(),
-                                             .profile = request.profile.c_str()};
-    const vkd3d_shader_compile_option api{VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_2_1};
-    const vkd3d_shader_compile_info info{.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
-                                         .next = &hlsl,
-                                         .source = {request.source.data(), request.source.size()},
-                                         .source_type = VKD3D_SHADER_SOURCE_HLSL,
-                                         .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
-                                         .options = &api,
-                                         .option_count = 1,
-                                         .log_level = VKD3D_SHADER_LOG_WARNING,
-                                         .source_name = request.name.c_str()};
-
-    vkd3d_shader_code code{};
-    char* messages = nullptr;
-    const int status = stage(&info, &code, &messages);
-    const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own_messages(messages,
-                                                                                    vkd3d_shader_free_messages);
-    if (status < 0) return {"", messages ? messages : ""};
-    return {take_code(code), messages ? messages : ""};
+std::array<vkd3d_shader_compile_option, 3> compile_options(const HlslRequest& request) {
+    unsigned compatibility = request.writable_globals ? 0 : VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS;
+    if ((request.flags & hlsl_backward_compatible) != 0)
+        compatibility = VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES |
+                        VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS;
+    const unsigned order = (request.flags & hlsl_row_major) != 0 ? VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ROW_MAJOR
+                                                                 : VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_COLUMN_MAJOR;
+    return {{{VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_2_1},
+             {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY, compatibility},
+             {VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ORDER, order}}};
 }
 
 std::string mend_bytecode(const std::string& bytecode) {
@@ -92,29 +68,39 @@ std::string mend_bytecode(const std::string& bytecode) {
 } // namespace
 
 HlslResult compile_hlsl(const HlslRequest& request) {
-    std::vector<std::string> names{request.name};
-    std::vector<std::string_view> texts{request.source};
-    HlslRequest watched = request;
-    watched.include = [&](std::string_view name, const char* parent) {
-        const std::string* text = request.include ? request.include(name, parent) : nullptr;
-        names.emplace_back(name);
-        texts.push_back(text ? std::string_view(*text) : "");
-        return text;
-    };
-    HlslResult result = run_stage(vkd3d_shader_compile, watched);
-    if (!result.bytecode.empty()) result.bytecode = mend_bytecode(result.bytecode);
-    if (result.messages.empty()) return result;
+    std::vector<vkd3d_shader_macro> macros;
+    macros.reserve(request.defines.size());
+    for (const auto& [name, value] : request.defines) macros.push_back({name.c_str(), value.c_str()});
 
-    std::vector<std::string> marked;
-    marked.reserve(texts.size());
-    for (const std::string_view text : texts) marked.push_back(mark_lines(text, marked.size()));
-    size_t served = 0;
-    watched.source = marked.front();
-    watched.include = [&](std::string_view /*name*/, const char* /*parent*/) {
-        return ++served < marked.size() ? &marked[served] : nullptr;
-    };
-    result.messages = restore_places(result.messages, run_stage(vkd3d_shader_preprocess, watched).bytecode, names);
-    return result;
+    const vkd3d_shader_preprocess_info preprocess{
+        .type = VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO,
+        .macros = macros.data(),
+        .macro_count = static_cast<unsigned>(macros.size()),
+        .pfn_open_include = open_include,
+        .pfn_close_include = [](const vkd3d_shader_code* /*code*/, void* /*context*/) {},
+        .include_context = const_cast<HlslRequest*>(&request)};
+    const vkd3d_shader_hlsl_source_info hlsl{.type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
+                                             .next = &preprocess,
+                                             .entry_point = request.entry.c_str(),
+                                             .profile = request.profile.c_str()};
+    const auto options = compile_options(request);
+    const vkd3d_shader_compile_info info{.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+                                         .next = &hlsl,
+                                         .source = {request.source.data(), request.source.size()},
+                                         .source_type = VKD3D_SHADER_SOURCE_HLSL,
+                                         .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
+                                         .options = options.data(),
+                                         .option_count = options.size(),
+                                         .log_level = VKD3D_SHADER_LOG_WARNING,
+                                         .source_name = request.name.c_str()};
+
+    vkd3d_shader_code code{};
+    char* messages = nullptr;
+    const int status = vkd3d_shader_compile(&info, &code, &messages);
+    const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own_messages(messages,
+                                                                                    vkd3d_shader_free_messages);
+    if (status < 0) return {"", messages ? messages : ""};
+    return {mend_bytecode(take_code(code)), messages ? messages : ""};
 }
 
 std::string hlsl_compiler_version() {

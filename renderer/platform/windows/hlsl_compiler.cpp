@@ -11,10 +11,9 @@ class Includer final : public ID3DInclude {
 public:
     explicit Includer(const HlslRequest& request) : request_(request) {}
 
-    HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE /*type*/, LPCSTR name, LPCVOID parent, LPCVOID* data,
+    HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE /*type*/, LPCSTR name, LPCVOID /*parent*/, LPCVOID* data,
                                    UINT* size) noexcept override {
-        if (parent == request_.source.data()) parent = nullptr;
-        const std::string* text = request_.include ? request_.include(name, static_cast<const char*>(parent)) : nullptr;
+        const std::string* text = request_.include ? request_.include(name) : nullptr;
         if (!text) return E_FAIL;
         *data = text->data();
         *size = static_cast<UINT>(text->size());
@@ -41,8 +40,9 @@ HlslResult compile_hlsl(const HlslRequest& request) {
     Includer includer(request);
     ComPtr<ID3DBlob> code;
     ComPtr<ID3DBlob> log;
-    const HRESULT result = D3DCompile(request.source.data(), request.source.size(), request.name.c_str(), macros.data(),
-                                      &includer, request.entry.c_str(), request.profile.c_str(), 0, 0, &code, &log);
+    const HRESULT result =
+        D3DCompile(request.source.data(), request.source.size(), request.name.c_str(), macros.data(), &includer,
+                   request.entry.c_str(), request.profile.c_str(), request.flags, 0, &code, &log);
     std::string messages = bytes_of(log.Get());
     std::erase(messages, '\0');
     if (SUCCEEDED(result)) return {bytes_of(code.Get()), messages};

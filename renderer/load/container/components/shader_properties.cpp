@@ -25,6 +25,15 @@ struct ConstantValue {
     }
 };
 
+struct ShaderModelValue {
+    static std::string read(const Field& field) {
+        std::string model;
+        blame(field, [&] { model = shader_model_from(field.text()); });
+        return model;
+    }
+    static Syntax syntax() { return Text::syntax(); }
+};
+
 struct ResourceValue {
     [[nodiscard]] std::variant<Ref, FrameTexture> read(const Field& field) const {
         if (field.is<std::string>() && is_reserved_id(field.text()))
@@ -50,14 +59,17 @@ ShaderResource shader_resource(Assembly& assembly, const Entry<std::variant<Ref,
 ShaderProperties read_shader_section(Properties& in) {
     const Json none = Json::Object{};
     const ResourceValue resource{in.reference(Family::texture | Family::target | Family::buffer)};
-    return {in.required("shader", File{}, "HLSL or DXBC bytecode, relative to the scene file"),
-            in.get("defines", ListOf(Text{}), Json::Array{}, "Each is `NAME` or `NAME=VALUE`"),
-            in.get("constants", MapOf(ConstantValue{}), none,
-                   "Values without padding, a matrix row by row. Names reach into structs: `lights[1].color`"),
-            in.get("resources", MapOf(resource), none,
-                   "Or one of the frame's own: `scene`, `scene_linear`, `depth`, `output`"),
-            in.get("samplers", MapOf(Record("Sampler", read_sampler)), none,
-                   "One that is not listed is that of the texture whose name is part of its own")};
+    return {
+        in.required("shader", File{}, "HLSL, or DXBC or DXIL bytecode, relative to the scene file"),
+        in.get("defines", ListOf(Text{}), Json::Array{}, "Each is `NAME` or `NAME=VALUE`"),
+        in.optional("shader_model", ShaderModelValue{}, "From `6.0` on, DXC compiles it. By default, `--shader-model`"),
+        in.get("compiler_options", ListOf(Text{}), Json::Array{}, "As `dxc` or `fxc` takes them, such as `-Gis`"),
+        in.get("constants", MapOf(ConstantValue{}), none,
+               "Values without padding, a matrix row by row. Names reach into structs: `lights[1].color`"),
+        in.get("resources", MapOf(resource), none,
+               "Or one of the frame's own: `scene`, `scene_linear`, `depth`, `output`"),
+        in.get("samplers", MapOf(Record("Sampler", read_sampler)), none,
+               "One that is not listed is that of the texture whose name is part of its own")};
 }
 
 } // namespace
@@ -70,7 +82,7 @@ ShaderProperties read_shader(Properties& in) {
 }
 
 ShaderCode ShaderProperties::code(Assembly& assembly, const FileName& file, const std::string& entry) const {
-    ShaderCode loaded{file.path, {}, entry, defines};
+    ShaderCode loaded{file.path, {}, entry, defines, shader_model, compiler_options};
     blame(file.source, [&] { loaded.code = assembly.files().read(file.path); });
     assembly.charge({.bytes = static_cast<double>(loaded.code.size())}, file.source);
     return loaded;

@@ -12,6 +12,8 @@ struct ShaderProperties {
 
     values::FileName shader;
     std::vector<std::string> defines;
+    std::optional<std::string> shader_model;
+    std::vector<std::string> compiler_options;
     std::vector<values::Entry<std::vector<double>>> constants;
     std::vector<values::Entry<std::variant<Ref, FrameTexture>>> resources;
     std::vector<values::Entry<Sampler>> samplers;

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "renderer/compiler/shader.h"
+#include "renderer/compiler/source_files.h"
+
+namespace frameproof {
+
+/// Such as "ps_5_0".
+std::string shader_profile(ShaderStage stage, uint32_t model);
+
+/// One entry point of a user's HLSL.
+struct CompileRequest {
+    Path file;
+    std::string source; // as hlsl_text() gives it
+    std::string entry;
+    ShaderStage stage = ShaderStage::pixel;
+    uint32_t model = 0x50;
+    std::vector<std::string> defines; // NAME, NAME=VALUE or NAME(x)=VALUE; a later one replaces an earlier
+    std::vector<Path> include_folders;
+    std::vector<std::string> options; // the other compiler options
+
+    [[nodiscard]] std::string profile() const { return shader_profile(stage, model); }
+    /// Throws InputError with the compiler's messages.
+    [[noreturn]] void refuse(std::string_view messages) const;
+};
+
+struct CompileResult {
+    std::string bytecode;
+    std::string messages;              // the compiler's own warnings
+    std::vector<std::string> warnings; // about what may change the picture
+
+    // What DXBC from vkd3d does not record.
+    std::string root_signature;
+    std::vector<std::string> const_globals;
+
+    std::string compiler; // its version
+};
+
+/// A compiler of HLSL. Shader::reflect reads what any of them writes.
+struct Compiler {
+    /// Changes whenever the same source might compile to other bytecode.
+    std::string (*version)();
+    /// Throws InputError.
+    CompileResult (*compile)(const CompileRequest& request, SourceFiles& files);
+};
+
+/// D3DCompile on Windows and vkd3d on Linux, behind our own preprocessor.
+extern const Compiler builtin_compiler;
+extern const Compiler dxc_compiler;
+
+inline const Compiler& compiler_for(uint32_t model) {
+    return model >= 0x60 ? dxc_compiler : builtin_compiler;
+}
+
+/// Sorts a shader's `compiler_options` into the request. Throws InputError for one that is not ours to pass on.
+void add_compiler_options(CompileRequest& request, const std::vector<std::string>& options);
+
+} // namespace frameproof

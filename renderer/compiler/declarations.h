@@ -1,0 +1,32 @@
+#pragma once
+
+#include "renderer/compiler/shader.h"
+#include "renderer/compiler/tokens.h"
+
+#include <optional>
+
+namespace frameproof {
+
+/// A top-level function, variable, struct or constant buffer of preprocessed HLSL. It is found by its brackets alone:
+/// whether the source is right is for the compiler to say.
+struct HlslDeclaration {
+    /// What follows the name in `[name(...)]`, brackets included. The name is in lower case.
+    [[nodiscard]] std::optional<std::span<const HlslToken>> attribute(std::string_view name) const;
+    /// Of a function with a body.
+    [[nodiscard]] std::string_view function_name() const;
+
+    std::span<const HlslToken> attributes;
+    std::span<const HlslToken> head; // up to the body or the semicolon; a variable's initialiser is part of it
+    std::span<const HlslToken> body; // inside the braces
+    bool has_body = false;
+};
+
+std::vector<HlslDeclaration> top_level_declarations(std::span<const HlslToken> tokens);
+
+/// Null when no function of that name has a body.
+const HlslDeclaration* find_function(const std::vector<HlslDeclaration>& declarations, std::string_view name);
+
+/// The stage of an entry point, by its attributes and the semantics of its outputs.
+ShaderStage infer_stage(const std::vector<HlslDeclaration>& declarations, const HlslDeclaration& function);
+
+} // namespace frameproof

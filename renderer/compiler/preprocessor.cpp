@@ -1,0 +1,229 @@
+#include "renderer/compiler/preprocessor.h"
+
+#include "renderer/compiler/macros.h"
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+#include "renderer/core/values.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+#include <utility>
+
+namespace frameproof {
+namespace {
+
+class Preprocessor {
+public:
+    Preprocessor(const CompileRequest& request, SourceFiles& files) : request_(request), files_(files) {}
+
+    PreprocessedSource run() {
+        try {
+            for (const std::string& define : request_.defines) define_from_option(define);
+            read_file_text(request_.file.lexically_normal(), to_utf8(request_.file), request_.source);
+            flush();
+        } catch (const SourceFault& fault) {
+            request_.refuse(format_text("{}:{}: {}", output_.file_names[fault.file], fault.line, fault.what()));
+        }
+        return std::move(output_);
+    }
+
+private:
+    using Line = std::span<HlslToken>;
+    struct Conditional {
+        HlslToken directive;
+        bool is_active;
+        bool is_decided; // no later branch can be taken
+        bool has_else = false;
+    };
+    struct OpenFile {
+        Path path;
+        uint32_t name;
+        uint32_t line_shift = 0; // after #line
+        std::vector<Conditional> conditionals;
+
+        [[nodiscard]] bool is_active() const { return conditionals.empty() || conditionals.back().is_active; }
+    };
+
+    uint32_t add_name(std::string name) {
+        output_.file_names.push_back(std::move(name));
+        return static_cast<uint32_t>(output_.file_names.size() - 1);
+    }
+
+    void define_from_option(const std::string& define) {
+        const size_t equals = std::min(define.find('='), define.size());
+        const std::string value = equals == define.size() ? "1" : define.substr(equals + 1);
+        const HlslTokens line = tokenize_hlsl(define.substr(0, equals) + ' ' + value, add_name("-D " + define));
+        if (!line.empty()) macros_.define(line);
+    }
+
+    /// Text waits until the macros are about to change, since a call's arguments may span lines and conditionals.
+    void flush() {
+        for (HlslToken& token : macros_.expand(std::exchange(waiting_, {}))) {
+            if (token == "__FILE__")
+                token = {'"' + output_.file_names[token.file] + '"', HlslToken::Kind::string, token.file, token.line};
+            if (static_cast<unsigned char>(token.text[0]) > 0x7F)
+                throw SourceFault(token, "this line has a character outside ASCII, such as a non-breaking space");
+            output_.tokens.push_back(std::move(token));
+        }
+    }
+
+    void read_file_text(const Path& path, std::string name, std::string_view text) {
+        HlslTokens tokens = tokenize_hlsl(text);
+        tokens_read_ += tokens.size();
+        open_.push_back({path, add_name(std::move(name))});
+        for (auto start = tokens.begin(), end = start; start != tokens.end(); start = end) {
+            end = std::find_if(start + 1, tokens.end(), [](const HlslToken& token) { return token.starts_line; });
+            read_line({start, end});
+        }
+        if (!open_.back().conditionals.empty())
+            throw SourceFault(open_.back().conditionals.back().directive, "this conditional has no #endif");
+        open_.pop_back();
+    }
+
+    void read_line(Line line) {
+        const OpenFile& file = open_.back();
+        for (HlslToken& token : line) {
+            token.file = file.name;
+            token.line += file.line_shift;
+            if (token == "/*") throw SourceFault(token, "this comment never ends");
+            if (token.kind == HlslToken::Kind::hidden_line && file.is_active())
+                output_.warnings.push_back(output_.place(token) +
+                                           ": this comment ends in a backslash, so the next line is part of it");
+        }
+        const auto is_comment = [](const HlslToken& token) { return token.kind == HlslToken::Kind::hidden_line; };
+        line = {line.begin(), std::remove_if(line.begin(), line.end(), is_comment)};
+        if (line.empty()) return;
+        if (line[0] != "#") {
+            if (file.is_active()) std::ranges::move(line, std::back_inserter(waiting_));
+        } else if (line.size() > 1 && !read_conditional(line[1], line.subspan(2)) && file.is_active()) {
+            flush();
+            read_directive(line[1], line.subspan(2));
+        }
+    }
+
+    static const std::string& name_after(const HlslToken& directive, Line rest) {
+        if (rest.empty()) throw SourceFault(directive, format_text("#{} needs the name of a macro", directive.text));
+        return rest[0].text;
+    }
+
+    bool holds(const HlslToken& directive, Line rest) {
+        if (directive == "else") return true;
+        if (directive == "ifdef" || directive == "ifndef")
+            return macros_.is_defined(name_after(directive, rest)) == (directive == "ifdef");
+        return evaluate_condition(macros_.expand({rest.begin(), rest.end()}, /*in_condition=*/true), directive);
+    }
+
+    /// False for a directive of another kind.
+    bool read_conditional(const HlslToken& directive, Line rest) {
+        std::vector<Conditional>& conditionals = open_.back().conditionals;
+        if (directive == "if" || directive == "ifdef" || directive == "ifndef") {
+            conditionals.push_back({directive, false, !open_.back().is_active()});
+        } else if (directive != "elif" && directive != "else" && directive != "endif") {
+            return false;
+        } else if (conditionals.empty() || (conditionals.back().has_else && directive != "endif")) {
+            throw SourceFault(directive, format_text("this #{} has no #if", directive.text));
+        }
+        if (directive == "endif") {
+            conditionals.pop_back();
+            return true;
+        }
+        Conditional& current = conditionals.back();
+        current.is_active = !current.is_decided && holds(directive, rest);
+        current.is_decided = current.is_decided || current.is_active;
+        current.has_else = directive == "else";
+        return true;
+    }
+
+    void read_directive(const HlslToken& directive, Line rest) {
+        const auto remark = [&](std::string_view text) {
+            output_.messages += format_text("{}: {}\n", output_.place(directive), text);
+        };
+        if (directive == "define") {
+            const std::string& name = name_after(directive, rest);
+            if (!macros_.define(rest)) remark(format_text("the macro '{}' is defined again, differently", name));
+        } else if (directive == "undef") {
+            macros_.undefine(name_after(directive, rest));
+        } else if (directive == "include") {
+            include(directive, rest);
+        } else if (directive == "line") {
+            renumber(directive, macros_.expand({rest.begin(), rest.end()}));
+        } else if (directive == "warning") {
+            remark(spell(rest));
+        } else if (directive == "error") {
+            throw SourceFault(directive, "#error " + spell(rest));
+        } else if (directive != "pragma") {
+            throw SourceFault(directive, format_text("#{} is not a directive", directive.text));
+        } else if (!rest.empty() && rest[0] == "once") {
+            included_once_.insert(open_.back().path);
+        } else if (!rest.empty() && (rest[0] == "pack_matrix" || rest[0] == "warning")) {
+            output_.tokens.push_back(
+                {"#pragma " + spell(rest), HlslToken::Kind::pragma, directive.file, directive.line});
+        }
+    }
+
+    void renumber(const HlslToken& directive, const HlslTokens& rest) {
+        const std::optional<int64_t> next = parse_whole_number(rest.empty() ? "" : rest[0].text, 0, INT32_MAX);
+        if (!next) throw SourceFault(directive, "#line needs a number");
+        open_.back().line_shift += static_cast<uint32_t>(*next) - (directive.line + 1);
+        if (rest.size() > 1 && rest[1].kind == HlslToken::Kind::string)
+            open_.back().name = add_name(rest[1].text.substr(1, rest[1].text.size() - 2));
+    }
+
+    /// Beside the including file, then in the -I folders, and then beside the files that included that one.
+    const SourceFiles::File* find_include(const std::string& name) {
+        std::vector<Path> neighbours{open_.back().path};
+        for (const Path& folder : request_.include_folders) neighbours.push_back(folder / "");
+        for (auto file = open_.rbegin() + 1; file != open_.rend(); ++file) neighbours.push_back(file->path);
+        for (const Path& neighbour : neighbours)
+            if (const SourceFiles::File* file = files_.find(FileReader::resolve(neighbour, name))) return file;
+        throw InputError(to_utf8(FileReader::resolve(neighbours[0], name).lexically_normal()) + ": no such file");
+    }
+
+    void include(const HlslToken& directive, Line rest) {
+        const bool is_macro = !rest.empty() && rest[0].kind == HlslToken::Kind::name;
+        const std::string spelled = is_macro ? spell(macros_.expand({rest.begin(), rest.end()})) : spell(rest);
+        const size_t end = spelled.starts_with('"')   ? spelled.find('"', 1)
+                           : spelled.starts_with('<') ? spelled.find('>')
+                                                      : std::string::npos;
+        if (end == std::string::npos) throw SourceFault(directive, "#include needs a file's name in quotes");
+        const std::string name = spelled.substr(1, end - 1);
+        const SourceFiles::File* file = nullptr;
+        try {
+            file = find_include(name);
+            if (included_once_.contains(file->path)) return;
+            if (open_.size() > limits::include_depth || ++includes_ > limits::includes)
+                throw InputError(format_text("more than {} levels or {} includes; do files include each other?",
+                                             limits::include_depth, limits::includes));
+            if (tokens_read_ > limits::shader_tokens)
+                throw InputError(format_text("the files have more than {} tokens", limits::shader_tokens));
+        } catch (const InputError& error) {
+            throw SourceFault(directive, format_text("#include \"{}\": {}", name, error.what()));
+        }
+        read_file_text(file->path, to_utf8(file->path), file->text);
+    }
+
+    const CompileRequest& request_;
+    SourceFiles& files_;
+    MacroTable macros_;
+    std::deque<OpenFile> open_;
+    std::set<Path> included_once_;
+    int includes_ = 0;
+    uint64_t tokens_read_ = 0;
+    HlslTokens waiting_;
+    PreprocessedSource output_;
+};
+
+} // namespace
+
+std::string PreprocessedSource::place(const HlslToken& token) const {
+    return format_text("{}:{}", file_names[token.file], token.line);
+}
+
+PreprocessedSource preprocess(const CompileRequest& request, SourceFiles& files) {
+    return Preprocessor(request, files).run();
+}
+
+} // namespace frameproof

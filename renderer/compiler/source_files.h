@@ -1,0 +1,35 @@
+#pragma once
+
+#include "renderer/core/files.h"
+
+#include <map>
+
+namespace frameproof {
+
+/// A file's bytes as a compiler wants them. Throws InputError when they are not text.
+std::string hlsl_text(std::string_view bytes, const Path& file);
+
+/// The files that one compilation includes, and a record of every place where it looked.
+class SourceFiles {
+public:
+    struct File {
+        Path path;
+        std::string text;
+    };
+
+    explicit SourceFiles(const std::optional<Path>& confine) : reader_(confine) {}
+
+    /// Null when there is no such file. Letter case is ignored, as on Windows. Throws InputError.
+    const File* find(const Path& path);
+
+    /// Each path that find() was given, and after it a hash of what was there.
+    [[nodiscard]] std::vector<std::string> record() const;
+    /// Whether find() still gives what an earlier record() says.
+    bool matches(const std::vector<std::string>& record);
+
+private:
+    FileReader reader_;
+    std::map<Path, std::optional<File>> files_;
+};
+
+} // namespace frameproof

@@ -1,0 +1,136 @@
+#include "renderer/compiler/user_compiler.h"
+
+#include "renderer/compiler/declarations.h"
+#include "renderer/compiler/preprocessor.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/log.h"
+#include "renderer/core/text.h"
+#include "renderer/core/timings.h"
+#include "renderer/core/values.h"
+
+namespace frameproof {
+namespace {
+
+using platform::decode_message;
+using platform::encode_message;
+using platform::Message;
+
+// The parts of the messages. A list is one part, itself encoded as a message. The request is also the cache's key, and
+// the reply its entry.
+namespace request_part {
+enum : uint8_t { file, code, entry, stage, model, options, shader_defines, settings_defines, folders, confine };
+}
+namespace reply_part {
+enum : uint8_t { bytecode, messages, warnings, root_signature, const_globals, included_files };
+}
+
+uint32_t model_number(std::string_view model) {
+    return static_cast<uint32_t>(model.at(0) - '0') << 4 | static_cast<uint32_t>(model.at(2) - '0');
+}
+
+Message list_in(const Message& message, size_t part) {
+    return decode_message(message.at(part)).value();
+}
+
+ShaderStage stage_of_entry(CompileRequest request, SourceFiles& files) {
+    if (request.model >= 0x60)
+        request.defines.insert(request.defines.begin(), {"__hlsl_dx_compiler", "__HLSL_VERSION=2021"});
+    PreprocessedSource source;
+    try {
+        source = preprocess(request, files);
+    } catch (const InputError&) {
+        return ShaderStage::pixel; // the compiler reports it in its own words
+    }
+    const std::vector<HlslDeclaration> declarations = top_level_declarations(source.tokens);
+    if (const HlslDeclaration* function = find_function(declarations, request.entry))
+        return infer_stage(declarations, *function);
+    std::vector<std::string_view> functions;
+    for (const HlslDeclaration& declaration : declarations)
+        if (!declaration.function_name().empty()) functions.push_back(declaration.function_name());
+    throw InputError(format_text("{}: it has no function named '{}', so name the entry point with --entry{}",
+                                 to_utf8(request.file), request.entry, suggest(request.entry, functions)));
+}
+
+Message compile_job(const Message& asked) {
+    namespace part = request_part;
+    CompileRequest request{.file = utf8_path(asked.at(part::file)),
+                           .entry = asked.at(part::entry),
+                           .model = model_number(asked.at(part::model)),
+                           .defines = list_in(asked, part::shader_defines)};
+    request.source = hlsl_text(asked.at(part::code), request.file);
+    add_compiler_options(request, list_in(asked, part::options));
+    // The command line's macros come last, and so replace the scene's.
+    for (const std::string& define : list_in(asked, part::settings_defines)) request.defines.push_back(define);
+    for (const std::string& folder : list_in(asked, part::folders))
+        request.include_folders.push_back(utf8_path(folder));
+
+    const std::string& confine = asked.at(part::confine);
+    SourceFiles files(confine.empty() ? std::nullopt : std::optional(utf8_path(confine)));
+    const std::string& stage = asked.at(part::stage);
+    request.stage = stage.empty() ? stage_of_entry(request, files) : static_cast<ShaderStage>(std::stoi(stage));
+    const CompileResult result = compiler_for(request.model).compile(request, files);
+    return {result.bytecode,
+            result.messages,
+            encode_message(result.warnings),
+            result.root_signature,
+            encode_message(result.const_globals),
+            encode_message(files.record())};
+}
+
+} // namespace
+
+const std::array<platform::WorkerJob, 2> compiler_jobs{{
+    {"compile", compile_job},
+    {"DXC's version", [](const Message& /*request*/) { return Message{dxc_compiler.version()}; }},
+}};
+
+Message UserCompiler::run(const platform::WorkerJob& job, const Message& request, const Path& file) {
+    const TimedPhase phase("compile shaders");
+    try {
+        return worker_.run(job, request, {limits::compile_seconds, limits::compile_memory_bytes});
+    } catch (const platform::WorkerFailure& failure) {
+        throw InputError(format_text("{}: the compiler {}", to_utf8(file), failure.what()));
+    }
+}
+
+CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<ShaderStage> stage,
+                                    const Settings& settings) {
+    const std::string model = shader_model_from(code.shader_model.value_or(settings.shader_model));
+    const bool with_dxc = &compiler_for(model_number(model)) == &dxc_compiler;
+    if (with_dxc && dxc_version_.empty())
+        dxc_version_ = blame(to_utf8(code.file), [&] { return run(compiler_jobs[1], {}, code.file).at(0); });
+    const std::string version = with_dxc ? dxc_version_ : builtin_compiler.version();
+
+    Message folders;
+    for (const Path& folder : settings.include_folders) folders.push_back(to_utf8(folder));
+    const Message request{to_utf8(code.file),
+                          code.code,
+                          code.entry,
+                          stage ? std::to_string(static_cast<int>(*stage)) : "",
+                          model,
+                          encode_message(code.compiler_options),
+                          encode_message(code.defines),
+                          encode_message(settings.defines),
+                          encode_message(folders),
+                          to_utf8(settings.confine.value_or(Path()))};
+    namespace part = reply_part;
+    const std::string entry = cache_.get(
+        "user-shaders", version + encode_message(request),
+        [&] { return encode_message(run(compiler_jobs[0], request, code.file)); },
+        [&](const std::string& stored) {
+            return SourceFiles(settings.confine).matches(list_in(decode_message(stored).value(), part::included_files));
+        });
+    const Message reply = decode_message(entry).value();
+    CompileResult result{reply.at(part::bytecode),
+                         reply.at(part::messages),
+                         list_in(reply, part::warnings),
+                         reply.at(part::root_signature),
+                         list_in(reply, part::const_globals),
+                         version};
+    for (const std::string& warning : result.warnings) warn(warning);
+    if (!result.messages.empty()) advise(result.messages);
+    return result;
+}
+
+} // namespace frameproof

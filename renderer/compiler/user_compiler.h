@@ -1,0 +1,27 @@
+#pragma once
+
+#include "renderer/compiler/compiler.h"
+#include "renderer/compiler/compiler_jobs.h"
+#include "renderer/core/disk_cache.h"
+#include "renderer/scene/settings.h"
+#include "renderer/scene/user_shader.h"
+
+namespace frameproof {
+
+/// Compiles users' HLSL in a worker process, within the limits on time and memory, and keeps the results on disk.
+class UserCompiler {
+public:
+    explicit UserCompiler(const DiskCache& cache) : cache_(cache) {}
+
+    /// Gives the compiler's warnings, from the cache too. With no stage, the entry point tells it. Throws InputError.
+    CompileResult compile(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
+
+private:
+    platform::Message run(const platform::WorkerJob& job, const platform::Message& request, const Path& file);
+
+    const DiskCache& cache_;
+    platform::Worker worker_;
+    std::string dxc_version_;
+};
+
+} // namespace frameproof

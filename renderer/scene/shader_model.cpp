@@ -1,0 +1,17 @@
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/scene/user_shader.h"
+
+#include <algorithm>
+
+namespace frameproof {
+
+std::string shader_model_from(std::string_view text) {
+    std::string model = replace_all(text, "_", ".") + (text.size() == 1 ? ".0" : "");
+    if (std::ranges::count(shader_models, model) == 0)
+        throw InputError(format_text("unknown shader model '{}'; expected 5.0, 5.1, or 6.0 to 6.9", text));
+    return model;
+}
+
+} // namespace frameproof
