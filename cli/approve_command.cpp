@@ -13,10 +13,14 @@ struct ApproveArguments {
 };
 
 ExitCode approve_results(const ApproveArguments& arguments) {
-    std::string text;
-    for (const Path& golden : approve_candidates(RunResults::load(arguments.results.value_or("")), arguments.options))
-        text += format_text("wrote {}\n", to_utf8(golden.lexically_normal()));
-    write_stdout(text.empty() ? "nothing to approve\n" : text);
+    ApproveOptions options = arguments.options;
+    options.on_staged = [](const std::vector<Path>& goldens) {
+        std::string text;
+        for (const Path& golden : goldens) text += format_text("wrote {}\n", to_utf8(golden.lexically_normal()));
+        write_stdout(text);
+    };
+    if (approve_candidates(RunResults::load(arguments.results.value_or("")), options).empty())
+        write_stdout("nothing to approve\n");
     return ExitCode::ok;
 }
 

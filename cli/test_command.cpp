@@ -59,8 +59,18 @@ void check_report_paths(const std::vector<std::optional<Path>>& inputs, const Ru
                       inputs);
 }
 
+void report_run(const RunResults& run, const TestArguments& arguments, OutputBatch& files) {
+    const Report report({run});
+    const std::string json = to_json_text(run.to_json());
+    files.add(run.folder / html_file, to_html(report, run.folder));
+    files.add(run.folder / markdown_file, to_markdown(report));
+    files.add(arguments.run.junit.value_or(run.folder / junit_file), to_junit(report));
+    files.add(run.folder / results_file, json);
+    write_stdout(arguments.as_json ? json : describe_run(report));
+}
+
 RunResults run_with_progress(const Suite& suite, const TestArguments& arguments) {
-    StatusLine status;
+    std::optional<StatusLine> status(std::in_place);
     RunOptions options = arguments.run;
     options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
         // As with every command, errors go to stderr.
@@ -68,7 +78,11 @@ RunResults run_with_progress(const Suite& suite, const TestArguments& arguments)
             print_message(describe_case(result));
         else if (result.status < Status::passed && !arguments.as_json)
             StatusLine::print_above(describe_case(result) + '\n');
-        status.show(format_text("{} of {}: {}", done, total, result.name));
+        status->show(format_text("{} of {}: {}", done, total, result.name));
+    };
+    options.on_finish = [&](const RunResults& run, OutputBatch& files) {
+        status.reset();
+        report_run(run, arguments, files);
     };
     return run_suite(suite, options);
 }
@@ -76,6 +90,7 @@ RunResults run_with_progress(const Suite& suite, const TestArguments& arguments)
 RunResults load_and_run(const TestArguments& arguments) {
     std::vector inputs{arguments.suite};
     check_report_paths(inputs, arguments.run);
+    const auto lock = lock_results(arguments.run.results);
     try {
         if (arguments.run.per_adapter && !arguments.run.update) throw InputError("--per-adapter needs --update");
         const Suite suite = load_suite(arguments.suite.value_or(""), arguments.overrides);
@@ -95,16 +110,7 @@ ExitCode test_suite(const TestArguments& arguments) {
         list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
         return ExitCode::ok;
     }
-    const Report report({load_and_run(arguments)});
-    const RunResults& run = report.runs().front();
-    const std::string json = to_json_text(run.to_json());
-    OutputBatch files;
-    files.add(run.folder / html_file, to_html(report, run.folder));
-    files.add(run.folder / markdown_file, to_markdown(report));
-    files.add(arguments.run.junit.value_or(run.folder / junit_file), to_junit(report));
-    files.add(run.folder / results_file, json);
-    files.commit();
-    write_stdout(arguments.as_json ? json : describe_run(report));
+    const RunResults run = load_and_run(arguments);
     if (run.exit_code() == ExitCode::ok) fail_on_warnings(arguments.run.strict);
     return run.exit_code();
 }

@@ -1,6 +1,8 @@
+#include "golden/run/results.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
+#include "renderer/platform/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -42,6 +44,42 @@ TEST_F(TestCommand, GoesFromNoGoldensThroughAFailureToItsApproval) {
     EXPECT_TRUE(contains(test().output, "1 failed, 2 passed"));
     EXPECT_TRUE(contains(test({"--update"}).output, "1 updated, 2 passed"));
     EXPECT_EQ(test({"--tolerance", "exact"}).exit_code, 0);
+}
+
+TEST_F(TestCommand, ReplacesNoGoldenWhenOneIsReadOnlyOrStdoutFails) {
+    test({"--update"});
+    const std::string golden = read_file(folder / "goldens/a.png");
+    for (const char* name : {"a", "c"}) paint(name, 60);
+    const std::vector<std::vector<std::string>> commands{
+        {"approve", folder.argument("results")},
+        {"test", folder.argument("suite.json"), "--results", folder.argument("other"), "--update", "--json"}};
+    ASSERT_EQ(test().exit_code, 1);
+    if (std::filesystem::is_character_file("/dev/full") && std::filesystem::exists("/bin/sh"))
+        for (std::vector<std::string> words : commands) {
+            words.insert(words.begin(), {"-c", R"(exec "$0" "$@" >/dev/full)",
+                                         to_utf8(platform::program_path().parent_path() / "../frameproof")});
+            EXPECT_EQ(platform::run_process({.program = "/bin/sh", .arguments = words}).exit_code, 4);
+        }
+    permissions(folder / "goldens/c.png", std::filesystem::perms::owner_read);
+    for (const std::vector<std::string>& words : commands) {
+        const auto refused = run_frameproof(words);
+        EXPECT_EQ(refused.exit_code, 4);
+        EXPECT_TRUE(contains(refused.errors, "c.png: the golden is read-only"));
+    }
+    permissions(folder / "goldens/c.png", std::filesystem::perms::owner_all);
+    EXPECT_EQ(read_file(folder / "goldens/a.png"), golden);
+}
+
+TEST_F(TestCommand, RefusesAResultsFolderThatAnotherRunIsUsing) {
+    ASSERT_EQ(test().exit_code, 1);
+    {
+        const auto lock = lock_results(folder / "results");
+        const auto second = test({"--update"});
+        EXPECT_EQ(second.exit_code, 4);
+        EXPECT_TRUE(contains(second.errors, "another run"));
+        EXPECT_TRUE(exists(folder / "results/images/a.candidate.png"));
+    }
+    EXPECT_EQ(test({"--update"}).exit_code, 0);
 }
 
 TEST_F(TestCommand, PrintsOnlyJsonWhenAsked) {

@@ -77,6 +77,12 @@ bool loses_non_finite(const Target* target) {
     return format.kind != NumberKind::floating && !format.is_integer();
 }
 
+bool has_history(const Scene& scene) {
+    const auto persists = [](const auto& resource) { return resource.persist; };
+    return std::any_of(scene.targets.begin(), scene.targets.end(), persists) ||
+           std::any_of(scene.buffers.begin(), scene.buffers.end(), persists);
+}
+
 bool has_custom_material(const Scene& scene) {
     return std::any_of(scene.materials.begin(), scene.materials.end(),
                        [](const Material& material) { return material.shaders.has_value(); });
@@ -170,14 +176,16 @@ std::optional<NonFinitePixels> NonFiniteCheck::find(int frame) {
             NonFiniteCount count = count_in(drawn, name);
             if (count.map.empty()) continue;
             const bool has_one_source = passes_.size() == 1 && !has_custom_material(*input_.scene);
-            const auto source = has_one_source ? format_text("the pass '{}'", passes_[0].name) : find_source(frame);
-            if (!source) return std::nullopt;
+            // With history, the search runs every earlier frame again, and would find only where the fault has spread.
+            if (!source_ || !has_history(*input_.scene))
+                source_ = has_one_source ? format_text("the pass '{}'", passes_[0].name) : find_source(frame);
+            if (!source_) return std::nullopt;
             const bool is_picture =
                 count.size == input_.settings.size && (name == picture_resource || name == scene_resource);
             return NonFinitePixels{
                 format_text("{}: {}{}; they come from {}", file,
                             input_.settings.frame_count() > 1 ? format_text("frame {}: ", frame) : "",
-                            describe_count(count, name), *source),
+                            describe_count(count, name), *source_),
                 is_picture ? std::move(count.map) : std::vector<uint8_t>()};
         }
     } catch (const InputError& error) {

@@ -30,6 +30,7 @@ private:
     std::vector<PassInfo> passes_;
     std::vector<std::string> watched_; // the resources in which such values would be lost
     std::optional<Shot> shot_;
+    std::optional<std::string> source_;
 };
 
 /// Those of a shot's passes that are the input's own, in order.

@@ -78,8 +78,9 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
             const std::string bytes = results.read(candidate);
             Operand::decode(bytes, to_utf8(candidate)); // a download can be damaged
             written.push_back(goldens.path_of(name, part->variant_to_write(options.per_adapter), part->extension));
-            batch.add(written.back(), bytes);
+            stage_golden(batch, written.back(), bytes);
         }
+    if (options.on_staged) options.on_staged(written);
     batch.commit();
     return written;
 }

@@ -2,12 +2,16 @@
 
 #include "golden/run/results.h"
 
+#include <functional>
+
 namespace frameproof {
 
 struct ApproveOptions {
     std::vector<std::string> cases; // names or globs; none stands for every candidate
     std::optional<Path> suite;      // where it is, if not where the results say
     bool per_adapter = false;       // for the adapter that rendered the candidate alone
+    /// Called with the goldens' paths before any is replaced, so none is if it throws.
+    std::function<void(const std::vector<Path>&)> on_staged;
 };
 
 /// Makes candidates the goldens, all of them or none, and returns their paths. It writes only below the goldens folder

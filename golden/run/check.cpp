@@ -8,12 +8,12 @@
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/core/output.h"
 #include "renderer/core/values.h"
 #include "renderer/image/png.h"
 #include "renderer/image/preview.h"
 
 #include <deque>
+#include <iterator>
 
 namespace frameproof {
 namespace {
@@ -90,10 +90,10 @@ public:
         warnings.insert(warnings.end(), comparison->warnings.begin(), comparison->warnings.end());
     }
 
-    void update(OutputBatch& batch) {
+    void update() {
         if (!result_.needs_golden) return;
         result_.variant = result_.variant_to_write(options_.per_adapter);
-        batch.add(golden_path(), encode_golden(values_, result_.adapter, result_.extension));
+        files.push_back({golden_path(), encode_golden(values_, result_.adapter, result_.extension), true});
         result_.status = Status::updated;
         result_.elsewhere = false;
         result_.values.clear();
@@ -120,6 +120,7 @@ public:
     [[nodiscard]] const std::string& id() const { return id_; }
 
     std::vector<std::string> warnings;
+    std::vector<CaseFile> files;
 
 private:
     [[nodiscard]] Path golden_path() const {
@@ -198,8 +199,8 @@ private:
         if (!result_.where && marked.count > 0) result_.where = marked.bounds();
     }
 
-    void keep(Picture kind, const std::string& bytes) {
-        write_file(options_.results / picture_path(name_, kind, result_.extension), bytes);
+    void keep(Picture kind, std::string bytes) {
+        files.push_back({options_.results / picture_path(name_, kind, result_.extension), std::move(bytes)});
         result_.pictures.push_back(kind);
     }
 
@@ -241,8 +242,8 @@ std::string read_case_file(const Case& item, const Path& path) {
     return FileReader(item.options.settings().confine).read(path);
 }
 
-void check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden, const GoldenFolder& goldens,
-                const RunOptions& options, CaseResult& result) {
+std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden,
+                                 const GoldenFolder& goldens, const RunOptions& options, CaseResult& result) {
     for (const CaseValues::Output& output : made.outputs)
         result.outputs.push_back({.name = output.id, .adapter = result.adapter});
     std::deque<OutputCheck> checks;
@@ -266,18 +267,18 @@ void check_case(const Case& item, const CaseValues& made, std::optional<Golden> 
     const bool fails_strictly = options.strict && !result.warnings.empty();
     is_valid &= !fails_strictly;
 
-    if (options.update && is_valid) {
-        OutputBatch batch;
-        for (OutputCheck& check : checks) check.update(batch);
-        batch.commit();
-    }
-    for (OutputCheck& check : checks)
+    std::vector<CaseFile> files;
+    for (OutputCheck& check : checks) {
+        if (options.update && is_valid) check.update();
         check.conclude(is_valid, check.id().empty() ? made.non_finite : std::vector<uint8_t>());
+        std::ranges::move(check.files, std::back_inserter(files));
+    }
     gather_outputs(made, result);
-    if (!fails_strictly) return;
+    if (!fails_strictly) return files;
     for (const std::string& warning : result.warnings) result.reasons.push_back("--strict: " + warning);
     result.status = Status::failed;
     result.exit_code = ExitCode::check_failed;
+    return files;
 }
 
 } // namespace frameproof

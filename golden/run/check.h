@@ -22,10 +22,17 @@ struct CaseValues {
 /// The bytes of a case's `image` or `mask`, within the folder to which its options confine it. Throws InputError.
 std::string read_case_file(const Case& item, const Path& path);
 
-/// Checks what a case made against its expectations and its goldens, and writes what the result calls for.
+/// A new golden, or a picture for the results folder.
+struct CaseFile {
+    Path path;
+    std::string bytes;
+    bool is_golden = false;
+};
+
+/// Checks what a case made against its expectations and its goldens, and returns the files that the result calls for.
 /// `result` comes with the adapter and the warnings so far. `golden` is one read ahead, and is used if it is the right
 /// one.
-void check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden, const GoldenFolder& goldens,
-                const RunOptions& options, CaseResult& result);
+std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden,
+                                 const GoldenFolder& goldens, const RunOptions& options, CaseResult& result);
 
 } // namespace frameproof

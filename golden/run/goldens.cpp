@@ -115,6 +115,17 @@ std::string encode_golden(const Operand& values, const std::optional<AdapterReco
                          golden_keyword, text);
 }
 
+void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes) {
+    using std::filesystem::perms;
+    std::error_code absent; // then its permissions are `unknown`, which has every bit set
+    if ((status(path, absent).permissions() & (perms::owner_write | perms::group_write | perms::others_write)) ==
+        perms::none)
+        throw OutputError(format_text("{}: the golden is read-only, so none was replaced; check it out for editing, "
+                                      "or make it writable",
+                                      to_utf8(path.lexically_normal())));
+    batch.add(path, bytes);
+}
+
 Path GoldenFolder::path_of(std::string_view name, std::string_view variant, std::string_view extension) const {
     if (!std::ranges::all_of(variant, is_variant_letter))
         throw InputError(format_text("'{}' cannot name a variant of the goldens", variant));

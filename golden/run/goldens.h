@@ -3,6 +3,7 @@
 #include "golden/compare/operand.h"
 #include "golden/suite/suite.h"
 #include "renderer/core/adapter_info.h"
+#include "renderer/core/output.h"
 
 namespace frameproof {
 
@@ -41,6 +42,8 @@ Golden read_golden(const Path& path);
 /// The bytes of a golden. Its record of the adapter is inside the file, so that one rename replaces both.
 std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
                           std::string_view extension = ".png");
+/// Throws OutputError for a golden that is read-only, which Windows would refuse only at the commit, and Linux never.
+void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes);
 
 /// The goldens of a suite: NAME.png for every adapter, and @VARIANT/NAME.png for some. The empty variant is the first.
 class GoldenFolder {

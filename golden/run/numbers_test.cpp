@@ -131,6 +131,23 @@ TEST_F(NumberRun, OnDeviceComputeFindsOneWrongValueInEachOfTheProjectsCases) {
     EXPECT_TRUE(contains(text_of(results, 2), "bloom: (2, 1) B: expected 21, found 21.001; no other value is wrong"));
 }
 
+TEST_F(NumberRun, OnDeviceComputeRunsASequenceOnceAndWarnsInEachOfItsFrames) {
+    folder.write("count.hlsl",
+                 R"(RWStructuredBuffer<uint> count; struct Step { float time, unset; }; cbuffer Steps { Step each; };
+        [numthreads(1, 1, 1)] void main() { count[0] += 1 + uint(each.unset); })");
+    folder.write("count.json",
+                 R"({"version": 1, "components": {"count": {"type": "buffer", "bytes": 4, "persist": true}},
+        "scene": [{"type": "compute_pass", "shader": "count.hlsl", "threads": [1]}]})");
+    const RunResults results =
+        run(R"({"input": "count.json", "frames": 6, "outputs": "count"})", {.shard = {2, 2}, .update = true});
+    ASSERT_EQ(results.cases.size(), 3U);
+    for (size_t i = 0; i < 3; ++i) {
+        EXPECT_EQ(read_numbers(folder / format_text("goldens/count-{:04}.count.npy", 2 * i + 1)).at(0, 0), 2 * i + 2);
+        EXPECT_TRUE(contains(text_of(results, i), "each.unset"));
+    }
+    EXPECT_EQ(warnings.text.find("each.unset"), warnings.text.rfind("each.unset")); // it was prepared once
+}
+
 TEST_F(NumberRun, AnImageKeepsItsFormatAndItsDepth) {
     write_numbers(folder / "a.npy", to_numbers(float_pixels({2, 1}, std::array{1.0F, 1e9F})));
     write_numbers(folder / "b.exr", to_numbers(float_pixels({2, 1}, std::array{1.0F, 1e9F})));

@@ -6,6 +6,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/values.h"
+#include "renderer/platform/folder_lock.h"
 
 #include <algorithm>
 #include <climits>
@@ -177,6 +178,21 @@ ExitCode RunResults::exit_code() const {
 Path picture_path(std::string_view name, Picture picture, std::string_view extension) {
     return utf8_path(format_text("images/{}.{}{}", file_stem_of(name), picture_names[static_cast<size_t>(picture)],
                                  picture == Picture::diff ? ".png" : extension));
+}
+
+std::shared_ptr<void> lock_results(const Path& folder) {
+    std::error_code error;
+    const bool is_new = create_directories(folder, error);
+    if (error) throw OutputError(format_text("{}: cannot write: {}", to_utf8(folder), error.message()));
+    std::shared_ptr<void> lock = platform::try_lock_folder(folder);
+    if (!lock)
+        throw OutputError(format_text("{}: another run is writing its results here; give each run its own --results",
+                                      to_utf8(folder)));
+    return {nullptr, [lock = std::move(lock), folder, is_new](void*) mutable {
+                lock.reset();
+                std::error_code not_empty;
+                if (is_new) std::filesystem::remove(folder, not_empty);
+            }};
 }
 
 void clear_results(const Path& folder, const std::optional<Path>& junit) {

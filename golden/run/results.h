@@ -81,6 +81,8 @@ inline constexpr std::string_view junit_file = "junit.xml";
 
 /// Relative to a results folder. `extension` is that of the golden; a heat map is always a PNG.
 Path picture_path(std::string_view name, Picture picture, std::string_view extension);
+/// Makes a results folder, and keeps other runs out of it while the result lives. Throws OutputError if one is there.
+[[nodiscard]] std::shared_ptr<void> lock_results(const Path& folder);
 /// Removes the reports and the pictures of an earlier run, and nothing else, so that a run which is cut off does not
 /// leave their verdict standing.
 void clear_results(const Path& folder, const std::optional<Path>& junit);

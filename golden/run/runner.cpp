@@ -1,6 +1,6 @@
 #include "golden/run/runner.h"
 
-#include "golden/run/case_frame.h"
+#include "golden/run/case_shot.h"
 #include "golden/run/command_case.h"
 #include "golden/run/devices.h"
 #include "renderer/core/failure.h"
@@ -13,8 +13,6 @@
 #include "renderer/core/values.h"
 #include "renderer/core/warning_log.h"
 #include "renderer/core/workers.h"
-#include "renderer/load/load.h"
-#include "renderer/non_finite.h"
 
 #include <algorithm>
 #include <deque>
@@ -25,7 +23,7 @@ namespace {
 
 /// What a case needs before it can be checked.
 struct CaseWork {
-    Input input;
+    std::optional<Input> input; // none when the case before has the same
     std::optional<Frame> frame;
     CaseValues values;
     std::optional<Golden> golden;
@@ -62,8 +60,10 @@ void run_stage(CaseResult& result, Stage stage) {
 /// device failure belongs to that case, and earlier cases are checked by a queue, straight from their readback heaps.
 class CasePipeline {
 public:
-    CasePipeline(const Suite& suite, const std::vector<const Case*>& cases, const RunOptions& options)
-        : cases_(cases), options_(options), goldens_(suite.goldens), results_(cases.size()), is_done_(cases.size()) {}
+    CasePipeline(const Suite& suite, const std::vector<const Case*>& cases, const RunOptions& options,
+                 OutputBatch& staged)
+        : cases_(cases), options_(options), staged_(staged), goldens_(suite.goldens), results_(cases.size()),
+          is_done_(cases.size()) {}
 
     std::vector<CaseResult> run() {
         const size_t width = std::clamp<size_t>(core_count() / 2, 1, 4);
@@ -100,9 +100,7 @@ private:
         auto work = std::make_shared<CaseWork>();
         run_stage(results_[index], [&] {
             if (item.is_rendered) {
-                work->input = load_input(item.input, item.options);
-                work->input.settings.outputs = item.checked_outputs();
-                blame(to_utf8(item.input), [&] { item.check_frame(work->input.settings.frame_count()); });
+                if (index == 0 || !share_input(*cases_[index - 1], item)) work->input = load_case_input(item);
             } else if (!item.command.empty()) {
                 work->values.picture =
                     Operand::decode(run_case_command(item), "the output of " + item.command.front(), item.layer);
@@ -134,46 +132,30 @@ private:
 
     void render(size_t index, CaseWork& work) {
         const Case& item = *cases_[index];
-        const Input input = std::move(work.input);
-        const DeviceSettings& settings = input.settings.device;
-        Renderer& renderer = devices_.get(settings);
-        results_[index].adapter.emplace(renderer.adapter());
+        if (!shot_ || !shot_->serves(item)) {
+            shot_.reset();
+            Input input = work.input ? std::move(*work.input) : load_case_input(item);
+            Renderer& renderer = devices_.get(input.settings.device);
+            shot_.emplace(renderer, item, std::move(input), results_[index].warnings);
+        }
+        const DeviceSettings device = shot_->device();
+        results_[index].adapter.emplace(devices_.get(device).adapter());
         try {
-            Shot shot = renderer.prepare(input);
-            Frame frame = shot.submit({.index = item.frame.value_or(0)});
-            const std::vector<PassInfo> passes = shot.passes();
-            const bool with_picture = checks_picture(item, input, passes, work.golden.has_value());
-            warn_of_unchecked_passes(item, input, passes, with_picture);
-            if (with_picture && frame.is_blank() && !shows_in_sequence(item, shot, input.settings.frame_count()))
-                shot.refuse_blank();
-            work.values = values_of(frame, input.settings, passes, with_picture);
-            work.frame = std::move(frame);
-            if (auto found = NonFiniteCheck(renderer, input, passes, with_picture).find(item.frame.value_or(0))) {
-                warn(format_text("{}: {}", item.name, found->message));
-                work.values.non_finite = std::move(found->picture_map);
-            }
+            DrawnCase drawn = shot_->draw(item, work.golden.has_value());
+            work.frame = std::move(drawn.frame);
+            work.values = std::move(drawn.values);
         } catch (const DeviceError&) {
-            devices_.discard(settings, item.name);
+            shot_.reset();
+            devices_.discard(device, item.name);
             throw;
         }
     }
 
-    /// As with 'render', some views of a turntable may well be empty; only an input that never shows is refused.
-    /// It looks for itself, since the other frames may belong to another shard.
-    bool shows_in_sequence(const Case& item, Shot& shot, int frames) {
-        if (searched_ && searched_->input == item.input && searched_->options == item.options) return searched_shows_;
-        bool shows = false;
-        for (int index = 0; index < frames && !shows; ++index) {
-            throw_if_interrupted();
-            shows = index != item.frame.value_or(0) && !shot.submit({.index = index}).is_blank();
-        }
-        searched_ = &item;
-        return searched_shows_ = shows;
-    }
-
     void check(size_t index, CaseWork& work) {
         run_stage(results_[index], [&] {
-            check_case(*cases_[index], work.values, std::move(work.golden), goldens_, options_, results_[index]);
+            for (const CaseFile& file :
+                 check_case(*cases_[index], work.values, std::move(work.golden), goldens_, options_, results_[index]))
+                file.is_golden ? stage_golden(staged_, file.path, file.bytes) : write_file(file.path, file.bytes);
         });
         const std::scoped_lock lock(mutex_);
         is_done_[index] = true;
@@ -183,11 +165,11 @@ private:
 
     const std::vector<const Case*>& cases_;
     const RunOptions& options_;
+    OutputBatch& staged_;
     GoldenFolder goldens_;
     Devices devices_;
     std::vector<CaseResult> results_;
-    const Case* searched_ = nullptr; // the last case whose sequence was searched for a frame that shows
-    bool searched_shows_ = false;
+    std::optional<CaseShot> shot_;
 
     std::mutex mutex_;
     std::vector<bool> is_done_;
@@ -249,18 +231,21 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
 
     clear_results(options.results, options.junit);
     const std::vector<const Case*> cases = take_shard(chosen, options.shard);
+    OutputBatch staged;
     RunResults run{.folder = options.results,
                    .suite = relative_text(suite.document->path, "."),
                    .suite_from_results = relative_text(suite.document->path, options.results),
                    .shard = options.shard,
                    .selection = format_text("{:016x}", selection),
-                   .cases = CasePipeline(suite, cases, options).run(),
+                   .cases = CasePipeline(suite, cases, options, staged).run(),
                    .unused_goldens = GoldenFolder(suite.goldens).unused_by(suite.cases),
                    .fail_on_unused = options.fail_on_unused,
                    .strict = options.strict};
     run.warnings = warnings_of_run(suite, cases, run.unused_goldens, options);
     for (const std::string& warning : run.warnings) warn(warning);
     run.seconds = seconds_since_start() - start;
+    if (options.on_finish) options.on_finish(run, staged);
+    staged.commit();
     return run;
 }
 

@@ -19,6 +19,8 @@ struct RunOptions {
     bool ignore_budgets = false; // do not warn that they go unchecked
     /// Called for each case in order, on any thread but one at a time.
     std::function<void(const CaseResult&, size_t done, size_t total)> on_result;
+    /// Called before any golden is replaced, so none is if it throws. Files that it adds appear with the goldens.
+    std::function<void(const RunResults&, OutputBatch&)> on_finish;
 };
 
 /// Runs the chosen cases, and keeps the pictures of those that fail in the results folder. A case that cannot be

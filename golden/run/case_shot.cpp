@@ -1,9 +1,12 @@
-#include "golden/run/case_frame.h"
+#include "golden/run/case_shot.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/non_finite.h"
+#include "renderer/core/values.h"
+#include "renderer/core/warning_log.h"
+#include "renderer/load/load.h"
 #include "renderer/scene/scene.h"
 
 namespace frameproof {
@@ -36,8 +39,7 @@ std::set<std::string> contributing_passes(const std::vector<PassInfo>& passes, s
     return contributing;
 }
 
-} // namespace
-
+/// A scene that draws nothing needs no golden of its background, unless it has one, or the case checks nothing else.
 bool checks_picture(const Case& item, const Input& input, const std::vector<PassInfo>& passes, bool golden_exists) {
     if (std::ranges::count(item.expectations, "", &Expectation::of) > 0) return true;
     const bool draws = !input.scene->meshes.empty() || input.settings.skybox ||
@@ -45,6 +47,7 @@ bool checks_picture(const Case& item, const Input& input, const std::vector<Pass
     return item.has_golden && (draws || golden_exists || input.settings.outputs.empty());
 }
 
+/// Warns of each output that no pass writes, and when nothing that the input's passes write reaches a check.
 void warn_of_unchecked_passes(const Case& item, const Input& input, const std::vector<PassInfo>& passes,
                               bool with_picture) {
     const std::vector<PassInfo> own = user_passes(input, passes);
@@ -74,6 +77,61 @@ CaseValues values_of(Frame& frame, const Settings& settings, const std::vector<P
     for (const std::string& id : settings.outputs)
         values.outputs.push_back({id, to_numbers(frame.output(id)), last_writer(passes, id)});
     return values;
+}
+
+} // namespace
+
+bool share_input(const Case& one, const Case& other) {
+    return one.is_rendered && other.is_rendered && one.frame && other.frame && one.input == other.input &&
+           one.options == other.options && one.checked_outputs() == other.checked_outputs();
+}
+
+Input load_case_input(const Case& item) {
+    Input input = load_input(item.input, item.options);
+    input.settings.outputs = item.checked_outputs();
+    return input;
+}
+
+CaseShot::CaseShot(Renderer& renderer, const Case& item, Input input, std::vector<std::string> warnings)
+    : renderer_(renderer), first_(item), input_(std::move(input)), warnings_(std::move(warnings)) {}
+
+Frame CaseShot::submit(const Case& item) {
+    blame(to_utf8(item.input), [&] { item.check_frame(input_.settings.frame_count()); });
+    WarningLog* const log = WarningLog::current();
+    const bool is_first = !shot_;
+    if (log) log->messages.insert(log->messages.end(), warnings_.begin(), warnings_.end());
+    if (is_first) shot_ = renderer_.prepare(input_);
+    Frame frame = shot_->submit({.index = item.frame.value_or(0)});
+    if (log && is_first) warnings_ = log->messages;
+    return frame;
+}
+
+/// As with 'render', some views of a turntable may well be empty; only an input that never shows is refused.
+/// It looks for itself, since the other frames may belong to another shard.
+bool CaseShot::shows_in_sequence(int blank_frame) {
+    bool shows = shows_.value_or(false);
+    for (int index = 0; index < input_.settings.frame_count() && !shows && !shows_; ++index) {
+        throw_if_interrupted();
+        shows = index != blank_frame && !shot_.value().submit({.index = index}).is_blank();
+    }
+    return shows_.emplace(shows);
+}
+
+DrawnCase CaseShot::draw(const Case& item, bool golden_exists) {
+    const int index = item.frame.value_or(0);
+    Frame frame = submit(item);
+    const std::vector<PassInfo> passes = shot_.value().passes();
+    const bool with_picture = checks_picture(item, input_, passes, golden_exists);
+    warn_of_unchecked_passes(item, input_, passes, with_picture);
+    if (with_picture && frame.is_blank() && !shows_in_sequence(index)) shot_.value().refuse_blank();
+    CaseValues values = values_of(frame, input_.settings, passes, with_picture);
+    std::optional<NonFiniteCheck>& check = non_finite_.at(with_picture ? 1 : 0);
+    if (!check) check.emplace(renderer_, input_, passes, with_picture);
+    if (auto found = check->find(index)) {
+        warn(format_text("{}: {}", item.name, found->message));
+        values.non_finite = std::move(found->picture_map);
+    }
+    return {std::move(frame), std::move(values)};
 }
 
 } // namespace frameproof
