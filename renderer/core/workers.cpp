@@ -7,6 +7,11 @@
 #include <utility>
 
 namespace frameproof {
+namespace {
+
+std::atomic<size_t> running_jobs = 0; // of all queues
+
+} // namespace
 
 size_t core_count() {
     return std::max(1U, std::thread::hardware_concurrency());
@@ -31,8 +36,10 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
         }
     };
     {
+        // Jobs that run side by side would only take cores from each other.
+        const size_t share = count > 1 ? core_count() / std::max<size_t>(running_jobs, 1) : 1;
         std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < std::min(count, core_count())) helpers.emplace_back(work);
+        while (helpers.size() + 1 < std::min(count, share)) helpers.emplace_back(work);
         work();
     }
     if (failure) std::rethrow_exception(failure);
@@ -72,12 +79,14 @@ void JobQueue::work() {
         changed_.notify_all();
         lock.unlock();
         std::exception_ptr failure;
+        ++running_jobs;
         try {
             job();
         } catch (...) {
             failure = std::current_exception();
         }
         job = nullptr;
+        --running_jobs;
         lock.lock();
         if (!failure_) failure_ = std::move(failure);
         --running_;

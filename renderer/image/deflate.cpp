@@ -1,10 +1,11 @@
 #include "renderer/image/deflate.h"
 
+#include "renderer/core/workers.h"
+#include "renderer/image/deflate_block.h"
+
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 
 #if FRAMEPROOF_HAS_LIBDEFLATE
@@ -13,18 +14,64 @@
 #include <stb_image.h>
 #endif
 
-// png_encode.cpp instantiates it, on top of libdeflate where there is one.
-extern "C" unsigned char* stbi_zlib_compress(unsigned char* bytes, int size, int* stream_size, int quality);
-
 namespace frameproof {
+namespace {
+
+constexpr uint32_t adler_modulus = 65521;
+
+uint32_t adler32(std::string_view bytes) {
+#if FRAMEPROOF_HAS_LIBDEFLATE
+    return libdeflate_adler32(1, bytes.data(), bytes.size());
+#else
+    constexpr size_t run = 5552; // the most bytes whose sums cannot overflow
+    uint32_t low = 1;
+    uint32_t high = 0;
+    for (size_t at = 0; at < bytes.size(); at += run) {
+        for (const char byte : bytes.substr(at, run)) {
+            low += static_cast<uint8_t>(byte);
+            high += low;
+        }
+        low %= adler_modulus;
+        high %= adler_modulus;
+    }
+    return high << 16 | low;
+#endif
+}
+
+/// The sum of two runs of bytes, from the sum of each.
+uint32_t combine_adler32(uint32_t first, uint32_t second, uint64_t second_size) {
+    const uint64_t carried = (first & 0xFFFF) + adler_modulus - 1;
+    const uint64_t high = ((first >> 16) + (second >> 16) + carried * second_size) % adler_modulus;
+    return static_cast<uint32_t>(high << 16 | (carried + (second & 0xFFFF)) % adler_modulus);
+}
+
+std::string stored_adler32(uint32_t sum) {
+    return {static_cast<char>(sum >> 24), static_cast<char>(sum >> 16), static_cast<char>(sum >> 8),
+            static_cast<char>(sum)};
+}
+
+} // namespace
 
 std::string zlib_compress(std::string_view bytes) {
-    int size = 0;
-    auto* const input = reinterpret_cast<unsigned char*>(const_cast<char*>(bytes.data())); // it only reads them
-    const std::unique_ptr<unsigned char, decltype(&std::free)> stream(
-        stbi_zlib_compress(input, static_cast<int>(bytes.size()), &size, 5), std::free);
-    if (!stream) throw std::bad_alloc();
-    return {reinterpret_cast<const char*>(stream.get()), static_cast<size_t>(size)};
+    constexpr size_t strip_size = 128 << 10;
+    const auto strip = [&](size_t index) { return bytes.substr(index * strip_size, strip_size); };
+    std::vector<std::pair<std::string, uint32_t>> blocks((bytes.size() + strip_size - 1) / strip_size);
+    parallel_for(blocks.size(), [&](size_t index) {
+        blocks[index] = {deflate_block(strip(index)), adler32(strip(index))};
+    });
+
+    std::string stream = "\x78\x01";
+    size_t size = 8;
+    for (const auto& block : blocks) size += block.first.size();
+    stream.reserve(size);
+    uint32_t sum = 1;
+    for (size_t index = 0; index < blocks.size(); ++index) {
+        stream += blocks[index].first;
+        sum = combine_adler32(sum, blocks[index].second, strip(index).size());
+    }
+    stream.append({3, 0}); // the last block, with nothing in it
+    stream += stored_adler32(sum);
+    return stream;
 }
 
 #if FRAMEPROOF_HAS_LIBDEFLATE
@@ -41,35 +88,14 @@ std::optional<size_t> zlib_decompress(std::string_view stream, std::span<char> b
 
 #else
 
-namespace {
-
-/// As a zlib stream stores it.
-std::array<char, 4> adler32(std::span<const char> bytes) {
-    constexpr uint32_t modulus = 65521;
-    constexpr size_t run = 5552; // the most bytes whose sums cannot overflow
-    uint32_t low = 1;
-    uint32_t high = 0;
-    for (size_t at = 0; at < bytes.size(); at += run) {
-        for (const char byte : bytes.subspan(at, std::min(run, bytes.size() - at))) {
-            low += static_cast<uint8_t>(byte);
-            high += low;
-        }
-        low %= modulus;
-        high %= modulus;
-    }
-    return {static_cast<char>(high >> 8), static_cast<char>(high), static_cast<char>(low >> 8), static_cast<char>(low)};
-}
-
-} // namespace
-
 std::optional<size_t> zlib_decompress(std::string_view stream, std::span<char> bytes) {
     const auto clamped = [](size_t size) { return static_cast<int>(std::min<size_t>(size, INT_MAX)); };
     const int size =
         stbi_zlib_decode_buffer(bytes.data(), clamped(bytes.size()), stream.data(), clamped(stream.size()));
     if (size < 0) return std::nullopt;
     // stb neither checks the sum nor says where it stopped reading, and some writers pad the stream.
-    const std::array sum = adler32(bytes.first(static_cast<size_t>(size)));
-    if (stream.rfind({sum.data(), sum.size()}) == std::string_view::npos) return std::nullopt;
+    const uint32_t sum = adler32({bytes.data(), static_cast<size_t>(size)});
+    if (stream.rfind(stored_adler32(sum)) == std::string_view::npos) return std::nullopt;
     return static_cast<size_t>(size);
 }
 

@@ -2,6 +2,8 @@
 
 #include "renderer/core/output.h"
 #include "renderer/core/timings.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/deflate.h"
 #include "renderer/image/png_encode.h"
 
 #include <algorithm>
@@ -12,27 +14,26 @@
 
 #if FRAMEPROOF_HAS_LIBDEFLATE
 #include <libdeflate.h>
+#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
+#endif
 
 namespace {
 
 /// Returns memory from malloc, which stb_image_write frees.
-unsigned char* zlib_compress(const unsigned char* bytes, int size, int* compressed_size, int /*quality*/) {
-    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    if (!compressor) return nullptr;
-    const size_t bound = libdeflate_zlib_compress_bound(compressor.get(), size);
-    auto* compressed = static_cast<unsigned char*>(std::malloc(bound));
-    if (compressed)
-        *compressed_size = static_cast<int>(libdeflate_zlib_compress(compressor.get(), bytes, size, compressed, bound));
-    return compressed;
+unsigned char* compress_for_stb(const unsigned char* bytes, int size, int* stream_size, int /*quality*/) try {
+    const std::string stream =
+        frameproof::zlib_compress({reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)});
+    auto* copy = static_cast<unsigned char*>(std::malloc(stream.size()));
+    if (copy) std::ranges::copy(stream, copy);
+    *stream_size = static_cast<int>(stream.size());
+    return copy;
+} catch (const std::bad_alloc&) {
+    return nullptr;
 }
 
 } // namespace
 
-#define STBIW_ZLIB_COMPRESS zlib_compress
-#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
-#endif
-
+#define STBIW_ZLIB_COMPRESS compress_for_stb
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
@@ -62,16 +63,27 @@ bool is_opaque(const PixelView& view) {
     return true;
 }
 
-std::string encode_opaque(const PixelView& view) {
-    const size_t row_bytes = size_t{3} * view.size.width;
-    // One spare byte lets each pixel be moved as a whole word.
-    const auto rgb = std::make_unique_for_overwrite<uint8_t[]>(row_bytes * view.size.height + 1);
-    for (int y = 0; y < view.size.height; ++y) {
-        const Rgba8* from = view.row(y);
-        uint8_t* to = &rgb[y * row_bytes];
-        for (int x = 0, width = view.size.width; x < width; ++x) std::memcpy(to + size_t{3} * x, from + x, 4);
+void drop_alpha(const Rgba8* from, size_t count, uint8_t* to) {
+    // Two pixels at a time, as a word whose spare bytes the next one overwrites.
+    size_t x = 0;
+    for (uint64_t pair = 0; x + 2 < count; x += 2) {
+        std::memcpy(&pair, from + x, sizeof pair);
+        pair = (pair & 0xFFFFFF) | (pair >> 32 << 24);
+        std::memcpy(to + 3 * x, &pair, sizeof pair);
     }
-    return encode_rows(rgb.get(), view.size, 3, row_bytes);
+    for (; x < count; ++x) std::memcpy(to + 3 * x, from + x, 3);
+}
+
+std::string encode_opaque(const PixelView& view) {
+    const auto width = static_cast<size_t>(view.size.width);
+    const auto height = static_cast<size_t>(view.size.height);
+    const auto rgb = std::make_unique_for_overwrite<uint8_t[]>(3 * view.size.area());
+    const size_t strip_rows = 1 + (size_t{1} << 18) / std::max<size_t>(width, 1);
+    parallel_for((height + strip_rows - 1) / strip_rows, [&](size_t strip) {
+        for (size_t y = strip * strip_rows; y < std::min(height, (strip + 1) * strip_rows); ++y)
+            drop_alpha(view.row(static_cast<int>(y)), width, &rgb[3 * width * y]);
+    });
+    return encode_rows(rgb.get(), view.size, 3, 3 * width);
 }
 
 } // namespace
