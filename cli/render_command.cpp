@@ -38,25 +38,25 @@ Command render_command() {
             "  frameproof render chair.glb -o chair.png\n"
             "  frameproof render models/*.glb -o 'thumbnails/{name}.png' --size 256x256 --background transparent\n"
             "  frameproof render chair.glb --turntable 36 -o 'spin/{frame}.png'",
-        .arguments = {required(list_option(
-                          "INPUT", "", job->inputs,
-                          "A scene (.json, .xml), a model (.gltf, .glb, .obj, .stl, .ply) or a pixel shader (.hlsl)")),
-                      {.names = "-o,--output",
-                       .placeholder = "FILE",
-                       .help = "The picture: .png, or .exr for linear light. {name} is the input's stem, {frame} the "
-                               "frame number, and - is stdout",
-                       .accept =
-                           [job](const std::string& pattern) {
-                               std::erase_if(job->destinations, [](const Destination& one) { return one.id.empty(); });
-                               job->destinations.push_back({"", pattern});
-                           }},
-                      {.names = "--save",
-                       .count = Argument::Count::many,
-                       .placeholder = "ID=FILE",
-                       .help =
-                           "Also write a target or buffer of the scene, as .bin, .npy, .exr or .png. May be repeated",
-                       .accept = [job](const std::string& text) { job->destinations.push_back(saved_output(text)); }},
-                      strict_flag(job->strict)},
+        .arguments =
+            {required(list_option(
+                 "INPUT", "", job->inputs,
+                 "A scene (.json, .xml), a model (glTF, OBJ, STL, PLY, FBX, COLLADA, 3MF) or a pixel shader (.hlsl)")),
+             {.names = "-o,--output",
+              .placeholder = "FILE",
+              .help = "The picture: .png, or .exr for linear light. {name} is the input's stem, {frame} the "
+                      "frame number, and - is stdout",
+              .accept =
+                  [job](const std::string& pattern) {
+                      std::erase_if(job->destinations, [](const Destination& one) { return one.id.empty(); });
+                      job->destinations.push_back({"", pattern});
+                  }},
+             {.names = "--save",
+              .count = Argument::Count::many,
+              .placeholder = "ID=FILE",
+              .help = "Also write a target or buffer of the scene, as .bin, .npy, .exr or .png. May be repeated",
+              .accept = [job](const std::string& text) { job->destinations.push_back(saved_output(text)); }},
+             strict_flag(job->strict)},
         .run = [job] {
             if (job->destinations.empty()) throw InputError("--output is required, unless --save is given");
             job->inputs = expand_wildcards(job->inputs);

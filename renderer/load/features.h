@@ -11,7 +11,7 @@ struct Feature {
     bool built;
 };
 
-/// "draco", "meshopt" and "webp", which decode glTF's compressed forms, and "libdeflate", which speeds up PNG.
+/// As `--version` lists them.
 std::vector<Feature> optional_features();
 
 } // namespace frameproof

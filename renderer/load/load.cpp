@@ -21,22 +21,23 @@ Scene load_pixel_shader(const Path& path, const FileReader& files) {
     return scene;
 }
 
-Scene load_scene(const Path& path, const FileReader& files, const Settings& settings) {
+Scene load_scene(const Path& path, const FileReader& files, const Options& options) {
+    const Settings settings = options.settings();
     const std::string extension = lower_extension(path);
     if ((settings.scene || settings.variant) && !is_model_file(path))
         throw InputError(
             format_text("{}: --scene and --variant need a glTF file; in a scene file, they are properties of a model",
                         to_utf8(path)));
-    if (extension == ".json" || extension == ".xml") return load_scene_file(path, files, settings.set);
+    if (extension == ".json" || extension == ".xml") return load_scene_file(path, files, options);
     const bool is_shader = extension == ".hlsl" || extension == ".dxil" || extension == ".cso";
     if (!is_shader && !is_model_file(path))
-        throw InputError(format_text("{}: unknown kind of input; expected a scene (.json, .xml), a model (.gltf, .glb, "
-                                     ".obj, .stl, .ply) or a pixel shader (.hlsl, .dxil, .cso)",
-                                     to_utf8(path)));
+        throw InputError(format_text("{}: unknown kind of input; expected a scene (.json, .xml), a model ({}) or a "
+                                     "pixel shader (.hlsl, .dxil, .cso)",
+                                     to_utf8(path), model_extensions()));
     if (!settings.set.empty())
         throw InputError(format_text("{}: --set needs a scene file; this input has no components", to_utf8(path)));
     if (is_shader) return load_pixel_shader(path, files);
-    return load_model(path, files, {settings.scene, settings.variant});
+    return load_model(path, files, ModelOptions::from(settings));
 }
 
 /// Objects share meshes, so a scene that is small in memory can still ask for too much in each frame.
@@ -66,9 +67,8 @@ void refuse_excess_work(const Scene& scene) {
 
 Input load_input(const Path& path, const Options& options) {
     const TimedPhase phase("load");
-    const Settings given = options.settings();
-    const FileReader files(given.confine);
-    auto scene = std::make_shared<Scene>(load_scene(path, files, given));
+    const FileReader files(options.settings().confine);
+    auto scene = std::make_shared<Scene>(load_scene(path, files, options));
     scene->file = path;
     refuse_excess_work(*scene);
     Settings settings = scene->options.under(options).settings();

@@ -84,6 +84,12 @@ Rgba8 background_from(Text text) {
     return *color;
 }
 
+Rgba8 color_from(Text text) {
+    const auto color = parse_hex_color(text);
+    if (!color || color->a != 255) expected("'#RRGGBB'", text);
+    return *color;
+}
+
 std::string override_from(Text text) {
     const size_t dot = text.find('.');
     const size_t equals = text.find('=');
@@ -147,6 +153,14 @@ constexpr OptionSpec specs[] = {
      [](Settings& s, Text t) { s.scene = name_from(t); }},
     {"variant", value, "NAME", "A material variant of a glTF file, by name or index",
      [](Settings& s, Text t) { s.variant = name_from(t); }},
+    {"up", value, "y|z", "The model's up axis (default: the file's own, or else y)",
+     [](Settings& s, Text t) { s.up = one_of<UpAxis>(t, {"y", "z"}); }},
+    {"color", value, "#RRGGBB", "The colour of a model's meshes that have no material",
+     [](Settings& s, Text t) { s.color = color_from(t); }},
+    {"lenient", flag, "", "Draw what can be drawn of a model with missing or malformed parts, and warn of each",
+     [](Settings& s, Text t) { s.lenient = is_on(t); }},
+    {"ignore-extension", list, "NAME", "Draw a glTF file as if it did not use this extension",
+     [](Settings& s, Text t) { s.ignored_extensions.push_back(name_from(t)); }},
     {"set", list, "ID.PROPERTY=VALUE", "Override a property of a scene's component",
      [](Settings& s, Text t) { s.set.push_back(override_from(t)); }},
     {"shader-model", value, "X.Y", "The shader model of users' shaders; from 6.0 on, DXC compiles them",

@@ -20,6 +20,7 @@ struct DeviceSettings {
 };
 
 enum class ToneMap : uint8_t { neutral, aces, none };
+enum class UpAxis : uint8_t { y, z };
 enum class OutputChannel : uint8_t { color, depth, normals, ids };
 
 /// Degrees.
@@ -76,6 +77,12 @@ struct Settings {
     int bit_depth = 8;
     /// The targets and buffers that each frame reads back, by id. "ID@2" is a target's mip level 2.
     std::vector<std::string> outputs;
+
+    bool lenient = false;
+    std::vector<std::string> ignored_extensions;
+    std::optional<UpAxis> up; // by default the file's own, or else +Y
+    std::optional<Rgba8> color;
+    double point_size = 1;
 };
 
 inline std::optional<double> Settings::time_of(int frame) const {

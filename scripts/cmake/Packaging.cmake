@@ -137,5 +137,8 @@ golden images, and tells whether frames have become slower.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers")
+if(FRAMEPROOF_WITH_ASSIMP)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libassimp${assimp_VERSION_MAJOR})
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS vulkan-validationlayers)
 include(CPack)

@@ -49,11 +49,11 @@ std::vector<Ref> define_all(Container& container, const std::deque<Document>& so
 
 } // namespace
 
-Scene load_scene_file(const Path& path, const FileReader& files, std::span<const std::string> overrides) {
+Scene load_scene_file(const Path& path, const FileReader& files, const Options& given) {
     std::deque<Document> sources = read_scene_sources(path, files);
     Options options;
     for (const Document& source : sources) options = options.under(read_settings(source));
-    apply_overrides(sources, options, overrides);
+    apply_overrides(sources, options, given.settings().set);
 
     Container container(component_types());
     const std::vector<Ref> roots = define_all(container, sources);
@@ -61,6 +61,7 @@ Scene load_scene_file(const Path& path, const FileReader& files, std::span<const
     const size_t storage = built.size();
     built.insert(built.end(), roots.begin(), roots.end());
     Assembly assembly(container, files, container.wire(built));
+    assembly.settings = options.under(given).settings();
     for (const Ref reference : std::span(built).first(storage)) assembly.product(reference);
     Prefab whole;
     for (const Ref root : roots) whole.add_child(assembly.object(root));

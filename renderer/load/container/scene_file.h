@@ -4,7 +4,7 @@
 
 namespace frameproof {
 
-/// Assembles a scene from its JSON or XML file. Each override is ID.PROPERTY=VALUE. Throws InputError.
-Scene load_scene_file(const Path& path, const FileReader& files, std::span<const std::string> overrides);
+/// Assembles a scene from its JSON or XML file. `given` overrides the file's own settings. Throws InputError.
+Scene load_scene_file(const Path& path, const FileReader& files, const Options& given);
 
 } // namespace frameproof

@@ -1,7 +1,11 @@
 add_subdirectory(common)
 add_subdirectory(gltf)
 
-frameproof_folder(models LINK gltf USES tinyobjloader ALONE mtl.cpp TEST_LINK load renderer)
+if(FRAMEPROOF_WITH_ASSIMP)
+    file(GLOB assimp_sources CONFIGURE_DEPENDS assimp/*.cpp)
+endif()
+frameproof_folder(models LINK gltf platform USES assimp tinyobjloader SOURCES ${assimp_sources} ALONE mtl.cpp
+                  TEST_LINK load renderer)
 if(TARGET models_test)
     add_dependencies(models_test frameproof)
 endif()

@@ -2,39 +2,78 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/formats.h"
+#include "renderer/load/models/gltf/gltf.h"
+
+#include <algorithm>
 
 namespace frameproof {
 namespace {
 
-bool is_gltf_file(const Path& path) {
-    return lower_extension(path) == ".gltf" || lower_extension(path) == ".glb";
+struct ModelFormat {
+    std::string_view extension;
+    decltype(&parse_gltf) parse;
+};
+
+constexpr ModelFormat model_formats[] = {
+    {".gltf", parse_gltf},       {".glb", parse_gltf},        {".obj", parse_obj},
+    {".stl", parse_stl},         {".ply", parse_ply},         {".fbx", parse_with_assimp},
+    {".dae", parse_with_assimp}, {".zae", parse_with_assimp}, {".3mf", parse_with_assimp}};
+
+const ModelFormat* format_of(const Path& path) {
+    const auto* found = std::ranges::find(model_formats, lower_extension(path), &ModelFormat::extension);
+    return found == std::end(model_formats) ? nullptr : found;
 }
 
-Scene parse_by_extension(std::string_view bytes, const Path& path, const FileReader& files, const ModelChoice& choice) {
-    if (is_gltf_file(path)) return parse_gltf(bytes, path, files, choice);
-    if (!is_model_file(path))
-        throw InputError(format_text("{}: not a model; expected .gltf, .glb, .obj, .stl or .ply", to_utf8(path)));
-    if (choice.scene || choice.variant)
-        throw InputError(format_text("{}: only glTF files have scenes and variants to choose from", to_utf8(path)));
-    if (lower_extension(path) == ".obj") return parse_obj(bytes, path, files);
-    return lower_extension(path) == ".ply" ? parse_ply(bytes, path, files) : parse_stl(bytes, path);
+/// Puts every node below a new one, which has to come first.
+void add_root(Scene& scene, const glm::dmat4& matrix) {
+    Table<Node> nodes;
+    nodes.add({.matrix = matrix});
+    for (Node& node : scene.nodes) {
+        node.parent.index = node.parent ? node.parent.index + 1 : 0;
+        nodes.add(std::move(node));
+    }
+    scene.nodes = std::move(nodes);
+    for (Skin& skin : scene.skins)
+        for (Id<Node>& joint : skin.joints) ++joint.index;
+    for (Camera& camera : scene.cameras) ++camera.node.index;
+    for (Animation& animation : scene.animations)
+        for (Channel& channel : animation.channels) ++channel.node.index;
 }
 
 } // namespace
 
+#if !FRAMEPROOF_HAS_ASSIMP
+Scene parse_with_assimp(std::string_view /*bytes*/, const Path& path, const FileReader& /*files*/,
+                        const ModelOptions& /*options*/) {
+    throw InputError(to_utf8(path) + ": this build of frameproof lacks Assimp, which reads FBX, COLLADA and 3MF");
+}
+#endif
+
 bool is_model_file(const Path& path) {
-    const std::string extension = lower_extension(path);
-    return is_gltf_file(path) || extension == ".obj" || extension == ".stl" || extension == ".ply";
+    return format_of(path) != nullptr;
 }
 
-Scene load_model(const Path& path, const FileReader& files, const ModelChoice& choice) {
-    return parse_model(files.read(path), path, files, choice);
+std::string model_extensions() {
+    std::vector<std::string> extensions;
+    for (const ModelFormat& format : model_formats) extensions.emplace_back(format.extension);
+    return join(extensions, ", ");
 }
 
-Scene parse_model(std::string_view bytes, const Path& path, const FileReader& files, const ModelChoice& choice) {
-    Scene scene = parse_by_extension(bytes, path, files, choice);
+Scene load_model(const Path& path, const FileReader& files, const ModelOptions& options) {
+    return parse_model(files.read(path), path, files, options);
+}
+
+Scene parse_model(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
+    const ModelFormat* format = format_of(path);
+    if (!format) throw InputError(format_text("{}: not a model; expected {}", to_utf8(path), model_extensions()));
+    if ((options.scene || options.variant) && format->parse != parse_gltf)
+        throw InputError(format_text("{}: only glTF files have scenes and variants to choose from", to_utf8(path)));
+    Scene scene = format->parse(bytes, path, files, options);
     if (scene.meshes.empty()) throw InputError(to_utf8(path) + ": the model has nothing to draw");
+    if (options.up == UpAxis::z) add_root(scene, z_up_to_y_up);
     return scene;
 }
 

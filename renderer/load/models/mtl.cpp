@@ -3,7 +3,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/load/models/line_reader.h"
-#include "renderer/load/models/mtl_maps.h"
 
 #define TINYOBJLOADER_IMPLEMENTATION
 #include <tiny_obj_loader.h>
@@ -64,14 +63,6 @@ glm::vec3 unit_color(const float (&channels)[3]) {
     return {unit_factor(channels[0]), unit_factor(channels[1]), unit_factor(channels[2])};
 }
 
-/// OBJ's V runs up the image.
-TextureTransform flipped_transform(const tinyobj::texture_option_t& options) {
-    TextureTransform transform;
-    transform.scale = {options.scale[0], options.scale[1]};
-    transform.offset = {options.origin_offset[0], 1 - options.scale[1] - options.origin_offset[1]};
-    return transform;
-}
-
 } // namespace
 
 void MaterialLibrary::read(std::string_view text, const Path& path) {
@@ -94,21 +85,24 @@ Id<Material> MaterialLibrary::material(const std::string& name) {
     const auto found = definitions_.find(name);
     if (found == definitions_.end()) return {};
     Definition& definition = found->second;
-    if (!definition.id) definition.id = model_.scene.materials.add(convert(definition));
+    if (!definition.id) definition.id = materials_.add(convert(definition), definition.path);
     return definition.id;
 }
 
-Material MaterialLibrary::convert(Definition& definition) {
+ClassicMaterial MaterialLibrary::convert(Definition& definition) {
     const tinyobj::material_t source = parse_statements(definition.statements);
     const auto states = [&](const char* keyword) { return definition.places.contains(keyword); };
     const auto texture = [&](const char* keyword, const std::string& file, const tinyobj::texture_option_t& options) {
         std::optional<TextureUse> use;
         if (file.empty() || !states(keyword)) return use;
-        Texture added{model_.image(file, definition.path, definition.places[keyword], files_)};
+        Texture added{model_.image(file, definition.path, definition.places[keyword])};
         if (options.clamp) added.sampler.wrap_u = added.sampler.wrap_v = Wrap::clamp;
-        return use = {model_.scene.textures.add(added), 0, flipped_transform(options)};
+        return use = {model_.scene.textures.add(added), 0,
+                      flipped_transform({options.scale[0], options.scale[1]},
+                                        {options.origin_offset[0], options.origin_offset[1]})};
     };
-    Material material = plain_material();
+    ClassicMaterial classic{plain_material()};
+    Material& material = classic.material;
     const auto map = [&](Map role, const char* keyword, const std::string& file, const auto& options) {
         const auto use = texture(keyword, file, options);
         if (use) material.maps[role] = *use;
@@ -133,30 +127,18 @@ Material MaterialLibrary::convert(Definition& definition) {
         material.normal_scale = source.bump_texopt.bump_multiplier;
 
     const bool has_specular_map = map(Map::specular_color, "map_ks", source.specular_texname, source.specular_texopt);
-    definition.roughness_map = texture("map_pr", source.roughness_texname, source.roughness_texopt);
-    definition.metallic_map = texture("map_pm", source.metallic_texname, source.metallic_texopt);
-    if (definition.roughness_map || states("pr"))
-        material.roughness = definition.roughness_map ? 1 : unit_factor(source.roughness);
+    classic.roughness_map = texture("map_pr", source.roughness_texname, source.roughness_texopt);
+    classic.metallic_map = texture("map_pm", source.metallic_texname, source.metallic_texopt);
+    if (states("pr"))
+        material.roughness = unit_factor(source.roughness);
     else if (states("ks") && unit_color(source.specular) == glm::vec3(0) && !has_specular_map)
         material.roughness = 1;
-    else if (states("ns")) // a Phong exponent n matches a microfacet width of sqrt(2 / (n + 2))
-        material.roughness = std::pow(2 / (std::max(source.shininess, 0.0F) + 2), 0.25F);
-    material.metallic = definition.metallic_map ? 1 : unit_factor(source.metallic);
+    else if (states("ns"))
+        material.roughness = roughness_of_phong(source.shininess);
+    material.metallic = unit_factor(source.metallic);
     material.clearcoat = unit_factor(source.clearcoat_thickness);
     material.clearcoat_roughness = unit_factor(source.clearcoat_roughness);
-    return material;
-}
-
-void MaterialLibrary::finish() {
-    model_.images.decode();
-    MtlMaps maps(model_);
-    for (auto& [name, definition] : definitions_) {
-        if (!definition.id) continue;
-        Material& material = model_.scene.materials[definition.id];
-        maps.settle_opacity(material, definition.path);
-        maps.settle_bump(material, definition.path);
-        maps.pack(material, definition.roughness_map, definition.metallic_map, definition.path);
-    }
+    return classic;
 }
 
 } // namespace frameproof

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "renderer/load/models/plain_model.h"
+#include "renderer/load/models/classic_materials.h"
 
 namespace frameproof {
 
 /// The MTL files of an OBJ model, as metallic-roughness materials.
 class MaterialLibrary {
 public:
-    MaterialLibrary(PlainModel& model, const FileReader& files) : model_(model), files_(files) {}
+    explicit MaterialLibrary(PlainModel& model) : model_(model), materials_(model) {}
 
     void read(std::string_view text, const Path& path);
     /// Adds a material to the scene, once. None when no file defines it.
     Id<Material> material(const std::string& name);
     /// Decodes the images, and settles what depends on their pixels.
-    void finish();
+    void finish() { materials_.finish(); }
 
 private:
     struct Definition {
@@ -21,14 +21,12 @@ private:
         std::string statements;                    // checked, and as tinyobjloader spells them
         std::map<std::string, std::string> places; // "FILE:LINE" of each statement, by its keyword in lower case
         Id<Material> id;
-        std::optional<TextureUse> roughness_map;
-        std::optional<TextureUse> metallic_map;
     };
 
-    Material convert(Definition& definition);
+    ClassicMaterial convert(Definition& definition);
 
     PlainModel& model_;
-    const FileReader& files_;
+    ClassicMaterials materials_;
     std::map<std::string, Definition> definitions_;
 };
 

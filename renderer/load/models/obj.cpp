@@ -1,6 +1,8 @@
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/load/models/common/named_file.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/line_reader.h"
 #include "renderer/load/models/mtl.h"
@@ -16,27 +18,29 @@ namespace {
 
 class ObjLoader {
 public:
-    ObjLoader(std::string_view text, const Path& path, const FileReader& files)
-        : path_(path), files_(files), lines_(text, path, LineReader::Dialect::wavefront),
+    ObjLoader(std::string_view text, const Path& path, const FileReader& files, const ModelOptions& options)
+        : lines_(text, path, LineReader::Dialect::wavefront), model_(path, files, options),
           triangulator_([this](uint64_t steps) { model_.budget.triangulation.spend(steps, lines_); }) {}
 
     Scene load() {
         while (lines_.next_line()) read_statement(lines_.keyword());
         std::vector<ObjGeometry::Batch> batches = geometry_.finish();
 
-        MaterialLibrary library(model_, files_);
-        if (material_names_.size() > 1)
-            for (const auto& [name, where] : library_names_) {
-                const auto [path, text] = read_named_file(name, path_, where, files_);
-                model_.budget.bytes.spend(text.size(), lines_);
-                library.read(text, path);
-            }
+        MaterialLibrary library(model_);
+        bool has_libraries = !library_names_.empty();
+        for (const Mention& mention : library_names_) {
+            if (material_names_.size() > 1)
+                has_libraries &= read_library(library, mention);
+            else
+                warn(format_text("{}: '{}' is never used, since no 'usemtl' names a material", mention.where,
+                                 mention.name));
+        }
         std::map<size_t, Id<Material>> materials{{0, {}}};
         for (const ObjGeometry::Batch& batch : batches) {
             const auto [entry, is_new] = materials.try_emplace(batch.material);
             const auto& [name, where] = material_names_[batch.material];
             if (is_new) entry->second = library.material(name);
-            if (is_new && !entry->second && !library_names_.empty())
+            if (is_new && !entry->second && has_libraries)
                 warn(format_text("{}: no material library defines '{}'; drawing it plain", where, name));
         }
         library.finish();
@@ -49,6 +53,20 @@ private:
         std::string name;
         std::string where;
     };
+
+    /// Whether the file was there.
+    bool read_library(MaterialLibrary& library, const Mention& mention) {
+        NamedFile file;
+        try {
+            file = read_named_file(unquoted(mention.name), model_.path, model_.files);
+        } catch (const InputError& error) {
+            model_.options.tolerate(format_text("{}: {}", mention.where, error.what()), "draws its materials plain");
+            return false;
+        }
+        model_.budget.bytes.spend(file.bytes.size(), lines_);
+        library.read(file.bytes, file.path);
+        return true;
+    }
 
     void read_statement(std::string_view keyword) {
         if (keyword == "v") return read_position();
@@ -162,8 +180,6 @@ private:
         }
     }
 
-    const Path& path_;
-    const FileReader& files_;
     LineReader lines_;
     PlainModel model_;
     Quota listed_{limits::scene_vertices, "positions, normals and texture coordinates"};
@@ -184,8 +200,8 @@ private:
 
 } // namespace
 
-Scene parse_obj(std::string_view text, const Path& path, const FileReader& files) {
-    return ObjLoader(text, path, files).load();
+Scene parse_obj(std::string_view text, const Path& path, const FileReader& files, const ModelOptions& options) {
+    return ObjLoader(text, path, files, options).load();
 }
 
 } // namespace frameproof

@@ -1,8 +1,9 @@
 #include "renderer/load/models/plain_model.h"
 
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/values.h"
 #include "renderer/image/color.h"
+#include "renderer/load/models/common/named_file.h"
 #include "renderer/load/models/common/normals.h"
 #include "renderer/scene/mesh_tools.h"
 
@@ -16,24 +17,31 @@ glm::vec3 PlainModel::local(const glm::dvec3& position) {
     return glm::clamp(position - *origin_, double{-FLT_MAX}, double{FLT_MAX});
 }
 
-Id<Image> PlainModel::image(std::string_view name, const Path& referrer, std::string_view where,
-                            const FileReader& files) {
+Id<Image> PlainModel::image(std::string_view name, const Path& referrer, std::string_view where, bool look_beside) {
     Id<Image>& id = image_ids_[{referrer, std::string(name)}];
     if (id) return id;
-    auto [path, bytes] = read_named_file(name, referrer, where, files);
-    return id = images.add(std::move(bytes), format_text("{}: {}", where, to_utf8(path)));
+    return id = images.add([&]() -> ImageQueue::Source {
+        NamedFile file = blame(where, [&] { return read_named_file(unquoted(name), referrer, files, look_beside); });
+        return {std::move(file.bytes), format_text("{}: {}", where, to_utf8(file.path))};
+    });
+}
+
+Part PlainModel::make_part(Mesh mesh, Id<Material> material) {
+    if (!material) {
+        const bool colored = !mesh.vertices.colors.empty();
+        Id<Material>& plain = plain_materials_[colored ? 1 : 0];
+        if (!plain) plain = scene.materials.add(colored ? plain_material() : default_material(options));
+        material = plain;
+    }
+    const auto& maps = scene.materials[material].maps;
+    repair_normals(mesh);
+    if (const auto normal = maps.find(Map::normal); normal != maps.end())
+        generate_tangents(mesh, normal->second.uv_set);
+    return {scene.meshes.add(std::move(mesh)), material};
 }
 
 void PlainModel::add(Mesh mesh, Id<Material> material) {
-    if (mesh.vertices.positions.empty()) return;
-    repair_normals(mesh);
-    if (!material) {
-        Material plain = plain_material();
-        if (mesh.vertices.colors.empty()) plain.base_color = {0.5F, 0.5F, 0.5F, 1};
-        material = scene.materials.add(std::move(plain));
-    }
-    if (scene.materials[material].maps.contains(Map::normal)) generate_tangents(mesh);
-    parts_.push_back({scene.meshes.add(std::move(mesh)), material});
+    if (!mesh.vertices.positions.empty()) parts_.push_back(make_part(std::move(mesh), material));
 }
 
 Scene PlainModel::finish() {
@@ -45,26 +53,8 @@ Scene PlainModel::finish() {
     return std::move(scene);
 }
 
-std::pair<Path, std::string> read_named_file(std::string_view name, const Path& referrer, std::string_view where,
-                                             const FileReader& files) {
-    if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    const bool from_a_root = name.starts_with('/') || name.find(":\\") == 1 || name.find(":/") == 1;
-    try {
-        Path path = FileReader::resolve(referrer, name);
-        std::error_code unreadable; // reading the file reports it
-        if (from_a_root && !std::filesystem::exists(path, unreadable)) path = referrer.parent_path() / path.filename();
-        return {path, files.read(path)};
-    } catch (const InputError& error) {
-        throw InputError(format_text("{}: {}", where, error.what()));
-    }
-}
-
-Material plain_material() {
-    Material material;
-    material.metallic = 0;
-    material.roughness = 0.6F;
-    material.state.cull = Cull::none;
-    return material;
+std::string_view unquoted(std::string_view name) {
+    return name.size() > 2 && name.front() == '"' && name.back() == '"' ? name.substr(1, name.size() - 2) : name;
 }
 
 glm::vec4 vertex_color(const glm::dvec3& srgb) {

@@ -36,8 +36,8 @@ void decode_colors(std::vector<glm::vec4>& colors, bool whole_numbers) {
 
 class PlyLoader {
 public:
-    PlyLoader(std::string_view bytes, const Path& path, const FileReader& files)
-        : path_(path), files_(files), reader_(bytes, path),
+    PlyLoader(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options)
+        : reader_(bytes, path), model_(path, files, options),
           triangulator_([this](uint64_t steps) { model_.budget.triangulation.spend(steps, reader_); }) {}
 
     Scene load() {
@@ -177,15 +177,13 @@ private:
         const std::vector<std::string>& names = reader_.texture_files();
         if (names.empty() || mesh_.vertices.uvs[0].empty()) return {};
         if (names.size() > 1) reader_.fail(format_text("it names {} textures; only one is supported", names.size()));
-        const Id<Image> image = model_.image(names.front(), path_, to_utf8(path_) + ": TextureFile", files_);
+        const Id<Image> image = model_.image(names.front(), model_.path, to_utf8(model_.path) + ": TextureFile");
         mesh_.vertices.colors.clear(); // scanners store the same colours in both
         Material material = plain_material();
         material.maps[Map::base_color].texture = model_.scene.textures.add({image});
         return model_.scene.materials.add(std::move(material));
     }
 
-    const Path& path_;
-    const FileReader& files_;
     PlyReader reader_;
     PlainModel model_;
     Triangulator triangulator_;
@@ -198,8 +196,8 @@ private:
 
 } // namespace
 
-Scene parse_ply(std::string_view bytes, const Path& path, const FileReader& files) {
-    return PlyLoader(bytes, path, files).load();
+Scene parse_ply(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
+    return PlyLoader(bytes, path, files, options).load();
 }
 
 } // namespace frameproof

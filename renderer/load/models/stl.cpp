@@ -101,8 +101,8 @@ Mesh read_text_stl(std::string_view text, const Path& path, PlainModel& model) {
 
 } // namespace
 
-Scene parse_stl(std::string_view bytes, const Path& path) {
-    PlainModel model;
+Scene parse_stl(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
+    PlainModel model(path, files, options);
     model.add(is_binary_stl(bytes) ? read_binary_stl(bytes, path, model) : read_text_stl(bytes, path, model));
     return model.finish();
 }

@@ -104,17 +104,20 @@ void keep_animation(Scene& model, const std::optional<std::string>& name, const 
 
 Recipe model_recipe(Properties& in) {
     const FileName file = in.required("file", File{}, "Relative to the scene file");
-    const ModelChoice choice{in.optional("scene", Text{}, "A scene of a glTF file, by name or index"),
-                             in.optional("variant", Text{}, "A material variant, by name or index")};
+    const auto scene = in.optional("scene", Text{}, "A scene of a glTF file, by name or index");
+    const auto variant = in.optional("variant", Text{}, "A material variant, by name or index");
     const auto animation = in.optional(
         "animation", Text{}, "The one that plays with time, by name or index, or `none`; by default the first");
     const auto material =
         in.optional("material", in.reference(Family::material), "Replaces every material of the model");
     return
         [=, placement = read_placement(in), animation_source = in.source("animation")](Assembly& assembly) -> Product {
-            if (!is_model_file(file.path)) file.source.fail("expected a model: .gltf, .glb, .obj, .stl or .ply");
+            if (!is_model_file(file.path)) file.source.fail("expected a model: " + model_extensions());
+            ModelOptions options = ModelOptions::from(assembly.settings);
+            options.scene = scene;
+            options.variant = variant;
             const auto model = std::make_shared<Scene>();
-            blame(file.source, [&] { *model = load_model(file.path, assembly.files(), choice); });
+            blame(file.source, [&] { *model = load_model(file.path, assembly.files(), options); });
             model->file = file.path;
             keep_animation(*model, animation, animation_source);
             assembly.charge(cost_of_assets(*model), file.source);

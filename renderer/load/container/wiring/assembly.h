@@ -46,6 +46,7 @@ public:
     Id<Image> image(const values::FileName& file);
 
     Scene scene;
+    Settings settings; // the file's own, under the command's
 
     // What is settled only when the whole scene is known.
     Id<Material> default_material;

@@ -15,23 +15,57 @@ void ImageQueue::Encoded::fail(std::string_view cause) const {
     throw InputError(format_text("{}: {}", name, cause));
 }
 
-Id<Image> ImageQueue::add(std::string bytes, std::string name) {
-    Encoded image{std::move(bytes), std::move(name), scene_.images.add({})};
+Id<Image> ImageQueue::add(const std::function<Source()>& fetch) {
+    Encoded image{{}, scene_.images.add({})};
+    Size size;
+    try {
+        image = {fetch(), image.id};
+        size = image_size(image.bytes, image.name);
+    } catch (const InputError& error) {
+        leave_out(image.id, error.what());
+        return image.id;
+    }
     budget_.bytes.spend(image.bytes.size(), image);
-    budget_.texture_pixels.spend(image_size(image.bytes, image.name).area(), image);
+    budget_.texture_pixels.spend(size.area(), image);
     return waiting_.emplace_back(std::move(image)).id;
+}
+
+void ImageQueue::leave_out(Id<Image> id, std::string_view fault) {
+    options_.tolerate(fault, "leaves the texture out");
+    scene_.images[id] = Image({1, 1}, {255, 255, 255, 255}); // it keeps its place in the table
+    left_out_.insert(id);
+}
+
+bool ImageQueue::is_left_out(const TextureUse& use) const {
+    return left_out_.contains(scene_.textures[use.texture].image);
 }
 
 void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job) {
     std::stable_sort(waiting_.begin(), waiting_.end(),
                      [](const Encoded& a, const Encoded& b) { return a.bytes.size() > b.bytes.size(); });
+    std::vector<std::string> faults(waiting_.size());
     parallel_for(waiting_.size() + job_count, [&](size_t index) {
         if (index >= waiting_.size()) return job(index - waiting_.size());
         const TimedPhase phase("decode textures");
-        const Encoded image = std::move(waiting_[index]);
-        scene_.images[image.id] = decode_image(image.bytes, image.name);
+        Encoded& image = waiting_[index];
+        try {
+            scene_.images[image.id] = decode_image(std::exchange(image.bytes, {}), image.name);
+        } catch (const InputError& error) {
+            faults[index] = error.what();
+        }
     });
+    for (size_t index = 0; index < faults.size(); ++index)
+        if (!faults[index].empty()) leave_out(waiting_[index].id, faults[index]);
     waiting_.clear();
+
+    for (Material& material : scene_.materials)
+        std::erase_if(material.maps, [&](const auto& entry) {
+            if (!is_left_out(entry.second)) return false;
+            // These factors are 1 only to let the map through.
+            if (entry.first == Map::emissive) material.emissive = {};
+            if (entry.first == Map::metallic_roughness) material.metallic = 0;
+            return true;
+        });
 }
 
 } // namespace frameproof

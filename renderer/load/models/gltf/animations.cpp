@@ -1,28 +1,13 @@
 #include "renderer/load/models/gltf/animations.h"
 
 #include "renderer/core/format.h"
+#include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/gltf/accessor.h"
-
-#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
 
 namespace frameproof::gltf {
 namespace {
-
-/// glTF forbids a matrix on an animated node, but older exporters write one.
-void replace_matrix_with_transform(Node& node) {
-    if (!node.matrix) return;
-    glm::dmat3 axes(*node.matrix);
-    const double sign = glm::determinant(axes) < 0 ? -1 : 1;
-    for (int axis = 0; axis < 3; ++axis) {
-        node.transform.scale[axis] = sign * glm::length(axes[axis]);
-        if (node.transform.scale[axis] != 0) axes[axis] /= node.transform.scale[axis];
-    }
-    node.transform.rotation = glm::normalize(glm::quat_cast(axes));
-    node.transform.translation = (*node.matrix)[3];
-    node.matrix.reset();
-}
 
 /// `weight_count` is the number of morph targets, for a channel of weights.
 void read_keys(Asset& asset, const Field& sampler, Channel& channel, size_t weight_count) {
@@ -60,7 +45,7 @@ std::optional<Channel> read_channel(Asset& asset, Scene& scene, const Hierarchy&
     channel.property = static_cast<Channel::Property>(target.at("path").choice(properties));
     Node& node = scene.nodes[channel.node];
     if (channel.property != Channel::Property::weights)
-        replace_matrix_with_transform(node);
+        replace_matrix_with_transform(node); // glTF forbids a matrix here, but older exporters write one
     else if (node.weights.empty())
         return std::nullopt;
     read_keys(asset, item_of(animation.find("samplers"), "samplers", field.at("sampler")), channel,

@@ -16,8 +16,9 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
     return {Field(reference.document(), (*items)[index]), index};
 }
 
-Asset::Asset(const Chunks& chunks, const Path& path, const FileReader& files)
-    : document_{path, parse_json(chunks.json, to_utf8(path))}, binary_chunk_(chunks.binary), files_(files) {
+Asset::Asset(const Chunks& chunks, const Path& path, const FileReader& files, const ModelOptions& options)
+    : document_{path, parse_json(chunks.json, to_utf8(path))}, binary_chunk_(chunks.binary), files_(files),
+      options_(options) {
     check_version_and_extensions(root()); // first, since glTF 1.0 has objects in place of lists
     buffers_ = std::vector<LazyBytes>(items_of(root(), "buffers").size());
     decompressed_views_ = std::vector<LazyBytes>(items_of(root(), "bufferViews").size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/load/models/common/budget.h"
+#include "renderer/load/models/common/model_options.h"
 #include "renderer/load/models/gltf/fields.h"
 #include "renderer/load/models/gltf/glb.h"
 
@@ -20,11 +21,12 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
 class Asset {
 public:
     /// The chunks' bytes must outlive it.
-    Asset(const Chunks& chunks, const Path& path, const FileReader& files);
+    Asset(const Chunks& chunks, const Path& path, const FileReader& files, const ModelOptions& options);
 
     [[nodiscard]] Field root() const { return document_.root(); }
     [[nodiscard]] const Path& path() const { return document_.path; }
     [[nodiscard]] const FileReader& files() const { return files_; }
+    [[nodiscard]] const ModelOptions& options() const { return options_; }
     /// An item of a top-level list, such as "nodes".
     [[nodiscard]] Item item(std::string_view list, const Field& reference) const;
 
@@ -46,6 +48,7 @@ private:
     Document document_;
     std::optional<std::string_view> binary_chunk_;
     const FileReader& files_;
+    const ModelOptions& options_;
     std::vector<LazyBytes> buffers_;
     std::vector<LazyBytes> decompressed_views_;
 };

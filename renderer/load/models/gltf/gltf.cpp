@@ -35,11 +35,11 @@ void add_cameras(const Asset& asset, Scene& scene, const Hierarchy& hierarchy, s
     for (auto& [index, camera] : ordered) scene.cameras.add(std::move(camera));
 }
 
-Scene read_scene(Asset& asset, const ModelChoice& choice) {
+Scene read_scene(Asset& asset) {
     Scene scene;
     Hierarchy hierarchy(asset, scene);
-    Meshes meshes(asset, scene, choice.variant);
-    const std::vector<Item> shown = hierarchy.add_scene(choice.scene);
+    Meshes meshes(asset, scene);
+    const std::vector<Item> shown = hierarchy.add_scene(asset.options().scene);
     for (const Item& item : shown) {
         Node& node = scene.nodes[hierarchy.find(item.index)];
         if (item.find("mesh")) attach_mesh(asset, scene, meshes, item, node);
@@ -56,9 +56,9 @@ Scene read_scene(Asset& asset, const ModelChoice& choice) {
 } // namespace
 } // namespace gltf
 
-Scene parse_gltf(std::string_view bytes, const Path& path, const FileReader& files, const ModelChoice& choice) {
-    gltf::Asset asset(gltf::split_chunks(bytes, path), path, files);
-    return gltf::read_scene(asset, choice);
+Scene parse_gltf(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
+    gltf::Asset asset(gltf::split_chunks(bytes, path), path, files, options);
+    return gltf::read_scene(asset);
 }
 
 } // namespace frameproof

@@ -6,7 +6,7 @@ namespace {
 class Gltf : public testing::Test {
 protected:
     Gltf() { model.triangle(); }
-    Scene load(std::string_view members, const ModelChoice& choice = {}) const {
+    Scene load(std::string_view members, const ModelOptions& choice = {}) const {
         return model.load(format_text("{},{}", TestModel::one_primitive(), members), choice);
     }
 
@@ -31,7 +31,7 @@ TEST_F(Gltf, FollowsAChainTooDeepForRecursion) {
 TEST_F(Gltf, ShowsOnlyTheChosenScene) {
     const std::string_view members = R"("nodes":[{"mesh":0,"translation":[1,0,0]},{"mesh":0,"translation":[2,0,0]}],
         "scene":1,"scenes":[{"name":"day","nodes":[0]},{"name":"night","nodes":[1]}])";
-    const auto shown = [&](const ModelChoice& choice) {
+    const auto shown = [&](const ModelOptions& choice) {
         const Scene scene = load(members, choice);
         EXPECT_EQ(scene.nodes.size(), 1U);
         return scene.nodes[{0}].transform.translation.x;

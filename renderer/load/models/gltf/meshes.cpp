@@ -2,6 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/load/models/common/plain_material.h"
 
 #include <algorithm>
 
@@ -14,8 +15,9 @@ std::vector<float> morph_weights(const Field& owner, size_t target_count) {
     return weights;
 }
 
-Meshes::Meshes(Asset& asset, Scene& scene, const std::optional<std::string>& variant)
-    : asset_(asset), scene_(scene), images_(scene, asset.budget), textures_(asset, scene, images_) {
+Meshes::Meshes(Asset& asset, Scene& scene)
+    : asset_(asset), scene_(scene), images_(scene, asset.budget, asset.options()), textures_(asset, scene, images_) {
+    const std::optional<std::string>& variant = asset.options().variant;
     if (!variant) return;
     const auto variants = extension(asset.root(), "KHR_materials_variants");
     variant_ =
@@ -32,7 +34,7 @@ const Meshes::KnownMesh& Meshes::mesh(const Item& item) {
             ++skipped;
             continue;
         }
-        const KnownMaterial known = material(material_reference(primitive));
+        const KnownMaterial known = material(primitive);
         waiting_.push_back({primitive, known.needs, scene_.meshes.add({})});
         entry->second.parts.push_back({waiting_.back().id, known.id});
         target_count = std::max(target_count, items_of(primitive, "targets").size());
@@ -52,11 +54,14 @@ std::optional<Field> Meshes::material_reference(const Field& primitive) const {
     return primitive.find("material");
 }
 
-Meshes::KnownMaterial Meshes::material(const std::optional<Field>& reference) {
+Meshes::KnownMaterial Meshes::material(const Field& primitive) {
+    const auto reference = material_reference(primitive);
     const auto item = reference ? std::optional(asset_.item("materials", *reference)) : std::nullopt;
-    const auto [entry, is_new] = materials_.try_emplace(item ? item->index : SIZE_MAX);
+    const bool painted = !item && asset_.options().color && !primitive.at("attributes").find("COLOR_0");
+    const auto [entry, is_new] = materials_.try_emplace(item ? item->index : painted ? SIZE_MAX - 1 : SIZE_MAX);
     if (is_new) {
         ReadMaterial read = item ? read_material(*item, textures_) : ReadMaterial();
+        if (painted) read.material = default_material(asset_.options());
         entry->second = {scene_.materials.add(std::move(read.material)), read.needs};
     }
     return entry->second;

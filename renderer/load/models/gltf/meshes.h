@@ -15,7 +15,7 @@ public:
         std::vector<float> weights;
     };
 
-    Meshes(Asset& asset, Scene& scene, const std::optional<std::string>& variant);
+    Meshes(Asset& asset, Scene& scene);
 
     const KnownMesh& mesh(const Item& item);
     /// Reads the geometry and decodes the images, on all cores. Removes the parts that turn out to be empty.
@@ -33,7 +33,7 @@ private:
     };
 
     [[nodiscard]] std::optional<Field> material_reference(const Field& primitive) const;
-    KnownMaterial material(const std::optional<Field>& reference);
+    KnownMaterial material(const Field& primitive);
 
     Asset& asset_;
     Scene& scene_;

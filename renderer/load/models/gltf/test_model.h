@@ -50,7 +50,7 @@ public:
         const std::string chunks = word(text.size()) + "JSON" + text + word(binary_.size()) + "BIN" + '\0' + binary_;
         return "glTF" + word(2) + word(chunks.size() + 12) + chunks;
     }
-    [[nodiscard]] Scene load(std::string_view members, const ModelChoice& choice = {}) const {
+    [[nodiscard]] Scene load(std::string_view members, const ModelOptions& choice = {}) const {
         return parse_model(glb(json(members)), "test.glb", {}, choice);
     }
     /// The mesh of one primitive with these members.

@@ -59,12 +59,14 @@ Id<Image> Textures::image(const Field& reference) {
     const auto [entry, is_new] = images_.try_emplace(item.index);
     if (!is_new) return entry->second;
 
-    std::string name = format_text("{}: images[{}]", to_utf8(asset_.path()), item.index);
-    if (const auto view = item.find("bufferView"))
-        return entry->second = queue_.add(std::string(asset_.view_bytes(asset_.item("bufferViews", *view))), name);
-    const Field uri = item.at("uri");
-    if (!uri.text().starts_with("data:")) name += ": " + uri.text();
-    return entry->second = queue_.add(read_uri(uri, asset_.files()), name);
+    return entry->second = queue_.add([&]() -> ImageQueue::Source {
+        std::string name = format_text("{}: images[{}]", to_utf8(asset_.path()), item.index);
+        if (const auto view = item.find("bufferView"))
+            return {std::string(asset_.view_bytes(asset_.item("bufferViews", *view))), name};
+        const Field uri = item.at("uri");
+        if (!uri.text().starts_with("data:")) name += ": " + uri.text();
+        return {read_uri(uri, asset_.files()), name};
+    });
 }
 
 } // namespace frameproof::gltf

@@ -1,7 +1,8 @@
 #include "renderer/load/models/gltf/uri.h"
 
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/values.h"
+#include "renderer/load/models/common/named_file.h"
 
 #include <array>
 #include <charconv>
@@ -57,11 +58,7 @@ std::string read_uri(const Field& uri, const FileReader& files) {
     }
     const std::string name = percent_decoded(text);
     if (name.empty() || name.find('\0') != std::string::npos) uri.fail("this is not the name of a file");
-    try {
-        return files.read(FileReader::resolve(uri.document().path, name));
-    } catch (const InputError& error) {
-        uri.fail(error.what());
-    }
+    return blame(uri, [&] { return read_named_file(name, uri.document().path, files).bytes; });
 }
 
 } // namespace frameproof::gltf

@@ -1,4 +1,4 @@
-#include "renderer/load/models/mtl_maps.h"
+#include "renderer/load/models/classic_materials.h"
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
@@ -34,11 +34,37 @@ Rgba8 normal_of_heights(const Image& heights, int x, int y) {
 
 } // namespace
 
-Id<Image>& MtlMaps::image_of(const TextureUse& use) {
+float roughness_of_phong(float exponent) {
+    return std::pow(2 / (std::max(exponent, 0.0F) + 2), 0.25F);
+}
+
+TextureTransform flipped_transform(glm::vec2 scale, glm::vec2 offset) {
+    return {.offset = {offset.x, 1 - scale.y - offset.y}, .scale = scale};
+}
+
+Id<Material> ClassicMaterials::add(ClassicMaterial classic, const Path& file) {
+    added_.push_back(
+        {model_.scene.materials.add(std::move(classic.material)), classic.roughness_map, classic.metallic_map, file});
+    return added_.back().id;
+}
+
+void ClassicMaterials::finish() {
+    model_.images.decode();
+    for (Added& added : added_) {
+        for (auto* use : {&added.roughness_map, &added.metallic_map})
+            if (*use && model_.images.is_left_out(**use)) use->reset();
+        Material& material = model_.scene.materials[added.id];
+        settle_opacity(material, added.file);
+        settle_bump(material, added.file);
+        pack(material, added.roughness_map, added.metallic_map, added.file);
+    }
+}
+
+Id<Image>& ClassicMaterials::image_of(const TextureUse& use) {
     return model_.scene.textures[use.texture].image;
 }
 
-const MtlMaps::Survey& MtlMaps::survey(Id<Image> id) {
+const ClassicMaterials::Survey& ClassicMaterials::survey(Id<Image> id) {
     const auto [entry, is_new] = surveys_.try_emplace(id);
     Survey& found = entry->second;
     if (!is_new) return found;
@@ -54,8 +80,8 @@ const MtlMaps::Survey& MtlMaps::survey(Id<Image> id) {
     return found;
 }
 
-Id<Image> MtlMaps::derive(const Recipe& recipe, Size size, const Path& file,
-                          const std::function<Rgba8(int, int)>& pixel) {
+Id<Image> ClassicMaterials::derive(const Recipe& recipe, Size size, const Path& file,
+                                   const std::function<Rgba8(int, int)>& pixel) {
     Id<Image>& id = derived_[recipe];
     if (id) return id;
     model_.budget.texture_pixels.spend(size.area(), FilePlace{file});
@@ -65,7 +91,7 @@ Id<Image> MtlMaps::derive(const Recipe& recipe, Size size, const Path& file,
     return id = model_.scene.images.add(std::move(image));
 }
 
-void MtlMaps::settle_opacity(Material& material, const Path& file) {
+void ClassicMaterials::settle_opacity(Material& material, const Path& file) {
     bool blends = material.base_color.a < 1;
     if (const auto opacity = material.maps.find(Map::opacity); opacity != material.maps.end()) {
         Id<Image>& id = image_of(opacity->second);
@@ -89,7 +115,7 @@ void MtlMaps::settle_opacity(Material& material, const Path& file) {
     material.state.depth_write = false;
 }
 
-void MtlMaps::settle_bump(Material& material, const Path& file) {
+void ClassicMaterials::settle_bump(Material& material, const Path& file) {
     const auto bump = material.maps.find(Map::normal);
     if (bump == material.maps.end()) return;
     Id<Image>& id = image_of(bump->second);
@@ -99,9 +125,11 @@ void MtlMaps::settle_bump(Material& material, const Path& file) {
                 [&](int x, int y) { return normal_of_heights(heights, x, y); });
 }
 
-void MtlMaps::pack(Material& material, const std::optional<TextureUse>& roughness,
-                   const std::optional<TextureUse>& metallic, const Path& file) {
+void ClassicMaterials::pack(Material& material, const std::optional<TextureUse>& roughness,
+                            const std::optional<TextureUse>& metallic, const Path& file) {
     if (!roughness && !metallic) return;
+    if (roughness) material.roughness = 1;
+    if (metallic) material.metallic = 1;
     const TextureUse use = roughness ? *roughness : *metallic;
     const Id<Image> green = roughness ? image_of(*roughness) : Id<Image>();
     const Id<Image> blue = metallic ? image_of(*metallic) : Id<Image>();

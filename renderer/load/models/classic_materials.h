@@ -6,11 +6,35 @@
 
 namespace frameproof {
 
-/// Turns MTL's maps into glTF's. MTL does not say what kind a map is, so its decoded pixels decide.
-/// In each of these, `file` is the MTL file, for messages.
-class MtlMaps {
+/// A material as MTL, FBX and COLLADA state it.
+struct ClassicMaterial {
+    Material material;
+    std::optional<TextureUse> roughness_map;
+    std::optional<TextureUse> metallic_map;
+};
+
+/// A Phong exponent n matches a microfacet width of sqrt(2 / (n + 2)).
+float roughness_of_phong(float exponent);
+/// A map's placement in a format whose V runs up the image.
+TextureTransform flipped_transform(glm::vec2 scale, glm::vec2 offset);
+
+/// Turns their maps into glTF's. These formats do not say what kind a map is, so its decoded pixels decide.
+class ClassicMaterials {
 public:
-    explicit MtlMaps(PlainModel& model) : model_(model) {}
+    explicit ClassicMaterials(PlainModel& model) : model_(model) {}
+
+    /// Adds it to the scene. `file` defines it, and is for messages.
+    Id<Material> add(ClassicMaterial classic, const Path& file);
+    /// Decodes the images, and settles what depends on their pixels.
+    void finish();
+
+private:
+    struct Added {
+        Id<Material> id;
+        std::optional<TextureUse> roughness_map;
+        std::optional<TextureUse> metallic_map;
+        Path file;
+    };
 
     /// An opacity map is its alpha channel, or else its grey. One that is nearly all clear or solid cuts out;
     /// any other blends.
@@ -20,7 +44,6 @@ public:
     void pack(Material& material, const std::optional<TextureUse>& roughness, const std::optional<TextureUse>& metallic,
               const Path& file);
 
-private:
     struct Survey {
         bool grey = true;
         bool has_alpha = false;
@@ -34,6 +57,7 @@ private:
     Id<Image> derive(const Recipe& recipe, Size size, const Path& file, const std::function<Rgba8(int, int)>& pixel);
 
     PlainModel& model_;
+    std::vector<Added> added_;
     std::map<Id<Image>, Survey> surveys_;
     std::map<Recipe, Id<Image>> derived_;
 };
