@@ -33,12 +33,14 @@
 #include <deque>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <random>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -557,11 +559,14 @@ private:
         if (mode_ == Mode::off) return nullptr;
         std::string bytes;
         if (const char* failure = times_ ? times_->to_csv(bytes) : screenshot_->to_png(bytes)) return failure;
-        std::ofstream file(output_, std::ios::binary);
-        if (file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush()) return nullptr;
+        const std::filesystem::path partial = std::filesystem::path(output_) += ".tmp";
+        std::ofstream file(partial, std::ios::binary);
+        file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
         file.close();
-        std::error_code ignored;
-        std::filesystem::remove(output_, ignored);
+        std::error_code error;
+        if (file) std::filesystem::rename(partial, output_, error);
+        if (file && !error) return nullptr;
+        std::filesystem::remove(partial, error);
         return "cannot write the file that FRAMEPROOF_OUTPUT names";
     }
 

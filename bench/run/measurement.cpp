@@ -186,6 +186,13 @@ void check_options_apply(const Measurement& measurement, const std::vector<Workl
              "--stable-power change nothing; --warm-up-frames leaves out its first frames");
 }
 
+/// A bare name is a file in the working folder if there is one, and is otherwise looked for on the PATH.
+Path baseline_program(const Measurement& measurement) {
+    const Path program = measurement.against.program.value_or(measurement.program);
+    std::error_code absent;
+    return !program.has_parent_path() && is_regular_file(program, absent) ? "." / program : program;
+}
+
 std::string describe_baseline(const Subject& subject, const Against& against) {
     std::string text = subject.text();
     for (const auto& [name, value] : against.options.entries()) text += format_text(" --{}={}", name, value);
@@ -225,8 +232,7 @@ Outcome measure(const Measurement& measurement, const Launchers& launchers, cons
     if (!measurement.label.empty()) candidate.result().context["label"] = measurement.label;
     Outcome outcome;
     if (against.is_wanted()) {
-        Runner baseline =
-            make_runner(against.program.value_or(measurement.program), others, describe_baseline(other, against));
+        Runner baseline = make_runner(baseline_program(measurement), others, describe_baseline(other, against));
         outcome = measure_against(measurement, baseline, candidate, listener);
     } else {
         outcome = measure_alone(measurement, candidate, std::move(stored), listener);

@@ -22,9 +22,11 @@ protected:
 
     RunReport answer(const Path& program, const RunRequest& request) {
         const std::string name = to_utf8(request.input.stem());
+        programs.insert(to_utf8(program));
         if (name == "broken") throw InputError("broken.glb: cut short");
         if (!request.trial) timed.push_back(request);
         if (name == "hangs" && timed.size() > 3) throw DeviceError("the frame timed out");
+        if (name == "edited" && timed.size() == 3) folder.write("edited.bin", "longer");
         const uint8_t red = name == "red" ? 255 : name == "nearly_black" ? 1 : 0;
         return {.adapter = {.name = adapter},
                 .settings = {{"msaa", std::to_string(request.options.settings().msaa)}},
@@ -33,6 +35,7 @@ protected:
                 .warnings = {"the same in every run"},
                 .picture_hash = std::to_string(red),
                 .png = encode_png(Image({8, 8}, {red, 0, 0, 255})),
+                .files = {folder / (name + ".bin")},
                 .can_busy_wait = can_busy_wait && program != "old"};
     }
 
@@ -40,6 +43,7 @@ protected:
     std::string write(const platform::UserCommand& command, std::string_view extension) {
         started += command.words[0][0];
         if (command.words[0] == "crashes" && started.size() > 4) throw InputError("crashes exited with code 9");
+        if (command.words[0].ends_with("rebuilt") && started.size() == 3) folder.write("rebuilt", "longer");
         if (extension == ".csv") return command.words.at(1);
         return encode_png(Image({8, 8}, {static_cast<uint8_t>(command.words[0] == "red" ? 255 : 0), 0, 0, 255}));
     }
@@ -56,8 +60,27 @@ protected:
     std::string adapter = "GPU";
     bool can_busy_wait = false;
     std::vector<RunRequest> timed;
+    std::set<std::string> programs;
     std::string started; // the first letter of each command
 };
+
+TEST_F(MeasurementTest, AFileOrAProgramThatChangesMeanwhileIsRefused) {
+    folder.write("edited.bin", "short");
+    measurement.input = "edited.gltf";
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"edited.bin: it was changed during"}, [&] { run(); }));
+    EXPECT_EQ(timed.size(), 3U);
+    measurement.command = {to_utf8(folder.write("rebuilt", "short")), "frame_ms\n1\n"};
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"rebuilt: it was changed during"}, [&] { run(); }));
+}
+
+TEST_F(MeasurementTest, ABareProgramNameMeansTheFileInTheWorkingFolder) {
+    measurement.against.program = folder.write("old-fp", "").filename();
+    const Path previous = std::filesystem::current_path();
+    current_path(folder.path());
+    run();
+    current_path(previous);
+    EXPECT_EQ(programs, (std::set<std::string>{"./old-fp", "new"}));
+}
 
 TEST_F(MeasurementTest, BenchmarksTakeTurnsAndWarnOnce) {
     measurement.sweeps = {"msaa=1,4"};

@@ -93,6 +93,9 @@ std::string encode_report(const RunReport& report) {
     if (!report.adapter.runtime.empty()) json.set("runtime", report.adapter.runtime);
     if (!report.adapter.compiler.empty()) json.set("compiler", report.adapter.compiler);
     if (report.can_busy_wait) json.set("can_busy_wait", true);
+    Json::Array files;
+    for (const Path& file : report.files) files.emplace_back(to_utf8(file));
+    if (!files.empty()) json.set("files", std::move(files));
     return std::string(trim(to_json_text(json, false))) + '\n' + report.png;
 }
 
@@ -115,6 +118,8 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
     if (const auto runtime = root.find("runtime")) report.adapter.runtime = runtime->text();
     if (const auto compiler = root.find("compiler")) report.adapter.compiler = compiler->text();
     report.can_busy_wait = root.find("can_busy_wait").has_value();
+    if (const auto files = root.find("files"))
+        for (const Field& file : files->items()) report.files.push_back(utf8_path(file.text()));
     for (const Field& warning : root.at("warnings").items()) report.warnings.push_back(warning.text());
     for (const Field& frame : root.at("frames").items()) report.frames.push_back(read_frame(frame));
     return report;

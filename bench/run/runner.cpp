@@ -73,6 +73,8 @@ void Runner::add_benchmark(Source source, std::string name) {
     const Workload& workload = source.workload;
     for (const Budget& budget : workload.budgets) budgets_.emplace_back(budget).benchmark = name;
     const bool is_command = !workload.command.empty();
+    source.files.add(is_command ? workload.folder / utf8_path(workload.command.front()) : program_);
+    if (!is_command) source.files.add(workload.input);
     result_.benchmarks.push_back(
         {.name = std::move(name),
          .origin = is_command ? Origin::command : Origin::renderer,
@@ -132,6 +134,7 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         if (!report.adapter.runtime.empty()) // version 1.0 reports neither
             result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
         benchmark.picture = report.picture_hash;
+        for (const Path& file : report.files) sources_[index].files.add(file);
         for (const auto& [name, value] : report.measures.entries())
             if (is_counter(name) && name.find('/') != std::string::npos) benchmark.overall.set(name, value);
         benchmark.settings = std::move(report.settings);
@@ -151,7 +154,15 @@ void Runner::use_busy_wait() {
 }
 
 Run Runner::run(size_t index) {
-    const auto& [workload, reported_name, pending] = sources_[index];
+    const FileWatch& files = sources_[index].files;
+    files.refuse_changes(); // an edit explains more than the error that it may cause
+    Run run = next_run(index);
+    files.refuse_changes();
+    return run;
+}
+
+Run Runner::next_run(size_t index) {
+    const auto& [workload, reported_name, pending, files] = sources_[index];
     if (workload.command.empty()) {
         RunReport report = render(index, false);
         return summarise_run(std::move(report.frames), report.measures);

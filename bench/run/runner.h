@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/judge/capture.h"
+#include "bench/run/file_watch.h"
 #include "bench/run/plan.h"
 #include "bench/run/sampler.h"
 #include "renderer/core/error.h"
@@ -49,9 +50,11 @@ private:
         Workload workload;
         std::string reported_name;
         std::shared_ptr<PendingRuns> pending;
+        FileWatch files; // the program, and what it renders
     };
 
     void add_benchmark(Source source, std::string name);
+    Run next_run(size_t index);
     RunReport render(size_t index, bool trial);
     [[nodiscard]] std::vector<NamedRun> run_command(const Workload& workload) const;
     void record_adapter(const AdapterInfo& adapter);

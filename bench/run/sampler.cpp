@@ -140,6 +140,7 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
     const FrameStats first_frame = draw_first_frame(shot, range.first, request.trial, report);
     if (request.trial) {
         report.measures = pass_counter_measures(first_frame);
+        report.files = input.files;
         return report;
     }
 

@@ -41,6 +41,7 @@ struct RunReport {
     std::vector<std::string> warnings;
     std::string picture_hash; // of a trial
     std::string png;          // of a trial
+    std::vector<Path> files;  // of a trial: all that the input was read from
     bool can_busy_wait = false;
 };
 

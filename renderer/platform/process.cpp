@@ -27,7 +27,12 @@ ChildProcess::ChildProcess(ProcessRequest request, Input input) : request_(std::
 ChildProcess::~ChildProcess() = default;
 
 void ChildProcess::refuse(std::string_view cause) const {
-    throw InputError(format_text("{}: cannot run it: {}", to_utf8(request_.program), cause));
+    const std::string name = to_utf8(request_.program);
+    std::error_code absent;
+    const bool lacks_folder =
+        !request_.program.has_parent_path() && is_regular_file(request_.folder / request_.program, absent);
+    throw InputError(format_text("{}: cannot run it: {}{}", name, cause,
+                                 lacks_folder ? "; for the file in the working folder, write ./" + name : ""));
 }
 
 ChildProcess::Wait ChildProcess::wait(std::optional<double> seconds, const std::function<bool()>& done) {

@@ -234,6 +234,10 @@ TEST(Process, AProgramRunsFromAFolderOfAnyName) {
 TEST(Process, AMissingProgramIsNamed) {
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"no-such-program", "cannot run"}, [] { run_process({"no-such-program"}); }));
+    const TempFolder folder;
+    folder.write("my-engine", "");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"write ./my-engine"},
+                           [&] { run_process({.program = "my-engine", .folder = folder.path()}); }));
 }
 
 TEST(Process, TheCacheFolderCanBeMovedOrTurnedOff) {
