@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/gpu/line_pipeline.h"
 #include "renderer/gpu/rules.h"
 
 #include <algorithm>
@@ -94,7 +95,12 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
     std::copy(state.color_formats.begin(), state.color_formats.end(), desc.RTVFormats);
     desc.DSVFormat = state.depth_format;
     desc.SampleDesc = {state.samples, 0};
-    check_created(device_->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(&pipeline)), name);
+    const bool draws_lines =
+        state.topology == D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE || state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME;
+    check_created(draws_lines && state.rasterizer.MultisampleEnable
+                      ? create_line_pipeline(device_, desc, pipeline)
+                      : device_->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(&pipeline)),
+                  name);
     return pipeline;
 }
 

@@ -1,5 +1,7 @@
 #include "renderer/load/container/scene_rendering.h"
 
+#include "renderer/image/color.h"
+
 namespace frameproof {
 namespace {
 
@@ -154,6 +156,15 @@ TEST_F(Pipeline, AWireframeDrawsOnlyEdges) {
     const Image image = render(unlit(R"("color": "#FF0000", "fill": "wireframe")", {0, 0, 0}, 2 * point_at(52, 32).x));
     for (int x = 0; x < side; ++x)
         EXPECT_EQ(image.at(x, 20), x == 12 || x == 20 || x == 52 ? pure_red : pure_black) << x;
+}
+
+TEST_F(Pipeline, AMultisampledLineIsOnePixelWide) {
+    // The right edge lies between two columns. Each is half covered by a line of 1 pixel, and more by one of 1.4.
+    const double width = point_at(52, 32).x + point_at(53, 32).x;
+    const Image image = render(unlit(R"("color": "#FF0000", "fill": "wireframe")", {0, 0, 0}, width), {{"msaa", "4"}});
+    double coverage = 0;
+    for (int x = 48; x < 58; ++x) coverage += from_srgb8(image.at(x, 32).r);
+    EXPECT_NEAR(coverage, 1, 0.02);
 }
 
 /// Whether each comparison passes for a value that is below, equal to and above the stored one.
