@@ -3,12 +3,10 @@
 #include "renderer/core/error.h"
 #include "renderer/platform/system.h"
 
-#include <cstdlib>
-
 int main(int argc, char** argv) {
     frameproof::platform::serve_if_worker(argc, argv, frameproof::compiler_jobs);
     const int code = frameproof::cli::run_program(frameproof::platform::start_program(argc, argv));
     // After a timeout or Ctrl-C a shader may still be running, and the driver's own clean-up would wait for it.
-    if (code != static_cast<int>(frameproof::ExitCode::ok)) std::_Exit(code);
+    if (code != static_cast<int>(frameproof::ExitCode::ok)) frameproof::platform::exit_at_once(code);
     return code;
 }

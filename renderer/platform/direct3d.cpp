@@ -15,7 +15,9 @@ std::string describe(HRESULT result) {
     case 0x887A0001: return "an invalid call (DXGI_ERROR_INVALID_CALL)";
     case 0x887A0004: return "not supported by this adapter (DXGI_ERROR_UNSUPPORTED)";
     case 0x887A0005: return "the device was removed (DXGI_ERROR_DEVICE_REMOVED)";
-    case 0x887A0006: return "the device hung, perhaps on a shader that runs too long (DXGI_ERROR_DEVICE_HUNG)";
+    case 0x887A0006:
+        return "the device hung (DXGI_ERROR_DEVICE_HUNG); Windows resets a GPU whose work takes over 2 s, whatever "
+               "--timeout says, so shorten the shader or use --warp";
     case 0x887A0007: return "the device was reset (DXGI_ERROR_DEVICE_RESET)";
     case 0x887A0020: return "the driver had an internal error (DXGI_ERROR_DRIVER_INTERNAL_ERROR)";
     case 0x887A002D: return "Windows's optional feature Graphics Tools is missing (DXGI_ERROR_SDK_COMPONENT_MISSING)";

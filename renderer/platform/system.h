@@ -11,6 +11,9 @@ namespace frameproof::platform {
 /// request_interrupt(). Returns the arguments after the program's name, in UTF-8.
 std::vector<std::string> start_program(int argc, char** argv);
 
+/// Ends the process with no clean-up but that of start_program().
+[[noreturn]] void exit_at_once(int code);
+
 /// QueryPerformanceCounter on Windows, the monotonic clock on Linux.
 Counter performance_counter();
 

@@ -50,6 +50,13 @@ frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco
 frameproof_find(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer OPTIONAL)
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp OPTIONAL)
 
+# From version 1.3 on, WebP's encoder needs this too, and a static library does not bring it along.
+find_library(SHARPYUV_LIBRARY NAMES sharpyuv libsharpyuv)
+if(FRAMEPROOF_WITH_WEBP AND SHARPYUV_LIBRARY)
+    target_link_libraries(thirdparty::webp INTERFACE ${SHARPYUV_LIBRARY})
+    set_property(GLOBAL APPEND PROPERTY FRAMEPROOF_LINKED_LIBRARIES ${SHARPYUV_LIBRARY})
+endif()
+
 # OpenEXR is several libraries, which only its own package knows. Debian's misses its Python bindings aloud.
 set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 find_package(OpenEXR 3 CONFIG QUIET)
@@ -59,9 +66,11 @@ add_library(thirdparty::openexr INTERFACE IMPORTED GLOBAL)
 target_compile_definitions(thirdparty::openexr INTERFACE FRAMEPROOF_HAS_OPENEXR=$<BOOL:${FRAMEPROOF_WITH_OPENEXR}>)
 if(FRAMEPROOF_WITH_OPENEXR)
     target_link_libraries(thirdparty::openexr INTERFACE OpenEXR::OpenEXR)
-    foreach(part IN ITEMS OpenEXR::OpenEXR OpenEXR::OpenEXRCore OpenEXR::IlmThread OpenEXR::Iex Imath::Imath)
-        get_target_property(library ${part} LOCATION)
-        set_property(GLOBAL APPEND PROPERTY FRAMEPROOF_LINKED_LIBRARIES ${library})
+    foreach(part IN ITEMS OpenEXR::OpenEXR OpenEXR::OpenEXRCore OpenEXR::IlmThread OpenEXR::Iex Imath::Imath openjph)
+        if(TARGET ${part}) # openjph is, from version 3.4 on
+            get_target_property(library ${part} LOCATION)
+            set_property(GLOBAL APPEND PROPERTY FRAMEPROOF_LINKED_LIBRARIES ${library})
+        endif()
     endforeach()
 endif()
 

@@ -24,6 +24,10 @@ std::vector<std::string> start_program(int argc, char** argv) {
     return {argv + std::min(argc, 1), argv + argc};
 }
 
+void exit_at_once(int code) {
+    std::_Exit(code);
+}
+
 Counter performance_counter() {
     constexpr int64_t nanoseconds_per_second = 1'000'000'000;
     const auto now = [] {

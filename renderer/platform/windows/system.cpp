@@ -10,29 +10,28 @@
 
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 
 namespace frameproof::platform {
 namespace {
 
-BOOL WINAPI on_console_event(DWORD event) {
-    static std::atomic<bool> seen;
-    // A second Ctrl-C goes to the default handler, which ends the process at once.
-    if ((event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) || seen.exchange(true)) return FALSE;
-    request_interrupt();
-    return TRUE;
+// The code page belongs to the console, which outlives us. So every way out restores it.
+const UINT original_code_page = GetConsoleOutputCP();
+
+void restore_code_page() {
+    SetConsoleOutputCP(original_code_page);
 }
 
-/// The code page belongs to the console, which outlives us.
-class Utf8Console {
-public:
-    Utf8Console() { SetConsoleOutputCP(CP_UTF8); }
-    Utf8Console(const Utf8Console&) = delete;
-    Utf8Console& operator=(const Utf8Console&) = delete;
-    ~Utf8Console() { SetConsoleOutputCP(previous_); }
-
-private:
-    UINT previous_ = GetConsoleOutputCP();
-};
+BOOL WINAPI on_console_event(DWORD event) {
+    static std::atomic<bool> seen;
+    if ((event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) && !seen.exchange(true)) {
+        request_interrupt();
+        return TRUE;
+    }
+    // A second Ctrl-C goes to the default handler, which ends the process at once.
+    restore_code_page();
+    return FALSE;
+}
 
 /// _isatty would also say yes to NUL.
 bool is_console(DWORD stream) {
@@ -43,7 +42,8 @@ bool is_console(DWORD stream) {
 } // namespace
 
 std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
-    static const Utf8Console console;
+    SetConsoleOutputCP(CP_UTF8);
+    std::atexit(restore_code_page);
     for (FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
     SetConsoleCtrlHandler(on_console_event, TRUE);
     // Nobody is there to dismiss a dialog box.
@@ -57,6 +57,11 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     std::vector<std::string> arguments;
     for (int index = 1; index < count; ++index) arguments.push_back(from_wide(words.get()[index]));
     return arguments;
+}
+
+void exit_at_once(int code) {
+    restore_code_page();
+    std::_Exit(code);
 }
 
 Counter performance_counter() {
