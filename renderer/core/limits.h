@@ -9,7 +9,8 @@ namespace frameproof::limits {
 inline constexpr uint64_t file_bytes = uint64_t{2} << 30;
 inline constexpr int image_side = 16384;
 inline constexpr uint64_t image_pixels = uint64_t{16384} * 8192;
-inline constexpr size_t channels = 1024; // of an EXR or .npy file
+inline constexpr int texture_layers = 2048; // of an array, and the sides of a volume, as in Direct3D
+inline constexpr size_t channels = 1024;    // of an EXR or .npy file
 inline constexpr uint64_t scene_texture_pixels = uint64_t{1} << 30;
 inline constexpr uint64_t scene_vertices = 100'000'000;
 inline constexpr uint64_t scene_indices = 300'000'000;

@@ -44,11 +44,22 @@ Descriptors::Descriptors(Device& device, UINT view_capacity)
     : device_(device), views_(device, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, view_capacity),
       samplers_(device, D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE) {}
 
-D3D12_GPU_DESCRIPTOR_HANDLE Descriptors::view_table(std::span<const View> views) {
-    const UINT first = views_.allocate(static_cast<UINT>(views.size()));
-    for (UINT index = 0; index < views.size(); ++index)
-        std::visit([&](const auto& view) { write(view, views_.cpu(first + index)); }, views[index]);
-    return views_.gpu(first);
+void Descriptors::add_view(const View& view) {
+    std::visit([&](const auto& one) { write(one, views_.cpu(views_.allocate(1))); }, view);
+}
+
+void Descriptors::add_null_view(D3D_SRV_DIMENSION dimension, bool writable) {
+    const D3D12_CPU_DESCRIPTOR_HANDLE handle = views_.cpu(views_.allocate(1));
+    if (dimension == D3D_SRV_DIMENSION_UNKNOWN || dimension == D3D_SRV_DIMENSION_BUFFEREX)
+        dimension = D3D_SRV_DIMENSION_BUFFER;
+    if (writable) {
+        const D3D12_UNORDERED_ACCESS_VIEW_DESC desc{DXGI_FORMAT_R32_FLOAT, static_cast<D3D12_UAV_DIMENSION>(dimension)};
+        return device_->CreateUnorderedAccessView(nullptr, nullptr, &desc, handle);
+    }
+    const D3D12_SHADER_RESOURCE_VIEW_DESC desc{DXGI_FORMAT_R32G32B32A32_FLOAT,
+                                               static_cast<D3D12_SRV_DIMENSION>(dimension),
+                                               D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
+    device_->CreateShaderResourceView(nullptr, &desc, handle);
 }
 
 D3D12_GPU_DESCRIPTOR_HANDLE Descriptors::sampler_table(std::span<const D3D12_SAMPLER_DESC> samplers) {

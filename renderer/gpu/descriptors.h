@@ -23,6 +23,7 @@ public:
         return {gpu_start_.ptr + UINT64{index} * stride_};
     }
     [[nodiscard]] ID3D12DescriptorHeap* native() const { return heap_.Get(); }
+    [[nodiscard]] UINT used() const { return used_; }
     [[nodiscard]] UINT room() const { return capacity_ - used_; }
 
 private:
@@ -81,7 +82,10 @@ class Descriptors {
 public:
     Descriptors(Device& device, UINT view_capacity);
 
-    D3D12_GPU_DESCRIPTOR_HANDLE view_table(std::span<const View> views);
+    /// Where the next view goes. A table starts there, and holds the views that are then added.
+    [[nodiscard]] D3D12_GPU_DESCRIPTOR_HANDLE next_view() const { return views_.gpu(views_.used()); }
+    void add_view(const View& view);
+    void add_null_view(D3D_SRV_DIMENSION dimension, bool writable);
     /// Equal tables are shared, since a heap holds only 2,048 samplers.
     D3D12_GPU_DESCRIPTOR_HANDLE sampler_table(std::span<const D3D12_SAMPLER_DESC> samplers);
     TargetView target_view(Texture& texture, int mip = 0, std::optional<int> layer = {});

@@ -39,9 +39,8 @@ void check_state(const Program& program, const GraphicsState& state, std::string
         const auto feeds = [&](const D3D12_INPUT_ELEMENT_DESC& element) {
             return to_lower(element.SemanticName) == input.semantic && element.SemanticIndex == input.semantic_index;
         };
-        require(input.semantic == "sv_vertexid" || input.semantic == "sv_instanceid" ||
-                    std::any_of(state.inputs.begin(), state.inputs.end(), feeds),
-                name, "the input layout must feed all that the vertex shader declares, read or not");
+        require(is_generated(input) || std::any_of(state.inputs.begin(), state.inputs.end(), feeds), name,
+                "the input layout must feed all that the vertex shader declares, read or not");
     }
     const bool tests = state.depth_stencil.DepthEnable || state.depth_stencil.StencilEnable;
     require(!tests || state.depth_format != DXGI_FORMAT_UNKNOWN, name, "a depth or stencil test needs a depth buffer");
@@ -82,8 +81,9 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
 
     D3D12_GRAPHICS_PIPELINE_STATE_DESC desc{};
     desc.pRootSignature = program->root_signature();
-    desc.VS = bytecode_of(*program->stages().front());
-    if (program->stages().size() > 1) desc.PS = bytecode_of(*program->stages().back());
+    const std::array by_stage{&desc.PS, &desc.VS, &desc.GS, &desc.HS, &desc.DS};
+    for (const SharedShader& shader : program->stages())
+        *by_stage.at(static_cast<size_t>(shader->stage)) = bytecode_of(*shader);
     // The first serves every target, and is the only one that may name a second source.
     desc.BlendState.RenderTarget[0] = state.blend;
     desc.SampleMask = UINT32_MAX;
@@ -110,6 +110,15 @@ Pipeline PipelineCache::compute(const std::shared_ptr<const Program>& program, s
     const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{program->root_signature(), bytecode_of(*program->stages().front())};
     check_created(device_->CreateComputePipelineState(&desc, IID_PPV_ARGS(&pipeline)), name);
     return pipeline;
+}
+
+ID3D12CommandSignature* PipelineCache::dispatch_signature() {
+    if (dispatch_signature_) return dispatch_signature_.Get();
+    const D3D12_INDIRECT_ARGUMENT_DESC argument{D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH};
+    const D3D12_COMMAND_SIGNATURE_DESC desc{sizeof(D3D12_DISPATCH_ARGUMENTS), 1, &argument, 0};
+    device_.check(device_->CreateCommandSignature(&desc, nullptr, IID_PPV_ARGS(&dispatch_signature_)),
+                  "create a command signature");
+    return dispatch_signature_.Get();
 }
 
 void PipelineCache::trim() {

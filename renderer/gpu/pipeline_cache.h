@@ -8,7 +8,7 @@ namespace frameproof::gpu {
 struct GraphicsState {
     GraphicsState();
 
-    std::vector<D3D12_INPUT_ELEMENT_DESC> inputs; // their semantic names are string literals
+    std::vector<D3D12_INPUT_ELEMENT_DESC> inputs; // their semantic names are literals, or the vertex shader's own
     D3D12_PRIMITIVE_TOPOLOGY_TYPE topology = D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE;
     D3D12_RASTERIZER_DESC rasterizer;
     D3D12_DEPTH_STENCIL_DESC depth_stencil;
@@ -17,6 +17,11 @@ struct GraphicsState {
     DXGI_FORMAT depth_format = DXGI_FORMAT_UNKNOWN;
     UINT samples = 1;
 };
+
+/// Whether the input assembler makes a vertex shader's input itself.
+inline bool is_generated(const SignatureElement& input) {
+    return input.semantic == "sv_vertexid" || input.semantic == "sv_instanceid";
+}
 
 using Pipeline = ComPtr<ID3D12PipelineState>;
 
@@ -30,6 +35,8 @@ public:
     std::shared_ptr<const Program> program(const std::vector<SharedShader>& stages, std::string_view name);
     Pipeline graphics(const std::shared_ptr<const Program>& program, const GraphicsState& state, std::string_view name);
     Pipeline compute(const std::shared_ptr<const Program>& program, std::string_view name);
+    /// For indirect dispatches.
+    ID3D12CommandSignature* dispatch_signature();
     [[nodiscard]] size_t size() const { return pipelines_.size(); }
     void trim();
 
@@ -39,6 +46,7 @@ private:
     Device& device_;
     std::map<std::vector<SharedShader>, std::shared_ptr<const Program>> programs_;
     std::map<std::pair<std::shared_ptr<const Program>, std::string>, Pipeline> pipelines_;
+    ComPtr<ID3D12CommandSignature> dispatch_signature_;
 };
 
 } // namespace frameproof::gpu

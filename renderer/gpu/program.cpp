@@ -10,42 +10,45 @@
 namespace frameproof::gpu {
 namespace {
 
-void check_linkage(const Shader& vertex, const Shader& pixel, std::string_view name) {
-    for (const SignatureElement& input : pixel.inputs) {
-        const auto output =
-            std::find_if(vertex.outputs.begin(), vertex.outputs.end(), [&](const SignatureElement& element) {
-                return element.semantic == input.semantic && element.semantic_index == input.semantic_index;
-            });
-        if (output == vertex.outputs.end() && input.is_system_value()) continue;
-        if (output == vertex.outputs.end())
-            throw InputError(format_text("{}: the pixel shader reads {}{}, which the vertex shader does not write",
-                                         name, input.semantic, input.semantic_index));
+void check_linkage(const Shader& first, const Shader& second, std::string_view name) {
+    const std::string_view writer = shader_stage_names.at(static_cast<size_t>(first.stage));
+    const std::string_view reader = shader_stage_names.at(static_cast<size_t>(second.stage));
+    for (const SignatureElement& input : second.inputs) {
+        const auto output = std::ranges::find_if(first.outputs, [&](const SignatureElement& element) {
+            return element.semantic == input.semantic && element.semantic_index == input.semantic_index;
+        });
+        if (output == first.outputs.end() && input.is_system_value()) continue;
+        if (output == first.outputs.end())
+            throw InputError(format_text("{}: the {} shader reads {}{}, which the {} shader does not write", name,
+                                         reader, input.semantic, input.semantic_index, writer));
         if (output->register_index != input.register_index || (input.mask & ~output->mask) != 0 ||
             output->type != input.type)
             throw InputError(
-                format_text("{}: {}{} is laid out differently in the two shaders; the pixel shader must declare "
-                            "the vertex shader's outputs with the same order and types",
-                            name, input.semantic, input.semantic_index));
+                format_text("{}: {}{} is laid out differently in the two shaders; the {} shader must declare "
+                            "the {} shader's outputs with the same order and types",
+                            name, input.semantic, input.semantic_index, reader, writer));
     }
 }
 
 D3D12_SHADER_VISIBILITY visibility_of(ShaderStage stage) {
-    if (stage == ShaderStage::compute) return D3D12_SHADER_VISIBILITY_ALL;
-    return stage == ShaderStage::vertex ? D3D12_SHADER_VISIBILITY_VERTEX : D3D12_SHADER_VISIBILITY_PIXEL;
+    constexpr std::array visibilities{D3D12_SHADER_VISIBILITY_PIXEL,    D3D12_SHADER_VISIBILITY_VERTEX,
+                                      D3D12_SHADER_VISIBILITY_GEOMETRY, D3D12_SHADER_VISIBILITY_HULL,
+                                      D3D12_SHADER_VISIBILITY_DOMAIN,   D3D12_SHADER_VISIBILITY_ALL};
+    return visibilities.at(static_cast<size_t>(stage));
 }
 
-std::vector<ShaderSlot> elements_of(std::span<const ShaderSlot> slots) {
-    std::vector<ShaderSlot> elements;
-    for (const ShaderSlot& slot : slots)
-        for (uint32_t index = 0; index < slot.count; ++index) {
-            ShaderSlot& element = elements.emplace_back(slot);
-            element.index += index;
-            if (slot.count > 1) element.name += format_text("[{}]", index);
-        }
-    return elements;
+/// An unbounded array reaches to the end of its table, so it has one to itself.
+std::vector<std::vector<ShaderSlot>> tables_of(const Shader& shader) {
+    std::vector<std::vector<ShaderSlot>> tables(2);
+    for (const ShaderSlot& slot : shader.resources)
+        (slot.count == 0 ? tables.emplace_back() : tables[0]).push_back(slot);
+    for (const ShaderSlot& slot : shader.samplers)
+        for (uint32_t index = 0; index < slot.count; ++index) tables[1].push_back(element_of(slot, index));
+    std::erase_if(tables, [](const auto& table) { return table.empty(); });
+    return tables;
 }
 
-/// Neighbouring registers share a range, which an array of resources needs.
+/// Neighbouring registers share a range, which an array of samplers needs.
 std::vector<D3D12_DESCRIPTOR_RANGE> ranges_of(std::span<const ShaderSlot> slots) {
     std::vector<D3D12_DESCRIPTOR_RANGE> ranges;
     for (const ShaderSlot& slot : slots) {
@@ -55,39 +58,64 @@ std::vector<D3D12_DESCRIPTOR_RANGE> ranges_of(std::span<const ShaderSlot> slots)
         D3D12_DESCRIPTOR_RANGE* last = ranges.empty() ? nullptr : &ranges.back();
         if (last && last->RangeType == type && last->RegisterSpace == slot.space &&
             last->BaseShaderRegister + last->NumDescriptors == slot.index)
-            ++last->NumDescriptors;
+            last->NumDescriptors += slot.count;
         else
-            ranges.push_back({type, 1, slot.index, slot.space, D3D12_DESCRIPTOR_RANGE_OFFSET_APPEND});
+            ranges.push_back({type, slot.count == 0 ? UINT32_MAX : slot.count, slot.index, slot.space,
+                              D3D12_DESCRIPTOR_RANGE_OFFSET_APPEND});
     }
     return ranges;
 }
 
 } // namespace
 
-void check_program(std::span<const SharedShader> stages, std::string_view name) {
+ShaderSlot element_of(const ShaderSlot& array, uint32_t index) {
+    ShaderSlot element = array;
+    element.index += index;
+    element.count = 1;
+    if (array.count != 1) element.name += format_text("[{}]", index);
+    return element;
+}
+
+void check_program(std::span<const SharedShader> stages, std::string_view name, int binding_tier) {
     const auto at_most = [&](size_t count, size_t limit, std::string_view what) {
         if (count > limit)
-            throw InputError(
-                format_text("{}: it needs {} {}; every Direct3D 12 device offers only {}", name, count, what, limit));
+            throw InputError(format_text("{}: it needs {} {}; a device of binding tier {} offers only {}", name, count,
+                                         what, binding_tier, limit));
     };
+    const bool is_basic = binding_tier == 1;
     size_t root_words = 0;
-    for (const SharedShader& shader : stages) {
-        const auto writable = static_cast<size_t>(
-            std::count_if(shader->resources.begin(), shader->resources.end(), std::mem_fn(&ShaderSlot::is_writable)));
-        at_most(shader->samplers.size(), D3D12_COMMONSHADER_SAMPLER_SLOT_COUNT, "samplers in one stage");
-        at_most(shader->resources.size() - writable, D3D12_COMMONSHADER_INPUT_RESOURCE_SLOT_COUNT,
+    for (size_t stage = 0; stage < stages.size(); ++stage) {
+        const Shader& shader = *stages[stage];
+        std::array<size_t, 3> counts{}; // read, written, samplers
+        for (const ShaderSlot& slot : shader.resources) counts.at(slot.is_writable() ? 1 : 0) += slot.count;
+        for (const ShaderSlot& slot : shader.samplers) counts[2] += slot.count;
+        const auto is_array = [](const ConstantBufferLayout& layout) { return layout.slot.count != 1; };
+        if (std::ranges::any_of(shader.constant_buffers, is_array) ||
+            std::ranges::count(shader.samplers, 0U, &ShaderSlot::count) > 0)
+            throw InputError(format_text(
+                "{}: arrays of constant buffers, and unbounded arrays of samplers, are not supported", name));
+        const bool writes_anywhere =
+            !is_basic || shader.stage == ShaderStage::pixel || shader.stage == ShaderStage::compute;
+        at_most(counts[2],
+                is_basic ? D3D12_COMMONSHADER_SAMPLER_SLOT_COUNT : D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE,
+                "samplers in one stage");
+        at_most(counts[0],
+                is_basic ? D3D12_COMMONSHADER_INPUT_RESOURCE_SLOT_COUNT
+                         : D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_1,
                 "textures and buffers in one stage");
-        at_most(writable, shader->stage == ShaderStage::vertex ? 0 : D3D12_PS_CS_UAV_REGISTER_COUNT,
+        at_most(counts[1],
+                !writes_anywhere ? 0
+                : is_basic       ? D3D12_PS_CS_UAV_REGISTER_COUNT
+                                 : D3D12_UAV_SLOT_COUNT,
                 "writable resources in this stage");
-        root_words += 2 * shader->constant_buffers.size() + (shader->resources.empty() ? 0 : 1) +
-                      (shader->samplers.empty() ? 0 : 1);
+        root_words += 2 * shader.constant_buffers.size() + tables_of(shader).size();
+        if (stage > 0) check_linkage(*stages[stage - 1], shader, name);
     }
     at_most(root_words, D3D12_MAX_ROOT_COST, "DWORDs of root signature");
-    if (stages.size() == 2) check_linkage(*stages[0], *stages[1], name);
 }
 
 Program::Program(Device& device, std::vector<SharedShader> stages, std::string_view name) : stages_(std::move(stages)) {
-    check_program(stages_, name);
+    check_program(stages_, name, device.capabilities().binding_tier);
     std::vector<D3D12_ROOT_PARAMETER> parameters;
     std::deque<std::vector<D3D12_DESCRIPTOR_RANGE>> ranges;
     for (const SharedShader& shader : stages_) {
@@ -99,9 +127,8 @@ Program::Program(Device& device, std::vector<SharedShader> stages, std::string_v
             parameter.Descriptor = {layout.slot.index, layout.slot.space};
             parameters.push_back(parameter);
         }
-        for (const auto* slots : {&shader->resources, &shader->samplers}) {
-            if (slots->empty()) continue;
-            tables_.push_back({static_cast<UINT>(parameters.size()), elements_of(*slots)});
+        for (std::vector<ShaderSlot>& slots : tables_of(*shader)) {
+            tables_.push_back({static_cast<UINT>(parameters.size()), std::move(slots)});
             const auto& table = ranges.emplace_back(ranges_of(tables_.back().slots));
             parameter.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
             parameter.DescriptorTable = {static_cast<UINT>(table.size()), table.data()};
@@ -132,7 +159,7 @@ void Program::set_constants(CommandList& list, UINT parameter, D3D12_GPU_VIRTUAL
 }
 
 ResourceTables::ResourceTables(const Program& program, Descriptors& descriptors,
-                               const std::function<View(const ShaderSlot&)>& view_of,
+                               const std::function<std::vector<View>(const ShaderSlot&)>& views_of,
                                const std::function<D3D12_SAMPLER_DESC(const ShaderSlot&)>& sampler_of)
     : compute_(program.is_compute()) {
     for (const Program::TableParameter& table : program.tables()) {
@@ -140,9 +167,14 @@ ResourceTables::ResourceTables(const Program& program, Descriptors& descriptors,
             std::vector<D3D12_SAMPLER_DESC> samplers;
             for (const ShaderSlot& slot : table.slots) samplers.push_back(sampler_of(slot));
             tables_.emplace_back(table.index, descriptors.sampler_table(samplers));
-        } else {
-            for (const ShaderSlot& slot : table.slots) views_.push_back(view_of(slot));
-            tables_.emplace_back(table.index, descriptors.view_table(std::span(views_).last(table.slots.size())));
+            continue;
+        }
+        tables_.emplace_back(table.index, descriptors.next_view());
+        for (const ShaderSlot& slot : table.slots) {
+            const std::vector<View> views = views_of(slot);
+            for (const View& view : views) descriptors.add_view(views_.emplace_back(view));
+            for (size_t index = views.size(); index < slot.count; ++index)
+                descriptors.add_null_view(slot.dimension, slot.is_writable());
         }
     }
 }

@@ -7,15 +7,18 @@
 
 namespace frameproof::gpu {
 
-/// Throws InputError, beginning with `name`, when shaders need more than every Direct3D 12 device offers, or when
-/// the pixel shader's inputs are not laid out as the vertex shader's outputs are.
-void check_program(std::span<const SharedShader> stages, std::string_view name);
+/// Throws InputError, beginning with `name`, when shaders need more than that binding tier offers, or when one's
+/// inputs are not laid out as the outputs of the one before it are.
+void check_program(std::span<const SharedShader> stages, std::string_view name, int binding_tier = 1);
+
+/// One register of an array, named as "maps[1]".
+ShaderSlot element_of(const ShaderSlot& array, uint32_t index);
 
 /// The shaders of one pipeline, with a root signature made from their reflection: for each stage, a root descriptor
-/// for each constant buffer, a table of its resources and a table of its samplers.
+/// for each constant buffer, a table of its resources, one for each unbounded array, and one of its samplers.
 class Program {
 public:
-    /// A vertex shader and perhaps a pixel shader, or a compute shader.
+    /// A compute shader, or graphics stages in the pipeline's order.
     Program(Device& device, std::vector<SharedShader> stages, std::string_view name);
 
     [[nodiscard]] const std::vector<SharedShader>& stages() const { return stages_; }
@@ -29,7 +32,7 @@ public:
     };
     struct TableParameter {
         UINT index;
-        std::vector<ShaderSlot> slots; // an array has one for each element, named as "maps[1]"
+        std::vector<ShaderSlot> slots; // an array of samplers has one for each element
     };
     [[nodiscard]] const std::vector<ConstantParameter>& constant_buffers() const { return constant_buffers_; }
     [[nodiscard]] const std::vector<TableParameter>& tables() const { return tables_; }
@@ -49,8 +52,9 @@ private:
 class ResourceTables {
 public:
     ResourceTables() = default;
+    /// The elements of an array that `views_of` leaves out read as zeros.
     ResourceTables(const Program& program, Descriptors& descriptors,
-                   const std::function<View(const ShaderSlot&)>& view_of,
+                   const std::function<std::vector<View>(const ShaderSlot&)>& views_of,
                    const std::function<D3D12_SAMPLER_DESC(const ShaderSlot&)>& sampler_of);
 
     [[nodiscard]] const std::vector<View>& views() const { return views_; }

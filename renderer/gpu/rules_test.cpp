@@ -80,7 +80,7 @@ TEST_F(RulesOnDevice, AnSrgbTextureHasNoUnorderedView) {
     TextureDesc desc{.size = {4, 4}, .format = DXGI_FORMAT_R8G8B8A8_UNORM_SRGB};
     Texture colours(device, "colours", desc);
     const View writable = TextureView{.texture = &colours, .writable = true};
-    EXPECT_TRUE(breaks_rule("colours", [&] { descriptors.view_table({&writable, 1}); }));
+    EXPECT_TRUE(breaks_rule("colours", [&] { descriptors.add_view(writable); }));
     desc.unordered_access = true;
     EXPECT_TRUE(breaks_rule("sRGB", [&] { const Texture texture(device, "colours", desc); }));
 }

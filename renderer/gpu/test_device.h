@@ -73,7 +73,7 @@ protected:
         list->SetPipelineState(pipeline.Get());
         program->bind(list);
         ResourceTables(
-            *program, descriptors, [&](const ShaderSlot& slot) { return views.at(slot.name); }, nullptr)
+            *program, descriptors, [&](const ShaderSlot& slot) { return std::vector{views.at(slot.name)}; }, nullptr)
             .bind(list);
     }
 

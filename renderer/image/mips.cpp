@@ -69,4 +69,24 @@ std::vector<Image> smaller_mips(const Image& image, bool srgb) {
     return mips;
 }
 
+std::vector<float> next_mip(std::span<const float> rgba, Size size) {
+    const Size half{std::max(1, size.width / 2), std::max(1, size.height / 2)};
+    std::vector<float> means;
+    means.reserve(4 * half.area());
+    for (int y = 0; y < half.height; ++y) {
+        const auto [top, bottom] = sources_of(y, size.height, half.height);
+        for (int x = 0; x < half.width; ++x) {
+            const auto [left, right] = sources_of(x, size.width, half.width);
+            for (size_t channel = 0; channel < 4; ++channel) {
+                const auto quarter = [&](size_t column, size_t row) {
+                    return rgba[4 * (row * size.width + column) + channel] / 4;
+                };
+                means.push_back(quarter(left, top) + quarter(right, top) + quarter(left, bottom) +
+                                quarter(right, bottom));
+            }
+        }
+    }
+    return means;
+}
+
 } // namespace frameproof

@@ -83,6 +83,12 @@ const FormatInfo* find_format(uint32_t number) {
     return found == formats.end() ? nullptr : &*found;
 }
 
+const FormatInfo* find_format(std::string_view name) {
+    const auto formats = pixel_formats();
+    const auto found = std::ranges::find(formats, name, &FormatInfo::name);
+    return found == formats.end() ? nullptr : &*found;
+}
+
 const FormatInfo& format_info(PixelFormat format) {
     const FormatInfo* info = find_format(static_cast<uint32_t>(format));
     if (!info) throw std::logic_error("a pixel format is missing from the table");

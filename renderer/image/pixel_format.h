@@ -52,6 +52,7 @@ struct FormatInfo {
 std::span<const FormatInfo> pixel_formats();
 /// By its DXGI_FORMAT number, or null.
 const FormatInfo* find_format(uint32_t number);
+const FormatInfo* find_format(std::string_view name);
 /// Throws std::logic_error for a value that is in no row.
 const FormatInfo& format_info(PixelFormat format);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <string>
 
 namespace frameproof {
@@ -29,5 +30,9 @@ struct TextureData {
     int mips = 1;
     std::string bytes;
 };
+
+/// A DDS file as it is, or a Radiance or EXR file as floats with a full mip chain. None for any other kind of file.
+/// `name` is for messages. Throws InputError.
+std::optional<TextureData> decode_texture_data(std::string_view bytes, std::string_view name);
 
 } // namespace frameproof

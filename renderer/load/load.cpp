@@ -14,7 +14,7 @@ namespace {
 Scene load_pixel_shader(const Path& path, const FileReader& files) {
     UserPass pass;
     pass.name = to_utf8(path.stem());
-    pass.shader = {path, files.read(path)};
+    pass.shader = ShaderCode{path, files.read(path)};
     pass.bindings.where = to_utf8(path);
     Scene scene;
     scene.passes.push_back(std::move(pass));

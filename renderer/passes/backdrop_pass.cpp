@@ -1,3 +1,4 @@
+#include "renderer/core/error.h"
 #include "renderer/passes/batch_drawer.h"
 #include "renderer/passes/fullscreen.h"
 #include "renderer/passes/pass_list.h"
@@ -45,6 +46,9 @@ void add_backdrop_passes(SceneResources& resources, Passes& passes) {
         return resources.scene.materials[batch.part.material].transmission > 0;
     };
     if (!resources.shades() || std::ranges::none_of(resources.draws.batches(), is_glass)) return;
+    if (resources.scene.conventions.encoded_output && has_user_materials(resources.scene))
+        throw InputError(to_utf8(resources.scene.file) +
+                         ": glass cannot show custom materials that have 'encoded_output'");
     gpu::TextureDesc desc = resources.targets.depth_desc();
     desc.samples = 1;
     desc.sampled = false;

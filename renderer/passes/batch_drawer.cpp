@@ -1,8 +1,9 @@
 #include "renderer/passes/batch_drawer.h"
 
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
 #include "renderer/core/workers.h"
 #include "renderer/passes/translate.h"
-#include "renderer/passes/user_pass.h"
 #include "renderer/passes/user_tables.h"
 
 #include <set>
@@ -14,11 +15,6 @@ namespace {
 void compile_on_all_cores(ShaderLibrary& library, const std::set<BuiltinShader>& wanted) {
     const std::vector<BuiltinShader> shaders(wanted.begin(), wanted.end());
     parallel_for(shaders.size(), [&](size_t index) { library.builtin(shaders[index]); });
-}
-
-bool draws_strokes(const gpu::GraphicsState& state) {
-    return state.topology != D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE ||
-           state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME;
 }
 
 bool writes_depth(const gpu::GraphicsState& state) {
@@ -37,13 +33,16 @@ Blend without_own_color(const std::optional<Blend>& blend) {
 } // namespace
 
 BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_state, const Macros& target_macros)
-    : pass_(pass), resources_(pass.resources), purpose_(purpose), target_state_(std::move(target_state)),
+    : pass_(pass), resources_(pass.resources), purpose_(purpose),
+      conventions_(purpose == Purpose::shadow ? Conventions{} : resources_.scene.conventions),
+      target_state_(std::move(target_state)),
       stroke_width_(purpose == Purpose::picture ? resources_.targets.size().width / resources_.settings.size.width
                                                 : 1) {
     SceneResources& resources = resources_;
     Macros lighting = resources.lights.macros();
     lighting.merge(resources.environment.macros());
     if (purpose == Purpose::picture && resources.storage.find("custom_backdrop")) lighting["CUSTOM_BACKDROP"] = "1";
+    if (conventions_.left_handed) lighting["LEFT_HANDED"] = "1";
     std::vector<std::pair<Surface*, MaterialVariant>> builtins;
     std::set<BuiltinShader> shaders;
     for (const Batch& batch : resources.draws.batches()) {
@@ -52,6 +51,7 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
         if (!takes_part(material) || surfaces_.contains(key)) continue;
         Surface& surface = surfaces_[key];
         surface.material = &material;
+        surface.topology = primitive_topology(key.second.topology);
         surface.state = state_of(material, key.second);
         if (material.shaders && resources.shades()) {
             assemble_user(surface, *material.shaders);
@@ -73,6 +73,12 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
     needs_warm_up_ = resources.context.pipelines.size() > known_pipelines + 1;
 }
 
+bool BatchDrawer::Surface::draws_strokes() const {
+    return state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME ||
+           (state.topology != D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE &&
+            !(user_geometry && user_geometry->makes_primitives()));
+}
+
 BatchDrawer::Key BatchDrawer::key_of(const Batch& batch) const {
     return {batch.part.material, traits_of(resources_.scene.meshes[batch.part.mesh])};
 }
@@ -92,8 +98,8 @@ gpu::GraphicsState BatchDrawer::state_of(const Material& material, MeshTraits me
     if (purpose_ == (material.shaders ? Purpose::backdrop : Purpose::custom_backdrop))
         wanted.blend = without_own_color(wanted.blend);
     gpu::GraphicsState state = target_state_;
-    apply_state(state, wanted);
-    state.topology = topology_type(mesh.topology);
+    apply_state(state, wanted, conventions_);
+    state.topology = topology_type(primitive_topology(mesh.topology));
     // Lines are then quads, whose edges MSAA smooths like any other.
     state.rasterizer.MultisampleEnable = state.samples > 1;
     if (purpose_ == Purpose::shadow) state.rasterizer.SlopeScaledDepthBias = 1.5F;
@@ -107,15 +113,17 @@ void BatchDrawer::assemble_builtin(Surface& surface, const MaterialVariant& vari
     if (surface.state.blend.BlendEnable)
         fit_pixel_outputs(surface.state, *stages.back(), surface.material->state.blend, surface.name);
     surface.program = context.pipelines.program(stages, surface.name);
-    surface.state.inputs = input_layout(*stages.front(), surface.name);
+    for (const SignatureElement& input : stages.front()->inputs)
+        if (!gpu::is_generated(input)) surface.state.inputs.push_back(mesh_input(input, surface.name));
 
     std::map<std::string, gpu::View> views;
     std::map<std::string, Sampler> samplers;
     for (size_t index = 0; index < variant.textures.size(); ++index) {
         gpu::Texture& texture = resources_.texture(variant.textures[index].texture, variant.textures[index].is_color);
-        if (texture.format().is_integer())
+        if (texture.format().is_integer() || gpu::natural_dimension(texture.shape()) != D3D_SRV_DIMENSION_TEXTURE2D)
             throw InputError(
-                format_text("{}: the target '{}' holds integers, and cannot be a map", surface.name, texture.name()));
+                format_text("{}: '{}' {}, and cannot be a map", surface.name, texture.name(),
+                            texture.format().is_integer() ? "holds integers" : "is not a plain 2D texture"));
         views[format_text("map{}", index)] = gpu::TextureView{&texture};
     }
     for (size_t index = 0; index < variant.samplers.size(); ++index)
@@ -124,24 +132,24 @@ void BatchDrawer::assemble_builtin(Surface& surface, const MaterialVariant& vari
 }
 
 void BatchDrawer::assemble_user(Surface& surface, const MaterialShaders& shaders) {
-    RenderContext& context = resources_.context;
     surface.name = to_utf8(shaders.pixel.file);
-    const auto vertex = context.shaders.user(shaders.vertex, ShaderStage::vertex, resources_.settings);
-    const auto pixel = context.shaders.user(shaders.pixel, ShaderStage::pixel, resources_.settings);
-    const auto is_position = [](const SignatureElement& output) { return output.semantic == "sv_position"; };
-    if (std::none_of(vertex->outputs.begin(), vertex->outputs.end(), is_position))
-        throw InputError(format_text("{}: the vertex shader does not write SV_Position", to_utf8(shaders.vertex.file)));
+    size_t vertices = 0;
+    for (const Batch& batch : resources_.draws.batches())
+        if (&resources_.scene.materials[batch.part.material] == surface.material)
+            vertices = std::max(vertices, resources_.scene.meshes[batch.part.mesh].vertices.positions.size());
+    const UserGeometry& geometry = surface.user_geometry.emplace(pass_, shaders.geometry, true, vertices);
+    const SharedShader pixel = resources_.compile(shaders.pixel, ShaderStage::pixel);
     fit_pixel_outputs(surface.state, *pixel, surface.material->state.blend, surface.name);
-    surface.program = context.pipelines.program({vertex, pixel}, surface.name);
-    surface.state.inputs = input_layout(*vertex, to_utf8(shaders.vertex.file));
-    surface.tables = pass_.uses(bind_user_tables(resources_, *surface.program, shaders.bindings, UserSlot::material));
-    surface.user_constants.emplace(*surface.program, shaders.bindings);
+    surface.program = resources_.context.pipelines.program(geometry.stages_with(pixel), surface.name);
+    surface.topology = geometry.fit(surface.state, surface.topology);
+    surface.tables = bind_user_tables(pass_, *surface.program, shaders.bindings, UserSlot::material);
+    surface.user_constants.emplace(pass_, *surface.program, shaders.bindings);
 }
 
 ID3D12PipelineState* BatchDrawer::pipeline(Surface& surface, bool mirrored) {
     gpu::Pipeline& made = surface.pipelines.at(mirrored ? 1 : 0);
     if (!made) {
-        surface.state.rasterizer.FrontCounterClockwise = !mirrored;
+        surface.state.rasterizer.FrontCounterClockwise = mirrored == conventions_.left_handed;
         made = resources_.context.pipelines.graphics(surface.program, surface.state, surface.name);
     }
     return made.Get();
@@ -190,7 +198,7 @@ void BatchDrawer::record_draws(const FrameContext& frame, std::span<const Batch*
         if (ID3D12PipelineState* wanted = pipeline(*surface, batch->mirrored); wanted != bound_pipeline)
             frame.list->SetPipelineState(bound_pipeline = wanted);
         if (!same_mesh) resources_.geometry.bind(frame.list, *batch);
-        if (stroke_width_ > 1 && draws_strokes(surface->state))
+        if (stroke_width_ > 1 && surface->draws_strokes())
             draw_widened(frame, *surface, *batch);
         else
             draw(frame, *surface, *batch);
@@ -201,8 +209,10 @@ void BatchDrawer::record_draws(const FrameContext& frame, std::span<const Batch*
 void BatchDrawer::bind(const FrameContext& frame, const Surface& surface) const {
     const Material& material = *surface.material;
     surface.tables.bind(frame.list);
+    frame.list->IASetPrimitiveTopology(surface.topology);
     if (material.state.stencil) frame.list->OMSetStencilRef(material.state.stencil->reference);
     if (material.state.blend) frame.list->OMSetBlendFactor(&material.blend_constant.r);
+    if (surface.user_geometry) surface.user_geometry->bind_buffers(frame.list);
     if (surface.user_constants) {
         surface.user_constants->set(frame, resources_.targets.size());
         return;
@@ -224,14 +234,10 @@ void BatchDrawer::draw_widened(const FrameContext& frame, const Surface& surface
 }
 
 void BatchDrawer::draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const {
-    if (!surface.user_constants || !surface.user_constants->per_object()) {
+    if (surface.user_constants)
+        surface.user_constants->draw(frame, resources_.targets.size(), batch);
+    else
         resources_.geometry.draw(frame.list, batch, batch.first, batch.count);
-        return;
-    }
-    for (uint32_t instance = batch.first; instance < batch.first + batch.count; ++instance) {
-        surface.user_constants->set(frame, resources_.targets.size(), resources_.draws.instances()[instance].matrix());
-        resources_.geometry.draw(frame.list, batch, instance, 1);
-    }
 }
 
 } // namespace frameproof

@@ -2,6 +2,7 @@
 
 #include "renderer/passes/material_variant.h"
 #include "renderer/passes/user_constants.h"
+#include "renderer/passes/user_pipeline.h"
 
 namespace frameproof {
 
@@ -18,11 +19,15 @@ public:
 private:
     /// A material, ready for one kind of mesh.
     struct Surface {
+        [[nodiscard]] bool draws_strokes() const;
+
         const Material* material = nullptr;
         std::string name;
         std::shared_ptr<const gpu::Program> program;
         gpu::ResourceTables tables;
         std::optional<UserConstants> user_constants;
+        std::optional<UserGeometry> user_geometry;
+        D3D_PRIMITIVE_TOPOLOGY topology{};
         gpu::GraphicsState state;
         std::array<gpu::Pipeline, 2> pipelines; // as modelled, and mirrored
     };
@@ -45,6 +50,7 @@ private:
     Pass& pass_;
     SceneResources& resources_;
     Purpose purpose_;
+    Conventions conventions_; // shadow maps keep our own
     gpu::GraphicsState target_state_;
     std::map<Key, Surface> surfaces_;
     int stroke_width_; // of points and lines, in the target's pixels

@@ -27,7 +27,7 @@ hlsl::ViewConstants view_constants_of(const SceneResources& resources, const Vie
     const glm::dvec4 distance(forward, -dot(forward, viewpoint.eye()));
     const glm::dvec4 nearness =
         (glm::dvec4(0, 0, 0, viewpoint.far_plane) - distance) / (viewpoint.far_plane - viewpoint.near_plane);
-    return {.view_projection = viewpoint.projection() * viewpoint.view(),
+    return {.view_projection = viewpoint.depth_projection() * viewpoint.view(),
             .viewer = viewpoint.orthographic ? glm::dvec4(-forward * size, 0) : glm::dvec4(viewpoint.eye(), 1),
             .depth_plane = settings.bit_depth == 32 ? distance : nearness,
             .eye = viewpoint.eye(),

@@ -25,6 +25,11 @@ FramePlan::FramePlan(RenderContext& context, Input input)
 }
 
 void FramePlan::pose(int index) {
+    if (resources_.previous) {
+        const int before = std::max(index - 1, 0);
+        draws_.set_time(input_.settings.time_of(before));
+        resources_.previous = {framing_.viewpoint(draws_, before), draws_.instances()};
+    }
     draws_.set_time(input_.settings.time_of(index));
 }
 
@@ -48,7 +53,7 @@ bool FramePlan::record(gpu::CommandList& list, gpu::FrameQueries& queries, int i
         pass->record(frame);
         queries.end_pass(list);
     }
-    return !frame.batches.empty();
+    return !frame.batches.empty() || draws_.all_batches().size() > draws_.batches().size();
 }
 
 } // namespace frameproof

@@ -45,41 +45,79 @@ RenderTarget* FrameStorage::find(const std::string& name) {
     return found == builtins_.end() ? nullptr : &found->second;
 }
 
+gpu::TextureDesc FrameStorage::desc_of(const Target& target, Size frame_size) const {
+    const FormatInfo& format = format_info(target.format);
+    gpu::TextureDesc desc{size_of_target(scene_, target, frame_size), gpu::dxgi_format(target.format), target.shape,
+                          target.layers};
+    desc.mips = std::min(target.mips, mip_count(desc.size, target.shape == TextureShape::volume ? target.layers : 1));
+    desc.samples = target.samples;
+    desc.render_target = !format.is_depth();
+    desc.unordered_access = desc.render_target && target.samples == 1 && format.kind != NumberKind::srgb &&
+                            device_.supports(desc.format, D3D12_FORMAT_SUPPORT1_TYPED_UNORDERED_ACCESS_VIEW);
+    const glm::vec4 clear =
+        target.clear.value_or(glm::vec4(format.is_depth() && !scene_.conventions.reversed_z ? 1 : 0));
+    desc.clear_color = {clear.r, clear.g, clear.b, clear.a};
+    desc.clear_depth = clear.r;
+    if (!device_.supports(desc.format, format.is_depth() ? D3D12_FORMAT_SUPPORT1_DEPTH_STENCIL
+                                                         : D3D12_FORMAT_SUPPORT1_RENDER_TARGET) ||
+        (desc.samples > 1 && std::ranges::count(device_.sample_counts(desc.format, desc.format), desc.samples) == 0))
+        throw InputError(format_text("{}: {} cannot make the target '{}' in the format {}, with {} samples a pixel",
+                                     to_utf8(scene_.file), device_.adapter().name, target.name, format.name,
+                                     desc.samples));
+    return desc;
+}
+
 gpu::Texture& FrameStorage::target(Id<Target> id, Size frame_size) {
-    auto& [texture, mips] = targets_[id];
-    if (texture) return *texture;
+    if (const auto found = targets_.find(id); found != targets_.end()) return *found->second.texture;
     const Target& target = scene_.targets[id];
     has_history_ |= target.persist;
-    const gpu::TextureDesc desc{.size = size_of_target(scene_, target, frame_size),
-                                .format = gpu::dxgi_format(target.format),
-                                .render_target = true,
-                                .unordered_access = true};
-    texture = std::make_unique<gpu::Texture>(device_, target.name, desc);
-    for (int mip = 0; mip < desc.mips; ++mip) mips.push_back(descriptors_.target_view(*texture, mip));
-    return *texture;
+    UserTarget made{std::make_unique<gpu::Texture>(device_, target.name, desc_of(target, frame_size))};
+    for (int mip = 0; mip < made.texture->shape().mips; ++mip)
+        made.mips.push_back(descriptors_.target_view(*made.texture, mip));
+    return *(targets_[id] = std::move(made)).texture;
+}
+
+gpu::Texture& FrameStorage::previous(Id<Target> id, Size frame_size) {
+    const gpu::Texture& current = target(id, frame_size);
+    has_history_ = true;
+    std::unique_ptr<gpu::Texture>& copy = targets_[id].previous;
+    if (!copy) copy = std::make_unique<gpu::Texture>(device_, current.name(), current.shape());
+    return *copy;
 }
 
 gpu::Buffer& FrameStorage::buffer(Id<Buffer> id) {
-    auto& [initial, working] = buffers_[id];
+    return user_buffer(id, false);
+}
+
+gpu::Buffer& FrameStorage::counter(Id<Buffer> id) {
+    const Id<Buffer> named = scene_.buffers[id].counter;
+    return user_buffer(named ? named : id, !named);
+}
+
+gpu::Buffer& FrameStorage::user_buffer(Id<Buffer> id, bool is_counter) {
+    auto& [initial, working] = buffers_[{id, is_counter}];
     if (working) return *working;
     const Buffer& buffer = scene_.buffers[id];
     has_history_ |= buffer.persist;
-    initial = std::make_unique<gpu::Buffer>(device_, buffer.name, buffer.bytes, gpu::Buffer::Use::gpu_read);
-    working = std::make_unique<gpu::Buffer>(device_, buffer.name, buffer.bytes, gpu::Buffer::Use::gpu_write);
-    uploads_.write(*initial, 0, buffer.bytes, [&](std::byte* staging) {
-        const auto contents = std::as_bytes(std::span(buffer.contents));
-        std::fill(std::copy_n(contents.begin(), std::min<size_t>(contents.size(), buffer.bytes), staging),
-                  staging + buffer.bytes, std::byte{0});
+    const uint32_t bytes = is_counter ? sizeof(uint32_t) : buffer.bytes;
+    const auto contents = std::as_bytes(std::span(buffer.contents)).first(is_counter ? 0 : buffer.contents.size());
+    initial = std::make_unique<gpu::Buffer>(device_, buffer.name, bytes, gpu::Buffer::Use::gpu_read);
+    working = std::make_unique<gpu::Buffer>(device_, buffer.name, bytes, gpu::Buffer::Use::gpu_write);
+    uploads_.write(*initial, 0, bytes, [&](std::byte* staging) {
+        std::fill(std::ranges::copy(contents, staging).out, staging + bytes, std::byte{0});
     });
     return *working;
 }
 
 void FrameStorage::reset(gpu::CommandList& list, bool starts_sequence) {
-    for (const auto& [id, target] : targets_)
+    for (const auto& [id, target] : targets_) {
+        if (target.previous && !starts_sequence) list.copy(*target.texture, *target.previous);
         if (starts_sequence || !scene_.targets[id].persist)
             for (const gpu::TargetView& mip : target.mips) list.clear(mip);
-    for (const auto& [id, buffer] : buffers_)
-        if (starts_sequence || !scene_.buffers[id].persist) list.copy(*buffer.initial, *buffer.working);
+        if (target.previous && starts_sequence) list.copy(*target.texture, *target.previous);
+    }
+    for (const auto& [key, buffer] : buffers_)
+        if (starts_sequence || !scene_.buffers[key.first].persist) list.copy(*buffer.initial, *buffer.working);
 }
 
 } // namespace frameproof

@@ -30,7 +30,11 @@ public:
 
     /// Those that the scene file declares. Relative sizes are of `frame_size`.
     gpu::Texture& target(Id<Target> id, Size frame_size);
+    /// What a target held when the frame before ended.
+    gpu::Texture& previous(Id<Target> id, Size frame_size);
     gpu::Buffer& buffer(Id<Buffer> id);
+    /// Of a buffer's appends and consumes.
+    gpu::Buffer& counter(Id<Buffer> id);
     /// Gives those their first contents, unless they last for the sequence and it has begun.
     void reset(gpu::CommandList& list, bool starts_sequence);
     [[nodiscard]] bool needs_reset() const { return !targets_.empty() || !buffers_.empty(); }
@@ -42,11 +46,14 @@ private:
     struct UserTarget {
         std::unique_ptr<gpu::Texture> texture;
         std::vector<gpu::TargetView> mips;
+        std::unique_ptr<gpu::Texture> previous;
     };
     struct UserBuffer {
         std::unique_ptr<gpu::Buffer> initial;
         std::unique_ptr<gpu::Buffer> working;
     };
+    [[nodiscard]] gpu::TextureDesc desc_of(const Target& target, Size frame_size) const;
+    gpu::Buffer& user_buffer(Id<Buffer> id, bool is_counter);
 
     gpu::Device& device_;
     gpu::Descriptors& descriptors_;
@@ -55,7 +62,7 @@ private:
     std::map<std::string, RenderTarget> builtins_;
     std::deque<gpu::Buffer> builtin_buffers_;
     std::map<Id<Target>, UserTarget> targets_;
-    std::map<Id<Buffer>, UserBuffer> buffers_;
+    std::map<std::pair<Id<Buffer>, bool>, UserBuffer> buffers_; // true for its hidden counter
     bool has_history_ = false;
 };
 

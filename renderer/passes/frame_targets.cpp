@@ -68,7 +68,8 @@ gpu::TextureDesc FrameTargets::depth_desc() const {
     return {.size = size_,
             .format = depth_format_for(scene),
             .samples = samples_,
-            .sampled = !scene.passes.empty() || !settings_.outputs.empty()};
+            .sampled = !scene.passes.empty() || !settings_.outputs.empty(),
+            .clear_depth = scene.conventions.reversed_z ? 0.0F : 1.0F};
 }
 
 gpu::TextureDesc FrameTargets::color_desc(DXGI_FORMAT format, bool encoded) const {
@@ -138,12 +139,15 @@ Picture FrameTargets::resolved(bool scene_linear) {
 void FrameTargets::add_scene_target(bool scene_linear) {
     const std::string suffix = scene_targets_.empty() ? "" : scene_linear ? "_hdr" : "_ldr";
     const bool floats = scene_linear || settings_.bit_depth == 16;
+    const bool encoded = !scene_linear && settings_.channel == OutputChannel::color &&
+                         draws_.scene().conventions.encoded_output && has_user_materials(draws_.scene());
     gpu::TextureDesc desc = color_desc(floats      ? DXGI_FORMAT_R32G32B32A32_FLOAT
                                        : is_wide() ? DXGI_FORMAT_R16G16B16A16_UNORM
                                                    : DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
-                                       false);
+                                       encoded);
     desc.samples = samples_;
     Macros macros;
+    if (encoded) macros["ENCODED_OUTPUT"] = "1";
     if (scene_linear)
         macros["SCENE_LINEAR"] = "1";
     else if (settings_.tonemap != ToneMap::none)
@@ -152,7 +156,7 @@ void FrameTargets::add_scene_target(bool scene_linear) {
     const bool needs_resolve = samples_ > 1 || (!scene_linear && is_wide());
     scene_targets_.push_back({needs_resolve ? storage_.create("color" + suffix, desc) : *resolved(scene_linear).target,
                               texture(samples_ > 1 ? "multisampled_depth" + suffix : "depth" + suffix, depth_desc()),
-                              scene_linear, suffix, macros});
+                              scene_linear, encoded, suffix, macros});
 }
 
 const std::vector<SceneTarget>& FrameTargets::scene_targets() {

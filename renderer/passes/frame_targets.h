@@ -23,6 +23,8 @@ struct SceneTarget {
     RenderTarget& depth;
     /// It holds light before the tone map. Otherwise each material's shader applies the tone map.
     bool scene_linear = false;
+    /// It holds sRGB-encoded values, as the scene's custom materials write them.
+    bool encoded = false;
     /// Tells the passes of a frame's second target from those of its first.
     std::string suffix;
     /// What a built-in shader's tone_map() needs to write here.

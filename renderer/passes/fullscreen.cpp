@@ -6,9 +6,8 @@
 #include <bit>
 
 namespace frameproof {
-namespace {
 
-BuiltinShader vertex_shader_for(const Shader& pixel, std::string_view name) {
+SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixel, std::string_view name) {
     if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
         throw InputError(format_text(
             "{}: a full-screen shader may take only SV_Position and one pair of texture coordinates", name));
@@ -22,14 +21,12 @@ BuiltinShader vertex_shader_for(const Shader& pixel, std::string_view name) {
         if (input.register_index == 0) vertex.macros["UV_FIRST"] = "1";
         break;
     }
-    return vertex;
+    return context.shaders.builtin(vertex);
 }
-
-} // namespace
 
 FullscreenPipeline::FullscreenPipeline(RenderContext& context, const SharedShader& pixel,
                                        const gpu::GraphicsState& state, std::string_view name)
-    : program_(context.pipelines.program({context.shaders.builtin(vertex_shader_for(*pixel, name)), pixel}, name)),
+    : program_(context.pipelines.program({fullscreen_vertex_shader(context, *pixel, name), pixel}, name)),
       pipeline_(context.pipelines.graphics(program_, state, name)) {}
 
 void FullscreenPipeline::bind(gpu::CommandList& list) const {

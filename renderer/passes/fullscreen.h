@@ -4,6 +4,9 @@
 
 namespace frameproof {
 
+/// One triangle that covers the targets, with the outputs that the pixel shader takes. `name` is for messages.
+SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixel, std::string_view name);
+
 /// A pixel shader that runs over the whole of the bound targets.
 class FullscreenPipeline {
 public:

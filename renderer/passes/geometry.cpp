@@ -5,7 +5,6 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/gpu/rules.h"
-#include "renderer/passes/translate.h"
 
 #include <algorithm>
 #include <utility>
@@ -15,7 +14,7 @@ namespace {
 
 constexpr auto per_vertex = D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA;
 constexpr auto per_instance = D3D12_INPUT_CLASSIFICATION_PER_INSTANCE_DATA;
-constexpr UINT instance_slot = 6;
+constexpr UINT instance_slot = first_free_slot - 1;
 
 constexpr std::array<D3D12_INPUT_ELEMENT_DESC, 10> offered_inputs{{
     {"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0, per_vertex, 0},
@@ -37,7 +36,7 @@ const std::array<glm::vec4, 6> stream_defaults{
 } // namespace
 
 Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws) : draws_(draws) {
-    if (draws.batches().empty()) return;
+    if (draws.all_batches().empty()) return;
     const TimedPhase phase("upload geometry");
     const auto place_all = [&](const Place& place) {
         place_fixed(place);
@@ -65,7 +64,7 @@ Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawLis
 void Geometry::place_fixed(const Place& place) {
     defaults_ = place(std::as_bytes(std::span(stream_defaults)));
     meshes_.assign(draws_.scene().meshes.size(), {});
-    for (const Batch& batch : draws_.batches()) {
+    for (const Batch& batch : draws_.all_batches()) {
         const Mesh& mesh = draws_.scene().meshes[batch.part.mesh];
         PlacedMesh& placed = meshes_[batch.part.mesh.index];
         if (!batch.shape && placed.streams[0].SizeInBytes == 0) placed.streams = place_streams(mesh.vertices, place);
@@ -105,7 +104,6 @@ void Geometry::bind_instances(gpu::CommandList& list) const {
 
 void Geometry::bind(gpu::CommandList& list, const Batch& batch) const {
     const PlacedMesh& placed = meshes_[batch.part.mesh.index];
-    list->IASetPrimitiveTopology(primitive_topology(draws_.scene().meshes[batch.part.mesh].topology));
     list->IASetVertexBuffers(0, stream_count, (batch.shape ? shapes_[batch.shape.index] : placed.streams).data());
     if (placed.indices.SizeInBytes > 0) list->IASetIndexBuffer(&placed.indices);
 }
@@ -118,20 +116,23 @@ void Geometry::draw(gpu::CommandList& list, const Batch& batch, uint32_t first, 
         list.draw_indexed(static_cast<UINT>(mesh.indices.size()), count, 0, 0, first);
 }
 
-std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const Shader& shader, std::string_view name) {
-    std::vector<D3D12_INPUT_ELEMENT_DESC> layout;
-    for (const SignatureElement& input : shader.inputs) {
-        if (input.is_system_value()) continue;
-        const auto offered = std::find_if(offered_inputs.begin(), offered_inputs.end(), [&](const auto& element) {
-            return to_lower(element.SemanticName) == input.semantic && element.SemanticIndex == input.semantic_index;
-        });
-        if (offered == offered_inputs.end() || input.type != D3D_REGISTER_COMPONENT_FLOAT32)
-            throw InputError(format_text("{}: the vertex shader reads {}{}; on offer, as floats, are POSITION, NORMAL, "
-                                         "TANGENT, TEXCOORD0, TEXCOORD1, COLOR and WORLD0 to WORLD2",
-                                         name, input.semantic, input.semantic_index));
-        layout.push_back(*offered);
-    }
-    return layout;
+D3D12_INPUT_ELEMENT_DESC mesh_input(const SignatureElement& input, std::string_view name, std::string source) {
+    if (source.empty())
+        source =
+            format_text("{}{}", input.semantic == "sv_position" ? "position" : input.semantic, input.semantic_index);
+    const auto offered = std::ranges::find_if(offered_inputs, [&](const D3D12_INPUT_ELEMENT_DESC& element) {
+        const std::string semantic = to_lower(element.SemanticName);
+        return source == semantic || source == semantic + std::to_string(element.SemanticIndex);
+    });
+    if (offered == offered_inputs.end() || input.type != D3D_REGISTER_COMPONENT_FLOAT32)
+        throw InputError(format_text(
+            "{}: the vertex shader reads {}{}; on offer, as floats, are POSITION, NORMAL, "
+            "TANGENT, TEXCOORD0, TEXCOORD1, COLOR and WORLD0 to WORLD2. 'inputs' can feed it one of those, or a buffer",
+            name, input.semantic, input.semantic_index));
+    D3D12_INPUT_ELEMENT_DESC element = *offered;
+    element.SemanticName = input.semantic.c_str();
+    element.SemanticIndex = input.semantic_index;
+    return element;
 }
 
 } // namespace frameproof

@@ -40,7 +40,11 @@ private:
     D3D12_VERTEX_BUFFER_VIEW instances_{};
 };
 
-/// The streams that a vertex shader reads. Throws InputError, beginning with `name`, for one that is not on offer.
-std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout(const Shader& shader, std::string_view name);
+/// The first input slot that no mesh uses.
+inline constexpr UINT first_free_slot = 7;
+
+/// The stream that feeds a vertex shader's input: `source`, in lower case, or else that of its own semantic. Throws
+/// InputError, beginning with `name`, for one that is not on offer.
+D3D12_INPUT_ELEMENT_DESC mesh_input(const SignatureElement& input, std::string_view name, std::string source = "");
 
 } // namespace frameproof

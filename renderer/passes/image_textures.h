@@ -11,6 +11,8 @@ public:
     ImageTextures(gpu::Device& device, const Scene& scene) : device_(device), scene_(scene) {}
 
     gpu::Texture& get(Id<Image> image, bool srgb);
+    /// In its own format, or in the twin of that which decodes sRGB or does not.
+    gpu::Texture& get(Id<TextureData> data, bool srgb);
     /// Makes the mip levels on all cores.
     void upload(gpu::UploadBatch& uploads);
 
@@ -18,6 +20,7 @@ private:
     gpu::Device& device_;
     const Scene& scene_;
     std::map<std::pair<Id<Image>, bool>, gpu::Texture> textures_;
+    std::map<std::pair<Id<TextureData>, bool>, gpu::Texture> data_textures_;
 };
 
 } // namespace frameproof

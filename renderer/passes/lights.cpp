@@ -38,7 +38,7 @@ hlsl::LightConstants light_constants(const Light& light, const glm::dmat4& place
 }
 
 /// The scene's largest object, if that is a level floor.
-const Batch* floor_of(const std::vector<Batch>& batches) {
+const Batch* floor_of(std::span<const Batch> batches) {
     const auto largest =
         std::ranges::max_element(batches, {}, [](const Batch& batch) { return batch.bounds.radius(); });
     if (largest == batches.end() || largest->count > 1) return nullptr;

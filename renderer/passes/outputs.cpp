@@ -25,6 +25,8 @@ NamedOutput find_output(SceneResources& resources, const std::string& name) {
     gpu::Texture& texture = resources.texture(*resource);
     if (texture.shape().format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT)
         throw InputError("depth cannot be saved beside a stencil buffer without MSAA; copy it to a target in a pass");
+    if (texture.shape().samples > 1)
+        throw InputError(format_text("'{}' is multisampled; copy its samples to another target in a pass", id));
     const auto mip = at == std::string::npos ? 0 : blame(name, [&] {
         return whole_number_in(name.substr(at + 1), 0, texture.shape().mips - 1);
     });

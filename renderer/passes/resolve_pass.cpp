@@ -18,7 +18,7 @@ class ResolvePass final : public Pass {
 public:
     ResolvePass(SceneResources& shared, const SceneTarget& target) : Pass(shared, "resolve" + target.suffix) {
         FrameTargets& targets = resources.targets;
-        const Picture drawn{&target.color, targets.drawn_alpha()};
+        const Picture drawn{&target.color, targets.drawn_alpha(), target.encoded};
         const Picture resolved = targets.resolved(target.scene_linear);
         if (target.color.texture.format().bytes > 4 && resolved.target != drawn.target)
             add_bounded_conversion(drawn, resolved);

@@ -16,7 +16,9 @@ UINT view_capacity(const Scene& scene) {
     std::vector<std::set<MeshTraits>> uses(scene.materials.size());
     for (const Node& node : scene.nodes)
         for (const Part& part : node.parts) uses[part.material.index].insert(traits_of(scene.meshes[part.mesh]));
-    size_t views = 256 + scene.passes.size() * user_stage;
+    constexpr size_t array_elements = 1 << 16;
+    size_t views = 256 + (scene.passes.empty() && !has_user_materials(scene) ? 0 : array_elements);
+    for (const UserPass& pass : scene.passes) views += pass.repeat * user_stage;
     for (const Material& material : scene.materials) {
         const size_t table = material.shaders ? 2 * user_stage : material.maps.size() + lighting_views;
         views += 5 * table * uses[scene.materials.id_of(material).index].size(); // two pictures, two backdrops, shadows
@@ -37,7 +39,13 @@ gpu::Texture& SceneResources::texture(const ShaderResource& resource, bool is_co
     if (const auto* own = std::get_if<FrameTexture>(&resource)) return targets.get(*own).target->texture;
     if (const auto* target = std::get_if<Id<Target>>(&resource)) return storage.target(*target, targets.size());
     const Texture& wanted = scene.textures[std::get<Id<Texture>>(resource)];
-    return wanted.target ? texture(wanted.target) : images.get(wanted.image, is_color && wanted.srgb);
+    if (wanted.target) return texture(wanted.target);
+    return wanted.data ? images.get(wanted.data, is_color && wanted.srgb)
+                       : images.get(wanted.image, is_color && wanted.srgb);
+}
+
+SharedShader SceneResources::compile(const ShaderCode& code, ShaderStage stage) {
+    return context.shaders.user(code, stage, settings);
 }
 
 void SceneResources::finish_uploads() {

@@ -9,12 +9,20 @@
 
 namespace frameproof {
 
+/// Where the camera and the objects were one frame ago. The first frame is its own previous one.
+struct PreviousFrame {
+    Viewpoint viewpoint;
+    std::vector<Instance> instances;
+};
+
 /// One input on the GPU: all that its passes are assembled from.
 struct SceneResources {
     SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen);
 
     /// Of any resource but a buffer. With `is_color`, an sRGB image is decoded when it is read.
     gpu::Texture& texture(const ShaderResource& resource, bool is_color = true);
+    /// Throws InputError when it does not compile, or the device cannot run it.
+    SharedShader compile(const ShaderCode& code, ShaderStage stage);
     /// Whether the picture shows light, and not a channel of data.
     [[nodiscard]] bool shades() const { return settings.channel == OutputChannel::color; }
     /// Call it once, when every pass has asked for what it uses.
@@ -34,7 +42,8 @@ struct SceneResources {
     ImageTextures images;
     EnvironmentTextures environment;
     std::vector<NamedOutput> outputs;
-    bool draws_anywhere; // even outside the scene's bounds
+    std::optional<PreviousFrame> previous; // kept once a pass has asked for it
+    bool draws_anywhere;                   // even outside the scene's bounds
 };
 
 } // namespace frameproof

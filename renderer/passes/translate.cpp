@@ -63,12 +63,13 @@ D3D12_TEXTURE_ADDRESS_MODE address_mode(Wrap wrap) {
 
 } // namespace
 
-void apply_state(gpu::GraphicsState& pipeline, const RenderState& state) {
+void apply_state(gpu::GraphicsState& pipeline, const RenderState& state, const Conventions& conventions) {
     pipeline.rasterizer.FillMode = state.wireframe ? D3D12_FILL_MODE_WIREFRAME : D3D12_FILL_MODE_SOLID;
     pipeline.rasterizer.CullMode = counted_from_one<D3D12_CULL_MODE>(state.cull);
     D3D12_DEPTH_STENCIL_DESC& depth = pipeline.depth_stencil;
     depth.DepthEnable = TRUE;
-    depth.DepthFunc = counted_from_one<D3D12_COMPARISON_FUNC>(state.depth_compare);
+    depth.DepthFunc = counted_from_one<D3D12_COMPARISON_FUNC>(
+        state.depth_compare.value_or(conventions.reversed_z ? Compare::greater_equal : Compare::less_equal));
     depth.DepthWriteMask = state.depth_write ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO;
     if (state.stencil) {
         depth.StencilEnable = TRUE;
@@ -102,6 +103,7 @@ D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares) {
     const auto reduction = compares ? D3D12_FILTER_REDUCTION_TYPE_COMPARISON : D3D12_FILTER_REDUCTION_TYPE_STANDARD;
     // Not 0: some drivers tell minification from magnification by the clamped level.
     constexpr float first_level_only = 0.25F;
+    const float border = sampler.border == BorderColor::white ? 1 : 0;
     return {.Filter = sampler.anisotropy > 1
                           ? D3D12_ENCODE_ANISOTROPIC_FILTER(reduction)
                           : D3D12_ENCODE_BASIC_FILTER(type(sampler.minify == Filter::linear),
@@ -109,14 +111,29 @@ D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares) {
                                                       type(sampler.mip == MipFilter::linear), reduction),
             .AddressU = address_mode(sampler.wrap_u),
             .AddressV = address_mode(sampler.wrap_v),
-            .AddressW = D3D12_TEXTURE_ADDRESS_MODE_CLAMP,
+            .AddressW = address_mode(sampler.wrap_w.value_or(sampler.wrap_u)),
             .MaxAnisotropy = sampler.anisotropy,
-            .ComparisonFunc = compares ? D3D12_COMPARISON_FUNC_LESS_EQUAL : D3D12_COMPARISON_FUNC_NEVER,
+            .ComparisonFunc = counted_from_one<D3D12_COMPARISON_FUNC>(compares ? sampler.compare : Compare::never),
+            .BorderColor = {border, border, border, sampler.border == BorderColor::transparent ? 0.0F : 1.0F},
             .MaxLOD = sampler.mip == MipFilter::none ? first_level_only : D3D12_FLOAT32_MAX};
 }
 
-D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type(Topology topology) {
-    return counted_from_one<D3D12_PRIMITIVE_TOPOLOGY_TYPE>(topology);
+D3D12_SAMPLER_DESC sampler_desc(const D3D12_STATIC_SAMPLER_DESC& fixed) {
+    const float border = fixed.BorderColor == D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE ? 1 : 0;
+    const float alpha = fixed.BorderColor == D3D12_STATIC_BORDER_COLOR_TRANSPARENT_BLACK ? 0 : 1;
+    return {fixed.Filter,     fixed.AddressU,      fixed.AddressV,       fixed.AddressW,
+            fixed.MipLODBias, fixed.MaxAnisotropy, fixed.ComparisonFunc, {border, border, border, alpha},
+            fixed.MinLOD,     fixed.MaxLOD};
+}
+
+D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type(D3D_PRIMITIVE_TOPOLOGY topology) {
+    if (topology == D3D_PRIMITIVE_TOPOLOGY_POINTLIST) return D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT;
+    return topology <= D3D_PRIMITIVE_TOPOLOGY_LINESTRIP ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE
+                                                        : D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE;
+}
+
+D3D_PRIMITIVE_TOPOLOGY primitive_topology(Primitive primitive) {
+    return counted_from_one<D3D_PRIMITIVE_TOPOLOGY>(primitive);
 }
 
 D3D_PRIMITIVE_TOPOLOGY primitive_topology(Topology topology) {

@@ -1,55 +1,37 @@
 #pragma once
 
-#include "renderer/core/error.h"
-#include "renderer/core/format.h"
-#include "renderer/core/text.h"
+#include "renderer/passes/builtin_values.h"
 #include "renderer/passes/pass.h"
-
-#include <algorithm>
 
 namespace frameproof {
 
-/// The constant buffers of a user's program, laid out by reflection: the scene file's values, and for the names that
-/// it leaves out, the automatic ones of docs/shaders.md.
+/// The constant buffers of a user's program, laid out by reflection. A buffer of the scene fills one whole. Otherwise a
+/// constant takes the shader's own value, the scene's, or the built-in one of its name.
 class UserConstants {
 public:
     /// Throws InputError for a value that fits no constant, and for a constant that is read but has no value.
-    UserConstants(const gpu::Program& program, const ShaderBindings& bindings);
+    UserConstants(Pass& pass, const gpu::Program& program, const ShaderBindings& bindings, int iteration = 0);
 
-    /// Whether they differ from one object to the next.
-    [[nodiscard]] bool per_object() const { return per_object_; }
-    void set(const FrameContext& frame, Size resolution, const glm::dmat4& world = glm::dmat4(1)) const;
+    void set(const FrameContext& frame, Size resolution, std::optional<uint32_t> instance = {}) const;
+    /// Draws a batch whose mesh is bound: one instance at a time, if the constants depend on the object.
+    void draw(const FrameContext& frame, Size resolution, const Batch& batch) const;
 
 private:
-    enum class Automatic : uint8_t;
     struct Block {
-        UINT parameter;
+        UINT parameter = 0;
         std::string bytes;
-        std::vector<std::pair<const ShaderConstant*, Automatic>> automatic;
+        gpu::Buffer* buffer = nullptr; // in place of the bytes
+        std::vector<std::pair<const ShaderConstant*, BuiltinValue>> builtins;
+        std::vector<std::pair<const ShaderConstant*, ConstantValue>> timed;
     };
-    static glm::dmat4 value_of(Automatic which, const FrameContext& frame, Size resolution, const glm::dmat4& world);
+    /// Returns whether the constant got a value.
+    bool assign(SceneResources& resources, Block& block, const ShaderConstant& constant,
+                const ShaderBindings& bindings);
 
     const gpu::Program* program_;
+    int iteration_;
     std::vector<Block> blocks_;
     bool per_object_ = false;
 };
-
-/// Throws InputError for the first binding that is not among the names that a program uses.
-template <class Value>
-void check_binding_names(const std::vector<Binding<Value>>& bindings, std::string_view kind,
-                         const std::vector<std::string_view>& used) {
-    for (const Binding<Value>& binding : bindings)
-        if (std::find(used.begin(), used.end(), binding.name) == used.end())
-            throw InputError(format_text("{}: the shader uses no {} '{}'{}", binding.where, kind, binding.name,
-                                         suggest(binding.name, used)));
-}
-
-/// The binding of that name, or null.
-template <class Value>
-const Binding<Value>* find_binding(const std::vector<Binding<Value>>& bindings, std::string_view name) {
-    const auto found =
-        std::find_if(bindings.begin(), bindings.end(), [&](const auto& one) { return one.name == name; });
-    return found == bindings.end() ? nullptr : &*found;
-}
 
 } // namespace frameproof

@@ -83,19 +83,20 @@ glm::dmat4 DrawList::placement(Id<Node> node) const {
 }
 
 void DrawList::sort_objects() {
-    std::vector<std::tuple<int, DrawClass, Id<Material>, Id<Mesh>, bool, Id<Node>>> keys;
+    std::vector<std::tuple<uint32_t, int, DrawClass, Id<Material>, Id<Mesh>, bool, Id<Node>>> keys;
     for (const Node& node : scene_.nodes) {
         const Id<Node> id = scene_.nodes.id_of(node);
         for (const Part& part : node.parts) {
             if (mesh_bounds(part.mesh).empty()) continue;
             const Material& material = scene_.materials[part.material];
-            keys.emplace_back(material.layer, draw_class(material), part.material, part.mesh,
-                              is_mirror(pose_.world(id)), id);
+            keys.emplace_back(node.pass ? node.pass.index + 1 : 0, material.layer, draw_class(material), part.material,
+                              part.mesh, is_mirror(pose_.world(id)), id);
         }
     }
     std::sort(keys.begin(), keys.end());
     objects_.reserve(keys.size());
-    for (const auto& [layer, kind, material, mesh, mirrored, node] : keys) objects_.push_back({node, {mesh, material}});
+    for (const auto& [pass, layer, kind, material, mesh, mirrored, node] : keys)
+        objects_.push_back({node, {mesh, material}});
 }
 
 // From the rest pose, so that a frame is the same alone as in a sequence.
@@ -111,6 +112,7 @@ void DrawList::choose_origin() {
 
 void DrawList::rebuild() {
     batches_.clear();
+    scene_batches_ = 0;
     instances_.clear();
     shapes_ = {};
     bounds_ = {};
@@ -149,13 +151,23 @@ void DrawList::add(const Object& object, Id<Vertices> shape, const Bounds& local
     bounds_.add(box);
 
     const Batch* last = batches_.empty() ? nullptr : &batches_.back();
-    const bool may_join = last && last->kind != DrawClass::sorted && last->part.material == object.part.material &&
-                          last->part.mesh == object.part.mesh && last->shape == shape && last->mirrored == mirrored;
+    const Id<UserPass> pass = scene_.nodes[object.node].pass;
+    const bool may_join = last && last->pass == pass && last->kind != DrawClass::sorted &&
+                          last->part.material == object.part.material && last->part.mesh == object.part.mesh &&
+                          last->shape == shape && last->mirrored == mirrored;
     const uint32_t id_color = id_color_of(object.node, settings_.bit_depth);
     if (!may_join || (!settings_.batching && instances_.back().id_color != id_color)) {
         const Material& material = scene_.materials[object.part.material];
-        batches_.push_back({object.part, shape, material.layer, draw_class(material), mirrored,
-                            static_cast<uint32_t>(instances_.size())});
+        batches_.push_back({object.part,
+                            shape,
+                            material.layer,
+                            draw_class(material),
+                            mirrored,
+                            static_cast<uint32_t>(instances_.size()),
+                            0,
+                            {},
+                            pass});
+        if (!pass) ++scene_batches_;
     }
     ++batches_.back().count;
     batches_.back().bounds.add(box);

@@ -2,6 +2,8 @@
 
 #include "renderer/scene/pose.h"
 
+#include <span>
+
 namespace frameproof {
 
 /// One placed copy of a mesh, as the vertex shader reads it.
@@ -28,6 +30,7 @@ struct Batch {
     uint32_t first = 0;
     uint32_t count = 0;
     Bounds bounds;
+    Id<UserPass> pass; // the draw pass that it belongs to, if any
 };
 
 /// What there is to draw at one time, in the order of layer, class, material and mesh. All of its positions are
@@ -43,7 +46,10 @@ public:
     [[nodiscard]] bool moves() const { return moves_; }
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
-    [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
+    /// Those that the scene's own passes draw.
+    [[nodiscard]] std::span<const Batch> batches() const { return {batches_.data(), scene_batches_}; }
+    /// Those, and then the ones of users' draw passes.
+    [[nodiscard]] std::span<const Batch> all_batches() const { return batches_; }
     [[nodiscard]] const std::vector<Instance>& instances() const { return instances_; }
     [[nodiscard]] const Table<Vertices>& shapes() const { return shapes_; }
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
@@ -74,6 +80,7 @@ private:
     glm::dvec3 origin_{0};
 
     std::vector<Batch> batches_;
+    size_t scene_batches_ = 0;
     std::vector<Instance> instances_;
     Table<Vertices> shapes_;
     Bounds bounds_;

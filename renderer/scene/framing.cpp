@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 namespace frameproof {
 namespace {
@@ -26,8 +27,8 @@ template <class Visit>
 void visit_outline(const DrawList& list, const Visit& visit) {
     constexpr uint64_t most_vertices = 2'000'000;
     uint64_t vertices = 0;
-    for (const Batch& batch : list.batches()) vertices += batch.count * framed_positions(list, batch).size();
-    for (const Batch& batch : list.batches()) {
+    for (const Batch& batch : list.all_batches()) vertices += batch.count * framed_positions(list, batch).size();
+    for (const Batch& batch : list.all_batches()) {
         std::span points = framed_positions(list, batch);
         std::array<glm::vec3, 8> corners{};
         if (vertices > most_vertices && !batch.shape) {
@@ -59,7 +60,7 @@ double near_plane_for(const DrawList& list, const Viewpoint& viewpoint) {
     const double corner_cosine = 1 / length(glm::dvec3(viewpoint.half_extent, 1));
     double nearest = viewpoint.near_plane;
     if (nearest > viewpoint.far_plane / 1000) return nearest;
-    for (const Batch& batch : list.batches())
+    for (const Batch& batch : list.all_batches())
         if (const double gap = distance(viewpoint.eye(), clamp(viewpoint.eye(), batch.bounds.least, batch.bounds.most));
             gap > 0)
             nearest = std::min(nearest, 0.9 * gap * corner_cosine);
@@ -72,7 +73,7 @@ glm::dvec3 mean_facing(const DrawList& list) {
     size_t corners = 0;
     glm::dvec3 sum(0);
     double area = 0;
-    for (const Batch& batch : list.batches()) {
+    for (const Batch& batch : list.all_batches()) {
         const Mesh& mesh = list.scene().meshes[batch.part.mesh];
         const std::vector<glm::vec3>& positions = framed_positions(list, batch);
         const size_t count = mesh.indices.empty() ? positions.size() : mesh.indices.size();
@@ -155,8 +156,12 @@ glm::dmat4 Framing::placement(const DrawList& list, int frame) const {
 Viewpoint Framing::viewpoint(const DrawList& list, int frame) const {
     Viewpoint viewpoint{placement(list, frame), camera_ && camera_->orthographic_height, half_extent()};
     Bounds bounds = list.bounds();
-    if (!bounds.empty() && has_user_materials(list.scene()))
+    // Users' shaders may move vertices, or make them from nothing.
+    const bool has_draw_pass =
+        std::ranges::any_of(list.scene().passes, [](const UserPass& pass) { return pass.geometry.has_value(); });
+    if (!bounds.empty() && (has_draw_pass || has_user_materials(list.scene())))
         bounds = {bounds.least - bounds.radius(), bounds.most + bounds.radius()};
+    if (bounds.empty() && has_draw_pass) std::tie(viewpoint.near_plane, viewpoint.far_plane) = std::pair(0.1, 1000.0);
     viewpoint.fit_depth(bounds);
     if (!viewpoint.orthographic) viewpoint.near_plane = near_plane_for(list, viewpoint);
     if (camera_) {
@@ -168,6 +173,8 @@ Viewpoint Framing::viewpoint(const DrawList& list, int frame) const {
         if (viewpoint.near_plane < viewpoint.far_plane / 1000)
             viewpoint.near_plane = std::min(viewpoint.near_plane, *orbit_.radius / 20);
     }
+    if (list.scene().conventions.left_handed) viewpoint.half_extent.x *= -1;
+    viewpoint.reversed_z = list.scene().conventions.reversed_z;
     return viewpoint;
 }
 

@@ -70,8 +70,8 @@ struct Stencil {
 struct RenderState {
     Cull cull = Cull::back; // a back face is lit with its normal reversed
     bool wireframe = false;
-    Compare depth_compare = Compare::less_equal;
-    bool depth_write = true; // loaders clear it for blended materials
+    std::optional<Compare> depth_compare; // by default, what is as near or nearer passes
+    bool depth_write = true;              // loaders clear it for blended materials
     std::optional<Stencil> stencil;
     std::optional<Blend> blend;
     uint8_t write_mask = 0xF; // red 1, green 2, blue 4, alpha 8

@@ -35,6 +35,7 @@ struct Node {
     Id<Skin> skin;              // its parts' joint indices are within it
     std::vector<float> weights; // of its parts' morph targets; missing ones are 0
     Id<Light> light;
+    Id<UserPass> pass; // draws it, in place of the scene's own passes
 };
 
 /// Everything that an input describes, as plain, validated data. Right-handed, with +Y up. Every node is drawn.
@@ -43,6 +44,7 @@ struct Scene {
     Options options; // the file's own settings
 
     Table<Image> images;
+    Table<TextureData> texture_data;
     Table<Texture> textures;
     Table<Material> materials;
     Table<Mesh> meshes;
@@ -62,6 +64,8 @@ struct Scene {
     Table<Target> targets;
     Table<Buffer> buffers;
     std::vector<UserPass> passes;
+    std::vector<Binding<ConstantValue>> constants; // for any shader that declares them
+    Conventions conventions;
 };
 
 /// The target or buffer with that id, or else the frame's texture of that name.

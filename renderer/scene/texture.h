@@ -1,7 +1,8 @@
 #pragma once
 
-#include "renderer/image/image.h"
+#include "renderer/image/texture_data.h"
 #include "renderer/scene/math.h"
+#include "renderer/scene/render_state.h"
 #include "renderer/scene/table.h"
 
 namespace frameproof {
@@ -11,21 +12,26 @@ struct Target;
 enum class Filter : uint8_t { nearest, linear };
 enum class MipFilter : uint8_t { none, nearest, linear };
 enum class Wrap : uint8_t { repeat, clamp, mirror, border };
+enum class BorderColor : uint8_t { transparent, black, white };
 
 struct Sampler {
     Filter magnify = Filter::linear;
     Filter minify = Filter::linear;
     MipFilter mip = MipFilter::linear;
-    Wrap wrap_u = Wrap::repeat; // the border is transparent black
+    Wrap wrap_u = Wrap::repeat;
     Wrap wrap_v = Wrap::repeat;
-    uint8_t anisotropy = 1; // up to 16
+    uint8_t anisotropy = 1;     // up to 16
+    std::optional<Wrap> wrap_w; // by default, as U
+    BorderColor border = BorderColor::transparent;
+    Compare compare = Compare::less_equal; // of a SamplerComparisonState
 
     auto operator<=>(const Sampler&) const = default;
 };
 
 struct Texture {
     Id<Image> image;
-    Id<Target> target; // instead of an image: what a pass wrote before the scene
+    Id<Target> target;    // instead of an image: what a pass wrote before the scene
+    Id<TextureData> data; // instead of an image: a DDS file, or floats
     Sampler sampler;
     /// Whether colour maps and users' shaders decode it from sRGB. Maps of data, such as normals, never do.
     bool srgb = true;

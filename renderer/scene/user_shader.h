@@ -1,7 +1,6 @@
 #pragma once
 
 #include "renderer/core/files.h"
-#include "renderer/image/texture_data.h"
 #include "renderer/scene/render_state.h"
 #include "renderer/scene/texture.h"
 
@@ -27,21 +26,28 @@ struct ShaderCode {
     std::vector<std::string> compiler_options;
 };
 
-/// A texture that passes write and read. It starts each frame as zeros.
+/// A texture that passes write and read.
 struct Target {
     std::string name;
     PixelFormat format = PixelFormat::rgba16f;
     std::optional<Size> size; // by default, the picture's size times `scale`
     double scale = 1;
-    bool persist = false; // only the first frame starts it afresh
+    TextureShape shape = TextureShape::flat;
+    int layers = 1; // as in TextureData
+    int mips = 1;   // at most those of a full chain
+    int samples = 1;
+    std::optional<glm::vec4> clear; // what it starts as; by default zeros, or the far plane's depth
+    bool persist = false;           // only the first frame starts it afresh
 };
 
-/// A structured, raw or typed buffer, as the shader declares it. It starts each frame as `contents`, then zeros.
+/// A structured, raw, typed or constant buffer, as the shader declares it. It starts as `contents`, then zeros.
 struct Buffer {
     std::string name;
     uint32_t bytes = 0; // a multiple of 4
-    std::vector<uint32_t> contents;
+    std::string contents;
     NumberKind kind = NumberKind::unsigned_integer; // of its values, unless a shader declares them
+    std::optional<PixelFormat> format;              // of a typed buffer; by default, 32 bits for each component
+    Id<Buffer> counter;                             // by default, one of its own that starts at 0
     bool persist = false;
 };
 
@@ -49,7 +55,7 @@ struct Buffer {
 enum class FrameTexture : uint8_t {
     scene,        // the drawn scene as the PNG would hold it, sRGB-encoded
     scene_linear, // the same, decoded to linear when sampled
-    depth,        // its depth buffer, 0 at the near plane
+    depth,        // its depth buffer
     output,       // the picture, written as is; when no pass writes it, the picture is the scene
     scene_hdr     // the scene's light before the tone map, as floats
 };
@@ -57,7 +63,62 @@ inline constexpr std::string_view frame_texture_names[] = {"scene", "scene_linea
 
 using ShaderResource = std::variant<Id<Texture>, Id<Target>, Id<Buffer>, FrameTexture>;
 
-/// A value for a name that a shader declares.
+/// A resource or a part of one, which may differ in each iteration of a repeated pass.
+struct ResourceView {
+    [[nodiscard]] const ShaderResource& resource(int iteration) const { return turns[iteration % turns.size()]; }
+    [[nodiscard]] std::optional<int> advanced(std::optional<int> first, int iteration) const {
+        return first ? std::optional(*first + iteration * step) : first;
+    }
+
+    std::vector<ShaderResource> turns;
+    std::optional<int> mip;
+    std::optional<int> layer;
+    std::optional<int> offset; // in bytes, of indirect arguments
+    int step = 0;              // each iteration adds it to the one of those three that is given
+    bool previous = false;     // what a target held when the frame before ended
+};
+
+/// Values that frameproof knows. Those up to normal_matrix reach any constant of their name, and the rest only one that
+/// would have no value otherwise.
+inline constexpr std::string_view builtin_value_names[] = {"time",
+                                                           "frame",
+                                                           "resolution",
+                                                           "eye",
+                                                           "light_direction",
+                                                           "light_color",
+                                                           "ambient",
+                                                           "view",
+                                                           "projection",
+                                                           "view_projection",
+                                                           "world",
+                                                           "world_view_projection",
+                                                           "normal_matrix",
+                                                           "world_view",
+                                                           "inverse_view",
+                                                           "inverse_projection",
+                                                           "inverse_view_projection",
+                                                           "inverse_world",
+                                                           "previous_view",
+                                                           "previous_projection",
+                                                           "previous_view_projection",
+                                                           "previous_world",
+                                                           "previous_world_view_projection",
+                                                           "identity",
+                                                           "inverse_resolution",
+                                                           "near",
+                                                           "far",
+                                                           "delta_time",
+                                                           "iteration"};
+
+struct ConstantValue {
+    /// Unpadded: the elements of an array in order, a matrix row by row. With several, they belong to `times`, or
+    /// else take turns in the iterations of a repeated pass.
+    std::vector<std::vector<double>> values;
+    std::vector<double> times;
+    std::string builtin; // in place of those
+};
+
+/// A value for a name or a register that a shader declares.
 template <class Value>
 struct Binding {
     std::string name;
@@ -66,39 +127,67 @@ struct Binding {
 };
 
 struct ShaderBindings {
-    /// Names reach into structs and their arrays, as in "lights[1].color". Values are unpadded: the elements of an
-    /// array in order, a matrix row by row. They are converted to the declared type.
-    std::vector<Binding<std::vector<double>>> constants;
-    std::vector<Binding<ShaderResource>> resources;
-    /// A sampler that is not listed is that of the texture whose name is part of its own, or else the default one.
+    /// Names reach into structs and their arrays, as in "lights[1].color". Values are converted to the declared type.
+    std::vector<Binding<ConstantValue>> constants;
+    std::vector<Binding<std::vector<ResourceView>>> resources; // several fill an array
+    /// A sampler that is not listed is the root signature's, that of the texture whose name is part of its own, or else
+    /// the default one.
     std::vector<Binding<Sampler>> samplers;
     std::string where;
 };
 
-struct MaterialShaders {
+/// The stages before the rasteriser.
+struct GeometryShaders {
     ShaderCode vertex;
+    std::optional<ShaderCode> hull;
+    std::optional<ShaderCode> domain;
+    std::optional<ShaderCode> geometry;
+    /// What feeds a semantic of the vertex shader: another of a mesh's, or a buffer.
+    std::vector<Binding<std::variant<std::string, Id<Buffer>>>> inputs;
+};
+
+struct MaterialShaders {
+    GeometryShaders geometry;
     ShaderCode pixel;
     ShaderBindings bindings;
 };
 
-/// A full-screen pixel shader or a compute shader. Passes run in the order of Scene::passes, within their stage.
+enum class Primitive : uint8_t { points, lines, line_strip, triangles, triangle_strip };
+
+/// A user's draw or dispatch. Passes run in the order of Scene::passes, within their stage.
 struct UserPass {
-    enum class Kind : uint8_t { fullscreen, compute };
+    enum class Kind : uint8_t { draw, compute };
     enum class Stage : uint8_t { before_scene, after_scene };
 
     std::string name;
-    Kind kind = Kind::fullscreen;
+    Kind kind = Kind::draw;
     Stage stage = Stage::after_scene;
-    ShaderCode shader;
+    std::optional<ShaderCode> shader; // the pixel or the compute shader; a draw may have none
     ShaderBindings bindings;
+    int repeat = 1;
 
-    // Full-screen passes.
-    std::vector<Id<Target>> targets; // by SV_Target index; none: FrameTexture::output
-    std::optional<Blend> blend;
+    // Draws.
+    std::optional<GeometryShaders> geometry; // none: one triangle that covers the targets
+    std::vector<ResourceView> targets;       // by SV_Target index; none: FrameTexture::output, if a shader writes one
+    std::optional<ResourceView> depth;
+    RenderState state{.cull = Cull::none};
+    glm::vec4 blend_constant{1};
+    uint32_t vertices = 3; // 0: it draws the nodes that name it
+    uint32_t instances = 1;
+    Primitive primitive = Primitive::triangles;
 
-    // Compute passes. With neither, there is a thread for each pixel of the first texture that the shader writes.
+    // Dispatches. With none of these, there is a thread for each texel of the first texture that the shader writes.
     std::optional<glm::uvec3> groups;
     std::optional<glm::uvec3> threads; // rounded up to whole groups
+    std::optional<ResourceView> indirect;
+};
+
+/// The conventions of the engine that a scene's shaders come from.
+struct Conventions {
+    bool row_vectors = false; // mul(vector, matrix)
+    bool left_handed = false;
+    bool reversed_z = false;
+    bool encoded_output = false; // custom materials write what the PNG holds
 };
 
 } // namespace frameproof

@@ -33,6 +33,12 @@ glm::dmat4 Viewpoint::projection() const {
     return glm::frustumRH_ZO(-half.x, half.x, -half.y, half.y, near_plane, far_plane);
 }
 
+glm::dmat4 Viewpoint::depth_projection() const {
+    glm::dmat4 matrix = projection();
+    for (int column = 0; reversed_z && column < 4; ++column) matrix[column].z = matrix[column].w - matrix[column].z;
+    return matrix;
+}
+
 void Viewpoint::fit_depth(const Bounds& bounds) {
     if (bounds.empty()) return;
     const double middle = dot(bounds.centre() - eye(), forward());

@@ -10,14 +10,17 @@ struct Viewpoint {
     [[nodiscard]] glm::dvec3 forward() const { return -placement[2]; }
     [[nodiscard]] glm::dmat4 view() const;
     [[nodiscard]] glm::dmat4 projection() const;
+    /// As the depth buffer needs it: with reversed Z, the near plane is at 1.
+    [[nodiscard]] glm::dmat4 depth_projection() const;
     /// Puts the planes close around a box.
     void fit_depth(const Bounds& bounds);
 
     glm::dmat4 placement{1}; // rigid; it looks along -Z
     bool orthographic = false;
-    glm::dvec2 half_extent{1}; // of the picture: at distance 1, or at any distance when orthographic
+    glm::dvec2 half_extent{1}; // of the picture: at distance 1, or at any distance when orthographic. -X mirrors it
     double near_plane = 1;
     double far_plane = 2;
+    bool reversed_z = false;
 };
 
 /// A node's transform without its scale and shear.

@@ -78,6 +78,9 @@ void read_normals(inout Surface surface, Pixel pixel, bool is_front) {
     float3 normal = unit(pixel.normal) * side;
 #else
     float3 normal = unit(cross(ddy(surface.position) * view.inverse_size, ddx(surface.position) * view.inverse_size));
+#ifdef LEFT_HANDED
+    normal = -normal;
+#endif
 #endif
     surface.geometric_normal = surface.normal = surface.clearcoat_normal = normal;
 #ifdef NORMAL_MAP

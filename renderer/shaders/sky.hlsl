@@ -16,7 +16,9 @@ float4 pixel_main(float4 position : SV_Position, float2 uv : TEXCOORD0) : SV_Tar
     float3 light = blurred_light(d, 0);
 #endif
     float3 color = tone_map(light * view.environment_intensity);
-#ifdef ROUND_TO_8_BITS
+#if defined(ENCODED_OUTPUT)
+    color = to_srgb(color);
+#elif defined(ROUND_TO_8_BITS)
     color = nearest_level(color);
 #endif
     return float4(color, 1);

@@ -54,7 +54,9 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
 #ifdef FOG
     color = lerp(color, view.fog_color, saturate((distance(surface.position, view.eye) - view.fog_start) * view.inverse_fog_range));
 #endif
-#ifdef ROUND_TO_8_BITS
+#if defined(ENCODED_OUTPUT)
+    color = to_srgb(color);
+#elif defined(ROUND_TO_8_BITS)
     color = nearest_level(color);
 #endif
 #ifdef BLENDED

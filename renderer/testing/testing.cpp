@@ -2,6 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/output.h"
+#include "renderer/platform/dxc.h"
 #include "renderer/platform/system.h"
 
 #include <algorithm>
@@ -57,6 +58,14 @@ CapturedWarnings::CapturedWarnings()
 
 CapturedWarnings::~CapturedWarnings() {
     set_warning_handler(previous_);
+}
+
+bool has_dxc() {
+    try {
+        return !platform::dxc_version().empty();
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 platform::ProcessResult run_frameproof(std::vector<std::string> arguments,

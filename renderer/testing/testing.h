@@ -59,6 +59,9 @@ private:
     WarningHandler previous_;
 };
 
+/// Whether DXC can be loaded.
+bool has_dxc();
+
 /// Runs the frameproof program.
 platform::ProcessResult run_frameproof(std::vector<std::string> arguments,
                                        std::vector<std::pair<std::string, std::string>> environment = {});

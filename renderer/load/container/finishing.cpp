@@ -33,7 +33,7 @@ void add_missing_tangents(Scene& scene) {
             const Material& material = scene.materials[part.material];
             const auto normal_map = material.maps.find(Map::normal);
             const bool mapped = normal_map != material.maps.end();
-            if (!(mapped || material.shaders) || visited[part.mesh.index]) continue;
+            if (!(mapped || material.shaders || node.pass) || visited[part.mesh.index]) continue;
             visited[part.mesh.index] = true;
             Mesh& mesh = scene.meshes[part.mesh];
             if (mesh.vertices.tangents.empty()) generate_tangents(mesh, mapped ? normal_map->second.uv_set : 0);

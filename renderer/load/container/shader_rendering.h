@@ -18,6 +18,11 @@ std::vector<Value> values_of(const FrameOutput& output) {
     return values;
 }
 
+inline testing::AssertionResult is_close(const glm::vec4& actual, const glm::vec4& expected, float within = 1e-5F) {
+    if (all(lessThanEqual(abs(actual - expected), glm::vec4(within)))) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << format_text("it is {}, {}, {}, {}", actual.x, actual.y, actual.z, actual.w);
+}
+
 /// For tests: renders scenes that hold shaders.
 struct ShaderRendering : SceneRendering {
     /// A quad with a custom material, whose pixel shader follows the plain vertex shader.
@@ -43,6 +48,29 @@ struct ShaderRendering : SceneRendering {
         Input input = load_input(write_scene(scene, components), head_on(options));
         input.settings.outputs = {id};
         return finished_frame(input, frame).output(id);
+    }
+
+    /// A pass of one thread that writes a float4 to the buffer "result", and has the sampler `linear_clamp`.
+    [[nodiscard]] std::string reader(std::string_view declarations, std::string_view expression,
+                                     std::string_view properties = R"("enabled": true)") const {
+        return pass("compute", "reader",
+                    format_text("{}\nRWStructuredBuffer<float4> result; SamplerState linear_clamp;\n"
+                                "[numthreads(1, 1, 1)] void main() {{ result[0] = {}; }}",
+                                declarations, expression),
+                    format_text(R"("threads": 1, {})", properties));
+    }
+    /// What the scene's reader() wrote.
+    [[nodiscard]] glm::vec4 result(std::string_view scene, std::string_view components = "",
+                                   const Options& options = {}, int frame = 0) const {
+        const std::string all = format_text(R"({}{}"result": {{"type": "buffer", "bytes": 16}})", components,
+                                            components.empty() ? "" : ", ");
+        return values_of<glm::vec4>(
+                   output("result", scene, all, Options{{"size", "8x8"}, {"msaa", "1"}}.under(options), frame))
+            .at(0);
+    }
+    [[nodiscard]] testing::AssertionResult refuses_result(std::string_view scene, std::string_view components,
+                                                          std::initializer_list<std::string_view> parts) const {
+        return fails_with(ExitCode::bad_input, parts, [&] { (void)result(scene, components); });
     }
 };
 

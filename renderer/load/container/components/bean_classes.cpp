@@ -15,9 +15,11 @@ struct BeanSurface {
     [[nodiscard]] Id<Material> build(Assembly& assembly, const Material& plain, const Sampler& sampler) const {
         Material made = material ? assembly.scene.materials[assembly.material(*material)] : plain;
         if (texture) made.maps[Map::base_color] = assembly.texture(*texture);
-        if (file)
-            made.maps[Map::base_color] = {
-                assembly.scene.textures.add({.image = assembly.image(*file), .sampler = sampler})};
+        if (file) {
+            Texture loaded = assembly.texture_file(*file);
+            loaded.sampler = sampler;
+            made.maps[Map::base_color] = {assembly.scene.textures.add(loaded)};
+        }
         return assembly.scene.materials.add(std::move(made));
     }
 
@@ -93,7 +95,7 @@ Recipe bean_globe_recipe(Properties& in) {
 
 Recipe bean_texture_recipe(Properties& in) {
     const FileName file = in.required("m_strTexturePath", File{}, "Relative to the scene file");
-    return texture_recipe(in, [file](Assembly& assembly) { return assembly.image(file); });
+    return texture_recipe(in, [file](Assembly& assembly) { return assembly.texture_file(file); });
 }
 
 } // namespace frameproof

@@ -90,17 +90,13 @@ Recipe unlit_recipe(Properties& in) {
 
 Recipe custom_recipe(Properties& in) {
     const ShaderProperties shader = read_shader(in);
-    const FileName vertex_file =
-        in.optional("vertex_shader", File{}, "Another file for the vertex shader, as bytecode needs")
-            .value_or(shader.shader);
-    const std::string vertex_entry = in.get("vertex_entry", Text{}, "vertex_main", "The vertex shader's function");
-    const std::string pixel_entry = in.get("pixel_entry", Text{}, "pixel_main", "The pixel shader's function");
+    const StageProperties stages = read_stages(in);
     Material stateful{.shaders = MaterialShaders{}};
     read_pipeline_state(in, stateful);
     return [=](Assembly& assembly) -> Product {
         Material material = stateful;
-        material.shaders = {shader.code(assembly, vertex_file, vertex_entry),
-                            shader.code(assembly, shader.shader, pixel_entry), shader.bindings(assembly)};
+        material.shaders = {stages.geometry_shaders(assembly, shader),
+                            shader.code(assembly, shader.shader, stages.pixel_entry), shader.bindings(assembly)};
         return assembly.scene.materials.add(std::move(material));
     };
 }

@@ -10,8 +10,6 @@ using namespace values;
 
 namespace {
 
-constexpr std::string_view compare_names[] = {"never",   "less",      "equal",         "less_equal",
-                                              "greater", "not_equal", "greater_equal", "always"};
 constexpr std::string_view blend_preset_names[] = {"none", "over", "premultiplied", "additive", "multiply"};
 
 std::optional<Blend> blend_preset(size_t index) {
@@ -119,8 +117,9 @@ void read_pipeline_state(Properties& in, Material& material) {
         RenderState state;
         state.cull = in.get("cull", Choice<Cull>{culls}, "back", "The faces that are not drawn");
         state.wireframe = in.get("fill", Choice<bool>{fills}, "solid", "Whole triangles, or their edges");
-        state.depth_compare =
-            in.get("depth_compare", Choice<Compare>{compare_names}, "less_equal", "`always` turns the depth test off");
+        state.depth_compare = in.optional(
+            "depth_compare", Choice<Compare>{compare_names},
+            "By default `less_equal`, or with reversed Z `greater_equal`. `always` turns the depth test off");
         const auto depth_write = in.optional("depth_write", Flag{}, "By default true, unless it is blended");
         state.stencil = in.optional("stencil", Record("Stencil", read_stencil), "The buffer starts each frame at 0");
         state.blend = in.optional("blend", BlendValue{},

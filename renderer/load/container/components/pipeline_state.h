@@ -5,6 +5,9 @@
 
 namespace frameproof {
 
+inline constexpr std::string_view compare_names[] = {"never",   "less",      "equal",         "less_equal",
+                                                     "greater", "not_equal", "greater_equal", "always"};
+
 /// A kind of value: the name of a common blend, or its factors and operations. "none" reads as no blend.
 struct BlendValue {
     [[nodiscard]] static std::optional<Blend> read(const Field& field);

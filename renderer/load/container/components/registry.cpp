@@ -13,7 +13,9 @@ BuilderFunction ambient_light_recipe, directional_light_recipe, point_light_reci
 BuilderFunction camera_recipe;
 BuilderFunction pbr_recipe, blinn_phong_recipe, unlit_recipe, custom_recipe;
 BuilderFunction image_recipe, checker_recipe, gradient_recipe, noise_recipe, bumps_recipe, fence_recipe;
-BuilderFunction fullscreen_pass_recipe, compute_pass_recipe, target_recipe, buffer_recipe;
+BuilderFunction fullscreen_pass_recipe, draw_pass_recipe, compute_pass_recipe;
+BuilderFunction target_recipe, buffer_recipe;
+BuilderFunction conventions_recipe, constants_recipe;
 BuilderFunction bean_view_recipe, bean_plane_recipe, bean_globe_recipe, bean_texture_recipe;
 // NOLINTEND(readability-redundant-declaration)
 
@@ -46,25 +48,27 @@ std::span<const ComponentType> component_types() {
 
         {"fullscreen_pass", object, fullscreen_pass_recipe, "Runs a pixel shader over targets or the picture"},
         {"compute_pass", object, compute_pass_recipe, "Runs a compute shader"},
+        {"draw_pass", object, draw_pass_recipe,
+         "Draws a mesh, or a number of vertices, with your shaders into your targets"},
+        {"conventions", object, conventions_recipe, "The conventions of the engine that the scene's shaders come from"},
+        {"constants", object, constants_recipe, "Values for every shader that declares a constant of their name"},
 
         {"pbr", material, pbr_recipe, "glTF's physically based material"},
         {"blinn_phong", material, blinn_phong_recipe,
          "`emissive + ambient * color + light * (color * N.L + specular * (N.H)^shininess)`"},
         {"unlit", material, unlit_recipe, "A colour that no light changes"},
         {"custom", material, custom_recipe,
-         "Your vertex and pixel shader. Its output is linear, with no tone map or fog, and it casts no shadow"},
+         "Your shaders, from vertex to pixel. Its output is linear, with no tone map or fog, and it casts no shadow"},
 
-        {"image", texture, image_recipe, "A PNG, JPEG, WebP, BMP or TGA file"},
+        {"image", texture, image_recipe, "A PNG, JPEG, WebP, BMP, TGA, DDS, Radiance or EXR file"},
         {"checker", texture, checker_recipe, "Squares of two colours"},
         {"gradient", texture, gradient_recipe, "Colours from top to bottom"},
         {"noise", texture, noise_recipe, "Seeded fractal noise that tiles"},
         {"bumps", texture, bumps_recipe, "A normal map of seeded fractal noise that tiles"},
         {"fence", texture, fence_recipe, "Diagonal wire in a frame, with holes of alpha 0"},
 
-        {"target", target, target_recipe,
-         "A texture that passes write, and that passes and materials read. It starts each frame as zeros"},
-        {"buffer", buffer, buffer_recipe,
-         "A structured, raw or typed buffer, as the shader declares it. It starts each frame with its contents"},
+        {"target", target, target_recipe, "A texture that passes write, and that passes and materials read."},
+        {"buffer", buffer, buffer_recipe, "A structured, raw, typed or constant buffer, as the shader declares it"},
 
         {"GView", object, bean_view_recipe, "Bean class: a group of models and lights"},
         {"GPlane", object, bean_plane_recipe, "Bean class: textured ground. It is unlit in a scene without lights"},

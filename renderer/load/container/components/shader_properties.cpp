@@ -1,9 +1,9 @@
 #include "renderer/load/container/components/shader_properties.h"
 
+#include "renderer/core/text.h"
 #include "renderer/load/container/components/textures.h"
 
 #include <algorithm>
-#include <cfloat>
 
 namespace frameproof {
 
@@ -11,18 +11,21 @@ using namespace values;
 
 namespace {
 
-/// Numbers and flags, or a colour in hexadecimal: three linear numbers, or four with its alpha.
-struct ConstantValue {
-    static std::vector<double> read(const Field& field) {
-        if (!field.is<std::string>()) return Numbers{1, {-FLT_MAX, FLT_MAX}}.read(field);
-        const glm::vec4 color = Color::read(field);
-        std::vector<double> numbers{color.r, color.g, color.b};
-        if (field.text().size() == std::string_view("#RRGGBBAA").size()) numbers.push_back(color.a);
-        return numbers;
+/// One of a mesh's semantics, or a buffer.
+struct VertexInput {
+    [[nodiscard]] std::variant<std::string, Ref> read(const Field& field) const {
+        if (field.is<std::string>() && std::ranges::count(semantics, field.text()) > 0) return field.text();
+        return buffer.read(field);
     }
-    static Syntax syntax() {
-        return {"numbers or colour", schema_any_of({Numbers{}.syntax().schema, Color::syntax().schema})};
+    [[nodiscard]] Syntax syntax() const {
+        Syntax either = buffer.syntax();
+        either.label = "semantic or buffer";
+        return either;
     }
+
+    static constexpr std::string_view semantics[] = {"POSITION", "NORMAL", "TANGENT", "TEXCOORD0", "TEXCOORD1",
+                                                     "COLOR",    "WORLD0", "WORLD1",  "WORLD2"};
+    Reference buffer;
 };
 
 struct ShaderModelValue {
@@ -34,42 +37,41 @@ struct ShaderModelValue {
     static Syntax syntax() { return Text::syntax(); }
 };
 
-struct ResourceValue {
-    [[nodiscard]] std::variant<Ref, FrameTexture> read(const Field& field) const {
-        if (field.is<std::string>() && is_reserved_id(field.text()))
-            return Choice<FrameTexture>{frame_texture_names}.read(field);
-        return component.read(field);
-    }
-    [[nodiscard]] Syntax syntax() const { return component.syntax(); }
-
-    Reference component;
-};
-
-ShaderResource shader_resource(Assembly& assembly, const Entry<std::variant<Ref, FrameTexture>>& entry) {
-    if (const auto* own = std::get_if<FrameTexture>(&entry.value)) return *own;
-    const Product product = assembly.product(std::get<Ref>(entry.value));
-    if (const auto* target = std::get_if<Id<Target>>(&product)) return *target;
-    if (const auto* buffer = std::get_if<Id<Buffer>>(&product)) return *buffer;
-    const auto& use = std::get<TextureUse>(product);
-    if (use.transform != TextureTransform{})
-        entry.source.fail("a texture's transform does not reach a shader of your own; pass it as a constant");
-    return use.texture;
-}
-
 ShaderProperties read_shader_section(Properties& in) {
     const Json none = Json::Object{};
-    const ResourceValue resource{in.reference(Family::texture | Family::target | Family::buffer)};
-    return {
-        in.required("shader", File{}, "HLSL, or DXBC or DXIL bytecode, relative to the scene file"),
-        in.get("defines", ListOf(Text{}), Json::Array{}, "Each is `NAME` or `NAME=VALUE`"),
-        in.optional("shader_model", ShaderModelValue{}, "From `6.0` on, DXC compiles it. By default, `--shader-model`"),
-        in.get("compiler_options", ListOf(Text{}), Json::Array{}, "As `dxc` or `fxc` takes them, such as `-Gis`"),
-        in.get("constants", MapOf(ConstantValue{}), none,
-               "Values without padding, a matrix row by row. Names reach into structs: `lights[1].color`"),
-        in.get("resources", MapOf(resource), none,
-               "Or one of the frame's own: `scene`, `scene_linear`, `depth`, `output`"),
-        in.get("samplers", MapOf(Record("Sampler", read_sampler)), none,
-               "One that is not listed is that of the texture whose name is part of its own")};
+    const View resource{in.reference(Family::texture | Family::target | Family::buffer)};
+    return {in.required("shader", File{}, "HLSL, DXBC or DXIL, relative to the scene file"),
+            {.defines = in.get("defines", ListOf(Text{}), Json::Array{}, "Each is `NAME` or `NAME=VALUE`"),
+             .shader_model = in.optional("shader_model", ShaderModelValue{},
+                                         "From `6.0` on, DXC compiles it. By default, `--shader-model`"),
+             .compiler_options = in.get("compiler_options", ListOf(Text{}), Json::Array{},
+                                        "As `dxc` or `fxc` takes them, such as `-Gis`")},
+            in.get("constants", MapOf(Constant{}), none,
+                   "Values without padding, a matrix row by row. Names reach into structs: `lights[1].color`"),
+            in.get("resources", MapOf(OneOrMore(resource)), none,
+                   "By name or by register. A list fills an array. The frame's own are `scene`, `scene_linear`, "
+                   "`scene_hdr`, `depth` and `output`"),
+            in.get("samplers", MapOf(Record("Sampler", read_sampler)), none, "By name or by register")};
+}
+
+StageProperties read_stages_section(Properties& in) {
+    constexpr std::string_view file_help =
+        "Another file for that stage, as bytecode needs. Its function is `main` by default";
+    constexpr std::string_view entry_help = "That stage's function. With neither this nor a file, there is none";
+    StageProperties read{
+        {{{in.optional("vertex_shader", File{}, "Another file for the vertex shader, as bytecode needs"),
+           in.get("vertex_entry", Text{}, "vertex_main", "The vertex shader's function")},
+          {in.optional("hull_shader", File{}, file_help), in.optional("hull_entry", Text{}, entry_help)},
+          {in.optional("domain_shader", File{}, file_help), in.optional("domain_entry", Text{}, entry_help)},
+          {in.optional("geometry_shader", File{}, file_help), in.optional("geometry_entry", Text{}, entry_help)}}},
+        in.get("pixel_entry", Text{}, "pixel_main",
+               "The pixel shader's function. A pass that writes only depth may give `\"\"`"),
+        in.get(
+            "inputs", MapOf(VertexInput{in.reference(Family::buffer)}), Json::Object{},
+            "What feeds a semantic of the vertex shader: one of the mesh's, or a buffer with a value for each vertex")};
+    const auto has = [&](size_t stage) { return read.stages[stage].file || read.stages[stage].entry; };
+    in.check(has(1) == has(2), "hull_entry", "tessellation needs both a hull and a domain shader");
+    return read;
 }
 
 } // namespace
@@ -77,24 +79,48 @@ ShaderProperties read_shader_section(Properties& in) {
 ShaderProperties read_shader(Properties& in) {
     ShaderProperties properties = in.shared("Shader", read_shader_section);
     for (const auto& constant : properties.constants)
-        in.will_cost({.bytes = static_cast<double>(constant.value.size() * sizeof(double))});
+        for (const std::vector<double>& value : constant.value.values)
+            in.will_cost({.bytes = static_cast<double>(value.size() * sizeof(double))});
     return properties;
 }
 
 ShaderCode ShaderProperties::code(Assembly& assembly, const FileName& file, const std::string& entry) const {
-    ShaderCode loaded{file.path, {}, entry, defines, shader_model, compiler_options};
+    ShaderCode loaded = options;
+    loaded.file = file.path;
+    loaded.entry = entry;
     blame(file.source, [&] { loaded.code = assembly.files().read(file.path); });
     assembly.charge({.bytes = static_cast<double>(loaded.code.size())}, file.source);
     return loaded;
 }
 
 ShaderBindings ShaderProperties::bindings(Assembly& assembly) const {
-    ShaderBindings bound{.where = assembly.building().source.where()};
-    for (const auto& entry : constants) bound.constants.push_back({entry.key, entry.value, entry.source.where()});
-    for (const auto& entry : samplers) bound.samplers.push_back({entry.key, entry.value, entry.source.where()});
-    for (const auto& entry : resources)
-        bound.resources.push_back({entry.key, shader_resource(assembly, entry), entry.source.where()});
+    ShaderBindings bound{bindings_of(constants), {}, bindings_of(samplers), assembly.building().source.where()};
+    for (const auto& entry : resources) {
+        bound.resources.push_back({entry.key, {}, entry.source.where()});
+        for (const PendingView& view : entry.value) bound.resources.back().value.push_back(view.build(assembly));
+    }
     return bound;
+}
+
+StageProperties read_stages(Properties& in) {
+    return in.shared("Shader stages", read_stages_section);
+}
+
+GeometryShaders StageProperties::geometry_shaders(Assembly& assembly, const ShaderProperties& shader) const {
+    const auto load = [&](const Stage& stage) -> std::optional<ShaderCode> {
+        if (!stage.file && !stage.entry) return std::nullopt;
+        return shader.code(assembly, stage.file.value_or(shader.shader), stage.entry.value_or("main"));
+    };
+    GeometryShaders shaders{*load(stages[0]), load(stages[1]), load(stages[2]), load(stages[3])};
+    for (const auto& [semantic, source, field] : inputs) {
+        auto& input = shaders.inputs.emplace_back();
+        input = {to_lower(semantic), {}, field.where()};
+        if (const auto* buffer = std::get_if<Ref>(&source))
+            input.value = std::get<Id<Buffer>>(assembly.product(*buffer));
+        else
+            input.value = to_lower(std::get<std::string>(source));
+    }
+    return shaders;
 }
 
 } // namespace frameproof

@@ -1,6 +1,7 @@
 #include "renderer/load/container/components/textures.h"
 
 #include "renderer/core/limits.h"
+#include "renderer/load/container/components/pipeline_state.h"
 #include "renderer/scene/patterns.h"
 
 namespace frameproof {
@@ -25,7 +26,7 @@ Recipe pattern_recipe(Properties& in, const std::function<Image(int side)>& pain
     const int side = in.get("size", Integer{{1, limits::image_side / 2.0}}, 256, "Pixels along each side");
     in.will_cost({.pixels = static_cast<double>(side) * side});
     return texture_recipe(
-        in, [=](Assembly& assembly) { return assembly.scene.images.add(paint(side)); }, srgb);
+        in, [=](Assembly& assembly) { return Texture{.image = assembly.scene.images.add(paint(side)), .srgb = srgb}; });
 }
 
 int read_cells(Properties& in) {
@@ -49,32 +50,42 @@ Sampler read_sampler(Properties& in) {
     static constexpr std::string_view filters[] = {"nearest", "linear"};
     static constexpr std::string_view mip_filters[] = {"none", "nearest", "linear"};
     static constexpr std::string_view wraps[] = {"repeat", "clamp", "mirror", "border"};
+    static constexpr std::string_view borders[] = {"transparent", "black", "white"};
     Sampler sampler;
     sampler.magnify = in.get("filter", Choice<Filter>{filters}, "linear", "Between pixels");
     sampler.minify = in.optional("min_filter", Choice<Filter>{filters}, "When shrunk; by default `filter`")
                          .value_or(sampler.magnify);
     sampler.mip = in.get("mip_filter", Choice<MipFilter>{mip_filters}, "linear", "Between mip levels");
-    sampler.wrap_u = in.get("wrap", Choice<Wrap>{wraps}, "repeat", "Outside 0 to 1. The border is transparent black");
+    sampler.wrap_u = in.get("wrap", Choice<Wrap>{wraps}, "repeat", "Outside 0 to 1");
     sampler.wrap_v = in.optional("wrap_v", Choice<Wrap>{wraps}, "For V; by default `wrap`").value_or(sampler.wrap_u);
+    sampler.wrap_w = in.optional("wrap_w", Choice<Wrap>{wraps}, "For the depth of a volume; by default `wrap`");
+    sampler.border =
+        in.get("border", Choice<BorderColor>{borders}, "transparent", "The colour that the wrap `border` gives");
+    sampler.compare = in.get("compare", Choice<Compare>{compare_names}, "less_equal", "For a `SamplerComparisonState`");
     sampler.anisotropy = in.get("anisotropy", Scalar<uint8_t>{{1, 16}}, 1, "Sharpens it at grazing angles");
     return sampler;
 }
 
-Recipe texture_recipe(Properties& in, const std::function<Id<Image>(Assembly&)>& image, bool srgb) {
+Recipe texture_recipe(Properties& in, const std::function<Texture(Assembly&)>& source) {
     const Sampler sampler = in.shared("Sampler", read_sampler);
     const TextureUse use = in.shared("Texture transform", read_texture_use);
     return [=](Assembly& assembly) -> Product {
-        return TextureUse{assembly.scene.textures.add({.image = image(assembly), .sampler = sampler, .srgb = srgb}),
-                          use.uv_set, use.transform};
+        Texture texture = source(assembly);
+        texture.sampler = sampler;
+        return TextureUse{assembly.scene.textures.add(texture), use.uv_set, use.transform};
     };
 }
 
 Recipe image_recipe(Properties& in) {
     const FileName file = in.required("file", File{}, "Relative to the scene file");
-    const bool srgb =
-        in.get("srgb", Flag{}, true, "Whether colour maps and your shaders decode it. Maps of data never do");
-    return texture_recipe(
-        in, [file](Assembly& assembly) { return assembly.image(file); }, srgb);
+    const auto srgb = in.optional("srgb", Flag{},
+                                  "Whether colour maps and your shaders decode it; maps of data never do. By default "
+                                  "true, but for floats, and for a DDS file whose format is not sRGB");
+    return texture_recipe(in, [=](Assembly& assembly) {
+        Texture texture = assembly.texture_file(file);
+        texture.srgb = srgb.value_or(texture.srgb);
+        return texture;
+    });
 }
 
 Recipe checker_recipe(Properties& in) {

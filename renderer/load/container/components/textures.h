@@ -7,7 +7,7 @@ namespace frameproof {
 
 Sampler read_sampler(Properties& in);
 
-/// Reads how a texture is sampled and transformed. `image` runs with the recipe.
-Recipe texture_recipe(Properties& in, const std::function<Id<Image>(Assembly&)>& image, bool srgb = true);
+/// Reads how a texture is sampled and transformed. `source` runs with the recipe.
+Recipe texture_recipe(Properties& in, const std::function<Texture(Assembly&)>& source);
 
 } // namespace frameproof

@@ -31,7 +31,9 @@ Product Assembly::product(Ref reference) {
 TextureUse Assembly::texture(Ref reference) {
     const Product made = product(reference);
     if (const auto* use = std::get_if<TextureUse>(&made)) return *use;
-    const Sampler sampler{.mip = MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+    const bool has_mips = scene.targets[std::get<Id<Target>>(made)].mips > 1;
+    const Sampler sampler{
+        .mip = has_mips ? MipFilter::linear : MipFilter::none, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
     return {scene.textures.add({.target = std::get<Id<Target>>(made), .sampler = sampler, .srgb = false})};
 }
 
@@ -48,18 +50,26 @@ void Assembly::charge(const Cost& cost, const Field& source) {
     spent_.check(source);
 }
 
-Id<Image> Assembly::image(const values::FileName& file) {
-    Id<Image>& id = images_[file.path];
-    if (id) return id;
+Texture Assembly::texture_file(const values::FileName& file) {
+    Texture& texture = texture_files_[file.path];
+    if (texture.image || texture.data) return texture;
+    const std::string name = to_utf8(file.path);
     std::string bytes;
-    Size size;
+    std::optional<TextureData> data;
+    double pixels = 0;
     blame(file.source, [&] {
         bytes = files_.read(file.path);
-        size = image_size(bytes, to_utf8(file.path));
+        data = decode_texture_data(bytes, name);
+        pixels = static_cast<double>(data ? data->bytes.size() / sizeof(Rgba8) : image_size(bytes, name).area());
     });
-    charge({.pixels = static_cast<double>(size.area())}, file.source);
-    blame(file.source, [&] { id = scene.images.add(decode_image(bytes, to_utf8(file.path))); });
-    return id;
+    charge({.pixels = pixels}, file.source);
+    if (data) {
+        texture.srgb = format_info(data->format).kind == NumberKind::srgb;
+        texture.data = scene.texture_data.add(std::move(*data));
+    } else {
+        blame(file.source, [&] { texture.image = scene.images.add(decode_image(bytes, name)); });
+    }
+    return texture;
 }
 
 } // namespace frameproof

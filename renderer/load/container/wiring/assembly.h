@@ -35,6 +35,10 @@ public:
     TextureUse texture(Ref reference);
     /// The component whose recipe is running.
     [[nodiscard]] const Component& building() const { return *building_; }
+    /// For messages and timings: its id, or else what it is.
+    [[nodiscard]] std::string name_or(const std::string& otherwise) const {
+        return building_->id.empty() ? otherwise : building_->id;
+    }
 
     /// Adds a prefab's nodes to the scene.
     Id<Node> place(const Prefab& prefab, Id<Node> parent);
@@ -43,7 +47,7 @@ public:
     void charge(const Cost& cost, const Field& source);
     [[nodiscard]] const FileReader& files() const { return files_; }
     /// Each file is decoded once, however many textures use it.
-    Id<Image> image(const values::FileName& file);
+    Texture texture_file(const values::FileName& file);
 
     Scene scene;
     Settings settings; // the file's own, under the command's
@@ -54,6 +58,7 @@ public:
     std::function<void(Assembly&)> add_fallback_camera;
     bool has_own_lights = false;
     bool has_fog = false;
+    bool has_conventions = false;
     std::vector<Id<Material>> unlit_without_lights;
 
 private:
@@ -62,7 +67,7 @@ private:
     Cost spent_;
     std::vector<std::optional<Product>> singletons_;
     const Component* building_ = nullptr;
-    std::map<Path, Id<Image>> images_;
+    std::map<Path, Texture> texture_files_;
 };
 
 } // namespace frameproof

@@ -1,0 +1,134 @@
+// The targets and buffers that users' passes write.
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/load/container/wiring/assembly.h"
+#include "renderer/load/container/wiring/properties.h"
+
+#include <bit>
+#include <cfloat>
+
+namespace frameproof {
+
+using namespace values;
+
+namespace {
+
+/// A row of the table of formats that a shader can write.
+struct WritableFormat {
+    static const std::vector<std::string_view>& names() {
+        static const std::vector<std::string_view> listed = [] {
+            std::vector<std::string_view> rows;
+            for (const FormatInfo& info : pixel_formats())
+                if (!info.is_compressed() && !(info.is_depth() && info.bytes > 4)) rows.push_back(info.name);
+            return rows;
+        }();
+        return listed;
+    }
+    static PixelFormat read(const Field& field) { return find_format(names()[field.choice(names())])->format; }
+    static Syntax syntax() {
+        Syntax choice = choice_syntax(names());
+        choice.label = "[format](shaders.md#formats)";
+        return choice;
+    }
+};
+
+bool read_persist(Properties& in) {
+    return in.get("persist", Flag{}, false, "Keeps its contents from frame to frame");
+}
+
+void read_target_shape(Properties& in, Target& target) {
+    static constexpr std::string_view shapes[] = {"2d", "array", "cube", "3d", "1d"};
+    target.shape = in.get("shape", Choice<TextureShape>{shapes}, "2d", "`2d` with `layers` is an array");
+    target.layers = in.get("layers", Integer{{1, limits::texture_layers}}, 1,
+                           "Of an array; the number of cubes; the depth of a volume");
+    target.mips = in.get("mips", Integer{{1, 15}}, 1, "The number of levels, at most those of a full chain");
+    target.samples = in.get("samples", Integer{{1, 32}}, 1, "For a `Texture2DMS`");
+    if (target.shape == TextureShape::flat && target.layers > 1) target.shape = TextureShape::array;
+    if (target.shape == TextureShape::cube) target.layers *= 6;
+    const Size size = target.size.value_or(Size{});
+    const bool is_depth = format_info(target.format).is_depth();
+    in.check(target.layers <= limits::texture_layers, "layers",
+             format_text("the limit is {} faces", limits::texture_layers));
+    in.check(target.shape != TextureShape::cube || (target.size && size.width == size.height), "shape",
+             "a cube needs a square 'size'");
+    in.check(target.shape != TextureShape::line || (size.height == 1 && target.layers == 1 && !is_depth), "shape",
+             "a 1D target needs a 'size' of height 1, one layer, and a colour format");
+    in.check(
+        target.shape != TextureShape::volume ||
+            (target.size && std::max(size.width, size.height) <= limits::texture_layers && !is_depth),
+        "shape",
+        format_text("a 3D target needs a 'size' of at most {} a side, and a colour format", limits::texture_layers));
+    in.check(target.samples == 1 || (target.shape == TextureShape::flat && target.mips == 1), "samples",
+             "a multisampled target has one layer and one mip level");
+}
+
+std::string read_buffer_contents(Properties& in) {
+    std::vector<uint32_t> words;
+    for (const double value : in.get("floats", Numbers{1, {-FLT_MAX, FLT_MAX}}, Json::Array{}, "Its first values"))
+        words.push_back(std::bit_cast<uint32_t>(static_cast<float>(value)));
+    for (const double value : in.get("integers", Numbers{1, {INT32_MIN, UINT32_MAX}, true}, Json::Array{},
+                                     "In place of `floats`: 32-bit values, signed or not"))
+        words.push_back(static_cast<uint32_t>(static_cast<int64_t>(value)));
+    return {reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size()};
+}
+
+} // namespace
+
+Recipe target_recipe(Properties& in) {
+    Target outline;
+    outline.format = in.get("format", WritableFormat{}, "rgba16f", "Only the `_srgb` formats encode");
+    if (const auto size = in.optional("size", Vector<2, int>{{1, limits::image_side}}, "In pixels"))
+        outline.size = Size{size->x, size->y};
+    outline.scale = in.get("scale", Number{{0.001, 8}}, 1, "In place of `size`: relative to the picture");
+    in.at_most_one_of({"size", "scale"});
+    read_target_shape(in, outline);
+    outline.clear =
+        in.optional("clear", Vector<4, float>{}, "What it starts as. By default zeros, and for depth the far plane");
+    in.check(!outline.clear || !format_info(outline.format).is_depth() ||
+                 (outline.clear->x >= 0 && outline.clear->x <= 1),
+             "clear", "depth runs from 0 to 1");
+    outline.persist = read_persist(in);
+    in.will_cost(
+        {.pixels = static_cast<double>(outline.size.value_or(Size{}).area()) * outline.layers * outline.samples});
+    return [outline](Assembly& assembly) -> Product {
+        Target target = outline;
+        target.name = assembly.name_or("target");
+        return assembly.scene.targets.add(std::move(target));
+    };
+}
+
+Recipe buffer_recipe(Properties& in) {
+    Buffer outline;
+    outline.bytes = in.optional("bytes", Scalar<uint32_t>{{4, limits::scene_shader_bytes}},
+                                "A multiple of 4; by default, the size of the contents. The rest is zeros")
+                        .value_or(0);
+    outline.contents = read_buffer_contents(in);
+    const auto file = in.optional("file", File{}, "In place of `floats`: its first bytes, raw");
+    in.at_most_one_of({"floats", "integers", "file"});
+    if (in.source().find("floats")) outline.kind = NumberKind::floating;
+    outline.format =
+        in.optional("format", WritableFormat{}, "Of a typed buffer; by default, 32 bits for each component");
+    const auto counter =
+        in.optional("counter", in.reference(Family::buffer),
+                    "Its first integer counts appends and consumes. By default there is a hidden one, from 0");
+    outline.persist = read_persist(in);
+    in.check(outline.bytes > 0 || !outline.contents.empty() || file, "bytes",
+             "a buffer needs 'bytes', 'floats', 'integers' or 'file'");
+    in.check(outline.bytes % 4 == 0, "bytes", "expected a multiple of 4");
+    in.will_cost({.bytes = static_cast<double>(std::max<size_t>(outline.bytes, outline.contents.size()))});
+    return [=, source = in.source("bytes")](Assembly& assembly) -> Product {
+        Buffer buffer = outline;
+        buffer.name = assembly.name_or("buffer");
+        if (file) {
+            blame(file->source, [&] { buffer.contents = assembly.files().read(file->path); });
+            assembly.charge({.bytes = static_cast<double>(buffer.contents.size())}, file->source);
+        }
+        if (buffer.bytes == 0) buffer.bytes = static_cast<uint32_t>((buffer.contents.size() + 3) / 4 * 4);
+        if (buffer.bytes < buffer.contents.size())
+            source.fail(format_text("the contents take {} bytes", buffer.contents.size()));
+        if (counter) buffer.counter = std::get<Id<Buffer>>(assembly.product(*counter));
+        return assembly.scene.buffers.add(std::move(buffer));
+    };
+}
+
+} // namespace frameproof

@@ -1,0 +1,161 @@
+// DDS, Radiance and EXR files as textures. Blocks and headers are put together by hand, from Microsoft's descriptions.
+#include "renderer/image/dds.h"
+#include "renderer/image/exr.h"
+#include "renderer/load/container/shader_rendering.h"
+
+#include <numeric>
+
+namespace frameproof {
+namespace {
+
+template <class Value>
+std::string raw_bytes(const std::vector<Value>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+/// Fields of a value and a width, from the lowest bit up.
+std::string packed_block(size_t bytes, std::initializer_list<std::pair<uint32_t, int>> fields) {
+    std::string block(bytes, '\0');
+    size_t at = 0;
+    for (const auto& [value, width] : fields)
+        for (int bit = 0; bit < width; ++bit, ++at)
+            block.at(at / 8) = static_cast<char>(block.at(at / 8) | ((value >> bit) & 1) << at % 8);
+    return block;
+}
+
+struct DdsFile {
+    [[nodiscard]] std::string with(std::string_view texels) const {
+        std::vector<uint32_t> words(32);
+        std::memcpy(words.data(), "DDS ", 4);
+        std::ranges::copy(std::array{124U, 0x1007U, height, width, 0U, depth, mips}, words.begin() + 1);
+        std::ranges::copy(std::array{32U, four_cc.empty() ? 0x41U : 4U, 0U, bits, masks[0], masks[1], masks[2],
+                                     masks[3], 0x1000U, caps2},
+                          words.begin() + 19);
+        std::memcpy(&words[21], four_cc.data(), four_cc.size());
+        if (four_cc == "DX10") words.insert(words.end(), {dxgi, depth > 0 ? 4U : 3U, is_cube ? 4U : 0U, array, 0});
+        return raw_bytes(words).append(texels);
+    }
+
+    uint32_t dxgi = 41; // R32_FLOAT
+    uint32_t width = 4, height = 4, depth = 0, mips = 1, array = 1;
+    bool is_cube = false;
+    std::string_view four_cc = "DX10";
+    uint32_t bits = 0;
+    std::array<uint32_t, 4> masks{};
+    uint32_t caps2 = 0;
+};
+
+std::string counting_floats(size_t count) {
+    std::vector<float> values(count);
+    std::iota(values.begin(), values.end(), 0.0F);
+    return raw_bytes(values);
+}
+
+struct TextureFiles : ShaderRendering {
+    [[nodiscard]] glm::vec4 read(std::string_view bytes, std::string_view type, std::string_view expression,
+                                 std::string_view more = "") const {
+        write("map.dds", bytes);
+        return result(reader(format_text("{} map;", type), expression,
+                             format_text(R"("resources": {{"map": {{"type": "image", "file": "map.dds"{}}}}})", more)));
+    }
+    [[nodiscard]] glm::vec4 first_texel(const DdsFile& file, std::string_view block, std::string_view more = "") const {
+        return read(file.with(block), "Texture2D", "map.Load(0)", more);
+    }
+
+    // Red and blue, and a first texel that is a third of the way from one to the other.
+    const std::string colors = packed_block(8, {{0xF800, 16}, {0x001F, 16}, {2, 2}});
+    const std::string bc7 = packed_block(16, {{64, 7}, {100, 14}, {50, 14}, {25, 14}, {127, 14}, {1, 1}}); // mode 6
+};
+
+TEST_F(TextureFiles, EachBlockCompressionDecodesAsSpecified) {
+    constexpr float level = 3.0F / 255; // BC1 to BC3 allow that much
+    const std::string fifth = packed_block(8, {{51, 8}});
+    EXPECT_TRUE(is_close(first_texel({.four_cc = "DXT1"}, colors), {2 / 3.0, 0, 1 / 3.0, 1}, level));
+    EXPECT_TRUE(is_close(first_texel({.four_cc = "DXT3"}, packed_block(8, {{6, 4}}) + colors),
+                         {2 / 3.0, 0, 1 / 3.0, 0.4}, level));
+    EXPECT_TRUE(is_close(first_texel({.four_cc = "DXT5"}, fifth + colors), {2 / 3.0, 0, 1 / 3.0, 0.2}, level));
+    EXPECT_TRUE(is_close(first_texel({.dxgi = 80}, fifth), {0.2, 0, 0, 1}, 1e-3F));
+    EXPECT_TRUE(
+        is_close(first_texel({.four_cc = "ATI2"}, fifth + packed_block(8, {{204, 8}})), {0.2, 0.8, 0, 1}, 1e-3F));
+    // In mode 11, the endpoints 495 and 528 unquantise to the halves 0x3C00 and 0x3FFF.
+    EXPECT_TRUE(is_close(first_texel({.dxgi = 95}, packed_block(16, {{3, 5}, {495, 10}, {528, 10}})),
+                         {1, 2 - 1 / 1024.0, 0, 1}));
+    EXPECT_TRUE(is_close(first_texel({.dxgi = 98}, bc7), glm::vec4(201, 101, 51, 255) / 255.0F, 1e-3F));
+}
+
+TEST_F(TextureFiles, TheFormatSaysWhetherItIsSrgbUnlessTheSceneDoes) {
+    const glm::vec4 decoded{0.5841, 0.1301, 0.0331, 1};
+    EXPECT_TRUE(is_close(first_texel({.dxgi = 99}, bc7), decoded, 3e-3F));
+    EXPECT_TRUE(is_close(first_texel({.dxgi = 98}, bc7, R"(, "srgb": true)"), decoded, 3e-3F));
+    EXPECT_NEAR(first_texel({.dxgi = 99}, bc7, R"(, "srgb": false)").r, 201 / 255.0, 1e-3);
+
+    write("map.dds", DdsFile{.dxgi = 99}.with(bc7));
+    EXPECT_TRUE(is_near(centre(unlit(R"("color_map": {"type": "image", "file": "map.dds"})")), {201, 101, 51, 255}));
+}
+
+TEST_F(TextureFiles, LegacyMasksChooseTheFormat) {
+    const DdsFile bgra{
+        .width = 1, .height = 1, .four_cc = "", .bits = 32, .masks = {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
+    EXPECT_TRUE(is_close(first_texel(bgra, "\x33\x66\x99\xCC"), {0.6, 0.4, 0.2, 0.8}));
+}
+
+TEST_F(TextureFiles, SubresourcesLieLayerByLayerAndThenMipByMip) {
+    // A layer holds 16 + 4 + 1 texels.
+    const DdsFile array{.mips = 3, .array = 3};
+    EXPECT_EQ(read(array.with(counting_floats(63)), "Texture2DArray<float>",
+                   "float4(map.Load(int4(1, 2, 0, 0)), map.Load(int4(1, 1, 0, 1)), map.Load(int4(0, 0, 1, 0)), "
+                   "map.Load(int4(0, 0, 2, 2)))"),
+              glm::vec4(9, 19, 21, 62));
+    // A volume's first level has 4 slices of 4x4, and its second 2 of 2x2.
+    const DdsFile volume{.depth = 4, .mips = 2};
+    EXPECT_EQ(read(volume.with(counting_floats(72)), "Texture3D<float>",
+                   "float4(map.Load(int4(1, 2, 3, 0)), map.Load(int4(1, 0, 1, 1)), 0, 0)"),
+              glm::vec4(57, 69, 0, 0));
+    // The smallest levels of a compressed texture take a whole block each.
+    const std::string green = packed_block(8, {{0x07E0, 16}});
+    EXPECT_EQ(
+        read(DdsFile{.dxgi = 71, .mips = 3}.with(colors + colors + green), "Texture2D", "map.Load(int3(0, 0, 2))"),
+        glm::vec4(0, 1, 0, 1));
+}
+
+TEST_F(TextureFiles, ACubesFacesAreInDirect3DsOrder) {
+    const std::string_view axes =
+        R"(float4(map.SampleLevel(linear_clamp, float3(-1, 0, 0), 0), map.SampleLevel(linear_clamp, float3(0, 1, 0), 0),
+                                            map.SampleLevel(linear_clamp, float3(0, -1, 0), 0), map.SampleLevel(linear_clamp, float3(0, 0, -1), 0)))";
+    for (const DdsFile& cube : {DdsFile{.width = 1, .height = 1, .is_cube = true},
+                                DdsFile{.width = 1, .height = 1, .four_cc = "r", .caps2 = 0xFE00}})
+        EXPECT_TRUE(is_close(read(cube.with(counting_floats(6)), "TextureCube<float>", axes), {1, 2, 3, 5}, 0.02F));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"'map'", "declared as TextureCube"}, [&] {
+        (void)read(DdsFile{.width = 1, .height = 1, .is_cube = true}.with(counting_floats(6)), "Texture2D",
+                   "map.Load(0)");
+    }));
+}
+
+TEST_F(TextureFiles, RadianceAndExrKeepValuesAboveOneInEveryMip) {
+    const std::string_view both = "float4(map.Load(0).rg, map.Load(int3(0, 0, 1)).r, map.Load(0).a)";
+    // An exponent of 136 scales a mantissa by 1.
+    EXPECT_TRUE(is_close(
+        read("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\xC8\x10\x01\x88\x64\x10\x01\x88", "Texture2D", both),
+        {200, 16, 150, 1}));
+    EXPECT_EQ(
+        read(encode_exr(float_pixels({2, 1}, std::vector<float>{1e6, -3, 0, 0.5, 3e6, 0, 0, 1})), "Texture2D", both),
+        glm::vec4(1e6, -3, 2e6, 0.5));
+}
+
+TEST_F(TextureFiles, ABrokenDdsFileIsRefusedWithItsCause) {
+    const auto refused = [](const std::string& bytes, std::string_view cause) {
+        return fails_with(ExitCode::bad_input, {"map.dds", cause}, [&] { (void)decode_dds(bytes, "map.dds"); });
+    };
+    EXPECT_TRUE(refused(DdsFile{}.with(counting_floats(15)), "cut short"));
+    EXPECT_TRUE(refused(DdsFile{}.with("").substr(0, 140), "cut short"));
+    EXPECT_TRUE(refused(DdsFile{.width = 16384, .height = 16384, .array = 2048}.with(""), "cut short"));
+    EXPECT_TRUE(refused(DdsFile{.width = 16385}.with(""), "the limits are"));
+    EXPECT_TRUE(refused(DdsFile{.array = 0x2AAAAAAB, .is_cube = true}.with(""), "the limits are"));
+    EXPECT_TRUE(refused(DdsFile{.mips = 4}.with(""), "4 mip levels"));
+    EXPECT_TRUE(refused(DdsFile{.dxgi = 71, .width = 6}.with(""), "multiples of 4"));
+    EXPECT_TRUE(refused(DdsFile{.four_cc = "UYVY"}.with(""), "texconv"));
+    EXPECT_TRUE(refused(DdsFile{.four_cc = "r", .caps2 = 0x0600}.with(""), "six faces"));
+}
+
+} // namespace
+} // namespace frameproof
