@@ -1,5 +1,6 @@
 #include "golden/compare/compare.h"
 
+#include "golden/compare/kernels.h"
 #include "golden/compare/tolerance.h"
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
@@ -138,6 +139,29 @@ TEST(Compare, AgreesWithTheDefinitionsOnRandomPairs) {
         EXPECT_NEAR(result.metrics->rmse, std::sqrt(expected.rmse), 1e-9);
         EXPECT_EQ(result.passed(), expected.wrong_pixels == 0);
     }
+}
+
+TEST(Compare, EachKernelScalesEveryChangeByEveryOpacityAndRoundsUp) {
+    for (const Kernels& kernels : {portable_kernels(), fastest_kernels()})
+        for (uint32_t opacity = 0; opacity < 256; ++opacity) {
+            const std::vector<uint32_t> black(256, opacity << 24);
+            const std::vector<uint64_t> black16(256, uint64_t{opacity} * 257 << 48);
+            std::vector<uint32_t> green;
+            std::vector<uint64_t> green16;
+            std::vector<int> expected;
+            std::vector<int> expected16;
+            for (uint32_t level = 0; level < 256; ++level) {
+                green.push_back(black[0] | level << 8);
+                green16.push_back(black16[0] | uint64_t{level} * 257 << 16);
+                expected.push_back(static_cast<int>(std::ceil(level * opacity / 255.0)));
+                expected16.push_back(static_cast<int>(std::ceil(level * 257 * opacity / 255.0)));
+            }
+            std::vector<int> errors(256);
+            kernels.sum_errors8(green.data(), black.data(), 256, false, 0, errors.data());
+            ASSERT_EQ(errors, expected);
+            kernels.sum_errors16(black16.data(), green16.data(), 256, false, 0, errors.data());
+            ASSERT_EQ(errors, expected16);
+        }
 }
 
 TEST(Compare, IsReflexiveAndSymmetric) {

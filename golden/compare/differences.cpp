@@ -1,9 +1,13 @@
 #include "golden/compare/differences.h"
 
+#include "golden/compare/kernels.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <span>
 
 namespace frameproof {
 namespace {
@@ -16,34 +20,19 @@ constexpr double contrast_fraction = 0.75;
 constexpr int full_weight_levels = 2; // of an error, in the drift of a tolerance that forgives edges
 constexpr double edge_weight = 0.25;  // of the rest of that error
 
-struct TileSums {
-    int differing_pixels = 0;
-    int hidden_pixels = 0;
-    int max_error = 0;
-    int64_t squared_error = 0;
-    std::array<int, 4> signed_error{};
-    std::array<int, 4> faint_error{}; // the same, with each pixel's clamped to full_weight_levels
+struct TileSums : ErrorSums {
     WrongPixels wrong;
 };
 
-int largest_error(const std::array<int, 4>& errors) {
-    return std::max(std::max(std::abs(errors[0]), std::abs(errors[1])),
-                    std::max(std::abs(errors[2]), std::abs(errors[3])));
-}
-
 using Channels = std::array<uint8_t, 4>;
 
-/// Test minus reference.
 template <class Sample>
-std::array<int, 4> channel_errors(const std::array<Sample, 4>& reference, const std::array<Sample, 4>& test,
-                                  bool alpha_is_data) {
+int largest_error(const std::array<Sample, 4>& reference, const std::array<Sample, 4>& test, bool alpha_is_data) {
     constexpr int64_t opaque = std::numeric_limits<Sample>::max();
-    std::array<int, 4> errors{test[0] - reference[0], test[1] - reference[1], test[2] - reference[2],
-                              test[3] - reference[3]};
-    if (const int64_t opacity = std::min(reference[3], test[3]); opacity < opaque && !alpha_is_data)
-        for (size_t c = 0; c < 3; ++c)
-            errors[c] = static_cast<int>((errors[c] * opacity + (errors[c] < 0 ? 1 - opaque : opaque - 1)) / opaque);
-    return errors;
+    const auto error = [&](size_t c) { return std::abs(test[c] - reference[c]); };
+    const int64_t opacity = alpha_is_data ? opaque : std::min(reference[3], test[3]);
+    const int64_t color = std::max(std::max(error(0), error(1)), error(2));
+    return std::max(static_cast<int>((color * opacity + opaque - 1) / opaque), error(3));
 }
 
 Channels channels_at(const PixelView& picture, int x, int y) {
@@ -96,43 +85,58 @@ bool is_edge_difference(const PicturePair& pair, int x, int y, int levels) {
     return std::ranges::max(excess) <= 0 || (has_detail(pair.reference) && has_detail(pair.test));
 }
 
-/// `pixels_at(x, y)` gives the channels of the reference and of the test.
-template <class PixelsAt>
-TileSums scan_pixels(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, uint8_t* wrong_map,
-                     PixelsAt pixels_at) {
-    TileSums sums;
-    const int forgiven = tolerance.levels * pair.steps_per_level();
-    const int faint = full_weight_levels * pair.steps_per_level();
-    const bool alpha_is_data = pair.alpha_is_data;
-    for (int y = tile.y; y < tile.y + tile.height; ++y)
-        for (int x = tile.x; x < tile.x + tile.width; ++x) {
-            const auto [expected, found] = pixels_at(x, y);
-            if (expected == found) continue;
-            const std::array<int, 4> errors = channel_errors(expected, found, alpha_is_data);
-            const int error = largest_error(errors);
-            ++(error > 0 ? sums.differing_pixels : sums.hidden_pixels);
-            sums.max_error = std::max(sums.max_error, error);
-            for (size_t c = 0; c < 4; ++c) {
-                sums.squared_error += int64_t{errors[c]} * errors[c];
-                sums.signed_error[c] += errors[c];
-                sums.faint_error[c] += std::clamp(errors[c], -faint, faint);
-            }
-            if (error <= forgiven || (tolerance.edges && is_edge_difference(pair, x, y, tolerance.levels))) continue;
-            sums.wrong.add(x, y, error);
-            if (wrong_map) wrong_map[pair.index_of(x, y)] = 1;
-        }
-    return sums;
+template <class Value>
+using TileOf = std::array<Value, size_t{drift_tile_side} * drift_tile_side>;
+
+/// The pixels of a tile as words, with no gap between rows.
+template <class Word, class Pixel>
+TileOf<Word> gather_tile(const Pixel* pixels, size_t stride, const Region& tile, Word forced_bits = 0) {
+    TileOf<Word> words; // NOLINT(cppcoreguidelines-pro-type-member-init): only what is filled is read
+    const auto width = static_cast<size_t>(tile.width);
+    for (size_t y = 0; y < static_cast<size_t>(tile.height); ++y)
+        std::memcpy(&words[y * width], pixels + (tile.y + y) * stride + tile.x, width * sizeof(Word));
+    if (forced_bits != 0)
+        for (Word& word : std::span(words).first(width * tile.height)) word |= forced_bits;
+    return words;
 }
 
-TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, uint8_t* wrong_map) {
+TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance& tolerance, const Kernels& kernels,
+                   uint8_t* wrong_map) {
     if (pair.is_equal_in(tile)) return {};
-    if (pair.is_16_bit())
-        return scan_pixels(pair, tile, tolerance, wrong_map, [&](int x, int y) {
-            return std::pair(pair.reference16[pair.index_of(x, y)], pair.test16[pair.index_of(x, y)]);
-        });
-    return scan_pixels(pair, tile, tolerance, wrong_map, [reference = pair.reference, test = pair.test](int x, int y) {
-        return std::pair(channels_at(reference, x, y), channels_at(test, x, y));
-    });
+    TileOf<int> errors; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const auto sum = [&](auto kernel, const auto& reference, const auto& test) {
+        return kernel(reference.data(), test.data(), tile.width * tile.height, pair.alpha_is_data,
+                      full_weight_levels * pair.steps_per_level(), errors.data());
+    };
+    const auto shallow = [&](const PixelView& view) {
+        return gather_tile(view.pixels, view.stride, tile, forced_bits(view));
+    };
+    const auto deep = [&](const std::vector<Rgba16>& pixels) {
+        return gather_tile<uint64_t>(pixels.data(), pair.size.width, tile);
+    };
+    TileSums sums{pair.is_16_bit() ? sum(kernels.sum_errors16, deep(pair.reference16), deep(pair.test16))
+                                   : sum(kernels.sum_errors8, shallow(pair.reference), shallow(pair.test))};
+    const int forgiven = tolerance.levels * pair.steps_per_level();
+    if (sums.max_error <= forgiven) return sums;
+    // A row at a time, with a bit for each pixel, since a branch for each would be hard to predict.
+    for (int y = tile.y; y < tile.y + tile.height; ++y) {
+        const std::span row = std::span(errors).subspan(static_cast<size_t>(y - tile.y) * tile.width, tile.width);
+        for (int i = 0; tolerance.edges && i < tile.width; ++i)
+            if (row[i] > forgiven && is_edge_difference(pair, tile.x + i, y, tolerance.levels)) row[i] = 0;
+        uint32_t wrong = 0;
+        int worst = 0;
+        for (int i = 0; i < tile.width; ++i) {
+            wrong |= (row[i] > forgiven ? 1U : 0U) << i;
+            worst = std::max(worst, row[i]);
+        }
+        if (wrong == 0) continue;
+        const int worst_x =
+            worst > sums.wrong.worst_error ? static_cast<int>(std::ranges::find(row, worst) - row.begin()) : 0;
+        sums.wrong.add({static_cast<size_t>(std::popcount(wrong)), tile.x + std::countr_zero(wrong), y,
+                        tile.x + 31 - std::countl_zero(wrong), y, worst, tile.x + worst_x, y});
+        for (int i = 0; wrong_map && i < tile.width; ++i) wrong_map[pair.index_of(tile.x + i, y)] = wrong >> i & 1;
+    }
+    return sums;
 }
 
 /// The wrong pixels of a tile that are no specks. Marks them in `kept`.
@@ -151,15 +155,14 @@ WrongPixels without_specks(const PicturePair& pair, const Region& tile, int spec
 } // namespace
 
 int pixel_error(Rgba8 reference, Rgba8 test, bool alpha_is_data) {
-    return largest_error(
-        channel_errors(std::bit_cast<Channels>(reference), std::bit_cast<Channels>(test), alpha_is_data));
+    return largest_error(std::bit_cast<Channels>(reference), std::bit_cast<Channels>(test), alpha_is_data);
 }
 
 int pixel_error(const PicturePair& pair, int x, int y) {
     if (!pair.is_16_bit())
         return pixel_error(pixel_at(pair.reference, x, y), pixel_at(pair.test, x, y), pair.alpha_is_data);
     const size_t index = pair.index_of(x, y);
-    return largest_error(channel_errors(pair.reference16[index], pair.test16[index], pair.alpha_is_data));
+    return largest_error(pair.reference16[index], pair.test16[index], pair.alpha_is_data);
 }
 
 bool is_speck(const std::vector<uint8_t>& wrong_map, Size size, int x, int y, int specks) {
@@ -195,11 +198,12 @@ Differences find_differences(const PicturePair& pair, const Tolerance& tolerance
     const std::vector<Region> tiles = pair.tiles({drift_tile_side, drift_tile_side});
     const std::vector<Region> bands = pair.tiles({pair.size.width, drift_tile_side});
     const size_t across = tiles.size() / bands.size();
+    const Kernels kernels = fastest_kernels();
     std::vector<TileSums> sums(tiles.size());
     pair.for_each(bands.size(), [&](size_t band) {
         if (pair.is_equal_in(bands[band])) return;
         for (size_t i = band * across; i < (band + 1) * across; ++i)
-            sums[i] = scan_tile(pair, tiles[i], tolerance, map);
+            sums[i] = scan_tile(pair, tiles[i], tolerance, kernels, map);
     });
     if (tolerance.specks > 0) {
         std::vector<uint8_t> kept(pair.size.area());

@@ -85,5 +85,40 @@ inline void flip_error(const float* reference, const float* test, ptrdiff_t pitc
     }
 }
 
+/// It has no branch, so that the compiler vectorises it.
+template <class Word, class Sum>
+ErrorSums sum_errors(const Word* reference, const Word* test, int count, bool alpha_is_data, int faint, int* errors) {
+    constexpr int bits = 2 * sizeof(Word);
+    constexpr uint32_t opaque = (1U << bits) - 1;
+    const auto least = [](auto a, auto b) { return a < b ? a : b; };
+    const auto most = [](auto a, auto b) { return a > b ? a : b; };
+    const uint32_t least_opacity = alpha_is_data ? opaque : 0;
+    ErrorSums sums{};
+    Sum squared = 0;
+    for (int i = 0; i < count; ++i) {
+        const auto level = [](Word pixel, int c) { return static_cast<uint32_t>(pixel >> bits * c & opaque); };
+        const uint32_t opacity = most(least(level(reference[i], 3), level(test[i], 3)), least_opacity);
+        int largest = 0;
+        for (int c = 0; c < 4; ++c) {
+            const auto change = static_cast<int>(level(test[i], c) - level(reference[i], c));
+            // Scaled by the opacity and rounded up; x / opaque is (x + 1 + (x >> bits)) >> bits.
+            const uint32_t scaled = static_cast<uint32_t>(most(change, -change)) * opacity + opaque - 1;
+            const int size = c == 3 ? most(change, -change) : static_cast<int>((scaled + 1 + (scaled >> bits)) >> bits);
+            const int error = change < 0 ? -size : size;
+            largest = most(largest, size);
+            squared += Sum{size} * size;
+            sums.signed_error[c] += error;
+            sums.faint_error[c] += least(most(error, -faint), faint);
+        }
+        errors[i] = largest;
+        sums.differing_pixels += largest > 0 ? 1 : 0;
+        sums.hidden_pixels += reference[i] != test[i] ? 1 : 0;
+        sums.max_error = most(sums.max_error, largest);
+    }
+    sums.hidden_pixels -= sums.differing_pixels;
+    sums.squared_error = squared;
+    return sums;
+}
+
 } // namespace
 } // namespace frameproof

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace frameproof {
 
@@ -8,7 +9,18 @@ namespace frameproof {
 enum FlipRow { flip_y, flip_cx, flip_cz_wide, flip_cz_narrow, flip_edge_x, flip_edge_y, flip_point_x, flip_point_y };
 inline constexpr int flip_row_count = 8;
 
-/// The inner loops of FLIP and SSIM. Each works on whole blocks, so rows need room up to the next multiple of one.
+/// Of test minus reference, over at most 1024 pixels.
+struct ErrorSums {
+    int differing_pixels;
+    int hidden_pixels; // their colours differ under alpha 0
+    int max_error;
+    int64_t squared_error;
+    int signed_error[4];
+    int faint_error[4]; // the same, with each pixel's clamped to `faint`
+};
+
+/// The inner loops of the comparison. Those of floats work on whole blocks, so rows need room up to the next multiple
+/// of one.
 struct Kernels {
     static constexpr int block = 32;
 
@@ -17,6 +29,11 @@ struct Kernels {
                      int count);
     /// FLIP's error from the filtered rows of both pictures, which lie `pitch` apart in the order of FlipRow.
     void (*flip_error)(const float* reference, const float* test, ptrdiff_t pitch, float* out, int count);
+    /// A pixel is a word of four channels, with red in its lowest bits. `errors` gets the pixel_error() of each.
+    ErrorSums (*sum_errors8)(const uint32_t* reference, const uint32_t* test, int count, bool alpha_is_data, int faint,
+                             int* errors);
+    ErrorSums (*sum_errors16)(const uint64_t* reference, const uint64_t* test, int count, bool alpha_is_data, int faint,
+                              int* errors);
 };
 
 Kernels portable_kernels();

@@ -6,7 +6,6 @@
 #include "renderer/core/workers.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 namespace frameproof {
@@ -74,9 +73,6 @@ PicturePair::PicturePair(const PixelView& reference_view, const PixelView& test_
 }
 
 bool PicturePair::is_equal_in(const Region& region) const {
-    const auto forced_bits = [](const PixelView& view) {
-        return view.alpha == PixelView::Alpha::ignored ? std::bit_cast<uint32_t>(Rgba8{0, 0, 0, 255}) : 0;
-    };
     const uint32_t reference_bits = forced_bits(reference);
     const uint32_t test_bits = forced_bits(test);
     const Region part = clip(region, size);

@@ -3,6 +3,7 @@
 #include "golden/compare/compare.h"
 
 #include <array>
+#include <bit>
 #include <functional>
 
 namespace frameproof {
@@ -12,6 +13,11 @@ inline Rgba8 pixel_at(const PixelView& view, int x, int y) {
     Rgba8 pixel = view.row(y)[x];
     if (view.alpha == PixelView::Alpha::ignored) pixel.a = 255;
     return pixel;
+}
+
+/// What pixel_at() sets in each pixel, as a word.
+inline uint32_t forced_bits(const PixelView& view) {
+    return view.alpha == PixelView::Alpha::ignored ? std::bit_cast<uint32_t>(Rgba8{0, 0, 0, 255}) : 0;
 }
 
 /// How a pixel looks over mid grey, where a change of alpha shows for dark and light colours alike.

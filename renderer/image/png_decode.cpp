@@ -2,6 +2,7 @@
 
 #include "renderer/core/files.h"
 #include "renderer/core/format.h"
+#include "renderer/core/pages.h"
 #include "renderer/core/timings.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/deflate.h"
@@ -136,7 +137,7 @@ private:
         const size_t start = 4 * width + (4 - channels_) * size_.area();
         Image image;
         image.size = size_;
-        image.pixels.resize((start + inflated_capacity()) / 4 + 1);
+        image.pixels = large_zeroed<std::vector<Rgba8>>((start + inflated_capacity()) / 4 + 1);
         auto* const bytes = reinterpret_cast<uint8_t*>(image.pixels.data());
         inflate(bytes + start);
 

@@ -9,7 +9,7 @@
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
-#define FRAMEPROOF_SSE2_PAETH
+#define FRAMEPROOF_SSE2
 #endif
 
 namespace frameproof {
@@ -41,7 +41,7 @@ uint32_t average_bytes(uint32_t a, uint32_t b) {
 }
 
 uint32_t paeth_bytes(uint32_t left, uint32_t above, uint32_t corner) {
-#ifdef FRAMEPROOF_SSE2_PAETH
+#ifdef FRAMEPROOF_SSE2
     const __m128i zero = _mm_setzero_si128();
     const auto widen = [&](uint32_t word) {
         return _mm_unpacklo_epi8(_mm_cvtsi32_si128(static_cast<int>(word)), zero);
@@ -69,13 +69,34 @@ uint32_t paeth_bytes(uint32_t left, uint32_t above, uint32_t corner) {
 #endif
 }
 
+/// The filter Up, which we write, on four pixels at a time. Returns how many it has done.
+template <size_t channels>
+size_t unfilter_up([[maybe_unused]] const uint8_t* data, [[maybe_unused]] const uint8_t* previous,
+                   [[maybe_unused]] uint8_t* out, [[maybe_unused]] size_t width) {
+    size_t x = 0;
+#ifdef FRAMEPROOF_SSE2
+    const auto load = [](const uint8_t* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); };
+    const __m128i opaque = _mm_set1_epi32(channels == 3 ? std::bit_cast<int>(Rgba8{0, 0, 0, 255}) : 0);
+    for (; channels * x + 16 <= channels * width; x += 4) {
+        __m128i four = load(data + channels * x);
+        if constexpr (channels == 3)
+            four = _mm_unpacklo_epi64(_mm_unpacklo_epi32(four, _mm_srli_si128(four, 3)),
+                                      _mm_unpacklo_epi32(_mm_srli_si128(four, 6), _mm_srli_si128(four, 9)));
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + 4 * x),
+                         _mm_or_si128(_mm_add_epi8(four, load(previous + 4 * x)), opaque));
+    }
+#endif
+    return x;
+}
+
 template <size_t channels>
 bool unfilter_words(const uint8_t* in, const uint8_t* previous, uint8_t* out, size_t width) {
     constexpr uint32_t opaque = channels == 3 ? std::bit_cast<uint32_t>(Rgba8{0, 0, 0, 255}) : 0;
+    const size_t first = *in == 2 ? unfilter_up<channels>(in + 1, previous, out, width) : 0;
     const auto run = [&](auto predict) {
         uint32_t left = 0;
         uint32_t corner = 0;
-        for (size_t x = 0; x < width; ++x) {
+        for (size_t x = first; x < width; ++x) {
             const uint32_t above = load_word(previous + 4 * x);
             left = add_bytes(load_word(in + 1 + channels * x), predict(left, above, corner)) | opaque;
             corner = above;
