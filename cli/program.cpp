@@ -7,6 +7,7 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 #include "renderer/core/output.h"
+#include "renderer/core/progress.h"
 #include "renderer/core/text.h"
 #include "renderer/load/features.h"
 #include "renderer/platform/hlsl_compiler.h"
@@ -116,6 +117,8 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
 int run_program(std::vector<std::string> arguments) {
     set_warning_handler(
         [](std::string_view message) { print_message(format_text("frameproof: warning: {}", message)); });
+    static StatusLine status;
+    set_progress_handler([](std::string_view line) { status.show(line); });
     try {
         return static_cast<int>(parse_and_run(std::move(arguments)));
     } catch (const std::exception& exception) {

@@ -45,7 +45,9 @@ void add_backdrop_passes(SceneResources& resources, Passes& passes) {
     const auto is_glass = [&](const Batch& batch) {
         return resources.scene.materials[batch.part.material].transmission > 0;
     };
-    if (!resources.shades() || std::ranges::none_of(resources.draws.batches(), is_glass)) return;
+    if (!resources.shades() || resources.settings.traces_paths() ||
+        std::ranges::none_of(resources.draws.batches(), is_glass))
+        return;
     if (resources.scene.conventions.encoded_output && has_user_materials(resources.scene))
         throw InputError(to_utf8(resources.scene.file) +
                          ": glass cannot show custom materials that have 'encoded_output'");

@@ -43,6 +43,7 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
     lighting.merge(resources.environment.macros());
     if (purpose == Purpose::picture && resources.storage.find("custom_backdrop")) lighting["CUSTOM_BACKDROP"] = "1";
     if (conventions_.left_handed) lighting["LEFT_HANDED"] = "1";
+    if (resources.storage.find("occlusion_visibility")) lighting["TRACED_OCCLUSION"] = "1";
     std::vector<std::pair<Surface*, MaterialVariant>> builtins;
     std::set<BuiltinShader> shaders;
     for (const Batch& batch : resources.draws.batches()) {

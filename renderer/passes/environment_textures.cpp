@@ -5,6 +5,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/lighting/albedo_table.h"
 #include "renderer/lighting/prefilter.h"
+#include "renderer/shaders/tracing_constants.h"
 
 namespace frameproof {
 namespace {
@@ -20,7 +21,7 @@ gpu::TextureDesc cube_desc(int side, int mips) {
 
 EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatch& uploads, const Settings& settings)
     : context_(context), uploads_(uploads), settings_(settings) {
-    if (settings.env == "studio" || settings.env == "none") return;
+    if (!settings.has_env_file()) return;
     const TimedPhase phase("environment");
     const std::string file = FileReader(settings.confine).read(utf8_path(settings.env));
     std::optional<HdrImage> image;
@@ -28,18 +29,24 @@ EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatc
         return image ? *image : image.emplace(decode_hdr(file, settings.env));
     };
 
-    const std::string cubes = context.cache.get("environments", format_text("{} {}", table_revision, hash_bytes(file)),
-                                                [&] { return prefilter_environment(decoded()); });
-    std::string_view rest = cubes;
-    add("radiance_map", cube_desc(radiance_side, radiance_mips), rest);
-    add("irradiance_map", cube_desc(irradiance_side, 1), rest);
-    if (!settings.skybox) return;
+    std::string_view rest;
+    if (!settings.traces_paths()) {
+        const std::string cubes =
+            context.cache.get("environments", format_text("{} {}", table_revision, hash_bytes(file)),
+                              [&] { return prefilter_environment(decoded()); });
+        add("radiance_map", cube_desc(radiance_side, radiance_mips), rest = cubes);
+        add("irradiance_map", cube_desc(irradiance_side, 1), rest);
+    }
+    const bool is_sampled = settings.traces_paths() || settings.ground || settings.occlusion;
+    if (is_sampled) cut_ = median_cut(decoded(), ENVIRONMENT_CELL_BITS);
+    if (!settings.skybox && !is_sampled) return;
     const std::string panorama = to_half_texels(decoded());
     add("panorama", {.size = decoded().size}, rest = panorama);
 }
 
 Macros EnvironmentTextures::macros() const {
     if (settings_.env == "none") return {};
+    if (settings_.env == "product") return {{"ENVIRONMENT_STUDIO", "1"}, {"PRODUCT_STUDIO", "1"}};
     return {{settings_.env == "studio" ? "ENVIRONMENT_STUDIO" : "ENVIRONMENT_MAPS", "1"}};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/gpu/upload_batch.h"
+#include "renderer/lighting/median_cut.h"
 #include "renderer/passes/render_context.h"
 
 namespace frameproof {
@@ -15,6 +16,8 @@ public:
     [[nodiscard]] Macros macros() const;
     /// By its name in the shaders: albedo_table, radiance_map, irradiance_map or panorama.
     gpu::Texture& get(const std::string& name);
+    /// For rays that sample a panorama. Otherwise it has no cells.
+    [[nodiscard]] const MedianCut& cut() const { return cut_; }
 
 private:
     /// Takes its texels from the front of `texels`.
@@ -24,6 +27,7 @@ private:
     gpu::UploadBatch& uploads_;
     const Settings& settings_;
     std::map<std::string, gpu::Texture> textures_;
+    MedianCut cut_;
 };
 
 } // namespace frameproof

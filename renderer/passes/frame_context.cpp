@@ -11,7 +11,7 @@ namespace {
 glm::vec2 environment_turn(const Settings& settings, const Viewpoint& viewpoint) {
     const glm::dvec3 right(viewpoint.placement[0]);
     const double angle =
-        glm::radians(settings.env_rotation) + (settings.env == "studio" ? std::atan2(-right.z, right.x) : 0);
+        glm::radians(settings.env_rotation) + (settings.has_studio() ? std::atan2(-right.z, right.x) : 0);
     return {std::cos(angle), std::sin(angle)};
 }
 

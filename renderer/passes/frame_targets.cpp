@@ -49,7 +49,9 @@ Rgba8 background_of(const Settings& settings) {
 
 FrameTargets::FrameTargets(gpu::Device& device, FrameStorage& storage, const DrawList& draws, const Settings& settings)
     : storage_(storage), draws_(draws), settings_(settings), size_(supersampled_size(settings)),
-      samples_(settings.channel == OutputChannel::color && !draws.scene().meshes.empty() ? settings.msaa : 1) {
+      samples_(settings.channel == OutputChannel::color && !draws.scene().meshes.empty() && !settings.traces_paths()
+                   ? settings.msaa
+                   : 1) {
     if (settings.bit_depth != 8 && settings.bit_depth != 16 && settings.bit_depth != 32)
         throw InputError(format_text("a picture has 8, 16 or 32 bits, not {}", settings.bit_depth));
     const DXGI_FORMAT color =
@@ -89,7 +91,9 @@ PixelView::Alpha FrameTargets::drawn_alpha() const {
 
 // Blending needs more than 8 bits, since each layer would add a rounding.
 bool FrameTargets::is_wide() const {
-    return settings_.bit_depth == 16 || (settings_.channel == OutputChannel::color && blends(draws_.scene()));
+    const bool layered =
+        blends(draws_.scene()) || settings_.traces_paths() || settings_.ground || settings_.has_translucent_glass();
+    return settings_.bit_depth == 16 || (settings_.channel == OutputChannel::color && layered);
 }
 
 RenderTarget& FrameTargets::texture(const std::string& name, const gpu::TextureDesc& desc) {

@@ -27,11 +27,6 @@ constexpr std::array<const char*, MAP_KINDS> map_macros{"BASE_COLOR_MAP",
                                                         "OPACITY_MAP"};
 static_assert(static_cast<int>(Map::opacity) + 1 == MAP_KINDS);
 
-bool holds_color(Map map) {
-    return map == Map::base_color || map == Map::emissive || map == Map::specular_color ||
-           map == Map::specular_glossiness || map == Map::sheen_color;
-}
-
 template <class T>
 size_t index_in(std::vector<T>& items, const T& item) {
     const auto index = static_cast<size_t>(std::find(items.begin(), items.end(), item) - items.begin());
@@ -56,9 +51,19 @@ void add_shading(Macros& macros, const Material& material, const Settings& setti
     set_if(macros, "TRANSMISSION", material.transmission > 0);
     // Over a plain background, glass shows that background.
     set_if(macros, "SEES_ENVIRONMENT", material.transmission > 0 && (settings.skybox || settings.background.a == 0));
+    set_if(macros, "TRANSLUCENT_GLASS", material.transmission > 0 && settings.has_translucent_glass());
 }
 
 } // namespace
+
+const char* map_macro(Map map) {
+    return map_macros.at(static_cast<size_t>(map));
+}
+
+bool holds_color(Map map) {
+    return map == Map::base_color || map == Map::emissive || map == Map::specular_color ||
+           map == Map::specular_glossiness || map == Map::sheen_color;
+}
 
 MeshTraits traits_of(const Mesh& mesh) {
     const Vertices& vertices = mesh.vertices;
@@ -87,7 +92,7 @@ MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, c
             uv = format_text("transform_uv({},material.uv_rows[{}],material.uv_rows[{}])", uv, 2 * kind, 2 * kind + 1);
         const size_t texture = index_in(textures, {use.texture, holds_color(map)});
         const size_t sampler = index_in(samplers, scene.textures[use.texture].sampler);
-        macros[map_macros.at(kind)] = format_text("map{}.Sample(sampler{},{})", texture, sampler, uv);
+        macros[map_macro(map)] = format_text("map{}.Sample(sampler{},{})", texture, sampler, uv);
         if (is_normal) macros.try_emplace("NORMAL_UV", uv);
     }
     set_if(vertex.macros, "HAS_NORMAL", mesh.normals && (lit || shows_normals));

@@ -6,6 +6,11 @@
 
 namespace frameproof {
 
+/// The macro by which material.hlsli reads a map.
+const char* map_macro(Map map);
+/// Otherwise it holds data, which is never decoded from sRGB.
+bool holds_color(Map map);
+
 /// What of a mesh decides its shaders and pipeline.
 struct MeshTraits {
     Topology topology = Topology::triangles;

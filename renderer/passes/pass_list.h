@@ -8,8 +8,9 @@
     PASS(add_clear_pass)                                                                                               \
     PASS(add_early_user_passes)                                                                                        \
     PASS(add_shadow_pass)                                                                                              \
-    PASS(add_backdrop_passes)                                                                                          \
     PASS(add_sky_passes)                                                                                               \
+    PASS(add_ray_passes)                                                                                               \
+    PASS(add_backdrop_passes)                                                                                          \
     PASS(add_scene_passes)                                                                                             \
     PASS(add_resolve_passes)                                                                                           \
     PASS(add_late_user_passes)                                                                                         \

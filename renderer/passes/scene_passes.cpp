@@ -21,7 +21,7 @@ public:
     }
 
     void record(const FrameContext& frame) override {
-        if (!resources.shades() || !resources.settings.skybox) frame.list.clear(target.color.view);
+        if (!resources.draws_background()) frame.list.clear(target.color.view);
         frame.list.clear(target.depth.view);
         surfaces.record(frame, {frame.batches.begin(), first_sorted(frame.batches)}, {&target.color.view, 1},
                         target.depth.view);
@@ -53,6 +53,7 @@ private:
 } // namespace
 
 void add_scene_passes(SceneResources& resources, Passes& passes) {
+    if (resources.settings.traces_paths()) return;
     for (const SceneTarget& target : resources.targets.scene_targets()) {
         auto* opaque =
             static_cast<OpaquePass*>(passes.emplace_back(std::make_unique<OpaquePass>(resources, target)).get());

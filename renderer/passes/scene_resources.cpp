@@ -33,7 +33,8 @@ SceneResources::SceneResources(RenderContext& shared, const DrawList& list, cons
       descriptors(context.device, view_capacity(scene)), uploads(context.device, settings.device.timeout),
       storage(context.device, descriptors, uploads, scene), targets(context.device, storage, draws, settings),
       lights(scene), geometry(context.device, uploads, draws), images(context.device, scene),
-      environment(context, uploads, settings), draws_anywhere(settings.skybox || has_user_materials(scene)) {}
+      environment(context, uploads, settings),
+      draws_anywhere(settings.skybox || settings.ground || has_user_materials(scene)) {}
 
 gpu::Texture& SceneResources::texture(const ShaderResource& resource, bool is_color) {
     if (const auto* own = std::get_if<FrameTexture>(&resource)) return targets.get(*own).target->texture;

@@ -25,6 +25,8 @@ struct SceneResources {
     SharedShader compile(const ShaderCode& code, ShaderStage stage);
     /// Whether the picture shows light, and not a channel of data.
     [[nodiscard]] bool shades() const { return settings.channel == OutputChannel::color; }
+    /// Whether the sky or the ground has filled the scene's targets before the scene is drawn.
+    [[nodiscard]] bool draws_background() const { return shades() && (settings.skybox || settings.ground); }
     /// Call it once, when every pass has asked for what it uses.
     void finish_uploads();
 

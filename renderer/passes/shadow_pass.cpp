@@ -32,7 +32,7 @@ private:
 
 void add_shadow_pass(SceneResources& resources, Passes& passes) {
     const Lights& lights = resources.lights;
-    if (!resources.shades() || lights.shadow_count() == 0) return;
+    if (!resources.shades() || resources.settings.traces_paths() || lights.shadow_count() == 0) return;
     const gpu::TextureDesc maps{.size = {lights.shadow_side(), lights.shadow_side()},
                                 .format = DXGI_FORMAT_D32_FLOAT,
                                 .shape = TextureShape::array,

@@ -102,23 +102,29 @@ Orbit default_orbit(const DrawList& list) {
 
 } // namespace
 
+Bounds sequence_bounds(DrawList& list, const Settings& settings) {
+    Bounds all;
+    visit_sequence(list, settings, [&](const glm::dvec3& point) { all.add(point); });
+    return all;
+}
+
 Framing::Framing(DrawList& list, const Settings& settings) : settings_(settings) {
     if (settings.camera) camera_ = &choose_named(list.scene(), list.scene().cameras, "camera", *settings.camera);
     if (!camera_) orbit_ = settings.orbit ? *settings.orbit : default_orbit(list);
     if (const auto& target = settings.target) {
         target_ = glm::dvec3((*target)[0], (*target)[1], (*target)[2]) - list.origin();
     } else if (!camera_ || settings.turntable > 0) {
-        Bounds all;
-        visit_sequence(list, settings, [&](const glm::dvec3& point) { all.add(point); });
-        if (!all.empty()) target_ = all.centre();
+        if (const Bounds all = sequence_bounds(list, settings); !all.empty()) target_ = all.centre();
     }
     if (!camera_ && !orbit_.radius) orbit_.radius = fitting_radius(list);
 }
 
 glm::dvec2 Framing::half_extent() const {
     const double fov = camera_ && !settings_.fov ? camera_->vertical_fov : glm::radians(settings_.fov.value_or(45));
-    const double height =
-        camera_ && camera_->orthographic_height ? *camera_->orthographic_height / 2 : std::tan(fov / 2);
+    const bool orthographic = camera_ && camera_->orthographic_height;
+    double height = orthographic ? *camera_->orthographic_height / 2 : std::tan(fov / 2);
+    if (camera_ && camera_->aspect_ratio && (orthographic || !settings_.fov))
+        height *= std::max(1.0, *camera_->aspect_ratio * settings_.size.height / settings_.size.width);
     return {height * settings_.size.width / settings_.size.height, height};
 }
 

@@ -4,6 +4,9 @@
 
 namespace frameproof {
 
+/// Of the model in all the frames. Leaves `list` at any time of the sequence.
+Bounds sequence_bounds(DrawList& list, const Settings& settings);
+
 /// Decides where the camera stands in each frame. What the settings leave open, it chooses once, so that the posed
 /// model stays in view through the whole sequence.
 class Framing {

@@ -114,6 +114,19 @@ constexpr OptionSpec specs[] = {
     {"bit-depth", value, "8|16|32", "Bits in a channel of the picture; 32 is floats of linear light (default 8)",
      [](Settings& s, Text t) { s.bit_depth = 8 << one_of<int>(t, {"8", "16", "32"}); }},
 
+    {"renderer", value, "raster|path", "The rasteriser, or the path-traced reference (default raster)",
+     [](Settings& s, Text t) { s.renderer = one_of<RenderMethod>(t, {"raster", "path"}); }},
+    {"samples", value, "N", "Paths for each pixel, with --renderer path (default 64)",
+     [](Settings& s, Text t) { s.samples = count_up_to(t, limits::path_samples); }},
+    {"bounces", value, "N", "The most surfaces that a path scatters at; 1 is direct light (default 12)",
+     [](Settings& s, Text t) { s.bounces = static_cast<int>(whole_number_in(t, 0, limits::path_bounces)); }},
+    {"ground", flag, "", "A floor under the model that shows only its shadow",
+     [](Settings& s, Text t) { s.ground = is_on(t); }},
+    {"occlusion", flag, "", "Ambient occlusion, for the rasteriser",
+     [](Settings& s, Text t) { s.occlusion = is_on(t); }},
+    {"translucent-glass", flag, "", "Let a transparent background show through glass",
+     [](Settings& s, Text t) { s.translucent_glass = is_on(t); }},
+
     {"orbit", value, "THETA,PHI[,RADIUS]", "The eye around the target, in degrees; 0,90 looks along -Z",
      [](Settings& s, Text t) { s.orbit = orbit_from(t); }, "camera"},
     {"target", value, "X,Y,Z", "The point to look at (default: the model's centre)",
@@ -123,7 +136,7 @@ constexpr OptionSpec specs[] = {
     {"camera", value, "NAME", "A camera of the file, by name or index",
      [](Settings& s, Text t) { s.camera = name_from(t); }, "orbit"},
 
-    {"env", value, "FILE|studio|none", "Image-based light from an equirectangular .hdr (default studio)",
+    {"env", value, "FILE|studio|product|none", "Light from an equirectangular .hdr, or a built-in studio (default studio)",
      [](Settings& s, Text t) { s.env = name_from(t); }},
     {"env-intensity", value, "FACTOR", "Scales the environment's light",
      [](Settings& s, Text t) { s.env_intensity = number_in(t, 0, 1e6); }},

@@ -24,7 +24,7 @@ const OptionSpec& spec_named(std::string_view name) {
 std::string option_text(std::string_view name, const Field& field) {
     const std::string text = typed_text(field, name == "size" ? "x" : ",");
     const bool is_path =
-        name == "include" || name == "confine" || (name == "env" && text != "studio" && text != "none");
+        name == "include" || name == "confine" || (name == "env" && Settings{.env = text}.has_env_file());
     return is_path ? to_utf8(field.path()) : text;
 }
 

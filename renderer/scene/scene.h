@@ -14,6 +14,7 @@ struct Camera {
     Id<Node> node;
     double vertical_fov = glm::radians(45.0);
     std::optional<double> orthographic_height; // the whole height; makes the camera orthographic
+    std::optional<double> aspect_ratio;        // a narrower picture shows more height, so that no side is cropped
     std::optional<double> near_plane;          // by default, both planes fit the scene
     std::optional<double> far_plane;
 };

@@ -22,6 +22,7 @@ struct DeviceSettings {
 enum class ToneMap : uint8_t { neutral, aces, none };
 enum class UpAxis : uint8_t { y, z };
 enum class OutputChannel : uint8_t { color, depth, normals, ids };
+enum class RenderMethod : uint8_t { raster, path };
 
 /// Degrees.
 struct Orbit {
@@ -35,6 +36,17 @@ struct Settings {
     [[nodiscard]] int frame_count() const { return std::max({turntable, frames, 1}); }
     /// The scene time of a frame. None is the rest pose.
     [[nodiscard]] std::optional<double> time_of(int frame) const;
+    /// Whether `env` names one of the built-in studios, and whether it names a file.
+    [[nodiscard]] bool has_studio() const { return env == "studio" || env == "product"; }
+    [[nodiscard]] bool has_env_file() const { return !has_studio() && env != "none"; }
+    /// Whether the picture is transparent where nothing is drawn.
+    [[nodiscard]] bool is_transparent() const { return background.a == 0 && !skybox; }
+    [[nodiscard]] bool has_translucent_glass() const { return translucent_glass && is_transparent(); }
+    /// A channel of data is always rasterised.
+    [[nodiscard]] bool traces_paths() const {
+        return channel == OutputChannel::color && renderer == RenderMethod::path;
+    }
+    [[nodiscard]] bool has_ground() const { return channel == OutputChannel::color && ground; }
 
     DeviceSettings device;
 
@@ -48,7 +60,7 @@ struct Settings {
     std::optional<double> fov;
     std::optional<std::string> camera;
 
-    std::string env = "studio"; // studio, none, or a file
+    std::string env = "studio"; // studio, product, none, or a file
     double env_intensity = 1;
     double env_rotation = 0;
     bool skybox = false;
@@ -83,6 +95,13 @@ struct Settings {
     std::optional<UpAxis> up; // by default the file's own, or else +Y
     std::optional<Rgba8> color;
     double point_size = 1;
+
+    RenderMethod renderer = RenderMethod::raster;
+    int samples = 64; // paths for each pixel
+    int bounces = 12;
+    bool ground = false;
+    bool occlusion = false;
+    bool translucent_glass = false;
 };
 
 inline std::optional<double> Settings::time_of(int frame) const {

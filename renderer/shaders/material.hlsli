@@ -1,12 +1,16 @@
 // Reads a material at one pixel. Each map that it has is a macro that samples it, such as
 // BASE_COLOR_MAP = map0.Sample(sampler0, pixel.uv0).
 
+#ifdef RAY_TRACING
+#include "material_table.hlsli"
+#else
 cbuffer Material { MaterialConstants material; }
 
 Texture2D map0, map1, map2, map3, map4, map5, map6, map7, map8, map9, map10, map11, map12, map13, map14, map15, map16,
     map17;
 SamplerState sampler0, sampler1, sampler2, sampler3, sampler4, sampler5, sampler6, sampler7, sampler8, sampler9,
     sampler10, sampler11, sampler12, sampler13, sampler14, sampler15, sampler16, sampler17;
+#endif
 
 float2 transform_uv(float2 uv, float4 row0, float4 row1) {
     return float2(dot(row0.xy, uv) + row0.z, dot(row1.xy, uv) + row1.z);

@@ -19,6 +19,10 @@ Texture2D custom_backdrop; // the colour of custom materials, which are black in
 static float custom_weight = 0;
 #endif
 
+#ifdef TRANSLUCENT_GLASS
+static float background_weight = 0;
+#endif
+
 float3 transmitted_light(Surface s) {
     float3 inside = refract(-s.to_viewer, s.normal, 1 / max(material.ior, 1));
     float4 exit_position = mul(view.view_projection, float4(s.position + inside * s.thickness, 1));
@@ -28,7 +32,9 @@ float3 transmitted_light(Surface s) {
 #ifdef CUSTOM_BACKDROP
     behind.rgb += custom_weight * custom_backdrop.SampleLevel(clamp_sampler, uv, view.backdrop_mips * blur).rgb;
 #endif
-#ifdef SEES_ENVIRONMENT
+#if defined(TRANSLUCENT_GLASS)
+    float3 beyond = background_weight;
+#elif defined(SEES_ENVIRONMENT)
     // A solid bends a ray about as much again where it leaves.
     float3 onward = s.thickness > 0 ? reflect(s.to_viewer, inside) : -s.to_viewer;
     float3 beyond = environment_radiance(onward, blur * (s.thickness > 0 ? 0.75 : 1));

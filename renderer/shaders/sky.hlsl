@@ -3,15 +3,11 @@
 #include "view.hlsli"
 #include "environment.hlsli"
 
-Texture2D panorama;
-SamplerState panorama_sampler;
-
 float4 pixel_main(float4 position : SV_Position, float2 uv : TEXCOORD0) : SV_Target {
     float3 ray = view.ray_forward.xyz + (2 * uv.x - 1) * view.ray_right.xyz + (1 - 2 * uv.y) * view.ray_up.xyz;
     float3 d = to_environment(normalize(ray));
 #ifdef ENVIRONMENT_MAPS
-    float2 at = float2(atan2(d.z, d.x) / (2 * pi) + 0.5, atan2(length(d.xz), d.y) / pi);
-    float3 light = panorama.SampleLevel(panorama_sampler, at, 0).rgb;
+    float3 light = panorama_radiance(d);
 #else
     float3 light = blurred_light(d, 0);
 #endif

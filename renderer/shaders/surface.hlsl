@@ -11,6 +11,13 @@
 #include "lights.hlsli"
 #endif
 
+#ifdef TRACED_OCCLUSION
+#include "occlusion.hlsli"
+#endif
+#ifdef TRANSLUCENT_GLASS
+#include "translucency.hlsli"
+#endif
+
 #if defined(PHYSICAL)
 #include "physical.hlsli"
 #elif defined(BLINN_PHONG)
@@ -43,8 +50,22 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
 #elif defined(HAS_ID)
     return pixel.id;
 #else
+#ifdef TRACED_OCCLUSION
+    float visibility = ambient_visibility(surface.position, surface.geometric_normal);
+    surface.occlusion = min(surface.occlusion, with_bounces(visibility, dot(surface.color, 1.0 / 3)));
+#endif
     float3 color = shade(surface);
-#if defined(TRANSMISSION) && defined(CUSTOM_BACKDROP)
+    float coverage = 1;
+#if defined(TRANSLUCENT_GLASS)
+    background_weight = 1;
+    float4 passed = split_transmittance(saturate(shade(surface) - color));
+    float4 glass = tone_map_premultiplied(color + passed.rgb, 1 - passed.a);
+    coverage = glass.a;
+#ifdef BLENDED
+    glass.rgb /= max(coverage, 1e-6);
+#endif
+    color = glass.rgb;
+#elif defined(TRANSMISSION) && defined(CUSTOM_BACKDROP)
     // Custom materials have no tone map, so what passes through of them is added after it.
     custom_weight = 1;
     color = tone_map(color) + (shade(surface) - color);
@@ -60,9 +81,9 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
     color = nearest_level(color);
 #endif
 #ifdef BLENDED
-    return float4(color, saturate(base_color.a));
+    return float4(color, saturate(base_color.a) * coverage);
 #else
-    return float4(color, 1);
+    return float4(color, coverage);
 #endif
 #endif
 }

@@ -27,9 +27,12 @@ Camera read_camera(const Field& field) {
         camera.vertical_fov = above_zero(lens.at("yfov"));
         if (camera.vertical_fov >= std::numbers::pi) lens.at("yfov").fail("it must be below pi: the unit is radians");
         camera.near_plane = above_zero(lens.at("znear"));
+        if (const auto ratio = lens.find("aspectRatio")) camera.aspect_ratio = real(*ratio);
     } else {
         camera.orthographic_height = 2 * std::abs(real(lens.at("ymag")));
         if (*camera.orthographic_height < FLT_MIN) lens.at("ymag").fail("it must not be 0");
+        if (const auto half_width = lens.find("xmag"))
+            camera.aspect_ratio = 2 * std::abs(real(*half_width)) / *camera.orthographic_height;
         camera.near_plane = real(lens.at("znear"));
     }
     if (const auto limit = lens.find("zfar")) {

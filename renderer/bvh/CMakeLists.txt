@@ -1,0 +1,1 @@
+frameproof_folder(bvh LINK scene)

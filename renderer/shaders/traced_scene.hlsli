@@ -1,0 +1,105 @@
+// The scene as rays see it: from a hit to the same Surface that the rasteriser shades. traced_scene.cpp chooses the
+// macros, from what the scene's materials use between them.
+
+#define RAY_TRACING 1
+#define HAS_NORMAL 1
+#define HAS_UV0 1
+#define HAS_UV1 1
+
+#include "trace_view.hlsli"
+#include "sampling.hlsli"
+#include "bvh.hlsli"
+#include "vertex.hlsli"
+#include "material.hlsli"
+
+Buffer<uint4> triangle_vertices; // three, and the material
+Buffer<float4> vertex_normals, vertex_tangents, vertex_uvs, vertex_colors;
+
+#define INTERPOLATE(values) (weights.x * values[vertices.x] + weights.y * values[vertices.y] + weights.z * values[vertices.z])
+
+struct SurfacePoint {
+    Pixel pixel;
+    float3 face_normal; // on the side that is seen
+    bool is_front;
+    float error; // a bound on the rounding of the position
+};
+
+// Also selects the triangle's material.
+SurfacePoint point_on_triangle(uint index, float2 barycentrics, float3 seen_from) {
+    uint4 corner = triangles[3 * index];
+    float3 edge1 = asfloat(triangles[3 * index + 1].xyz);
+    float3 edge2 = asfloat(triangles[3 * index + 2].xyz);
+    uint4 vertices = triangle_vertices[index];
+    select_material(vertices.w, corner.w);
+
+    SurfacePoint at = (SurfacePoint)0;
+    at.pixel.position = float4(asfloat(corner.xyz) + (barycentrics.x * edge1 + barycentrics.y * edge2), 1);
+    at.error = largest(abs(asfloat(corner.xyz)) + abs(edge1) + abs(edge2)) * 2e-6;
+    float3 face_normal = unit(cross(unit(edge1), unit(edge2)));
+    at.is_front = dot(face_normal, seen_from - at.pixel.position.xyz) > 0;
+    at.face_normal = at.is_front ? face_normal : -face_normal;
+
+    float3 weights = float3(1 - barycentrics.x - barycentrics.y, barycentrics);
+    float3 normal = INTERPOLATE(vertex_normals).xyz;
+    float agreement = dot(normal, face_normal);
+    at.pixel.normal = agreement == 0 ? face_normal : agreement > 0 ? normal : -normal;
+#ifdef HAS_MAPS
+    float4 uvs = INTERPOLATE(vertex_uvs);
+    at.pixel.uv0 = uvs.xy;
+    at.pixel.uv1 = uvs.zw;
+#endif
+#ifdef HAS_TANGENT
+    at.pixel.tangent = INTERPOLATE(vertex_tangents);
+#endif
+#ifdef HAS_COLOR
+    at.pixel.color = INTERPOLATE(vertex_colors);
+#endif
+    return at;
+}
+
+// Where a ray in that direction starts, clear of the surface.
+float3 ray_origin(SurfacePoint at, float3 direction) {
+    return at.pixel.position.xyz + at.face_normal * (dot(direction, at.face_normal) < 0 ? -at.error : at.error);
+}
+
+Surface surface_at(SurfacePoint at, float3 to_viewer) {
+    Surface surface = read_surface(at.pixel, at.is_front, read_base_color(at.pixel).rgb);
+    surface.to_viewer = to_viewer;
+    return surface;
+}
+
+// The probability that a ray finds the surface there.
+float opacity_at(SurfacePoint at) {
+    float alpha = read_base_color(at.pixel).a;
+    if (has_flag(IS_ALPHA_TESTED) && alpha < material.alpha_cutoff) return 0;
+    return has_flag(IS_BLENDED) ? saturate(alpha) : 1;
+}
+
+// The share of light that passes along a ray. `through_glass` lets it through transmissive surfaces, tinted but not
+// bent, for light that no path could find by itself.
+float3 transmittance(Ray ray, uint ignored, bool through_glass) {
+#if (SCENE_FLAGS & (IS_ALPHA_TESTED | IS_BLENDED)) == 0 && ((SCENE_FLAGS & IS_TRANSMISSIVE) == 0 || !defined(SHADOWS_THROUGH_GLASS))
+    return trace_ray(ray, ignored, true).index == no_triangle ? 1 : 0;
+#else
+    float3 passed = 1;
+    bool blocked;
+    [loop] do {
+        Hit hit = trace_ray(ray, ignored, true);
+        blocked = hit.index != no_triangle;
+        if (blocked) {
+            SurfacePoint at = point_on_triangle(hit.index, hit.barycentrics, ray.origin);
+            float3 tint = 0;
+#ifdef SHADOWS_THROUGH_GLASS
+            if (through_glass && has_flag(IS_TRANSMISSIVE)) {
+                Surface s = surface_at(at, -ray.direction);
+                tint = s.transmission * (1 - s.metallic) * (has_flag(IS_VOLUME) ? sqrt(s.color) : s.color);
+                if (has_flag(IS_VOLUME) && !at.is_front) tint *= exp(-material.absorption * (hit.t - ray.t_min));
+            }
+#endif
+            passed *= lerp(1, tint, opacity_at(at));
+            ray.t_min = hit.t + at.error;
+        }
+    } while (blocked && largest(passed) > 0);
+    return passed;
+#endif
+}
