@@ -151,8 +151,8 @@ void check_path_input(const SceneResources& resources) {
                                          to_utf8(material.shaders->pixel.file)));
         const RenderState& state = material.state;
         has_strokes |= state.wireframe || scene.meshes[batch.part.mesh].topology != Topology::triangles;
-        has_raster_state |= state.stencil || state.blend.value_or(Blend{}) != Blend{} || state.write_mask != 0xF ||
-                            (state.depth_compare != Compare::less_equal && state.depth_compare != Compare::less);
+        has_raster_state |=
+            state.stencil || state.blend.value_or(Blend{}) != Blend{} || state.write_mask != 0xF || state.depth_compare;
     }
     if (has_strokes) warn(format_text("{}: --renderer path leaves out its points, lines and wireframes", file));
     if (has_raster_state)
