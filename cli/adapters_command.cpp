@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
+#include "cli/terminal.h"
 #include "renderer/core/format.h"
 #include "renderer/core/json.h"
-#include "renderer/core/output.h"
 #include "renderer/core/text.h"
 #include "renderer/renderer.h"
 
@@ -54,7 +54,7 @@ ExitCode print_adapters(bool as_json) {
                                           {"features", Json::Array(features.begin(), features.end())},
                                           {"msaa", Json::Array(counts.begin(), counts.end())}});
     }
-    write_stdout(as_json ? to_json_text(Json::Object{{"adapters", entries}}) : table);
+    print_text(as_json ? to_json_text(Json::Object{{"adapters", entries}}) : table);
     return ExitCode::ok;
 }
 

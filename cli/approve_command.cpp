@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
+#include "cli/terminal.h"
 #include "golden/run/approve.h"
 #include "renderer/core/format.h"
-#include "renderer/core/output.h"
 
 namespace frameproof::cli {
 namespace {
@@ -17,10 +17,10 @@ ExitCode approve_results(const ApproveArguments& arguments) {
     options.on_staged = [](const std::vector<Path>& goldens) {
         std::string text;
         for (const Path& golden : goldens) text += format_text("wrote {}\n", to_utf8(golden.lexically_normal()));
-        write_stdout(text);
+        print_text(text);
     };
     if (approve_candidates(RunResults::load(arguments.results.value_or("")), options).empty())
-        write_stdout("nothing to approve\n");
+        print_text("nothing to approve\n");
     return ExitCode::ok;
 }
 

@@ -3,6 +3,7 @@
 #include "bench/report/numbers.h"
 #include "bench/report/report.h"
 #include "cli/outputs.h"
+#include "cli/terminal.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/output.h"
@@ -118,7 +119,7 @@ ExitCode deliver_outcome(const bench::Outcome& outcome, const BenchOutputs& outp
     if (outputs.html) files.add(*outputs.html, bench::html_report(outcome));
     if (outputs.csv) files.add(*outputs.csv, bench::csv_report(outcome));
     if (outputs.trace) files.add(*outputs.trace, bench::trace_report(outcome));
-    write_stdout(outputs.json ? json_report(outcome) : bench::terminal_report(outcome));
+    print_text(outputs.json ? json_report(outcome) : bench::terminal_report(outcome));
     files.commit();
     return outcome.exit_code();
 }

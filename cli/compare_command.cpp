@@ -2,6 +2,7 @@
 
 #include "cli/outputs.h"
 #include "cli/strict.h"
+#include "cli/terminal.h"
 #include "golden/compare/comparison_json.h"
 #include "golden/compare/flip.h"
 #include "golden/compare/operand.h"
@@ -109,8 +110,8 @@ ExitCode compare_files(const CompareArguments& arguments) {
     if (arguments.flip_map && result.metrics && result.metrics->flip)
         maps.add(*arguments.flip_map,
                  encode_png(draw_flip_map(*result.metrics->flip, sides[sides[0].is_buffer() ? 1 : 0].size())));
-    write_stdout(arguments.as_json ? to_json_text(comparison_to_json(result, options.tolerance))
-                                   : describe_comparison(result, options.tolerance));
+    print_text(arguments.as_json ? to_json_text(comparison_to_json(result, options.tolerance))
+                                 : describe_comparison(result, options.tolerance));
     maps.commit();
     return result.passed() ? ExitCode::ok : ExitCode::check_failed;
 }

@@ -2,6 +2,7 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/stream_output.h"
 
 #include <fstream>
 #include <set>
@@ -24,8 +25,8 @@ void refuse_overwrites(const std::vector<Output>& outputs, const std::vector<std
     for (const auto& [path, kind] : outputs) {
         if (!path) continue;
         if (*path == "-") throw InputError("'-' is no output here; name a file, or use --json where there is one");
+        if (is_stream(*path)) continue;
         std::error_code absent;
-        if (is_other(*path, absent)) continue; // a pipe or a device is written to, not replaced
         if (!taken.insert(absolute(*path, absent).lexically_normal()).second)
             throw InputError(format_text("{}: two outputs have this name", to_utf8(*path)));
         if (!is_regular_file(*path, absent)) continue;

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/outputs.h"
+#include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -28,7 +29,7 @@ ExitCode merge_results(const ReportArguments& arguments) {
     if (arguments.html) files.add(*arguments.html, to_html(report, arguments.html->parent_path()));
     if (arguments.junit) files.add(*arguments.junit, to_junit(report));
     if (arguments.summary) files.add(*arguments.summary, to_markdown(report));
-    write_stdout(report.tally() + '\n');
+    print_text(report.tally() + '\n');
     files.commit();
     return ExitCode::ok;
 }

@@ -16,6 +16,24 @@ using namespace std::chrono_literals;
 std::mutex terminal_mutex;
 size_t status_width = 0;
 
+/// A name could otherwise move the cursor, retitle the window or overwrite a verdict.
+std::string escape_controls(std::string_view text) {
+    std::string escaped;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const auto byte = [&](size_t ahead) {
+            return at + ahead < text.size() ? static_cast<uint8_t>(text[at + ahead]) : 0;
+        };
+        const bool is_spacing = byte(0) == '\t' || byte(0) == '\n' || (byte(0) == '\r' && byte(1) == '\n');
+        const bool is_c1 = byte(0) == 0xC2 && byte(1) >= 0x80 && byte(1) < 0xA0;
+        if (is_c1) ++at;
+        if (is_c1 || byte(0) == 0x7F || (byte(0) < ' ' && !is_spacing))
+            escaped += format_text("\\u{:04x}", byte(0));
+        else
+            escaped += text[at];
+    }
+    return escaped;
+}
+
 void write_over_status(std::string_view text) {
     std::string bytes = status_width > 0 ? '\r' + std::string(status_width, ' ') + '\r' : "";
     bytes += text;
@@ -27,7 +45,7 @@ void write_over_status(std::string_view text) {
 
 void print_message(std::string_view line) {
     const std::scoped_lock lock(terminal_mutex);
-    write_over_status(std::string(line) + '\n');
+    write_over_status(escape_controls(line) + '\n');
 }
 
 StatusLine::StatusLine()
@@ -44,13 +62,13 @@ void StatusLine::show(std::string_view text) {
     const std::scoped_lock lock(terminal_mutex);
     if (std::chrono::steady_clock::now() < next_draw_) return;
     next_draw_ = std::chrono::steady_clock::now() + 100ms;
-    write_over_status(text.substr(0, widest));
+    write_over_status(escape_controls(text).substr(0, widest));
 }
 
-void StatusLine::print_above(std::string_view text) {
+void print_text(std::string_view text) {
     const std::scoped_lock lock(terminal_mutex);
     write_over_status("");
-    write_stdout(text);
+    write_stdout(escape_controls(text));
 }
 
 std::string describe_timings() {

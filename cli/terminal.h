@@ -6,6 +6,11 @@
 
 namespace frameproof::cli {
 
+// All text that reaches the terminal goes through this file, which spells control characters as JSON does: \u001b.
+
+/// Prints text or JSON to stdout. Safe on any thread. Throws OutputError.
+void print_text(std::string_view text);
+
 /// Prints a line to stderr, above the status line if there is one. Safe on any thread.
 void print_message(std::string_view line);
 
@@ -19,8 +24,6 @@ public:
 
     /// Safe on any thread. Short jobs show nothing, and long ones are redrawn a few times a second.
     void show(std::string_view text);
-    /// Writes to stdout without garbling the line. Safe on any thread. Throws OutputError.
-    static void print_above(std::string_view text);
 
 private:
     bool on_terminal_;

@@ -29,7 +29,7 @@ void list_cases(const std::vector<const Case*>& cases, bool as_json) {
                                           {"tags", Json::Array(item->tags.begin(), item->tags.end())}});
         lines += item->name + '\n';
     }
-    write_stdout(as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
+    print_text(as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
 }
 
 std::string describe_case(const CaseResult& result) {
@@ -66,7 +66,7 @@ void report_run(const RunResults& run, const TestArguments& arguments, OutputBat
     files.add(run.folder / markdown_file, to_markdown(report));
     files.add(arguments.run.junit.value_or(run.folder / junit_file), to_junit(report));
     files.add(run.folder / results_file, json);
-    write_stdout(arguments.as_json ? json : describe_run(report));
+    print_text(arguments.as_json ? json : describe_run(report));
 }
 
 RunResults run_with_progress(const Suite& suite, const TestArguments& arguments) {
@@ -77,7 +77,7 @@ RunResults run_with_progress(const Suite& suite, const TestArguments& arguments)
         if (result.status == Status::error)
             print_message(describe_case(result));
         else if (result.status < Status::passed && !arguments.as_json)
-            StatusLine::print_above(describe_case(result) + '\n');
+            print_text(describe_case(result) + '\n');
         status->show(format_text("{} of {}: {}", done, total, result.name));
     };
     options.on_finish = [&](const RunResults& run, OutputBatch& files) {

@@ -2,6 +2,7 @@
 
 #include "bench/report/report.h"
 #include "cli/bench_arguments.h"
+#include "cli/terminal.h"
 #include "renderer/core/output.h"
 
 namespace frameproof::cli {
@@ -24,7 +25,7 @@ ExitCode run_trend(const TrendRequest& request) {
     OutputBatch files;
     if (outputs.markdown) files.add(*outputs.markdown, bench::markdown_report(trend));
     if (outputs.html) files.add(*outputs.html, bench::html_report(trend));
-    write_stdout(outputs.json ? bench::json_report(trend) : bench::terminal_report(trend));
+    print_text(outputs.json ? bench::json_report(trend) : bench::terminal_report(trend));
     files.commit();
     return ExitCode::ok;
 }

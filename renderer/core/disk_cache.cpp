@@ -39,6 +39,7 @@ std::string DiskCache::get(std::string_view kind, std::string_view inputs, const
     if (auto stored = read_entry(path, key); stored && (!is_current || is_current(*stored))) return std::move(*stored);
     std::string bytes = build();
     try {
+        if (std::error_code ignored; is_other(path, ignored)) std::filesystem::remove(path, ignored); // such as a FIFO
         write_file(path, bytes + checksum(bytes, key));
     } catch (const OutputError&) {
         // The next run builds it again.

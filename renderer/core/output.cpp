@@ -2,6 +2,7 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/stream_output.h"
 
 #include <cstdio>
 #include <fstream>
@@ -31,8 +32,6 @@ Path OutputBatch::stage(const Path& path) {
     std::error_code error;
     const auto status = std::filesystem::status(path, error);
     if (is_directory(status) || !path.has_filename()) refuse_output(path, "this is a folder");
-    // Renaming over /dev/null or a named pipe would destroy it.
-    if (exists(status) && !is_regular_file(status)) return path;
     const Path destination = exists(status) && is_symlink(path) ? std::filesystem::canonical(path) : path;
 
     const std::scoped_lock lock(mutex_);
@@ -43,12 +42,28 @@ Path OutputBatch::stage(const Path& path) {
         if (std::filesystem::create_directory(folder, error)) new_folders_.push_back(folder);
         if (error) refuse_output(path, format_text("{}: {}", to_utf8(folder), error.message()));
     }
+    // What would stop the rename is found now, before any file of the batch is replaced.
+    if (constexpr size_t longest_name = 255; destination.filename().native().size() > longest_name)
+        refuse_output(path, std::make_error_code(std::errc::filename_too_long).message());
+    if (!status_known(std::filesystem::status(destination, error))) refuse_output(path, error.message());
+#ifdef _WIN32
+    if (exists(status) && (status.permissions() & std::filesystem::perms::owner_write) == std::filesystem::perms::none)
+        refuse_output(path, "the file is read-only; check it out, or clear that attribute");
+#endif
     files_.push_back({folder / format_text(".frameproof-{:016x}.tmp", unique_number()), destination});
     return files_.back().temporary;
 }
 
 void OutputBatch::add(const Path& path, std::string_view bytes) {
-    std::ofstream stream(stage(path), std::ios::binary);
+    if (is_stream(path)) {
+        if (const auto failure = write_stream(path, bytes)) refuse_output(path, *failure);
+        return;
+    }
+    const Path temporary = stage(path);
+    std::ofstream stream(temporary, std::ios::binary);
+    std::error_code ignored; // there may be no old file, and some file systems have no modes
+    if (const auto old = std::filesystem::status(path, ignored); stream && exists(old))
+        permissions(temporary, old.permissions() & std::filesystem::perms::all, ignored);
     if (stream) stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     if (stream) stream.close();
     if (!stream) refuse_output(path, std::generic_category().message(errno));

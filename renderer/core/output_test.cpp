@@ -43,6 +43,28 @@ TEST(OutputBatch, TakesFilesFromManyThreads) {
     EXPECT_EQ(read_file(folder / "frames/37"), "37");
 }
 
+TEST(OutputBatch, ANameThatIsTooLongIsRefusedBeforeAnyFileIsReplaced) {
+    const TempFolder folder;
+    const Path old = folder.write("a.json", "old");
+    EXPECT_TRUE(fails_with(ExitCode::output_failure, {"cannot write"}, [&] {
+        OutputBatch batch;
+        batch.add(old, "new");
+        batch.add(folder / "new" / std::string(300, 'x'), "b");
+        batch.commit();
+    }));
+    EXPECT_EQ(read_file(old), "old");
+}
+
+TEST(WriteFile, KeepsTheModeOfTheFileThatItReplaces) {
+    using std::filesystem::perms;
+    const TempFolder folder;
+    const Path file = folder.write("secret", "old");
+    permissions(file, perms::owner_read | perms::owner_write);
+    const perms before = status(file).permissions();
+    write_file(file, "new");
+    EXPECT_EQ(status(file).permissions(), before);
+}
+
 TEST(WriteFile, RefusesAFolder) {
     const TempFolder folder;
     EXPECT_TRUE(fails_with(ExitCode::output_failure, {"a folder"}, [&] { write_file(folder.path(), "x"); }));

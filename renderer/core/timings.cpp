@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <utility>
 
 namespace frameproof {
 namespace {
@@ -16,12 +17,20 @@ std::vector<PhaseTime> phases;
 TimedPhase::TimedPhase(std::string_view name) : name_(name), start_(seconds_since_start()) {}
 
 TimedPhase::~TimedPhase() {
-    const double duration = seconds_since_start() - start_;
+    add_phase_time({std::string(name_), start_, seconds_since_start() - start_, 1});
+}
+
+void add_phase_time(const PhaseTime& time) {
     const std::scoped_lock lock(phase_mutex);
-    auto phase = std::ranges::find(phases, name_, &PhaseTime::name);
-    if (phase == phases.end()) phase = phases.insert(phase, {std::string(name_), start_});
-    phase->total += duration;
-    ++phase->count;
+    auto phase = std::ranges::find(phases, time.name, &PhaseTime::name);
+    if (phase == phases.end()) phase = phases.insert(phase, {time.name, time.first_start});
+    phase->total += time.total;
+    phase->count += time.count;
+}
+
+std::vector<PhaseTime> take_phase_times() {
+    const std::scoped_lock lock(phase_mutex);
+    return std::exchange(phases, {});
 }
 
 std::vector<PhaseTime> phase_times() {

@@ -28,6 +28,9 @@ struct PhaseTime {
 
 /// The phases that have ended, in order of their first start.
 std::vector<PhaseTime> phase_times();
+/// For a worker process: the same, after which it counts from nothing.
+std::vector<PhaseTime> take_phase_times();
+void add_phase_time(const PhaseTime& time);
 double seconds_since_start();
 
 } // namespace frameproof

@@ -46,6 +46,24 @@ bool is_webp(std::string_view bytes) {
     return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
 }
 
+uint64_t little_endian(std::string_view bytes, size_t at, size_t count) {
+    uint64_t number = 0;
+    for (size_t i = count; i-- > 0;) number = number << 8 | (at + i < bytes.size() ? unsigned_bytes(bytes)[at + i] : 0);
+    return number;
+}
+
+/// No whole file of that size is shorter, however well it is compressed. PngReader has its own bound.
+uint64_t least_file_bytes(std::string_view bytes, Size size) {
+    if (is_webp(bytes)) return little_endian(bytes, 4, 4);
+    if (bytes.starts_with("\xFF")) return size.area() / 1024;  // JPEG: a bit for each 8x8 block, halved for subsampling
+    if (bytes.starts_with("#?")) return size.area() * 8 / 127; // Radiance: a run of two bytes in each of four channels
+    if (bytes.starts_with("BM"))
+        return size.area() * little_endian(bytes, little_endian(bytes, 14, 4) == 12 ? 24 : 28, 2) / 8;
+    const bool is_run_length_tga = little_endian(bytes, 2, 1) > 8;
+    const uint64_t pixel_bytes = little_endian(bytes, 16, 1) / 8;
+    return is_run_length_tga ? size.area() * (1 + pixel_bytes) / 128 : size.area() * pixel_bytes;
+}
+
 #if FRAMEPROOF_HAS_WEBP
 Size webp_size(std::string_view bytes, std::string_view name) {
     Size size;
@@ -55,10 +73,16 @@ Size webp_size(std::string_view bytes, std::string_view name) {
 }
 
 Image decode_webp(std::string_view bytes, std::string_view name) {
-    Image image(webp_size(bytes, name));
-    if (!WebPDecodeRGBAInto(unsigned_bytes(bytes), bytes.size(), reinterpret_cast<uint8_t*>(image.pixels.data()),
-                            image.pixels.size() * sizeof(Rgba8), image.size.width * int{sizeof(Rgba8)}))
-        refuse_image(name, "the WebP is cut short, damaged or animated");
+    Image image(image_size(bytes, name));
+    WebPDecoderConfig config{};
+    if (!WebPInitDecoderConfig(&config)) throw std::logic_error("libwebp does not match its header");
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = {reinterpret_cast<uint8_t*>(image.pixels.data()), image.size.width * int{sizeof(Rgba8)},
+                            image.pixels.size() * sizeof(Rgba8)};
+    const VP8StatusCode status = WebPDecode(unsigned_bytes(bytes), bytes.size(), &config);
+    if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (status != VP8_STATUS_OK) refuse_image(name, "the WebP is cut short, damaged or animated");
     return image;
 }
 #else
@@ -102,8 +126,18 @@ auto load_with_stb(Sample* (*load)(Parameters...), std::string_view bytes, std::
     std::unique_ptr<Sample, decltype(&stbi_image_free)> samples(
         load(&callbacks, &source, &size.width, &size.height, nullptr, channels), stbi_image_free);
     if (source.ran_out) refuse_image(name, "the file is cut short");
-    if (!samples) refuse_image(name, stbi_failure_reason() ? stbi_failure_reason() : "it is damaged");
-    return samples;
+    if (samples) return samples;
+    const std::string_view cause = stbi_failure_reason() ? stbi_failure_reason() : "it is damaged";
+    if (cause == "Out of memory") throw std::bad_alloc();
+    refuse_image(name, cause);
+}
+
+Size stb_size(std::string_view bytes, std::string_view name) {
+    Size size;
+    if (!stbi_info_from_memory(unsigned_bytes(bytes), stb_length(bytes), &size.width, &size.height, nullptr))
+        refuse_image(name, "it is damaged, or not a PNG, JPEG, WebP, BMP or TGA file");
+    // A BMP's height is negative when its top is first.
+    return checked_image_size(size.width, std::abs(int64_t{size.height}), name);
 }
 
 Image decode_with_stb(std::string_view bytes, std::string_view name, Size size) {
@@ -129,12 +163,11 @@ Size checked_image_size(int64_t width, int64_t height, std::string_view name) {
 
 Size image_size(std::string_view bytes, std::string_view name) {
     if (is_png(bytes)) return png_size(bytes, name);
-    if (is_webp(bytes)) return webp_size(bytes, name);
-    Size size;
-    if (!stbi_info_from_memory(unsigned_bytes(bytes), stb_length(bytes), &size.width, &size.height, nullptr))
-        refuse_image(name, "it is damaged, or not a PNG, JPEG, WebP, BMP or TGA file");
-    return checked_image_size(size.width, std::abs(int64_t{size.height}),
-                              name); // a BMP's is negative when its top is first
+    const Size size = is_webp(bytes) ? webp_size(bytes, name) : stb_size(bytes, name);
+    if (bytes.size() < least_file_bytes(bytes, size))
+        refuse_image(name, format_text("the file is cut short: {} bytes cannot hold its {}x{} pixels", bytes.size(),
+                                       size.width, size.height));
+    return size;
 }
 
 Image decode_image(std::string_view bytes, std::string_view name) {

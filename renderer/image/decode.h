@@ -14,7 +14,7 @@ struct HdrImage {
 
 /// In these, `name` is for messages, and a broken or oversized image throws InputError.
 
-/// The size that an image's header declares.
+/// The size that an image's header declares, if it is within the limits and the file is long enough to hold it.
 Size image_size(std::string_view bytes, std::string_view name);
 /// PNG, JPEG, WebP, BMP or TGA.
 Image decode_image(std::string_view bytes, std::string_view name);

@@ -50,6 +50,28 @@ TEST(Decode, RefusesImagesThatAreCutShort) {
                            [] { decode_image("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0\3\2\1"s, "a.tga"); }));
 }
 
+TEST(Decode, AHeaderWithTooFewBytesBehindItIsRefusedUndecoded) {
+    const std::string size_8192 = "\0\x20\0\0\0\x20\0\0"s;
+    for (const std::string& header :
+         {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8192 +X 8192\n"s, "\0\0\2\0\0\0\0\0\0\0\0\0\0\x20\0\x20\x18\0"s,
+          "\0\0\x0A\0\0\0\0\0\0\0\0\0\0\x20\0\x20\x18\0"s,
+          "BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0"s + size_8192 + "\1\0\x18\0"s,
+          "\xFF\xD8\xFF\xC0\0\x0B\x08\x20\0\x20\0\1\1\x11\0"s})
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short", "8192x8192"},
+                               [&] { image_size(header + std::string(1000, '\0'), "image"); }));
+}
+
+TEST(Decode, TheBestCompressedFilesAreLongEnough) {
+    std::string tga = "\0\0\x0B\0\0\0\0\0\0\0\0\0\x80\0\0\4\x08\0"s;
+    std::string hdr = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1024 +X 127\n";
+    for (int row = 0; row < 1024; ++row) {
+        tga += "\xFF\7";
+        hdr += "\2\2\0\x7F\xFF\x80\xFF\x80\xFF\x80\xFF\x81"s;
+    }
+    EXPECT_EQ(decode_image(tga, "a.tga"), Image({128, 1024}, {7, 7, 7, 255}));
+    EXPECT_EQ(decode_hdr(hdr, "a.hdr").rgb, std::vector(size_t{3} * 127 * 1024, 1.0F));
+}
+
 TEST(Decode, RefusesUnknownAndOversizedImages) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.gif", "not a PNG"}, [] { decode_image("GIF89a", "a.gif"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.tga", "65535x65535", "limit"},

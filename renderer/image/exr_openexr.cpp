@@ -57,6 +57,8 @@ void read_with_openexr(std::string_view bytes, std::span<const Part> parts, std:
         Imf::MultiPartInputFile file(stream);
         for (size_t i = 0; i < parts.size(); ++i)
             read_part_pixels(Imf::InputPart(file, static_cast<int>(i)), parts[i], destinations[i]);
+    } catch (const std::bad_alloc&) {
+        throw;
     } catch (const std::exception& error) {
         throw InputError(error.what());
     }

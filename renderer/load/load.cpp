@@ -6,6 +6,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/models/model.h"
+#include "renderer/scene/mesh_tools.h"
 #include "renderer/scene/pose.h"
 
 namespace frameproof {
@@ -48,10 +49,8 @@ void refuse_excess_work(const Scene& scene) {
         for (const Part& part : node.parts) {
             const Mesh& mesh = scene.meshes[part.mesh];
             const size_t vertices = mesh.vertices.positions.size();
-            const size_t corners = static_cast<size_t>(mesh.topology) + 1;
-            const size_t each = (mesh.indices.empty() ? vertices : mesh.indices.size()) / corners;
             const size_t copies = node.instances ? scene.instances[node.instances].size() : 1;
-            primitives += static_cast<double>(each) * static_cast<double>(copies);
+            primitives += static_cast<double>(primitive_count(mesh)) * static_cast<double>(copies);
             if (mesh.waves || Pose::deforms(node, mesh)) deformed_vertices += static_cast<double>(vertices);
         }
     const auto check = [&](double count, uint64_t most, std::string_view unit) {
@@ -72,6 +71,9 @@ Input load_input(const Path& path, const Options& options) {
     scene->file = path;
     refuse_excess_work(*scene);
     Settings settings = scene->options.under(options).settings();
+    if (const double end = settings.time_of(settings.frame_count() - 1).value_or(0); end > limits::seconds)
+        throw InputError(format_text("{}: the last frame is at {} s; the limit on scene time is {} s", to_utf8(path),
+                                     end, limits::seconds));
     return {std::move(scene), std::move(settings), files.history()};
 }
 

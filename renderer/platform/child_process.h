@@ -47,7 +47,7 @@ private:
 };
 
 /// For a worker: makes stdin binary, and returns stdout as a stream of its own. What a library prints to stdout
-/// afterwards goes to stderr.
+/// afterwards goes to stderr, and a request to stop ends the process at once.
 std::FILE* take_standard_streams();
 
 /// The physical memory that this process uses.

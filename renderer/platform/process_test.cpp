@@ -2,17 +2,20 @@
 
 #include "renderer/core/interrupt.h"
 #include "renderer/core/output.h"
-#include "renderer/platform/linux/own_variable.h"
+#include "renderer/core/text.h"
+#include "renderer/core/timings.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/platform/runtime.h"
 #include "renderer/platform/system.h"
 #include "renderer/platform/user_command.h"
-#include "renderer/platform/worker.h"
+#include "renderer/platform/worker_pool.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <fstream>
 #include <list>
 #include <thread>
@@ -59,6 +62,7 @@ Message misbehave(const Message& request) {
     if (action == "hang") std::this_thread::sleep_for(60s);
     if (action == "throw") throw DeviceError("it broke");
     if (action == "warn") warn("mind this");
+    if (action == "advise") advise("by the way"), add_phase_time({"advising", 0, 1.5, 1});
     if (action == "print") write_stdout("noise");
     if (action == "grow") {
         std::list<std::string> blocks;
@@ -77,6 +81,9 @@ int act_as_child(const std::string& role, const std::vector<std::string>& words)
         if (role == "getenv") write_stdout(environment_variable(word.c_str()).value_or("(unset)") + '|');
     }
     if (role == "cache") write_stdout(to_utf8(cache_folder().value_or("(none)")));
+    if (role == "vkd3d")
+        write_stdout(environment_variable("VKD3D_CONFIG").value_or("") + '|' +
+                     run_process({"printenv", {"VKD3D_CONFIG"}}).output);
     if (role == "folder") write_stdout(to_utf8(std::filesystem::current_path().filename()));
     if (role == "stdin") return std::getchar() == EOF ? 0 : 1;
     if (role == "write") keep_writing(words.at(0));
@@ -180,11 +187,14 @@ TEST(Process, OurIgnoredSignalsAreNotInherited) {
     EXPECT_TRUE(contains(result.ending, "signal 13"));
 }
 
-TEST(Process, OurOwnSettingOfVkd3dIsNotPassedOn) {
+TEST(Process, OurOwnSettingOfVkd3dJoinsTheUsersAndIsNotPassedOn) {
     const Event links_the_runtime;
-    ASSERT_TRUE(environment_variable("VKD3D_CONFIG"));
-    const bool from_the_user = std::getenv("VKD3D_CONFIG") != std::strchr(own_variable.data(), '=') + 1;
-    EXPECT_EQ(run_process({"printenv", {"VKD3D_CONFIG"}}).exit_code, from_the_user ? 0 : 1);
+    const auto seen = [](std::vector<std::string> setting) {
+        setting.insert(setting.end(), {program_path(), "--child", "vkd3d"});
+        return run_process({"env", std::move(setting)}).output;
+    };
+    EXPECT_EQ(seen({"-u", "VKD3D_CONFIG"}), "virtual_heaps|");
+    EXPECT_EQ(seen({"VKD3D_CONFIG=vk_debug"}), "vk_debug,virtual_heaps|vk_debug\n");
 }
 #endif
 
@@ -208,6 +218,40 @@ TEST(Worker, AFailureIsNamedAndTheProcessIsReplaced) {
     EXPECT_TRUE(fails("hang", {0.1, 1 << 30}, {"more than 0.1 s"}));
     EXPECT_TRUE(fails("grow", {60, 100 << 20}, {"more than 100 MiB"}));
     EXPECT_EQ(worker.run(test_job, {"count"}, roomy).at(0), "1");
+}
+
+TEST(Worker, AdviceStaysAdviceAndTimingsAddUp) {
+    const CapturedWarnings printed;
+    const size_t warnings = WarningLog::total();
+    Worker worker;
+    for (int job = 0; job < 2; ++job) worker.run(test_job, {"advise"});
+    EXPECT_EQ(trim(printed.text), "by the way");
+    EXPECT_EQ(WarningLog::total(), warnings);
+    const std::vector<PhaseTime> phases = phase_times();
+    const auto phase = std::ranges::find(phases, "advising", &PhaseTime::name);
+    ASSERT_NE(phase, phases.end());
+    EXPECT_EQ(phase->total, 3);
+}
+
+TEST(WorkerPool, AFailedItemGetsAFreshProcessAndRunsAloneAndAllFinishInOrder) {
+    std::atomic<int> running = 0;
+    std::vector<int> attempts(30);
+    std::vector<size_t> finished;
+    const auto attempt = [&](Worker& worker, size_t index) {
+        ++running;
+        const std::string jobs_served = worker.run(test_job, {"count"}).at(0);
+        if (++attempts[index] == 2) {
+            EXPECT_EQ(running, 1);
+            EXPECT_EQ(jobs_served, "1");
+        }
+        --running;
+        return index % 10 != 7;
+    };
+    for_each_in_workers(attempts.size(), 3, attempt, [&](size_t index) { finished.push_back(index); });
+    for (size_t index = 0; index < attempts.size(); ++index) {
+        EXPECT_EQ(attempts[index], index % 10 == 7 ? 2 : 1);
+        EXPECT_EQ(finished.at(index), index);
+    }
 }
 
 TEST(Worker, OnlyAWholeMessageIsDecoded) {
@@ -296,8 +340,8 @@ TEST(ShellQuote, LeavesPlainWordsAndMakesOthersInert) {
 } // namespace frameproof::platform
 
 int main(int argc, char** argv) {
-    frameproof::platform::serve_if_worker(argc, argv, std::array{frameproof::platform::test_job});
     const std::vector<std::string> words = frameproof::platform::start_program(argc, argv);
+    frameproof::platform::serve_if_worker(argc, argv, std::array{frameproof::platform::test_job});
     if (words.size() >= 2 && words[0] == "--child")
         return frameproof::platform::act_as_child(words[1], {words.begin() + 2, words.end()});
     testing::InitGoogleTest(&argc, argv);

@@ -7,8 +7,8 @@
 
 namespace frameproof::platform {
 
-/// Makes the process behave alike everywhere: stdout is binary, a closed pipe is a write error, and Ctrl-C is
-/// request_interrupt(). Returns the arguments after the program's name, in UTF-8.
+/// Makes the process behave alike everywhere: stdout is binary, a closed pipe is a write error, and Ctrl-C,
+/// SIGTERM and SIGHUP are request_interrupt(). Returns the arguments after the program's name, in UTF-8.
 std::vector<std::string> start_program(int argc, char** argv);
 
 /// Ends the process with no clean-up but that of start_program().

@@ -2,8 +2,11 @@
 
 #include "renderer/core/failure.h"
 #include "renderer/core/format.h"
+#include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/core/timings.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/platform/child_process.h"
 #include "renderer/platform/system.h"
 #include "version.h"
@@ -13,15 +16,20 @@
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
+#include <set>
 #include <thread>
+#include <utility>
 
-// A request is {job, memory limit, payload}. A reply is {exit code, payload or error text, warnings...}.
+// A request is {job, memory limit, payload}. A reply is {exit code, payload or error text, timings,
+// warnings...}, and a mark before each warning tells it from advice.
 namespace frameproof::platform {
 namespace {
 
 constexpr std::string_view worker_flag = "--internal-worker";
 constexpr int out_of_memory_exit_code = 97;
 constexpr size_t length_bytes = sizeof(uint64_t);
+constexpr char warning_mark = 'w';
+constexpr char advice_mark = 'a';
 
 bool serves_jobs = false;
 
@@ -83,21 +91,52 @@ std::optional<Message> read_request() {
     return decode_message(encode_length(length) + bytes);
 }
 
+/// The phases of the job that has just ended, with their starts counted back from now.
+std::string encode_phases() {
+    Message fields;
+    for (const PhaseTime& phase : take_phase_times())
+        fields.insert(fields.end(), {phase.name, format_text("{}", seconds_since_start() - phase.first_start),
+                                     format_text("{}", phase.total), std::to_string(phase.count)});
+    return encode_message(fields);
+}
+
+void add_phases(const Message& fields) {
+    for (size_t at = 0; at + 3 < fields.size(); at += 4)
+        add_phase_time({fields[at], seconds_since_start() - parse_number(fields[at + 1]).value_or(0),
+                        parse_number(fields[at + 2]).value_or(0), std::stoull(fields[at + 3])});
+}
+
+/// Every worker gives the same advice, such as that there is no GPU.
+void advise_once(std::string_view text) {
+    static std::mutex mutex;
+    static std::set<std::string> given;
+    const std::scoped_lock lock(mutex);
+    if (given.emplace(text).second) advise(text);
+}
+
 Message answer(const Message& request, std::span<const WorkerJob> jobs) {
-    Message reply{"0", ""};
-    const WarningHandler previous = set_warning_handler([&](std::string_view text) { reply.emplace_back(text); });
+    Message reply{"0", "", ""};
+    size_t warnings = WarningLog::total();
+    const WarningHandler previous = set_warning_handler([&](std::string_view text) {
+        const bool is_warning = std::exchange(warnings, WarningLog::total()) != WarningLog::total();
+        reply.push_back((is_warning ? warning_mark : advice_mark) + std::string(text));
+    });
     try {
         const auto job = std::ranges::find(jobs, request.at(0), &WorkerJob::name);
         if (job == jobs.end()) throw std::logic_error("the worker has no job named " + request[0]);
-        const MemoryWatchdog watchdog(std::stoull(request.at(1)));
+        std::optional<MemoryWatchdog> watchdog;
+        if (const uint64_t limit = std::stoull(request.at(1)); limit != UINT64_MAX) watchdog.emplace(limit);
         std::string payload = encode_message(job->run(decode_message(request.at(2)).value()));
         reply[1] = std::move(payload);
     } catch (const std::exception& exception) {
         const Error error = to_error(exception);
         reply[0] = std::to_string(static_cast<int>(error.code()));
         reply[1] = error.what();
+    } catch (const Interrupted&) {
+        std::_Exit(EXIT_FAILURE);
     }
     set_warning_handler(previous);
+    reply[2] = encode_phases();
     return reply;
 }
 
@@ -105,7 +144,9 @@ std::string describe_failure(const ProcessResult& result, const WorkerLimits& li
     if (result.timed_out) return format_text("took more than {} s", limits.seconds);
     if (result.exit_code == out_of_memory_exit_code)
         return format_text("took more than {} MiB of memory", limits.memory_bytes >> 20);
-    const std::string_view last_words = trim(result.errors);
+    constexpr size_t most_quoted = 2000;
+    std::string_view last_words = trim(result.errors);
+    last_words.remove_prefix(last_words.size() - std::min(last_words.size(), most_quoted));
     return format_text("crashed: its process {}{}{}", result.ending, last_words.empty() ? "" : "\n", last_words);
 }
 
@@ -140,8 +181,7 @@ Message Worker::run(const WorkerJob& job, const Message& request, const WorkerLi
         process =
             std::make_unique<ChildProcess>(ProcessRequest{.program = *program,
                                                           .arguments = {std::string(worker_flag), std::string(version)},
-                                                          .kept_output = SIZE_MAX,
-                                                          .kept_errors = 2000},
+                                                          .kept_output = SIZE_MAX},
                                            ChildProcess::Input::piped);
     }
     process->write(
@@ -150,16 +190,27 @@ Message Worker::run(const WorkerJob& job, const Message& request, const WorkerLi
     const auto has_replied = [&] { return (reply = decode_message(process->result.output)).has_value(); };
     if (process->wait(limits.seconds, has_replied) != ChildProcess::Wait::done)
         throw WorkerFailure(describe_failure(process->result, limits));
+    std::fputs(process->result.errors.c_str(), stderr); // such as a driver's log
     process->result = {};
     process_ = std::move(process);
 
-    for (size_t index = 2; index < reply->size(); ++index) warn((*reply)[index]);
+    add_phases(decode_message(reply->at(2)).value());
+    for (const std::string_view text : std::span(*reply).subspan(3))
+        (text.starts_with(warning_mark) ? warn : advise_once)(text.substr(1));
     if (const auto code = static_cast<ExitCode>(std::stoi(reply->at(0))); code != ExitCode::ok) {
         if (code == ExitCode::bad_input) throw InputError(reply->at(1));
         if (code == ExitCode::device_failure) throw DeviceError(reply->at(1));
         throw Error(code, reply->at(1));
     }
     return decode_message(reply->at(1)).value();
+}
+
+bool Worker::is_available() {
+    return worker_program().has_value();
+}
+
+void Worker::stop() {
+    process_.reset();
 }
 
 void serve_if_worker(int argc, char** argv, std::span<const WorkerJob> jobs) {

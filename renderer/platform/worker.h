@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,8 +29,8 @@ struct WorkerJob {
 };
 
 struct WorkerLimits {
-    double seconds;
-    uint64_t memory_bytes;
+    double seconds = std::numeric_limits<double>::infinity();
+    uint64_t memory_bytes = UINT64_MAX;
 };
 
 /// The job crashed or passed a limit. The message follows a subject: "took more than 2048 MiB of memory".
@@ -48,14 +49,20 @@ public:
     Worker& operator=(const Worker&) = delete;
     ~Worker();
 
-    /// Passes on the job's warnings and its Error. Throws WorkerFailure and Interrupted. For one thread at a time.
-    Message run(const WorkerJob& job, const Message& request, const WorkerLimits& limits);
+    /// Passes on the job's warnings, stderr, timings and Error. Throws WorkerFailure and Interrupted. For one thread at
+    /// a time.
+    Message run(const WorkerJob& job, const Message& request, const WorkerLimits& limits = {});
+    /// Kills the process, and so any frame that it still draws. The next job starts another.
+    void stop();
+    [[nodiscard]] bool is_running() const { return process_ != nullptr; }
+    /// Whether jobs run in another process.
+    static bool is_available();
 
 private:
     std::unique_ptr<ChildProcess> process_;
 };
 
-/// For the start of main(). In a process that a Worker started, serves `jobs` and never returns.
+/// For main(), after start_program. In a process that a Worker started, serves `jobs` and never returns.
 void serve_if_worker(int argc, char** argv, std::span<const WorkerJob> jobs);
 
 } // namespace frameproof::platform

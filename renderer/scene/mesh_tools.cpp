@@ -98,6 +98,11 @@ glm::vec4 orthonormal_tangent(const glm::vec3& sum, const glm::vec3& normal, flo
 
 } // namespace
 
+size_t primitive_count(const Mesh& mesh) {
+    const size_t corners = static_cast<size_t>(mesh.topology) + 1;
+    return (mesh.indices.empty() ? mesh.vertices.positions.size() : mesh.indices.size()) / corners;
+}
+
 void generate_smooth_normals(Mesh& mesh) {
     if (mesh.topology != Topology::triangles) return;
     std::vector<glm::vec3> sums(mesh.vertices.positions.size(), glm::vec3(0));

@@ -4,6 +4,9 @@
 
 namespace frameproof {
 
+/// Its triangles, lines or points.
+size_t primitive_count(const Mesh& mesh);
+
 /// Replaces the normals of a triangle mesh with the mean of the faces at each vertex, weighted by their angles there.
 /// Faces that share no vertex stay apart, so a split edge stays sharp.
 void generate_smooth_normals(Mesh& mesh);

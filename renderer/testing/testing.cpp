@@ -68,9 +68,13 @@ bool has_dxc() {
     }
 }
 
+Path frameproof_program() {
+    return utf8_path(FRAMEPROOF_PROGRAM);
+}
+
 platform::ProcessResult run_frameproof(std::vector<std::string> arguments,
                                        std::vector<std::pair<std::string, std::string>> environment) {
-    return platform::run_process({utf8_path(FRAMEPROOF_PROGRAM), std::move(arguments), std::move(environment)});
+    return platform::run_process({frameproof_program(), std::move(arguments), std::move(environment)});
 }
 
 testing::AssertionResult contains(std::string_view text, std::string_view part) {

@@ -62,7 +62,8 @@ private:
 /// Whether DXC can be loaded.
 bool has_dxc();
 
-/// Runs the frameproof program.
+Path frameproof_program();
+/// Runs that program.
 platform::ProcessResult run_frameproof(std::vector<std::string> arguments,
                                        std::vector<std::pair<std::string, std::string>> environment = {});
 

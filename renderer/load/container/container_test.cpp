@@ -116,6 +116,8 @@ TEST_F(Wiring, RefusesExpansionPastTheLimits) {
     EXPECT_TRUE(refuses(R"("g0")", group_chain(1000, 1, "singleton"), {"references nest more than 128 deep"}));
     EXPECT_TRUE(refuses(R"({"type": "plane", "segments": 1e9})", "", {"scene[0]", "vertices; the limit is"}));
     EXPECT_TRUE(refuses(R"({"type": "instances", "grid": 1e9, "of": {"type": "box"}})", "", {"instances; the limit"}));
+    EXPECT_TRUE(refuses(R"({"type": "instances", "grid": [500, 100, 100], "of": {"type": "sphere"}})", "",
+                        {"scene[0]", "triangles, lines and points; the limit"}));
     EXPECT_TRUE(refuses(R"({"type": "copies", "count": 3000, "of": {"type": "copies", "count": 3000, "of": "b"}})",
                         R"("b": {"type": "box"})", {"nodes; the limit"}));
     EXPECT_TRUE(refuses(R"({"type": "instances", "count": 100001, "of": {"type": "plane", "segments": [500, 100]}})",

@@ -90,8 +90,15 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 
 std::vector<std::string> child_environment(const ProcessRequest& request) {
     std::vector<std::string> variables;
-    for (char** variable = environ; *variable; ++variable)
-        if (*variable != own_variable.data()) variables.emplace_back(*variable);
+    for (char** variable = environ; *variable; ++variable) {
+        std::string_view entry = *variable;
+        if (*variable == own_variable) {
+            entry.remove_suffix(own_vkd3d_option.size());
+            if (!entry.ends_with(',')) continue;
+            entry.remove_suffix(1);
+        }
+        variables.emplace_back(entry);
+    }
     for (const auto& [name, value] : request.environment) {
         const std::string prefix = name + '=';
         std::erase_if(variables, [&](const std::string& variable) { return variable.starts_with(prefix); });
@@ -173,6 +180,7 @@ void ChildProcess::stop() {
 }
 
 std::FILE* take_standard_streams() {
+    std::signal(SIGTERM, SIG_DFL);
     std::FILE* output = fdopen(check_posix(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "fcntl"), "w");
     check_posix(dup2(STDERR_FILENO, STDOUT_FILENO), "dup2");
     return output;

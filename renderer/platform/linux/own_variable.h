@@ -1,12 +1,14 @@
 #pragma once
 
-#include <array>
+#include <string_view>
 
 namespace frameproof::platform {
 
-/// What we add to our own environment, unless the user has set it. Programs that we run do not get it: they know it by
-/// its address. Without it vkd3d makes Vulkan descriptor heaps of the largest size, which takes 0.7 s on recent
-/// lavapipe.
-inline std::array own_variable = std::to_array("VKD3D_CONFIG=virtual_heaps");
+/// What we add to the end of VKD3D_CONFIG. Without it vkd3d makes Vulkan descriptor heaps of the largest size, which
+/// takes 0.7 s on recent lavapipe.
+inline constexpr std::string_view own_vkd3d_option = "virtual_heaps";
+
+/// The entry of our environment that holds it. Programs that we run get the user's value instead.
+inline const char* own_variable = nullptr;
 
 } // namespace frameproof::platform

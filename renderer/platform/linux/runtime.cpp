@@ -15,6 +15,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <optional>
 
 namespace frameproof::platform {
@@ -22,14 +23,17 @@ namespace {
 
 // Before main(), while changing the environment is still safe.
 const bool vkd3d_configured = [] {
-    if (!std::getenv("VKD3D_CONFIG")) putenv(own_variable.data());
+    const char* users = std::getenv("VKD3D_CONFIG");
+    own_variable =
+        strdup(format_text("VKD3D_CONFIG={}{}{}", users ? users : "", users ? "," : "", own_vkd3d_option).c_str());
+    putenv(const_cast<char*>(own_variable));
     if (!std::getenv("VKD3D_DEBUG")) vkd3d_set_log_callback([](const char* /*format*/, va_list /*arguments*/) {});
     return true;
 }();
 
-// An event is an eventfd, whose descriptor is the handle's value.
+// An event is an eventfd, whose descriptor is one less than the handle's value, since a handle is never null.
 int descriptor_of(HANDLE event) {
-    return static_cast<int>(reinterpret_cast<intptr_t>(event));
+    return static_cast<int>(reinterpret_cast<intptr_t>(event) - 1);
 }
 
 HRESULT signal_event(HANDLE event) {
@@ -83,6 +87,7 @@ Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
 Runtime::~Runtime() = default;
 
 std::string Runtime::advice(AdapterInfo::Kind missing) const {
+    if (!environment_variable("VKD3D_VULKAN_DEVICE").value_or("").empty()) return "VKD3D_VULKAN_DEVICE is set";
     return missing == AdapterInfo::Kind::software ? "install mesa-vulkan-drivers, which has lavapipe"
                                                   : "install your GPU's Vulkan driver (NVIDIA's also needs libegl1), "
                                                     "or use --warp for the software device";
@@ -104,8 +109,8 @@ size_t Runtime::report_debug_messages() {
 
 Event::Event() {
     const intptr_t descriptor = eventfd(0, EFD_CLOEXEC);
-    if (descriptor <= 0) throw DeviceError("cannot create an event");
-    handle_ = reinterpret_cast<HANDLE>(descriptor); // NOLINT(performance-no-int-to-ptr)
+    if (descriptor < 0) throw DeviceError("cannot create an event");
+    handle_ = reinterpret_cast<HANDLE>(descriptor + 1); // NOLINT(performance-no-int-to-ptr)
 }
 
 Event::~Event() {

@@ -3,19 +3,40 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/text.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <ctime>
 
 namespace frameproof::platform {
 
+namespace {
+
+/// Programs such as timeout send their signal twice, so only the keyboard's second Ctrl-C ends the process at once.
+/// The alarm ends one that is stuck where it cannot clean up, as in a driver or on a pipe that nobody empties.
+void on_stop_signal(int number, siginfo_t* sender, void* /*context*/) {
+    constexpr unsigned seconds_to_clean_up = 10;
+    static std::atomic<bool> seen;
+    if (!seen.exchange(true)) alarm(seconds_to_clean_up);
+    if (number == SIGINT && sender->si_code == SI_KERNEL) std::signal(SIGINT, SIG_DFL);
+    request_interrupt();
+}
+
+} // namespace
+
 std::vector<std::string> start_program(int argc, char** argv) {
-    struct sigaction interrupt {};
-    interrupt.sa_handler = [](int /*signal*/) { request_interrupt(); };
-    interrupt.sa_flags = static_cast<int>(SA_RESETHAND); // a second Ctrl-C ends the process at once
-    for (const int number : {SIGINT, SIGTERM}) sigaction(number, &interrupt, nullptr);
+    // The first files that we open would take the place of closed streams. Writing to these still fails.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+
+    struct sigaction stop {};
+    stop.sa_sigaction = on_stop_signal;
+    stop.sa_flags = SA_SIGINFO;
+    for (const int number : {SIGINT, SIGTERM}) sigaction(number, &stop, nullptr);
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &stop, nullptr); // unless under nohup
     for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 
     // Each frame allocates buffers of megabytes. Keeping them on the heap saves faulting their pages in again.

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/text.h"
 #include "renderer/platform/system.h"
 
 #include <dlfcn.h>
@@ -92,6 +93,23 @@ uint64_t video_memory(VkInstance instance, VkPhysicalDevice device) {
     return largest;
 }
 
+/// vkd3d makes the device that this variable numbers whichever it is asked for, so no other may be offered.
+std::vector<VkPhysicalDevice> usable_devices(VkInstance instance) {
+    auto devices = enumerate<VkPhysicalDevice>(VULKAN_FUNCTION(instance, vkEnumeratePhysicalDevices), instance);
+    const std::string chosen = environment_variable("VKD3D_VULKAN_DEVICE").value_or("");
+    if (chosen.empty() || devices.empty()) return devices;
+    for (size_t index = 0; index < devices.size(); ++index) {
+        if (trim(chosen) != std::to_string(index)) continue;
+        if (devices.size() > 1)
+            advise(format_text("VKD3D_VULKAN_DEVICE={} hides every other adapter; unset it to choose with --adapter",
+                               index));
+        return {devices[index]};
+    }
+    throw DeviceError(format_text(
+        "VKD3D_VULKAN_DEVICE is '{}', but Vulkan's devices are 0 to {}; unset it, and choose with --adapter", chosen,
+        devices.size() - 1));
+}
+
 } // namespace
 
 PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation) {
@@ -108,7 +126,7 @@ std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance) {
     std::vector<std::pair<int, VulkanAdapter>> ranked;
     const auto get_properties = VULKAN_FUNCTION(instance, vkGetPhysicalDeviceProperties2KHR);
     if (!get_properties) return {};
-    for (auto* device : enumerate<VkPhysicalDevice>(VULKAN_FUNCTION(instance, vkEnumeratePhysicalDevices), instance)) {
+    for (auto* device : usable_devices(instance)) {
         VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
         VkPhysicalDeviceProperties2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
         get_properties(device, &chain);

@@ -19,7 +19,7 @@ struct VulkanAdapter {
     AdapterInfo info;
 };
 
-/// Discrete GPUs, then other GPUs, then software devices.
+/// Discrete GPUs, then other GPUs, then software devices. VKD3D_VULKAN_DEVICE leaves only one.
 std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance);
 
 /// While it lives, validation errors and warnings go to warn().

@@ -105,6 +105,7 @@ Recipe instances_recipe(Properties& in) {
         auto prefab = repetition.placement.prefab();
         prefab->cost.nodes += 2 * original->cost.nodes;
         prefab->cost.instances = std::max(1.0, original->cost.instances) * repetition.layout->most();
+        prefab->cost.primitives = original->cost.primitives * repetition.layout->most();
         prefab->actions.emplace_back(
             [=, transforms = repetition.transforms(assembly)](Assembly& placing, Id<Node> node) {
                 const size_t before = unrepeatable_count(placing.scene);

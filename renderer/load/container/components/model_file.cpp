@@ -1,6 +1,7 @@
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/models/model.h"
 #include "renderer/scene/choice.h"
+#include "renderer/scene/mesh_tools.h"
 
 namespace frameproof {
 
@@ -40,6 +41,8 @@ Cost cost_of_placing(const Scene& model) {
         const size_t copies = node.instances ? model.instances[node.instances].size() : 1;
         cost.nodes += static_cast<double>(std::max<size_t>(1, node.parts.size()));
         cost.instances += static_cast<double>(copies * node.parts.size());
+        for (const Part& part : node.parts)
+            cost.primitives += static_cast<double>(copies * primitive_count(model.meshes[part.mesh]));
         cost.lights += node.light ? 1 : 0;
     }
     for (const Skin& skin : model.skins) cost.key_numbers += 16 * static_cast<double>(skin.joints.size());

@@ -1,6 +1,7 @@
 #include "renderer/load/container/components/placement.h"
 
 #include "renderer/core/limits.h"
+#include "renderer/scene/mesh_tools.h"
 #include "renderer/scene/shapes.h"
 
 #include <glm/gtc/quaternion.hpp>
@@ -82,6 +83,7 @@ std::shared_ptr<Prefab> Placement::prefab(Assembly& assembly, Mesh mesh, Id<Mate
     std::shared_ptr<Prefab> placed = prefab();
     placed->node.parts.push_back(part);
     placed->cost.instances = 1;
+    placed->cost.primitives = static_cast<double>(primitive_count(assembly.scene.meshes[part.mesh]));
     return placed;
 }
 

@@ -22,6 +22,7 @@ constexpr CostLimit cost_limits[] = {
     {&Cost::instances, limits::scene_instances, "instances"},
     {&Cost::vertices, limits::scene_vertices, "vertices"},
     {&Cost::indices, limits::scene_indices, "indices"},
+    {&Cost::primitives, limits::drawn_primitives, "triangles, lines and points"},
     {&Cost::pixels, limits::scene_texture_pixels, "pixels of textures"},
     {&Cost::bytes, limits::scene_shader_bytes, "bytes of buffers and shaders"},
     {&Cost::key_numbers, limits::animation_numbers, "numbers in key frames and skins"},

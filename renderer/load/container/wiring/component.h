@@ -66,6 +66,7 @@ struct Cost {
     double instances = 0;
     double vertices = 0;
     double indices = 0;
+    double primitives = 0; // drawn in a frame
     double pixels = 0;
     double bytes = 0;
     double key_numbers = 0;

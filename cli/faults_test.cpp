@@ -1,0 +1,88 @@
+// The program in surroundings that a shell, a service manager or a CI runner can give it.
+#include "renderer/core/format.h"
+#include "renderer/platform/system.h"
+#include "renderer/testing/testing.h"
+
+namespace frameproof {
+namespace {
+
+class Surroundings : public testing::Test {
+protected:
+    void SetUp() override {
+        if (platform::system_name() != "linux") GTEST_SKIP() << "these need a POSIX shell";
+        folder_.write("red.hlsl", "float4 main() : SV_Target { return float4(1, 0, 0, 1); }");
+    }
+
+    /// In the script, $0 is the program and $render draws a small picture.
+    [[nodiscard]] platform::ProcessResult shell(const std::string& script) const {
+        return platform::run_process({.program = "bash",
+                                      .arguments = {"-c", script, to_utf8(frameproof_program())},
+                                      .environment = {{"render", "render red.hlsl --warp --size 8x8"}},
+                                      .folder = folder_.path(),
+                                      .timeout = 60});
+    }
+
+    TempFolder folder_;
+};
+
+TEST_F(Surroundings, ClosedStreamsDoNotStopARender) {
+    EXPECT_EQ(shell(R"("$0" $render -o a.png <&- >&- 2>&-)").exit_code, 0);
+    EXPECT_TRUE(read_file(folder_ / "a.png").starts_with("\x89PNG"));
+    EXPECT_EQ(shell(R"("$0" $render -o - <&- >&-)").exit_code, 4);
+}
+
+TEST_F(Surroundings, RepeatedSignalsLeaveNoTemporaryFile) {
+    for (const char* signal : {"TERM", "HUP", "INT"}) {
+        const auto stopped = shell(format_text(R"sh("$0" $render --frames 20000 -o 'out/{{frame}}.png' & job=$!
+                                                    until [[ $(ls -A out) ]]; do sleep 0.01; done
+                                                    while kill -{} $job; do :; done; wait $job)sh",
+                                               signal));
+        EXPECT_EQ(stopped.exit_code, 130) << signal;
+        EXPECT_EQ(folder_.files(), std::vector<std::string>{"red.hlsl"}) << signal;
+    }
+}
+
+TEST_F(Surroundings, ANamedPipeGetsThePictureAndWaitingForItCanBeStopped) {
+    EXPECT_EQ(shell(R"(mkfifo p.png; "$0" $render -o p.png & head -c 4 p.png; wait)").output, "\x89PNG");
+    EXPECT_EQ(shell(R"(timeout --preserve-status -k 5 0.5 "$0" $render -o p.png)").exit_code, 130);
+}
+
+TEST_F(Surroundings, ANamedPipeInTheCacheIsReplaced) {
+    const auto run = shell(R"sh(export FRAMEPROOF_CACHE=$PWD/cache; "$0" $render -o a.png || exit
+                                for entry in $(find cache -type f); do rm $entry; mkfifo $entry; echo $entry; done
+                                "$0" $render -o b.png && cmp a.png b.png && [[ ! $(find cache -type p) ]])sh");
+    EXPECT_NE(run.output, "");
+    EXPECT_EQ(run.exit_code, 0) << run.errors;
+}
+
+TEST_F(Surroundings, AReportOnRedirectedStdoutKeepsItsPlaceInTheLog) {
+    folder_.write("suite.json", R"({"version": 1, "cases": [{"name": "red", "input": "red.hlsl", "size": "8x8"}]})");
+    const auto run = shell(R"("$0" test suite.json --warp --update --results r
+                              { echo before; "$0" report r --summary /dev/stdout; echo after; } >log)");
+    const std::string log = read_file(folder_ / "log");
+    EXPECT_TRUE(log.starts_with("before\n## ") && log.ends_with("\nafter\n")) << log << run.errors;
+}
+
+TEST_F(Surroundings, Vkd3dsChoiceOfDeviceIsTheOnlyAdapter) {
+    EXPECT_EQ(shell(R"(VKD3D_VULKAN_DEVICE=0 "$0" adapters --json | grep -c '"name"')").output, "1\n");
+    const auto run = shell(R"(VKD3D_VULKAN_DEVICE=99 "$0" $render -o a.png)");
+    EXPECT_EQ(run.exit_code, 3);
+    EXPECT_TRUE(contains(run.errors, "VKD3D_VULKAN_DEVICE is '99'"));
+}
+
+TEST(Terminal, ControlCharactersInNamesAreSpelledOut) {
+    const auto run = run_frameproof({"render", "\x1b]0;title\a\r\xC2\x9B.glb", "-o", "a.png"});
+    EXPECT_TRUE(contains(run.errors, R"(\u001b]0;title\u0007\u000d\u009b.glb)"));
+}
+
+TEST(SceneTime, ASequenceMayNotPassItsLimit) {
+    const TempFolder folder;
+    const Path shader = folder.write("a.hlsl", "float4 main() : SV_Target { return 1; }");
+    const auto run = run_frameproof(
+        {"render", to_utf8(shader), "--frames", "100", "--fps", "0.001", "-o", folder.argument("{frame}.png")});
+    EXPECT_EQ(run.exit_code, 2);
+    EXPECT_TRUE(contains(run.errors, "the last frame is at 99000 s"));
+}
+
+} // namespace
+} // namespace frameproof
