@@ -58,7 +58,7 @@ TEST_F(Surroundings, ANamedPipeInTheCacheIsReplaced) {
 TEST_F(Surroundings, AReportOnRedirectedStdoutKeepsItsPlaceInTheLog) {
     folder_.write("suite.json", R"({"version": 1, "cases": [{"name": "red", "input": "red.hlsl", "size": "8x8"}]})");
     const auto run = shell(R"("$0" test suite.json --warp --update --results r
-                              { echo before; "$0" report r --summary /dev/stdout; echo after; } >log)");
+                              { echo before; "$0" report r -o r.html --summary /dev/stdout; echo after; } >log)");
     const std::string log = read_file(folder_ / "log");
     EXPECT_TRUE(log.starts_with("before\n## ") && log.ends_with("\nafter\n")) << log << run.errors;
 }
