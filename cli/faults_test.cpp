@@ -60,7 +60,7 @@ TEST_F(Surroundings, AReportOnRedirectedStdoutKeepsItsPlaceInTheLog) {
     const auto run = shell(R"("$0" test suite.json --warp --update --results r
                               { echo before; "$0" report r -o r.html --summary /dev/stdout; echo after; } >log)");
     const std::string log = read_file(folder_ / "log");
-    EXPECT_TRUE(log.starts_with("before\n## ") && log.ends_with("\nafter\n")) << log << run.errors;
+    EXPECT_TRUE(log.starts_with("before\n### suite.json") && log.ends_with("\nafter\n")) << log << run.errors;
 }
 
 TEST_F(Surroundings, Vkd3dsChoiceOfDeviceIsTheOnlyAdapter) {
