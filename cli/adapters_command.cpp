@@ -16,7 +16,8 @@ std::vector<std::string> feature_names(const Capabilities& can) {
                                     {"native_16_bit", can.native_16_bit},
                                     {"typed_uav_loads", can.typed_uav_loads},
                                     {"rasterizer_ordered_views", can.rasterizer_ordered_views},
-                                    {"layer_from_any_stage", can.layer_from_any_stage}})
+                                    {"layer_from_any_stage", can.layer_from_any_stage},
+                                    {"resource_arrays", can.resource_arrays}})
         if (has) names.emplace_back(name);
     return names;
 }

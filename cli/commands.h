@@ -7,6 +7,7 @@ namespace frameproof::cli {
 // Rendering.
 Command adapters_command();
 Command render_command();
+Command info_command();
 
 // Golden images.
 Command compare_command();
@@ -26,6 +27,7 @@ inline std::vector<Command> all_commands() {
     // Rendering.
     commands.push_back(adapters_command());
     commands.push_back(render_command());
+    commands.push_back(info_command());
 
     // Golden images.
     commands.push_back(compare_command());

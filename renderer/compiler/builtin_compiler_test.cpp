@@ -1,5 +1,6 @@
 #include "renderer/compiler/shader_library.h"
 
+#include "renderer/compiler/shader.h"
 #include "renderer/load/load.h"
 #include "renderer/platform/system.h"
 #include "renderer/testing/rendering.h"

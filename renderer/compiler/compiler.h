@@ -1,7 +1,7 @@
 #pragma once
 
-#include "renderer/compiler/shader.h"
 #include "renderer/compiler/source_files.h"
+#include "renderer/compiler/stage.h"
 
 namespace frameproof {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/compiler/shader.h"
+#include "renderer/compiler/stage.h"
 #include "renderer/compiler/tokens.h"
 
 #include <optional>

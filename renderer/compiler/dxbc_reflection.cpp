@@ -130,8 +130,7 @@ void read_slots(const ContainerPart& rdef, Shader& shader) {
             shader.constant_buffers.push_back(read_rdef_buffer(rdef, slot, model >= 0x500 ? 40 : 24));
         else
             (slot.type == D3D_SIT_SAMPLER ? shader.samplers : shader.resources).push_back(slot);
-        if (slot.type == D3D_SIT_STRUCTURED || slot.type == D3D_SIT_UAV_RWSTRUCTURED || slot.has_counter())
-            shader.resources.back().members = rdef_element_members(rdef, slot);
+        if (slot.is_structured()) shader.resources.back().members = rdef_element_members(rdef, slot);
     }
 }
 

@@ -54,6 +54,10 @@ bool ShaderSlot::is_writable() const {
            has_counter();
 }
 
+bool ShaderSlot::is_structured() const {
+    return type == D3D_SIT_STRUCTURED || type == D3D_SIT_UAV_RWSTRUCTURED || has_counter();
+}
+
 bool ShaderSlot::has_counter() const {
     return type == D3D_SIT_UAV_APPEND_STRUCTURED || type == D3D_SIT_UAV_CONSUME_STRUCTURED ||
            type == D3D_SIT_UAV_RWSTRUCTURED_WITH_COUNTER;

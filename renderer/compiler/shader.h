@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/compiler/stage.h"
 #include "renderer/platform/direct3d.h"
 
 #include <array>
@@ -42,6 +43,7 @@ struct ShaderSlot {
     std::vector<ShaderConstant> members;
 
     [[nodiscard]] bool is_writable() const;
+    [[nodiscard]] bool is_structured() const;
     /// An append or consume buffer, or one on which the shader calls IncrementCounter or DecrementCounter.
     [[nodiscard]] bool has_counter() const;
     /// "t0", or "u3,space1".
@@ -63,10 +65,6 @@ struct SignatureElement {
 
     [[nodiscard]] bool is_system_value() const { return semantic.starts_with("sv_"); }
 };
-
-enum class ShaderStage : uint8_t { pixel, vertex, geometry, hull, domain, compute }; // as bytecode numbers them
-inline constexpr std::array<std::string_view, 6> shader_stage_names{"pixel", "vertex", "geometry",
-                                                                    "hull",  "domain", "compute"};
 
 /// DXBC or DXIL bytecode, and what it declares.
 struct Shader {

@@ -1,5 +1,6 @@
 #include "renderer/compiler/shader_library.h"
 
+#include "renderer/compiler/device_support.h"
 #include "renderer/compiler/root_signature.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
@@ -33,7 +34,7 @@ std::string compile_builtin(const BuiltinShader& wanted) {
 }
 
 Shader reflect_result(const CompileResult& compiled, std::string_view name) {
-    Shader shader = Shader::reflect(compiled.bytecode, name);
+    Shader shader = Shader::reflect(platform::signed_bytecode(compiled.bytecode), name);
     shader.compiler = compiled.compiler;
     if (!compiled.root_signature.empty())
         shader.static_samplers =
@@ -66,11 +67,16 @@ SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderSta
     if (users_.size() > most_remembered) users_.clear();
     const std::string name = to_utf8(code.file);
     const std::string extension = lower_extension(code.file);
-    const bool is_bytecode = code.code.starts_with("DXBC") || extension == ".dxil" || extension == ".cso";
+    const bool is_bytecode =
+        code.code.starts_with("DXBC") || extension == ".dxbc" || extension == ".dxil" || extension == ".cso";
     const CompileResult compiled =
         is_bytecode ? CompileResult{code.code} : user_compiler_.compile(code, stage, settings);
     SharedShader& shader = users_[compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
-    if (!shader) shader = std::make_shared<Shader>(reflect_result(compiled, name));
+    if (!shader) {
+        Shader reflected = reflect_result(compiled, name);
+        if (adapter_) blame(name, [&] { check_device_support(reflected, *capabilities_, *adapter_); });
+        shader = std::make_shared<Shader>(std::move(reflected));
+    }
     if (stage && shader->stage != *stage)
         throw InputError(format_text("{}: the bytecode is for another stage; {} is needed here", name,
                                      shader_profile(*stage, shader->model)));

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "renderer/compiler/shader.h"
 #include "renderer/compiler/user_compiler.h"
+#include "renderer/core/adapter_info.h"
 
 #include <map>
 #include <mutex>
 
 namespace frameproof {
+
+struct Shader;
+using SharedShader = std::shared_ptr<const Shader>;
 
 using Macros = std::map<std::string, std::string>;
 
@@ -24,6 +27,9 @@ struct BuiltinShader {
 class ShaderLibrary {
 public:
     explicit ShaderLibrary(const DiskCache& cache) : cache_(cache), user_compiler_(cache) {}
+    /// Refuses users' shaders that this device cannot run.
+    ShaderLibrary(const DiskCache& cache, const Capabilities& capabilities, const AdapterInfo& adapter)
+        : cache_(cache), user_compiler_(cache), capabilities_(&capabilities), adapter_(&adapter) {}
 
     /// Safe on any thread.
     SharedShader builtin(const BuiltinShader& wanted);
@@ -33,6 +39,8 @@ public:
 private:
     const DiskCache& cache_;
     UserCompiler user_compiler_;
+    const Capabilities* capabilities_ = nullptr;
+    const AdapterInfo* adapter_ = nullptr;
     std::mutex mutex_;
     std::map<BuiltinShader, SharedShader> builtins_;
     std::map<std::string, SharedShader> users_;

@@ -33,6 +33,8 @@ struct Capabilities {
     bool rasterizer_ordered_views = false;
     bool layer_from_any_stage = false; // SV_RenderTargetArrayIndex without a geometry shader
     std::vector<int> msaa_counts;
+    bool resource_arrays = true;
+    int partial_shader_model = 0; // up to this one, bytecode runs if it uses only what shader_model has
 };
 
 } // namespace frameproof

@@ -41,6 +41,7 @@ Device::Device(std::string_view adapter, bool debug) : runtime_(debug) {
     check(device_->CreateCommandQueue(&queue, IID_PPV_ARGS(&queue_)), "create the command queue");
     check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)), "create a fence");
     query_capabilities();
+    runtime_.amend_capabilities(index, capabilities_);
 }
 
 Device::~Device() {

@@ -12,7 +12,7 @@ struct RenderContext {
 
     gpu::Device device;
     DiskCache cache{platform::cache_folder()};
-    ShaderLibrary shaders{cache};
+    ShaderLibrary shaders{cache, device.capabilities(), device.adapter()};
     gpu::PipelineCache pipelines{device};
 };
 

@@ -32,6 +32,16 @@ struct HlslResult {
 /// D3DCompile on Windows, vkd3d-shader on Linux. Safe on any thread.
 HlslResult compile_hlsl(const HlslRequest& request);
 
+/// DXC before 1.8.2502 leaves its output unsigned unless dxil.dll is beside it. On Linux, this supplies the hash.
+std::string signed_bytecode(std::string bytecode);
+
+/// Why the Direct3D 12 runtime would refuse the bytecode. Empty when nothing is known against it.
+std::string bytecode_fault(std::string_view bytecode);
+
+inline bool is_unsigned_bytecode(std::string_view bytecode) {
+    return bytecode.starts_with("DXBC") && bytecode.find_first_not_of('\0', 4) >= 20;
+}
+
 /// Changes whenever the same source might compile to other bytecode.
 std::string hlsl_compiler_version();
 

@@ -23,6 +23,8 @@ public:
     /// What to tell a user who asks for a kind of adapter that is not there.
     [[nodiscard]] std::string advice(AdapterInfo::Kind missing) const;
     ComPtr<ID3D12Device> create_device(size_t adapter);
+    /// Sets what CheckFeatureSupport does not tell, or tells wrongly.
+    void amend_capabilities(size_t adapter, Capabilities& capabilities) const;
 
     /// Passes the debug layer's new errors and warnings to warn(), and returns how many there have been in all.
     size_t report_debug_messages();

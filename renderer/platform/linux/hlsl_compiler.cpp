@@ -7,7 +7,6 @@
 #include <array>
 #include <cstring>
 #include <memory>
-#include <stdexcept>
 
 namespace frameproof::platform {
 namespace {
@@ -38,19 +37,32 @@ std::array<vkd3d_shader_compile_option, 3> compile_options(const HlslRequest& re
              {VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ORDER, order}}};
 }
 
+std::string take_messages(char* messages) {
+    const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own(messages, vkd3d_shader_free_messages);
+    return messages ? messages : "";
+}
+
+/// The container with a new hash, after `change` has seen each part. A damaged one is returned as it is.
+std::string rewrite_container(const std::string& bytecode,
+                              const std::function<void(vkd3d_shader_dxbc_section_desc&)>& change) {
+    const vkd3d_shader_code blob{bytecode.data(), bytecode.size()};
+    vkd3d_shader_dxbc_desc parsed{};
+    if (vkd3d_shader_parse_dxbc(&blob, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &parsed, nullptr) < 0) return bytecode;
+    const std::unique_ptr<vkd3d_shader_dxbc_desc, decltype(&vkd3d_shader_free_dxbc)> own(&parsed,
+                                                                                         vkd3d_shader_free_dxbc);
+    for (vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count)) change(section);
+    vkd3d_shader_code written{};
+    if (vkd3d_shader_serialize_dxbc(parsed.section_count, parsed.sections, &written, nullptr) < 0)
+        throw std::bad_alloc();
+    return take_code(written);
+}
+
 std::string mend_bytecode(const std::string& bytecode) {
     constexpr uint32_t tag_shdr = 0x52444853;
     constexpr uint32_t tag_shex = 0x58454853;
-    const vkd3d_shader_code blob{bytecode.data(), bytecode.size()};
-    vkd3d_shader_dxbc_desc parsed{};
-    if (vkd3d_shader_parse_dxbc(&blob, 0, &parsed, nullptr) < 0)
-        throw std::runtime_error("vkd3d wrote broken bytecode");
-    const std::unique_ptr<vkd3d_shader_dxbc_desc, decltype(&vkd3d_shader_free_dxbc)> own(&parsed,
-                                                                                         vkd3d_shader_free_dxbc);
-
     std::vector<uint32_t> tokens;
-    for (vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count)) {
-        if (section.tag != tag_shdr && section.tag != tag_shex) continue;
+    return rewrite_container(bytecode, [&](vkd3d_shader_dxbc_section_desc& section) {
+        if (section.tag != tag_shdr && section.tag != tag_shex) return;
         tokens.resize(section.data.size / sizeof(uint32_t));
         std::memcpy(tokens.data(), section.data.code, section.data.size);
         unsigned major = 0;
@@ -58,11 +70,7 @@ std::string mend_bytecode(const std::string& bytecode) {
         vkd3d_shader_get_version(&major, &minor);
         tokens = hoist_float_modifiers(tokens, major == 2 && minor == 1);
         section.data = {tokens.data(), tokens.size() * sizeof(uint32_t)};
-    }
-    vkd3d_shader_code mended{};
-    if (vkd3d_shader_serialize_dxbc(parsed.section_count, parsed.sections, &mended, nullptr) < 0)
-        throw std::bad_alloc();
-    return take_code(mended);
+    });
 }
 
 } // namespace
@@ -97,10 +105,33 @@ HlslResult compile_hlsl(const HlslRequest& request) {
     vkd3d_shader_code code{};
     char* messages = nullptr;
     const int status = vkd3d_shader_compile(&info, &code, &messages);
-    const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own_messages(messages,
-                                                                                    vkd3d_shader_free_messages);
-    if (status < 0) return {"", messages ? messages : ""};
-    return {mend_bytecode(take_code(code)), messages ? messages : ""};
+    HlslResult result{.messages = take_messages(messages)};
+    if (status >= 0) result.bytecode = mend_bytecode(take_code(code));
+    return result;
+}
+
+std::string signed_bytecode(std::string bytecode) {
+    if (is_unsigned_bytecode(bytecode)) bytecode = rewrite_container(bytecode, [](vkd3d_shader_dxbc_section_desc&) {});
+    return bytecode;
+}
+
+std::string bytecode_fault(std::string_view bytecode) {
+    vkd3d_shader_compile_info info{.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+                                   .source = {bytecode.data(), bytecode.size()},
+                                   .source_type = VKD3D_SHADER_SOURCE_DXBC_TPF,
+                                   .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
+                                   .log_level = VKD3D_SHADER_LOG_ERROR,
+                                   .source_name = "bytecode"};
+    char* messages = nullptr;
+    vkd3d_shader_dxbc_desc parsed{};
+    if (vkd3d_shader_parse_dxbc(&info.source, 0, &parsed, nullptr) < 0) return "the bytecode does not match its hash";
+    constexpr uint32_t tag_dxil = 0x4C495844;
+    for (const vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count))
+        if (section.tag == tag_dxil) info.source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL;
+    vkd3d_shader_free_dxbc(&parsed);
+    const int status = vkd3d_shader_scan(&info, &messages);
+    const std::string text = take_messages(messages);
+    return status >= 0 ? "" : text.empty() ? "vkd3d cannot read the bytecode" : text.substr(0, text.find('\n'));
 }
 
 std::string hlsl_compiler_version() {

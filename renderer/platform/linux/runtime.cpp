@@ -103,6 +103,15 @@ ComPtr<ID3D12Device> Runtime::create_device(size_t adapter) {
     return device;
 }
 
+void Runtime::amend_capabilities(size_t adapter, Capabilities& capabilities) const {
+    const VulkanFeatures features =
+        vulkan_features(vkd3d_instance_get_vk_instance(native_->instance.get()), native_->devices.at(adapter));
+    capabilities.resource_arrays = features.descriptor_arrays;
+    // vkd3d denies them all when the driver lacks one of the formats.
+    capabilities.typed_uav_loads = features.storage_reads_of_any_format;
+    if (capabilities.shader_model >= 60) capabilities.partial_shader_model = 65;
+}
+
 size_t Runtime::report_debug_messages() {
     return native_->validation ? native_->validation->count() : 0;
 }

@@ -49,6 +49,15 @@ HlslResult compile_hlsl(const HlslRequest& request) {
     return {"", messages.empty() ? request.name + ": " + describe(result) : messages};
 }
 
+std::string signed_bytecode(std::string bytecode) {
+    return bytecode;
+}
+
+std::string bytecode_fault(std::string_view bytecode) {
+    return is_unsigned_bytecode(bytecode) ? "it is not signed; use DXC 1.8.2502 or later, or put dxil.dll beside it"
+                                          : "";
+}
+
 std::string hlsl_compiler_version() {
     return "d3dcompiler_47 " + library_version(L"d3dcompiler_47.dll");
 }

@@ -141,6 +141,8 @@ ComPtr<ID3D12Device> Runtime::create_device(size_t adapter) {
     return device;
 }
 
+void Runtime::amend_capabilities(size_t /*adapter*/, Capabilities& /*capabilities*/) const {}
+
 size_t Runtime::report_debug_messages() {
     ID3D12InfoQueue* queue = native_->messages.Get();
     if (!queue) return 0;

@@ -1,0 +1,135 @@
+#include "renderer/compiler/shader_description.h"
+
+#include "renderer/compiler/type_names.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace frameproof {
+namespace {
+
+/// Rows under a heading, in columns as wide as their longest cell.
+class Section {
+public:
+    explicit Section(std::string_view heading) : heading_(heading) {}
+
+    void add(std::vector<std::string> row) {
+        widths_.resize(std::max(widths_.size(), row.size()));
+        for (size_t column = 0; column < row.size(); ++column)
+            widths_[column] = std::max(widths_[column], row[column].size());
+        rows_.push_back(std::move(row));
+    }
+
+    [[nodiscard]] std::string text() const {
+        std::string text = rows_.empty() ? "" : format_text("  {}\n", heading_);
+        for (const std::vector<std::string>& row : rows_) {
+            std::string line;
+            for (size_t column = 0; column < row.size(); ++column)
+                line += row[column] + std::string(widths_[column] - row[column].size() + 2, ' ');
+            text += format_text("    {}\n", trim(line));
+        }
+        return text;
+    }
+
+private:
+    std::string_view heading_;
+    std::vector<size_t> widths_;
+    std::vector<std::vector<std::string>> rows_;
+};
+
+Json constant_json(const ShaderConstant& constant) {
+    return Json::Object{{"name", constant.name}, {"type", hlsl_type(constant)}, {"offset", constant.offset}};
+}
+
+/// `bytes` is the size of a constant buffer.
+Json add_resource(const Shader& shader, const ShaderSlot& slot, size_t bytes, Section& section) {
+    const std::string register_name = slot.register_name();
+    Json json = Json::Object{{"name", slot.name},
+                             {"register", split(register_name, ',')[0]},
+                             {"space", slot.space},
+                             {"type", hlsl_type(slot)},
+                             {"count", slot.count}};
+    std::vector<std::string> notes;
+    const auto note = [&](std::string_view key, Json value, std::string text) {
+        json.set(key, std::move(value));
+        notes.push_back(std::move(text));
+    };
+    if (bytes > 0) note("bytes", bytes, format_text("{} bytes", bytes));
+    if (slot.is_structured()) note("stride", slot.stride, format_text("{} bytes an element", slot.stride));
+    if (slot.has_counter()) note("counter", true, "with a counter");
+    if (slot.type == D3D_SIT_SAMPLER && std::ranges::any_of(shader.static_samplers, [&](const auto& sampler) {
+            return sampler.ShaderRegister == slot.index && sampler.RegisterSpace == slot.space;
+        }))
+        note("static", true, "set by the root signature");
+    if (!slot.members.empty()) {
+        Json::Array members;
+        std::ranges::transform(slot.members, std::back_inserter(members), constant_json);
+        json.set("members", std::move(members));
+    }
+    const std::string count = slot.count == 1 ? "" : slot.count == 0 ? "[]" : format_text("[{}]", slot.count);
+    section.add({register_name, hlsl_type(slot), slot.name + count, join(notes, ", ")});
+    return json;
+}
+
+Json add_signature(const std::vector<SignatureElement>& elements, Section& section) {
+    Json::Array json;
+    for (const SignatureElement& element : elements) {
+        const std::string type =
+            hlsl_type(ShaderConstant{.type = element.type == D3D_REGISTER_COMPONENT_UINT32   ? D3D_SVT_UINT
+                                             : element.type == D3D_REGISTER_COMPONENT_SINT32 ? D3D_SVT_INT
+                                                                                             : D3D_SVT_FLOAT,
+                                     .columns = static_cast<uint32_t>(std::popcount(element.mask))});
+        json.emplace_back(
+            Json::Object{{"semantic", element.semantic}, {"index", element.semantic_index}, {"type", type}});
+        section.add(
+            {element.semantic + (element.semantic_index > 0 ? std::to_string(element.semantic_index) : ""), type});
+    }
+    return json;
+}
+
+} // namespace
+
+ShaderDescription describe_shader(const Shader& shader) {
+    Section resource_rows("Resources");
+    Section constant_rows("Constants");
+    Section input_rows("Inputs");
+    Section output_rows("Outputs");
+    Json::Array resources;
+    Json::Array constants;
+    for (const ConstantBufferLayout& buffer : shader.constant_buffers) {
+        resources.push_back(add_resource(shader, buffer.slot, buffer.initial_bytes.size(), resource_rows));
+        for (const ShaderConstant& constant : buffer.constants) {
+            Json& json = constants.emplace_back(constant_json(constant));
+            json.set("buffer", buffer.slot.name);
+            json.set("needs_value", constant.needs_value);
+            constant_rows.add({format_text("{} + {}", buffer.slot.register_name(), constant.offset),
+                               hlsl_type(constant), constant.name, constant.needs_value ? "" : "needs no value"});
+        }
+    }
+    for (const auto* slots : {&shader.resources, &shader.samplers})
+        for (const ShaderSlot& slot : *slots) resources.push_back(add_resource(shader, slot, 0, resource_rows));
+
+    const std::string_view stage = shader_stage_names[static_cast<size_t>(shader.stage)];
+    const std::string model = format_text("{}.{}", shader.model >> 4, shader.model & 0xF);
+    ShaderDescription info{{{"stage", stage},
+                            {"shader_model", model},
+                            {"resources", std::move(resources)},
+                            {"constants", std::move(constants)},
+                            {"inputs", add_signature(shader.inputs, input_rows)},
+                            {"outputs", add_signature(shader.outputs, output_rows)}},
+                           format_text("{} shader, model {}", stage, model)};
+    if (const auto& size = shader.group_size; shader.stage == ShaderStage::compute) {
+        info.json.emplace_back("group_size", Json::Array(size.begin(), size.end()));
+        info.text += format_text(", {}x{}x{} threads a group", size[0], size[1], size[2]);
+    }
+    if (!shader.compiler.empty()) {
+        info.json.emplace_back("compiler", shader.compiler);
+        info.text += ", compiled by " + shader.compiler;
+    }
+    info.text += '\n' + resource_rows.text() + constant_rows.text() + input_rows.text() + output_rows.text();
+    return info;
+}
+
+} // namespace frameproof
