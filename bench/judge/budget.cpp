@@ -4,6 +4,7 @@
 #include "renderer/core/document.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/quantity.h"
 #include "renderer/core/text.h"
 
 #include <algorithm>
@@ -13,7 +14,8 @@ namespace {
 
 std::optional<Budget> budget_from(std::string_view measure, std::string_view limit) {
     const bool relative = limit.starts_with('+') && limit.ends_with('%');
-    const auto number = parse_number(relative ? limit.substr(1, limit.size() - 2) : limit);
+    const auto number =
+        relative ? parse_number(limit.substr(1, limit.size() - 2)) : parse_quantity(limit, unit_of(measure));
     if (measure.empty() || !number || *number < 0) return std::nullopt;
     return Budget{std::string(measure), relative ? *number / 100 : *number, relative};
 }

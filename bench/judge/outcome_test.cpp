@@ -136,6 +136,8 @@ TEST(Budgets, GateOnLimitsAndOnGrowth) {
     };
     EXPECT_TRUE(passes("draws=110"));
     EXPECT_FALSE(passes("draws=109"));
+    EXPECT_TRUE(passes("draws=0.11k"));
+    EXPECT_FALSE(passes("frame_ms=900us"));
     EXPECT_TRUE(passes("draws=+10%"));
     EXPECT_FALSE(passes("draws=+9%"));
     EXPECT_FALSE(passes("pass_ms/absent=100")) << "a budget that checks nothing must not pass";

@@ -26,7 +26,7 @@ Path locate_suite(const RunResults& run) {
 std::string_view why_not_approvable(const CaseResult& result) {
     if (result.is_ok()) return "it did not fail";
     return result.status == Status::error ? "it could not be run"
-                                          : "it breaks an expectation of the suite, or --strict";
+                                          : "it breaks an expectation or a limit of the suite, or --strict";
 }
 
 /// The cases that one argument names. A name wins over a glob, since names may hold * and ?.

@@ -8,6 +8,7 @@
 #include "renderer/core/warning_log.h"
 #include "renderer/load/load.h"
 #include "renderer/scene/scene.h"
+#include "renderer/scene/statistics.h"
 
 namespace frameproof {
 namespace {
@@ -92,8 +93,16 @@ Input load_case_input(const Case& item) {
     return input;
 }
 
+void measure_input(const Input& input, CaseValues& values) {
+    const SceneStatistics statistics = measure_scene(input);
+    values.numbers = statistics.to_json();
+    if (!statistics.bounds.empty()) values.bounds = statistics.bounds;
+}
+
 CaseShot::CaseShot(Renderer& renderer, const Case& item, Input input, std::vector<std::string> warnings)
-    : renderer_(renderer), first_(item), input_(std::move(input)), warnings_(std::move(warnings)) {}
+    : renderer_(renderer), first_(item), input_(std::move(input)), warnings_(std::move(warnings)) {
+    measure_input(input_, measured_);
+}
 
 Frame CaseShot::submit(const Case& item) {
     blame(to_utf8(item.input), [&] { item.check_frame(input_.settings.frame_count()); });
@@ -125,6 +134,8 @@ DrawnCase CaseShot::draw(const Case& item, bool golden_exists) {
     warn_of_unchecked_passes(item, input_, passes, with_picture);
     if (with_picture && frame.is_blank() && !shows_in_sequence(index)) shot_.value().refuse_blank();
     CaseValues values = values_of(frame, input_.settings, passes, with_picture);
+    values.numbers = measured_.numbers;
+    values.bounds = measured_.bounds;
     std::optional<NonFiniteCheck>& check = non_finite_.at(with_picture ? 1 : 0);
     if (!check) check.emplace(renderer_, input_, passes, with_picture);
     if (auto found = check->find(index)) {

@@ -11,6 +11,9 @@ bool share_input(const Case& one, const Case& other);
 /// Loads the input of a case that is rendered. Throws InputError.
 Input load_case_input(const Case& item);
 
+/// Gives `values` what is known of an input without drawing it.
+void measure_input(const Input& input, CaseValues& values);
+
 struct DrawnCase {
     Frame frame; // an 8-bit picture stays in its readback heap
     CaseValues values;
@@ -38,6 +41,7 @@ private:
     const Case& first_;
     Input input_;
     std::vector<std::string> warnings_;
+    CaseValues measured_;
     std::optional<Shot> shot_;
     std::array<std::optional<NonFiniteCheck>, 2> non_finite_; // without the picture, and with it
     std::optional<bool> shows_;

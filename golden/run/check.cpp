@@ -8,9 +8,11 @@
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/text.h"
 #include "renderer/core/values.h"
 #include "renderer/image/png.h"
 #include "renderer/image/preview.h"
+#include "renderer/scene/statistics.h"
 
 #include <deque>
 #include <iterator>
@@ -90,10 +92,24 @@ public:
         warnings.insert(warnings.end(), comparison->warnings.begin(), comparison->warnings.end());
     }
 
+    /// A model is framed afresh in each run, so its picture does not show that it was scaled or moved.
+    void compare_bounds(const std::optional<Bounds>& bounds, bool may_update) {
+        bounds_ = bounds;
+        if (!golden_ || !golden_->bounds || !bounds || !bounds_differ(*golden_->bounds, *bounds)) return;
+        const std::string change = format_text("the bounds have changed from {} and are now {}",
+                                               describe_bounds(*golden_->bounds), describe_bounds(*bounds));
+        if (may_update)
+            result_.needs_golden = true;
+        else if (result_.needs_golden)
+            result_.reasons.push_back(change);
+        else
+            warnings.push_back(change + "; --update records them");
+    }
+
     void update() {
         if (!result_.needs_golden) return;
         result_.variant = result_.variant_to_write(options_.per_adapter);
-        files.push_back({golden_path(), encode_golden(values_, result_.adapter, result_.extension), true});
+        files.push_back({golden_path(), encode_golden(values_, result_.adapter, result_.extension, bounds_), true});
         result_.status = Status::updated;
         result_.elsewhere = false;
         result_.values.clear();
@@ -113,7 +129,7 @@ public:
         if (result_.is_ok() && !heat_map_) return;
         // Encoded afresh, a golden of any origin is in a form that the report reads, and shows what was compared.
         if (golden_) keep(Picture::golden, encode_golden(golden_->values, golden_->adapter, result_.extension));
-        keep(Picture::candidate, encode_golden(values_, result_.adapter, result_.extension));
+        keep(Picture::candidate, encode_golden(values_, result_.adapter, result_.extension, bounds_));
         if (heat_map_) keep(Picture::diff, encode_png(*heat_map_));
     }
 
@@ -213,6 +229,7 @@ private:
     CaseResult& result_;
     bool has_golden_;
     std::optional<Golden> golden_;
+    std::optional<Bounds> bounds_;
     bool is_elsewhere_ = false;
     CompareOptions compare_options_;
     std::optional<Image> heat_map_;
@@ -247,7 +264,7 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
     for (const CaseValues::Output& output : made.outputs)
         result.outputs.push_back({.name = output.id, .adapter = result.adapter});
     std::deque<OutputCheck> checks;
-    if (made.picture)
+    if (made.picture && item.checks_values())
         checks.emplace_back(item, "", *made.picture, goldens, options, result)
             .open(made.picture_extension, std::move(golden));
     for (size_t i = 0; i < made.outputs.size(); ++i)
@@ -257,8 +274,16 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
     // What breaks an expectation is known to be wrong, and so nothing of its case is made a golden.
     bool is_valid = true;
     for (OutputCheck& check : checks) is_valid &= check.check_expectations();
+    const LimitCheck limits = check_limits(item.limits, made.numbers);
+    is_valid &= limits.exceeded.empty();
+    if (!limits.unchecked.empty()) {
+        result.warnings.push_back(
+            format_text("its input has no {} to hold to a limit", join(limits.unchecked, " or ")));
+        warn(format_text("{}: {}", item.name, result.warnings.back()));
+    }
     for (OutputCheck& check : checks) {
         check.compare(made.size, options.update && is_valid);
+        if (check.id().empty()) check.compare_bounds(made.bounds, options.update && is_valid);
         for (const std::string& warning : check.warnings) {
             result.warnings.push_back(check.id().empty() ? warning : format_text("{}: {}", check.id(), warning));
             warn(format_text("{}: {}", item.name, result.warnings.back()));
@@ -274,8 +299,10 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
         std::ranges::move(check.files, std::back_inserter(files));
     }
     gather_outputs(made, result);
-    if (!fails_strictly) return files;
-    for (const std::string& warning : result.warnings) result.reasons.push_back("--strict: " + warning);
+    if (!fails_strictly && limits.exceeded.empty()) return files;
+    result.reasons.insert(result.reasons.begin(), limits.exceeded.begin(), limits.exceeded.end());
+    if (fails_strictly)
+        for (const std::string& warning : result.warnings) result.reasons.push_back("--strict: " + warning);
     result.status = Status::failed;
     result.exit_code = ExitCode::check_failed;
     return files;

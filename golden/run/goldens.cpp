@@ -9,6 +9,7 @@
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"
 #include "renderer/image/png_chunks.h"
+#include "renderer/scene/statistics.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -99,14 +100,16 @@ Golden read_golden(const Path& path) {
         const Document record{path, parse_json(*text, name)};
         record.root().at("version").format_version(golden_version);
         if (const auto adapter = record.root().find("adapter")) golden.adapter.emplace(*adapter);
+        if (const auto bounds = record.root().find("bounds")) golden.bounds = read_bounds(*bounds);
     }
     return golden;
 }
 
 std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
-                          std::string_view extension) {
+                          std::string_view extension, const std::optional<Bounds>& bounds) {
     Json record = Json::Object{{"version", golden_version}};
     if (adapter) record.set("adapter", adapter->to_json());
+    if (bounds) record.set("bounds", bounds_to_json(*bounds));
     const std::string text = to_json_text(record, false);
     if (extension == ".exr") return encode_exr(values.numbers(), text);
     if (extension == ".npy") return encode_npy(values.numbers(), text);

@@ -4,6 +4,7 @@
 #include "golden/suite/suite.h"
 #include "renderer/core/adapter_info.h"
 #include "renderer/core/output.h"
+#include "renderer/scene/math.h"
 
 namespace frameproof {
 
@@ -31,6 +32,7 @@ struct Golden {
     Path path;
     Operand values;
     std::optional<AdapterRecord> adapter;
+    std::optional<Bounds> bounds; // of the geometry that it shows
 };
 
 inline constexpr std::array<std::string_view, 3> golden_extensions{".png", ".exr", ".npy"};
@@ -41,7 +43,7 @@ std::string_view golden_extension_for(const Operand& values);
 Golden read_golden(const Path& path);
 /// The bytes of a golden. Its record of the adapter is inside the file, so that one rename replaces both.
 std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
-                          std::string_view extension = ".png");
+                          std::string_view extension = ".png", const std::optional<Bounds>& bounds = {});
 /// Throws OutputError for a golden that is read-only, which Windows would refuse only at the commit, and Linux never.
 void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes);
 

@@ -29,6 +29,22 @@ struct CaseWork {
     std::optional<Golden> golden;
 };
 
+/// The picture of a case's `command` or `image`.
+CaseValues values_from_program(const Case& item) {
+    const bool is_file = item.command.empty();
+    const std::string bytes = is_file ? read_case_file(item, item.input) : run_case_command(item);
+    Operand picture =
+        Operand::decode(bytes, is_file ? to_utf8(item.input) : "the output of " + item.command.front(), item.layer);
+    const Size size = picture.size();
+    CaseValues values{std::move(picture)};
+    if (const std::string extension = lower_extension(item.input);
+        is_file && (extension == ".npy" || extension == ".exr"))
+        values.picture_extension = extension;
+    values.numbers = Json::Object{
+        {"width", size.width}, {"height", size.height}, {"pixels", size.area()}, {"file_bytes", bytes.size()}};
+    return values;
+}
+
 /// Times one stage of a case, and gives the case its warnings and its failure. Output that cannot be written ends the
 /// run.
 template <class Stage>
@@ -77,7 +93,8 @@ public:
             std::shared_ptr<CaseWork> work = loading.front().get();
             loading.pop_front();
             load_ahead(loading, index + 1, width);
-            if (cases_[index]->is_rendered) run_stage(results_[index], [&] { render(index, *work); });
+            if (cases_[index]->is_rendered && cases_[index]->checks_values())
+                run_stage(results_[index], [&] { render(index, *work); });
             checks.push([this, index, work = std::move(work)] { check(index, *work); });
         }
         checks.finish();
@@ -99,16 +116,12 @@ private:
         }
         auto work = std::make_shared<CaseWork>();
         run_stage(results_[index], [&] {
-            if (item.is_rendered) {
+            if (item.is_rendered && !item.checks_values()) {
+                measure_input(load_case_input(item), work->values);
+            } else if (item.is_rendered) {
                 if (index == 0 || !share_input(*cases_[index - 1], item)) work->input = load_case_input(item);
-            } else if (!item.command.empty()) {
-                work->values.picture =
-                    Operand::decode(run_case_command(item), "the output of " + item.command.front(), item.layer);
             } else {
-                work->values.picture =
-                    Operand::decode(read_case_file(item, item.input), to_utf8(item.input), item.layer);
-                if (lower_extension(item.input) == ".npy") work->values.picture_extension = ".npy";
-                if (lower_extension(item.input) == ".exr") work->values.picture_extension = ".exr";
+                work->values = values_from_program(item);
             }
             try {
                 const Path path = goldens_.path_of(item.name, "");
@@ -124,7 +137,7 @@ private:
     /// Makes the device while the input loads. It is a guess, since a scene file may name another.
     void warm_up(const Case& item) {
         try {
-            if (item.is_rendered && item.checks_anything()) devices_.get(item.options.settings().device);
+            if (item.is_rendered && item.checks_values()) devices_.get(item.options.settings().device);
         } catch (const DeviceError&) {
             // If the case needs this device, render() gets the same error and reports it.
         }

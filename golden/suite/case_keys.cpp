@@ -83,6 +83,8 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
             if (std::ranges::count(target.outputs, id.text()) == 0) target.outputs.push_back(id.text());
     } else if (key == "layer") {
         target.layer = value.text();
+    } else if (key == "limits") {
+        read_asset_limits(value, target.limits);
     } else if (key == "budget") {
         target.budget = value;
     } else {
@@ -96,7 +98,7 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
 std::vector<std::string_view> case_keys() {
     std::vector<std::string_view> keys{"input", "image",  "command", "layer",     "outputs",
                                        "frame", "tags",   "golden",  "tolerance", "tolerance-elsewhere",
-                                       "mask",  "ignore", "expect",  "budget"};
+                                       "mask",  "ignore", "expect",  "budget",    "limits"};
     for (const OptionSpec& spec : option_specs()) keys.push_back(spec.name);
     return keys;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "golden/suite/asset_limits.h"
 #include "golden/suite/expectation.h"
 #include "renderer/scene/options.h"
 
@@ -20,7 +21,9 @@ struct CaseTolerance {
 
 struct Case {
     /// Otherwise it has only a budget.
-    [[nodiscard]] bool checks_anything() const { return has_golden || !outputs.empty() || !expectations.empty(); }
+    [[nodiscard]] bool checks_anything() const { return checks_values() || !limits.empty(); }
+    /// Otherwise nothing needs to be drawn.
+    [[nodiscard]] bool checks_values() const { return has_golden || !outputs.empty() || !expectations.empty(); }
     /// The targets and buffers that have a golden or an expectation.
     [[nodiscard]] std::vector<std::string> checked_outputs() const;
     /// Throws InputError, with the cause alone, unless the case is exactly one of a sequence of that many frames.
@@ -43,6 +46,7 @@ struct Case {
     std::optional<Path> mask;
     std::vector<Region> ignore;
     std::vector<Expectation> expectations;
+    AssetLimits limits;
 
     std::optional<Field> budget; // unchecked, for the benchmark tool; valid while Suite::document lives
 };

@@ -39,6 +39,7 @@ inline constexpr uint64_t capture_frames = 2'000'000; // rows of one CSV file
 inline constexpr uint64_t capture_columns = 4096;
 inline constexpr uint64_t capture_pass_times = 20'000'000; // its rows times its passes
 inline constexpr uint64_t trend_results = 10'000;
+inline constexpr uint64_t batch_inputs = 1'000'000;
 inline constexpr uint64_t command_output_bytes = 64 << 20; // that a user's program prints in one run
 inline constexpr int frames = 1'000'000;
 inline constexpr double seconds = 86'400;

@@ -1,5 +1,7 @@
 #include "renderer/image/color.h"
 
+#include "renderer/core/text.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -52,6 +54,11 @@ uint8_t to_srgb8(float linear) {
 }
 
 std::optional<Rgba8> parse_hex_color(std::string_view text) {
+    std::string doubled = "#";
+    if (text.starts_with('#') && (text.size() == 4 || text.size() == 5)) {
+        for (const char digit : text.substr(1)) doubled.append(2, digit);
+        text = doubled;
+    }
     if (!text.starts_with('#') || (text.size() != 7 && text.size() != 9)) return std::nullopt;
     uint32_t bits = 0;
     const char* end = text.data() + text.size();
@@ -59,6 +66,18 @@ std::optional<Rgba8> parse_hex_color(std::string_view text) {
     if (text.size() == 7) bits = bits << 8 | 0xFF;
     const auto byte = [&](int shift) { return static_cast<uint8_t>(bits >> shift); };
     return Rgba8{byte(24), byte(16), byte(8), byte(0)};
+}
+
+std::optional<Rgba8> parse_color(std::string_view text) {
+    constexpr std::pair<std::string_view, std::string_view> names[] = {
+        {"black", "#000"},     {"silver", "#c0c0c0"}, {"gray", "#808080"},   {"grey", "#808080"}, {"white", "#fff"},
+        {"maroon", "#800000"}, {"red", "#f00"},       {"purple", "#800080"}, {"fuchsia", "#f0f"}, {"green", "#008000"},
+        {"lime", "#0f0"},      {"olive", "#808000"},  {"yellow", "#ff0"},    {"navy", "#000080"}, {"blue", "#00f"},
+        {"teal", "#008080"},   {"aqua", "#0ff"},      {"magenta", "#f0f"},   {"cyan", "#0ff"}};
+    const std::string lower = to_lower(text);
+    for (const auto& [name, hex] : names)
+        if (name == lower) return parse_hex_color(hex);
+    return parse_hex_color(text);
 }
 
 } // namespace frameproof

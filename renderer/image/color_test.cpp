@@ -23,7 +23,10 @@ TEST(Color, ClampsWhatIsOutOfRange) {
 TEST(Color, ParsesHex) {
     EXPECT_EQ(parse_hex_color("#0a80Ff"), (Rgba8{10, 128, 255, 255}));
     EXPECT_EQ(parse_hex_color("#01020304"), (Rgba8{1, 2, 3, 4}));
-    for (const char* text : {"", "#fff", "0a80ff", "#0a80fg", "#-a80ff"})
+    EXPECT_EQ(parse_hex_color("#f80"), (Rgba8{255, 136, 0, 255}));
+    EXPECT_EQ(parse_color("White"), (Rgba8{255, 255, 255, 255}));
+    EXPECT_EQ(parse_color("green"), (Rgba8{0, 128, 0, 255}));
+    for (const char* text : {"", "#ff", "#ffg", "0a80ff", "#0a80fg", "#-a80ff"})
         EXPECT_EQ(parse_hex_color(text), std::nullopt);
 }
 

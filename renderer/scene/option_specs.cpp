@@ -79,8 +79,8 @@ std::array<double, 3> point_from(Text text) {
 
 Rgba8 background_from(Text text) {
     if (to_lower(text) == "transparent") return {};
-    const auto color = parse_hex_color(text);
-    if (!color || color->a != 255) expected("'#RRGGBB' or 'transparent'", text);
+    const auto color = parse_color(text);
+    if (!color || color->a != 255) expected("'#RRGGBB', '#RGB', a name such as 'white', or 'transparent'", text);
     return *color;
 }
 
