@@ -192,6 +192,14 @@ TEST_F(Resources, RegistersBindAsNamesDo) {
     EXPECT_TRUE(refuses_result(reader(code, "values[0]"), "", {"'values'", "as 't3'"}));
 }
 
+TEST_F(Resources, TheScenesLightIsBoundUnderAnyNameUnlessAComponentHasItsId) {
+    const std::string scene =
+        all_of({unlit(R"("color": [4, 0.5, 2])"),
+                reader("Texture2D light;", "light.Load(int3(4, 4, 0))", R"("resources": {"t0": "scene_hdr"})")});
+    EXPECT_EQ(result(scene), glm::vec4(4, 0.5, 2, 1));
+    EXPECT_EQ(result(scene, R"("scene_hdr": {"type": "target", "clear": 7})"), glm::vec4(7));
+}
+
 TEST_F(Resources, ATypedBufferHasTheFormatThatItIsGiven) {
     EXPECT_EQ(result(reader("Buffer<float2> b;", "float4(b[0], b[1])"),
                      R"("b": {"type": "buffer", "format": "rg16f", "integers": [3221240832, 14336]})"),

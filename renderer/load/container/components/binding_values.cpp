@@ -97,8 +97,8 @@ Syntax View::syntax() const {
 ResourceView PendingView::build(Assembly& assembly) const {
     ResourceView view = outline;
     for (const auto& turn : turns) {
-        if (const auto* own = std::get_if<FrameTexture>(&turn)) {
-            view.turns.emplace_back(*own);
+        if (const auto* own = std::get_if<FrameTexture>(&turn); own || !assembly.is_component(std::get<Ref>(turn))) {
+            view.turns.emplace_back(own ? *own : FrameTexture::scene_hdr);
             continue;
         }
         const Product product = assembly.product(std::get<Ref>(turn));

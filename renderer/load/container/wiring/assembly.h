@@ -31,6 +31,7 @@ public:
     Product product(Ref reference);
     SharedPrefab object(Ref reference) { return std::get<SharedPrefab>(product(reference)); }
     Id<Material> material(Ref reference) { return std::get<Id<Material>>(product(reference)); }
+    [[nodiscard]] bool is_component(Ref reference) const { return static_cast<bool>(container_.target(reference)); }
     /// Of a texture or a target.
     TextureUse texture(Ref reference);
     /// The component whose recipe is running.

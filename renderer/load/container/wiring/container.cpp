@@ -144,6 +144,9 @@ void Container::resolve(Link& link) const {
     if (!link.target) {
         const std::string& id = link.source.text();
         const auto found = ids_.find(id);
+        if (found == ids_.end() && id == "scene_hdr" && includes(link.accepted, Family::texture) &&
+            includes(link.accepted, Family::buffer))
+            return;
         if (found == ids_.end()) {
             std::vector<std::string_view> candidates;
             for (const auto& [name, component] : ids_)
@@ -169,8 +172,10 @@ Cost Container::wire(std::span<const Ref> roots) {
     std::vector<bool> referred(components_.size());
     for (Link& link : links_) {
         resolve(link);
-        referred[link.target.index] = true;
+        if (link.target) referred[link.target.index] = true;
     }
+    for (Component& component : components_)
+        std::erase_if(component.references, [&](Ref reference) { return !target(reference); });
 
     std::vector<double> requests(components_.size());
     for (const Ref root : roots) ++requests[target(root).index];

@@ -44,6 +44,7 @@ public:
     Cost wire(std::span<const Ref> roots);
 
     [[nodiscard]] const Table<Component>& components() const { return components_; }
+    /// None for a shader's resource `scene_hdr`, unless a component has that id.
     [[nodiscard]] Id<Component> target(Ref reference) const { return links_[reference].target; }
 
 private:
