@@ -79,6 +79,7 @@ void check_invariants(const Scene& scene) {
     for (const Texture& texture : scene.textures) {
         require_known(texture.image, scene.images);
         require_known(texture.target, scene.targets);
+        require_known(texture.data, scene.texture_data);
     }
     for (const Material& material : scene.materials)
         for (const auto& [map, use] : material.maps)

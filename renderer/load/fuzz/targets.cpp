@@ -3,6 +3,7 @@
 #include "bench/judge/capture.h"
 #include "bench/judge/result_scanner.h"
 #include "renderer/core/error.h"
+#include "renderer/image/dds.h"
 #include "renderer/image/exr.h"
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"
@@ -24,6 +25,18 @@ void fuzz_numbers(std::string_view bytes, const std::string& name) {
         throw std::logic_error("an array's bytes do not match its size");
     if (bytes.starts_with(exr_signature)) decode_exr(bytes, name);
     if (decode_npy(encode_npy(array), name).bytes != array.bytes) throw std::logic_error("an array has changed");
+}
+
+/// The upload takes each subresource's bytes on trust.
+void fuzz_dds(std::string_view bytes, const std::string& name) {
+    const TextureData texture = decode_dds(bytes, name);
+    size_t needed = 0;
+    for (int layer = 0; layer < texture.layers; ++layer)
+        for (int mip = 0; mip < texture.mips; ++mip)
+            if (texture.shape != TextureShape::volume || layer == 0 || layer < texture.layers >> mip)
+                needed += format_info(texture.format).image_bytes(mip_size(texture.size, mip));
+    if (needed == 0 || needed != texture.bytes.size())
+        throw std::logic_error("a texture's bytes do not match its size");
 }
 
 } // namespace
@@ -59,6 +72,8 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
             fuzz_png(bytes, to_utf8(path_ / "self.png"));
         else if (target == FuzzTarget::numbers)
             fuzz_numbers(bytes, to_utf8(path_ / "self.exr"));
+        else if (target == FuzzTarget::dds)
+            fuzz_dds(bytes, to_utf8(path_ / "self.dds"));
         else if (target == FuzzTarget::capture)
             bench::scan_result_times(bytes), bench::parse_capture(bytes, to_utf8(path_ / "self.csv"), {});
         else

@@ -27,7 +27,7 @@ struct WritableFormat {
     static PixelFormat read(const Field& field) { return find_format(names()[field.choice(names())])->format; }
     static Syntax syntax() {
         Syntax choice = choice_syntax(names());
-        choice.label = "[format](shaders.md#formats)";
+        choice.label = "[format](passes.md#formats)";
         return choice;
     }
 };
