@@ -26,7 +26,7 @@ struct Box {
     glm::vec3 most{-std::numeric_limits<float>::max()};
 };
 
-struct Primitive {
+struct BuildPrimitive {
     Box box;
     uint32_t triangle = 0;
 };
@@ -34,15 +34,15 @@ struct Primitive {
 /// The primitives under one node or leaf.
 struct Cluster {
     Cluster() = default;
-    explicit Cluster(std::span<Primitive> members) : primitives(members) {
-        for (const Primitive& primitive : primitives) {
+    explicit Cluster(std::span<BuildPrimitive> members) : primitives(members) {
+        for (const BuildPrimitive& primitive : primitives) {
             box.add(primitive.box);
             centres.add({primitive.box.centre(), primitive.box.centre()});
         }
     }
     [[nodiscard]] bool is_leaf() const { return primitives.size() <= most_leaf_triangles; }
 
-    std::span<Primitive> primitives;
+    std::span<BuildPrimitive> primitives;
     Box box;
     Box centres;
 };
@@ -53,7 +53,7 @@ size_t partition_at_median(const Cluster& cluster) {
     const int axis = side.x >= std::max(side.y, side.z) ? 0 : side.y >= side.z ? 1 : 2;
     const size_t half = cluster.primitives.size() / 2;
     std::ranges::nth_element(cluster.primitives, cluster.primitives.begin() + static_cast<ptrdiff_t>(half), {},
-                             [&](const Primitive& primitive) { return primitive.box.centre()[axis]; });
+                             [&](const BuildPrimitive& primitive) { return primitive.box.centre()[axis]; });
     return half;
 }
 
@@ -69,11 +69,11 @@ size_t partition_by_sah(const Cluster& cluster) {
         uint32_t count = 0;
     };
     const glm::vec3 scale = (bin_count - 0.01F) / glm::max(cluster.centres.most - cluster.centres.least, 1e-30F);
-    const auto bins_of = [&](const Primitive& primitive) {
+    const auto bins_of = [&](const BuildPrimitive& primitive) {
         return glm::ivec3((primitive.box.centre() - cluster.centres.least) * scale);
     };
     std::array<std::array<Bin, bin_count>, 3> bins;
-    for (const Primitive& primitive : cluster.primitives) {
+    for (const BuildPrimitive& primitive : cluster.primitives) {
         const glm::ivec3 at = bins_of(primitive);
         for (int axis = 0; axis < 3; ++axis) bins[axis][at[axis]].add({primitive.box, 1});
     }
@@ -97,7 +97,7 @@ size_t partition_by_sah(const Cluster& cluster) {
     }
     if (best_axis < 0) return partition_at_median(cluster);
     const auto rest = std::ranges::partition(
-        cluster.primitives, [&](const Primitive& primitive) { return bins_of(primitive)[best_axis] < best_bin; });
+        cluster.primitives, [&](const BuildPrimitive& primitive) { return bins_of(primitive)[best_axis] < best_bin; });
     return cluster.primitives.size() - rest.size();
 }
 
@@ -111,7 +111,7 @@ std::vector<Cluster> split_into_children(const Cluster& parent, bool balanced) {
     std::vector children{parent};
     while (children.size() < node_width) {
         Cluster& costliest = *std::ranges::max_element(children, {}, cost);
-        const std::span<Primitive> primitives = costliest.primitives;
+        const std::span<BuildPrimitive> primitives = costliest.primitives;
         if (primitives.size() <= 1) break;
         const size_t half =
             balanced || costliest.is_leaf() ? partition_at_median(costliest) : partition_by_sah(costliest);
@@ -177,7 +177,7 @@ BvhNode encode_node(const Box& parent, const Slots& slots) {
 
 Bvh build_bvh(std::span<const glm::vec3> positions, std::span<const glm::uvec4> triangles) {
     if (triangles.empty()) return {{BvhNode{}}};
-    std::vector<Primitive> primitives(triangles.size());
+    std::vector<BuildPrimitive> primitives(triangles.size());
     for (uint32_t index = 0; index < primitives.size(); ++index) {
         primitives[index].triangle = index;
         for (int corner = 0; corner < 3; ++corner)
@@ -205,7 +205,7 @@ Bvh build_bvh(std::span<const glm::vec3> positions, std::span<const glm::uvec4> 
                 if (!child.is_leaf())
                     level.push_back(child);
                 else
-                    for (const Primitive& primitive : child.primitives) bvh.order.push_back(primitive.triangle);
+                    for (const BuildPrimitive& primitive : child.primitives) bvh.order.push_back(primitive.triangle);
             }
         }
     }

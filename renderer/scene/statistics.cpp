@@ -10,11 +10,6 @@
 namespace frameproof {
 namespace {
 
-double primitive_count(const Mesh& mesh) {
-    const size_t corners = mesh.indices.empty() ? mesh.vertices.positions.size() : mesh.indices.size();
-    return static_cast<double>(corners) / (static_cast<int>(mesh.topology) + 1);
-}
-
 double total_file_bytes(const std::vector<Path>& files) {
     std::set<Path> seen;
     double total = 0;
@@ -75,11 +70,11 @@ SceneStatistics measure_scene(const Input& input) {
         double& primitives = mesh.topology == Topology::triangles ? found.triangles
                              : mesh.topology == Topology::lines   ? found.lines
                                                                   : found.points;
-        primitives += batch.count * primitive_count(mesh);
+        primitives += batch.count * static_cast<double>(primitive_count(mesh));
         found.vertices += batch.count * static_cast<double>(mesh.vertices.positions.size());
     }
     for (const Mesh& mesh : scene.meshes) {
-        if (mesh.topology == Topology::triangles) found.unique_triangles += primitive_count(mesh);
+        if (mesh.topology == Topology::triangles) found.unique_triangles += static_cast<double>(primitive_count(mesh));
         found.unique_vertices += static_cast<double>(mesh.vertices.positions.size());
         found.morph_targets += static_cast<double>(mesh.morph_targets.size());
     }
