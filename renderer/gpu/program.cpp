@@ -165,6 +165,7 @@ ResourceTables::ResourceTables(const Program& program, Descriptors& descriptors,
     for (const Program::TableParameter& table : program.tables()) {
         if (table.slots.front().type == D3D_SIT_SAMPLER) {
             std::vector<D3D12_SAMPLER_DESC> samplers;
+            samplers.reserve(table.slots.size());
             for (const ShaderSlot& slot : table.slots) samplers.push_back(sampler_of(slot));
             tables_.emplace_back(table.index, descriptors.sampler_table(samplers));
             continue;

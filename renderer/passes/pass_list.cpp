@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 namespace frameproof {
 
@@ -23,13 +24,13 @@ Passes assemble_passes(SceneResources& resources) {
 
     // Built-in passes keep their names, which stored results and budgets refer to.
     std::set<std::string> taken;
+    std::map<std::string, int> copies;
     for (const bool users : {false, true})
         for (size_t step = 0; step < steps.size(); ++step) {
             if (is_users(step) != users) continue;
             for (const auto& pass : groups[step]) {
                 const std::string stem = pass->name;
-                for (int copy = 2; !taken.insert(pass->name).second; ++copy)
-                    pass->name = stem + '#' + std::to_string(copy);
+                while (!taken.insert(pass->name).second) pass->name = stem + '#' + std::to_string(++copies[stem] + 1);
             }
         }
 

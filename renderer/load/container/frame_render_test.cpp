@@ -8,6 +8,7 @@ using Frames = ShaderRendering;
 
 std::vector<std::string> pass_names(const FrameStats& stats) {
     std::vector<std::string> names;
+    names.reserve(stats.passes.size());
     for (const GpuSpan& pass : stats.passes) names.push_back(pass.name);
     return names;
 }
@@ -90,6 +91,7 @@ TEST_F(Frames, EachPassHasItsOwnNameAndCounters) {
                                                            "b#2", "readback"}));
     // The wall is drawn twice. A full-screen pass is one triangle, and this resolve takes none.
     std::vector<uint64_t> primitives;
+    primitives.reserve(stats.pass_counters.size());
     for (const FrameCounters& counters : stats.pass_counters) primitives.push_back(counters.primitives);
     EXPECT_EQ(primitives, (std::vector<uint64_t>{2, 2, 2, 0, 1, 1, 1, 0}));
     EXPECT_EQ(stats.counters.primitives, 9U);

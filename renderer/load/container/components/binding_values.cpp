@@ -1,5 +1,6 @@
 #include "renderer/load/container/components/binding_values.h"
 
+#include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 
 #include <algorithm>
@@ -63,6 +64,8 @@ PendingView read_view(Properties& in, const Reference& component) {
 
 ConstantValue Constant::read(const Field& field) {
     if (field.is<Json::Object>()) return Record("Changing value", read_changing_value).read(field);
+    if (field.is<std::string>() && field.text().find_first_of("-.0123456789") == 0)
+        field.fail(format_text("expected a number without quotes, found '{}'", field.text()));
     if (field.is<std::string>() && !field.text().starts_with('#'))
         return {.builtin = std::string(builtin_value_names[field.choice(builtin_value_names)])};
     return {{NumbersOrColor::read(field)}};
