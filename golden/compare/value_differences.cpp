@@ -139,8 +139,11 @@ private:
     }
 
     [[nodiscard]] WrongValue value_at(size_t index, size_t channel) const {
+        // Levels are given only beside levels of the same size.
+        const bool is_one_type = reference_.channels[channel].type == test_.channels[channel].type;
         const auto text_in = [&](const NumberArray& array) {
-            return value_text(array.at(index, channel), array.channels[channel].type);
+            const NumberType type = array.channels[channel].type;
+            return value_text(array.at(index, channel), is_unorm(type) && !is_one_type ? NumberType::float32 : type);
         };
         return {index, channel, place_text(test_, index, channel), text_in(reference_), text_in(test_)};
     }

@@ -98,11 +98,12 @@ std::string Report::tally() const {
         const size_t count = unused_goldens().size();
         parts.push_back(format_text("{} unused golden{}", count, count > 1 ? "s" : ""));
     }
+    if (counts.empty()) parts.insert(parts.begin(), "no cases");
     size_t warnings = run_warnings().size();
     for (const RunResults& run : runs_)
         for (const CaseResult& result : run.cases) warnings += result.warnings.size();
     if (warnings > 0) parts.push_back(format_text("{} warning{}", warnings, warnings > 1 ? "s" : ""));
-    return parts.empty() ? "no cases" : join(parts, ", ");
+    return join(parts, ", ");
 }
 
 std::string Report::elsewhere_note() const {

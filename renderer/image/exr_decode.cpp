@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/pages.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
 #include "renderer/core/workers.h"
@@ -43,7 +44,7 @@ exr::Window covering_window(std::span<const exr::Part> parts) {
     return all;
 }
 
-NumberArray allocate_picture(std::span<const exr::Part> parts, const exr::Window& all) {
+NumberArray empty_picture(std::span<const exr::Part> parts, const exr::Window& all) {
     if (std::max(all.width(), all.height()) > limits::image_side ||
         static_cast<uint64_t>(all.width() * all.height()) > limits::image_pixels)
         throw InputError(format_text("the image is {}x{}; the limit is {} a side and {} pixels", all.width(),
@@ -60,8 +61,17 @@ NumberArray allocate_picture(std::span<const exr::Part> parts, const exr::Window
     if (const auto twice = std::ranges::adjacent_find(picture.channels, {}, &NumberArray::Channel::name);
         twice != picture.channels.end())
         throw InputError(format_text("two channels are named {}", twice->name));
-    picture.bytes.resize(bytes);
     return picture;
+}
+
+/// Finds a file that is cut short before its picture is allocated. The tables of chunks end where the first one starts.
+void check_chunk_tables(std::string_view bytes, exr::Cursor tables) {
+    for (uint64_t first = bytes.size() + 1; bytes.size() - tables.rest.size() < first;) {
+        const auto offset = tables.value<uint64_t>();
+        if (offset >= bytes.size() || offset < bytes.size() - tables.rest.size())
+            throw InputError("the file is cut short, or its table of chunks is damaged");
+        first = std::min(first, offset);
+    }
 }
 
 /// A ZIP block holds the differences of neighbouring bytes, the even ones first.
@@ -115,7 +125,9 @@ NumberArray read_exr(std::string_view bytes) {
     exr::Cursor file{bytes};
     const std::vector<exr::Part> parts = exr::read_headers(file);
     const exr::Window all = covering_window(parts);
-    NumberArray picture = allocate_picture(parts, all);
+    NumberArray picture = empty_picture(parts, all);
+    check_chunk_tables(bytes, file);
+    picture.bytes = large_zeroed<std::string>(picture.count() * picture.element_bytes());
     std::vector<exr::Destination> destinations;
     for (const exr::Part& part : parts) {
         exr::Destination& to = destinations.emplace_back();

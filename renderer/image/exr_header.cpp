@@ -72,6 +72,7 @@ std::vector<Part> read_headers(Cursor& file) {
             throw InputError(format_text("it has more parts than the limit of {}", limits::channels));
         parts.push_back(read_part(file));
     }
+    file.bytes(1);
     return parts;
 }
 

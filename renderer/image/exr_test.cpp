@@ -62,6 +62,8 @@ TEST(Exr, RefusesWhatItCannotHold) {
     std::string file = encode_exr(float_pixels(exr_size, exr_ramp(1)));
     for (size_t length = 0; length < file.size(); length += 7)
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.exr"}, [&] { decode_exr(file.substr(0, length), "a.exr"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"table of chunks"},
+                           [&] { decode_exr(file.substr(0, file.size() * 2 / 3), "a.exr"); }));
     file[file.find("box2i") + 20] = 0x7F; // the right edge of the data window
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"the limit is 16384"}, [&] { decode_exr(file, "a.exr"); }));
 }

@@ -34,6 +34,14 @@ TEST(Npy, KeepsFieldsOfSeveralTypesAndARecord) {
     EXPECT_EQ(particles.at(0, 1), -1);
 }
 
+TEST(NumberFiles, APngWarnsOfTheValuesThatItCannotHold) {
+    CapturedWarnings warnings;
+    encode_numbers(to_numbers(float_pixels({2, 1}, std::array{-5.0F, 9.0F})), ".png");
+    EXPECT_EQ(warnings.text, "");
+    encode_numbers(to_numbers(float_pixels({2, 1}, std::array{0.0F, NAN})), ".png");
+    EXPECT_TRUE(contains(warnings.text, "black or white, the first at (1, 0)"));
+}
+
 TEST(Npy, ReadsEveryOrder) {
     const NumberArray columns = decode_npy(npy_file("'|u1'", "(2, 3)", "\1\4\2\5\3\6", true), "a.npy");
     EXPECT_EQ(columns.size, (Size{3, 2}));

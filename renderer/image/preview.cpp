@@ -2,6 +2,7 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/image/color.h"
 
 #include <algorithm>
@@ -67,7 +68,10 @@ NumberArray to_unorm(const NumberArray& picture, NumberType type) {
     const double most = size == 1 ? 255 : 65535;
     const bool has_integers = is_integer(picture.channels.front().type);
     NumberArray rgba = empty_rgba(picture.size, type);
+    size_t not_finite = 0;
+    size_t first = 0;
     for_each_rgba_value(picture, has_integers ? most : 1, [&](size_t at, double value) {
+        if (!std::isfinite(value)) first = not_finite++ == 0 ? at / 4 : std::min(first, at / 4);
         if (has_integers && (value < 0 || value > most))
             throw InputError(format_text("a PNG of {} bits cannot hold the integer {}; use .npy", 8 * size, value));
         const auto code = static_cast<uint16_t>(has_integers ? value
@@ -76,6 +80,10 @@ NumberArray to_unorm(const NumberArray& picture, NumberType type) {
         rgba.bytes[size * at] = static_cast<char>(code);
         if (size == 2) rgba.bytes[size * at + 1] = static_cast<char>(code >> 8);
     });
+    if (const auto width = static_cast<size_t>(picture.size.width); not_finite > 0)
+        warn(format_text("a PNG cannot hold NaN or infinity, so {} of its values are black or white, the first at "
+                         "({}, {}); use .exr or .npy",
+                         not_finite, first % width, first / width));
     return rgba;
 }
 
