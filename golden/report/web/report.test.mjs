@@ -49,12 +49,12 @@ function listTests() {
   it("walks and filters by keyboard, with the focus", async () => {
     await press("j");
     assert.match(await text("#reasons"), /the sizes differ/);
-    assert.match(await text(":focus"), /^resized/);
+    assert.match(await page.evaluate("document.activeElement.textContent"), /^resized/);
     await press("/", ..."quick", "Enter", "k");
     assert.deepEqual(await names(), ["a-pass"]);
     assert.equal(await text("#name"), "a-pass");
     assert.deepEqual([await isShown("#viewer"), await isShown("#no-match")], [false, false]);
-    await press("/", "z");
+    await press("/", ..."zz");
     assert.equal(await isShown("#no-match"), true);
   });
 
