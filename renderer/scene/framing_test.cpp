@@ -120,6 +120,20 @@ TEST(Framing, ACameraOfTheFileKeepsItsLensAndLosesItsScale) {
     }));
 }
 
+TEST(Framing, ACamerasOwnAspectRatioIsNeverCropped) {
+    Scene scene = square_scene({});
+    const Id<Node> node = scene.nodes.add({.transform = {.translation = {0, 0, 5}}});
+    scene.cameras.add({.name = "flat", .node = node, .orthographic_height = 2, .aspect_ratio = 3});
+    scene.cameras.add({.name = "wide", .node = node, .vertical_fov = glm::radians(90.0), .aspect_ratio = 3});
+    for (const char* camera : {"flat", "wide"}) {
+        const auto half_extent = [&](const char* size) {
+            return framed_viewpoint(scene, {{"camera", camera}, {"size", size}}).half_extent;
+        };
+        EXPECT_LT(distance(half_extent("20x10"), {3, 1.5}), 1e-9) << camera;
+        EXPECT_LT(distance(half_extent("40x10"), {4, 1}), 1e-9) << camera;
+    }
+}
+
 TEST(Framing, AModelBeyondTheRangeOfFloatsIsRefused) {
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"built.scene", "node 0"}, [] { framed_square({.scale = glm::dvec3(1e30)}); }));

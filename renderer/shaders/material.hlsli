@@ -23,7 +23,7 @@ struct Surface {
     float3 normal;
     float3 color;
     float3 emissive;
-    float occlusion;
+    float3 occlusion;
     float metallic;
     float roughness;
     float3 specular_color;

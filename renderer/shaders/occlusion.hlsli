@@ -25,7 +25,7 @@ float ambient_visibility(float3 position, float3 normal) {
 }
 
 // What blocks the light also reflects some. This fit takes it to be of the surface's own albedo (Jimenez and others).
-float with_bounces(float visibility, float albedo) {
-    float3 cubic = float3(2.0404, -4.7951, 2.7552) * albedo + float3(-0.3324, 0.6417, 0.6903);
-    return clamp(((visibility * cubic.x + cubic.y) * visibility + cubic.z) * visibility, visibility, 1);
+float3 with_bounces(float visibility, float3 albedo) {
+    float3 gain = ((2.0404 * albedo - 0.3324) * visibility + (0.6417 - 4.7951 * albedo)) * visibility + (2.7552 * albedo + 0.6903);
+    return clamp(gain * visibility, visibility, 1);
 }

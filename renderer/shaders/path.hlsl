@@ -81,17 +81,20 @@ float emitter_pdf(float extent, float cosine) {
 }
 
 // Selects the emitter's material.
-LightCandidate sample_emitter(float3 position, float u, float2 within, out float pdf) {
+LightCandidate sample_emitter(float3 position, float2 u, out float pdf) {
     uint first = 0;
     uint last = trace.emitter_count - 1;
+    float2 shares = float2(0, 1); // of the power before `first`, and up to `last`
     [loop] do {
         uint middle = (first + last) >> 1;
-        bool is_later = u >= asfloat(emitters[middle].y);
+        float share = asfloat(emitters[middle].y);
+        bool is_later = u.x >= share;
+        shares = is_later ? float2(share, shares.y) : float2(shares.x, share);
         first = is_later ? middle + 1 : first;
         last = is_later ? last : middle;
     } while (first < last);
-    float root = sqrt(within.x);
-    SurfacePoint at = point_on_triangle(emitters[last].x, root * float2(within.y, 1 - within.y), position);
+    float root = sqrt(saturate((u.x - shares.x) / max(shares.y - shares.x, 1e-20)));
+    SurfacePoint at = point_on_triangle(emitters[last].x, root * float2(u.y, 1 - u.y), position);
 
     LightCandidate candidate = (LightCandidate)0;
     float3 offset = ray_origin(at, at.face_normal) - position;
@@ -118,7 +121,7 @@ void scatter(inout Path path, Hit hit) {
 #ifdef EMITTERS
     // First, since it selects another material.
     float emitter_density;
-    LightCandidate emitter = sample_emitter(path.ray.origin + hit.t * path.ray.direction, u_light.y, u_within, emitter_density);
+    LightCandidate emitter = sample_emitter(path.ray.origin + hit.t * path.ray.direction, u_within, emitter_density);
 #endif
     SurfacePoint at = point_on_triangle(hit.index, hit.barycentrics, path.ray.origin);
     Surface s = surface_at(at, -path.ray.direction);

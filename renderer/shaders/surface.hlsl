@@ -52,7 +52,7 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
 #else
 #ifdef TRACED_OCCLUSION
     float visibility = ambient_visibility(surface.position, surface.geometric_normal);
-    surface.occlusion = min(surface.occlusion, with_bounces(visibility, dot(surface.color, 1.0 / 3)));
+    surface.occlusion = with_bounces(min(surface.occlusion.x, visibility), surface.color);
 #endif
     float3 color = shade(surface);
     float coverage = 1;

@@ -71,9 +71,11 @@ void trace_visibility(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID)
     sum.z = find_receiver(camera_ray(task.pixel + 0.5), at, normal);
     sum.w = dot(round(normal * 127 + 127), float3(1, 256, 65536));
     if (sum.z > 0) {
+        // Interleaved sampling (Keller and Heidrich): any 4x4 pixels hold the same points, so averaging them leaves no noise.
+        uint first_index = (thread.x & 15) << trace.sample_bits;
         uint index = trace.first_sample;
         [loop] do {
-            sum.xy += sample_irradiance(at, normal, start_sequence(task.first_index + index, task.tile));
+            sum.xy += sample_irradiance(at, normal, start_sequence(first_index + index, 0));
         } while (++index < trace.end_sample);
     }
     store_sum(task, sum);

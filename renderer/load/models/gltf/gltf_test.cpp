@@ -56,7 +56,7 @@ TEST_F(Gltf, ChoosesAMaterialVariant) {
 
 TEST_F(Gltf, ListsCamerasInTheFilesOrder) {
     const Scene scene = load(R"("nodes":[{"mesh":0,"camera":1,"name":"top"},{"camera":0}],"cameras":[
-        {"name":"main","type":"perspective","perspective":{"yfov":0.5,"znear":0.25}},
+        {"name":"main","type":"perspective","perspective":{"yfov":0.5,"aspectRatio":1.5,"znear":0.25}},
         {"type":"orthographic","orthographic":{"xmag":1,"ymag":3,"znear":0,"zfar":9}}])");
     const Camera& first = scene.cameras[{0}];
     EXPECT_EQ(std::tuple(first.name, first.node.index, first.vertical_fov), std::tuple("main", 1U, 0.5));
@@ -64,6 +64,8 @@ TEST_F(Gltf, ListsCamerasInTheFilesOrder) {
     EXPECT_FALSE(first.far_plane);
     EXPECT_EQ(scene.cameras[{1}].name, "top");
     EXPECT_EQ(scene.cameras[{1}].orthographic_height, 6);
+    EXPECT_EQ(first.aspect_ratio, 1.5);
+    EXPECT_EQ(scene.cameras[{1}].aspect_ratio, 1.0 / 3);
 }
 
 TEST_F(Gltf, ReadsLights) {
