@@ -1,3 +1,4 @@
+frameproof_embed(render_sheet.css)
 frameproof_folder(cli LINK report renderer load platform bench_run bench_report USES cli11 EXCLUDE main.cpp)
 
 add_executable(frameproof main.cpp)
@@ -5,4 +6,5 @@ frameproof_configure(frameproof)
 target_link_libraries(frameproof PRIVATE frameproof_cli)
 if(TARGET cli_test)
     add_dependencies(cli_test frameproof)
+    target_compile_definitions(cli_test PRIVATE FRAMEPROOF_PROGRAM="$<TARGET_FILE:frameproof>")
 endif()

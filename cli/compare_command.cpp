@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include "cli/compare_models.h"
+#include "cli/input_files.h"
 #include "cli/outputs.h"
 #include "cli/strict.h"
 #include "cli/terminal.h"
@@ -13,6 +15,7 @@
 #include "renderer/core/output.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/core/workers.h"
 #include "renderer/image/png.h"
 
@@ -23,8 +26,10 @@ namespace frameproof::cli {
 namespace {
 
 struct CompareArguments {
-    std::optional<Path> reference, test, mask, diff, flip_map;
+    std::optional<Path> reference, test, mask, diff, flip_map, results;
     CompareOptions options;
+    Options render_options;
+    int views = 0;
     std::string layer;
     bool strict = false;
     bool as_json = false;
@@ -80,7 +85,67 @@ Json comparison_to_json(const Comparison& result, const Tolerance& tolerance) {
                         {"metrics", result.metrics ? to_json(*result.metrics) : Json::Object{}}};
 }
 
+std::string describe_models(const ModelComparison& compared, const Tolerance& tolerance) {
+    std::string text;
+    for (const ComparedView& view : compared.views)
+        text += view.name + ": " + describe_comparison(view.comparison, tolerance);
+    for (const std::string& change : compared.changes()) text += change + '\n';
+    const auto matching = std::ranges::count_if(compared.views, &Comparison::passed, &ComparedView::comparison);
+    return text + format_text("{} of {} views match\n", matching, compared.views.size());
+}
+
+Json models_to_json(const ModelComparison& compared, const Tolerance& tolerance) {
+    Json::Array reasons;
+    Json::Array views;
+    for (const ComparedView& view : compared.views) {
+        for (const std::string& reason : view.comparison.reasons) reasons.emplace_back(view.name + ": " + reason);
+        views.push_back(comparison_to_json(view.comparison, tolerance));
+        views.back().set("name", view.name);
+    }
+    return Json::Object{{"passed", compared.passed()},
+                        {"tolerance", to_text(tolerance)},
+                        {"reasons", reasons},
+                        {"views", views},
+                        {"changes", compared.changes_to_json()},
+                        {"reference", compared.statistics[0].to_json()},
+                        {"test", compared.statistics[1].to_json()}};
+}
+
+ExitCode compare_rendered(const CompareArguments& arguments) {
+    constexpr int usual_views = 6;
+    if (arguments.flip_map || !arguments.layer.empty()) throw InputError("--flip-map and --layer need two pictures");
+    if (arguments.render_options.has("turntable") || arguments.render_options.has("frames"))
+        throw InputError("compare draws no sequence; use --views and --time");
+    refuse_overwrites({{arguments.diff, png_kind}}, {arguments.reference, arguments.test, arguments.mask});
+    CompareOptions options = arguments.options;
+    if (arguments.mask) options.mask = read_png(*arguments.mask);
+    options.heat_map = arguments.diff || arguments.results;
+    ModelComparison compared =
+        compare_models({arguments.reference.value_or(""), arguments.test.value_or("")}, arguments.render_options,
+                       arguments.views > 0 ? arguments.views : usual_views, options);
+    for (const std::string& warning : compared.views.front().comparison.warnings) warn(warning);
+    if (arguments.strict && WarningLog::total() > 0)
+        compared.views.front().comparison.reasons.emplace_back("--strict: there were warnings");
+
+    if (arguments.results) write_model_report(compared, options.tolerance, *arguments.results);
+    const auto worst = std::ranges::max_element(compared.views, {}, [](const ComparedView& view) {
+        return view.comparison.metrics ? view.comparison.metrics->rmse : 0;
+    });
+    if (arguments.diff) write_file(*arguments.diff, worst->pngs[2]);
+    print_text(arguments.as_json ? to_json_text(models_to_json(compared, options.tolerance))
+                                 : describe_models(compared, options.tolerance));
+    return compared.passed() ? ExitCode::ok : ExitCode::check_failed;
+}
+
 ExitCode compare_files(const CompareArguments& arguments) {
+    const bool renders = is_rendered_file(arguments.reference.value_or(""));
+    if (renders != is_rendered_file(arguments.test.value_or("")))
+        throw InputError(
+            to_utf8((renders ? arguments.reference : arguments.test).value_or("")) +
+            " is a model or a scene, and the other file is not; to compare it with a picture, render it first");
+    if (renders) return compare_rendered(arguments);
+    if (arguments.views > 0 || arguments.results || arguments.render_options != Options())
+        throw InputError("--views, --results and render options need two models or scenes");
     const std::vector files{arguments.reference, arguments.test, arguments.mask};
     refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
     CompareOptions options = arguments.options;
@@ -121,15 +186,16 @@ ExitCode compare_files(const CompareArguments& arguments) {
 Command compare_command() {
     auto given = std::make_shared<CompareArguments>();
     CompareOptions& options = given->options;
-    return {
+    Command command{
         .name = "compare",
-        .summary = "Compare two PNG, EXR or .npy files; needs no device",
+        .summary = "Compare two PNG, EXR or .npy files, or two models or scenes",
         .examples = "Examples:\n"
                     "  frameproof compare golden.png new.png --diff heat.png\n"
                     "  frameproof compare golden.png new.png --tolerance cross-device --metric flip --json\n"
-                    "  frameproof compare expected.npy found.exr --tolerance absolute=1e-6,ulps=4",
-        .arguments = {required(
-                          path_option("REFERENCE", "FILE", given->reference, "The picture or array as it should be")),
+                    "  frameproof compare expected.npy found.exr --tolerance absolute=1e-6,ulps=4\n"
+                    "  frameproof compare old.glb new.glb --views 8 --results changes",
+        .arguments = {required(path_option("REFERENCE", "FILE", given->reference,
+                                           "The picture, array or model as it should be")),
                       required(path_option("TEST", "FILE", given->test, "The one to check")),
                       {"--tolerance", Argument::Count::one, "exact|default|cross-device",
                        "What to forgive; adjust it with ,KEY=VALUE as in default,pixels=10",
@@ -145,9 +211,13 @@ Command compare_command() {
                       path_option("--diff", "FILE", given->diff, "Write a heat map of the differences"),
                       path_option("--flip-map", "FILE", given->flip_map, "Write FLIP's error of each pixel, in grey"),
                       text_option("--layer", "NAME", given->layer, "Only this layer of an EXR file that has layers"),
+                      count_option("--views", "N", given->views, 1, 360, "Of two models or scenes (default 6)"),
+                      path_option("--results", "DIR", given->results, "Write a report on two models or scenes"),
                       strict_flag(given->strict),
                       flag("--json", given->as_json, "Print one JSON document")},
         .run = [given] { return compare_files(*given); }};
+    add_render_options(command, given->render_options);
+    return command;
 }
 
 } // namespace frameproof::cli

@@ -1,12 +1,15 @@
 #include "cli/commands.h"
 
+#include "cli/asset_info.h"
+#include "cli/input_files.h"
 #include "cli/terminal.h"
 #include "renderer/compiler/shader_description.h"
 #include "renderer/compiler/shader_library.h"
+#include "renderer/core/failure.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
-#include "renderer/core/output.h"
 #include "renderer/core/text.h"
+#include "renderer/load/models/model.h"
 #include "renderer/platform/system.h"
 
 #include <algorithm>
@@ -20,13 +23,6 @@ struct InfoRequest {
     Options options;
     ShaderCode shader; // all but its file and its code
     std::optional<ShaderStage> stage;
-};
-
-/// What is said of one file.
-struct FileInfo {
-    std::string kind;
-    Json::Object json; // the members after "file" and "kind"
-    std::string text;  // what follows "FILE: ", ending in a newline
 };
 
 bool is_shader_file(const Path& file) {
@@ -45,8 +41,11 @@ public:
             auto [json, text] = describe_shader(*compile(file));
             return {"shader", std::move(json), std::move(text)};
         }
-        throw InputError(
-            format_text("{}: unknown kind of file; expected a shader (.hlsl, .dxil, .cso)", to_utf8(file)));
+        if (is_image_file(file)) return image_info(file, settings_);
+        if (is_rendered_file(file)) return scene_info(file, request_.options);
+        throw InputError(format_text("{}: unknown kind of file; expected a model ({}), a scene (.json, .xml), an image "
+                                     "or a shader (.hlsl, .dxil, .cso)",
+                                     to_utf8(file), model_extensions()));
     }
 
 private:
@@ -67,22 +66,34 @@ ExitCode run_info(const InfoRequest& request) {
     FileInspector inspector(request);
     Json::Array entries;
     ExitCode code = ExitCode::ok;
-    for (const std::string& file : request.files) {
-        throw_if_interrupted();
-        Json::Object entry{{"file", file}};
+    const auto refuse = [&](const std::string& file, const std::exception& exception) {
+        const Error error = to_error(exception);
+        print_message(format_text("frameproof: {}", error.what()));
+        entries.emplace_back(Json::Object{{"file", file}, {"error", error.what()}});
+        code = std::max(code, error.code());
+    };
+    std::vector<InputFile> inputs;
+    for (const std::string& argument : request.files) {
         try {
-            FileInfo info = inspector.describe(utf8_path(file));
-            if (!request.json) write_stdout(format_text("{}: {}", file, info.text));
-            entry.emplace_back("kind", info.kind);
-            std::ranges::move(info.json, std::back_inserter(entry));
+            std::ranges::move(find_inputs({argument}).files, std::back_inserter(inputs));
         } catch (const InputError& error) {
-            print_message(format_text("frameproof: {}", error.what()));
-            entry.emplace_back("error", error.what());
-            code = error.code();
+            refuse(argument, error);
         }
-        entries.emplace_back(std::move(entry));
     }
-    if (request.json) write_stdout(to_json_text(Json::Object{{"version", 1}, {"files", std::move(entries)}}));
+    for (const InputFile& input : inputs) {
+        throw_if_interrupted();
+        FileInfo info;
+        try {
+            info = inspector.describe(utf8_path(input.file));
+        } catch (const std::exception& exception) {
+            refuse(input.file, exception);
+            continue;
+        }
+        if (!request.json) print_text(format_text("{}: {}", input.file, info.text));
+        info.json.insert(info.json.begin(), {{"file", input.file}, {"kind", info.kind}});
+        entries.emplace_back(std::move(info.json));
+    }
+    if (request.json) print_text(to_json_text(Json::Object{{"version", 1}, {"files", std::move(entries)}}));
     return code;
 }
 
@@ -104,9 +115,12 @@ Command info_command() {
     auto request = std::make_shared<InfoRequest>();
     Command command{
         .name = "info",
-        .summary = "Describe files, with no device: what a shader needs",
-        .examples = "Example:\n  frameproof info blur.hlsl --entry horizontal -D RADIUS=4",
-        .arguments = {required(list_option("FILE", "", request->files, "HLSL, or DXBC or DXIL bytecode")),
+        .summary = "Describe files, with no device: how heavy a model is, what a shader needs",
+        .examples =
+            "Examples:\n  frameproof info chair.glb\n  frameproof info blur.hlsl --entry horizontal -D RADIUS=4",
+        .arguments = {required(list_option(
+                          "FILE", "", request->files,
+                          format_text("A model, a scene, an image, HLSL or bytecode; or {}", input_files_help))),
                       flag("--json", request->json, "Print one JSON document"),
                       text_option("--entry", "NAME", request->shader.entry, "A shader's entry point; by default, main"),
                       stage_option(request->stage),
@@ -115,7 +129,9 @@ Command info_command() {
         .run = [request] { return run_info(*request); }};
 
     // Of the render options, only those that change how a file is read.
-    constexpr std::array<std::string_view, 4> reading{"--shader-model", "--define", "--include", "--confine"};
+    constexpr std::array<std::string_view, 11> reading{
+        "--shader-model", "--define",  "--include",          "--confine", "--scene",      "--variant",
+        "--set",          "--lenient", "--ignore-extension", "--up",      "--no-batching"};
     add_render_options(command, request->options);
     std::erase_if(command.arguments, [&](const Argument& argument) {
         return argument.group == "Render options" &&

@@ -7,15 +7,15 @@ namespace {
 class InfoOfShaders : public testing::Test {
 protected:
     InfoOfShaders() {
-        folder.write("blur.hlsl", R"(
+        folder.write("blur.hlsl", R"hlsl(
             cbuffer Settings : register(b1) { float2 step; float4x4 unread; };
             Texture2D<float3> source : register(t2, space3);
             SamplerState linear_clamp : register(s0);
             RWTexture2D<uint> result : register(u0);
             [RootSignature("StaticSampler(s0)")]
             [numthreads(SIDE, 2, 1)] void main(uint2 id : SV_DispatchThreadID) {
-            result[id] = source.SampleLevel(linear_clamp, id * step, 0).x;
-        })");
+                result[id] = source.SampleLevel(linear_clamp, id * step, 0).x;
+            })hlsl");
     }
 
     /// With no Vulkan driver, so that no device can be made.

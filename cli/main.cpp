@@ -1,10 +1,13 @@
 #include "cli/program.h"
+#include "cli/render_worker.h"
 #include "renderer/compiler/compiler_jobs.h"
 #include "renderer/core/error.h"
 #include "renderer/platform/system.h"
 
 int main(int argc, char** argv) {
-    frameproof::platform::serve_if_worker(argc, argv, frameproof::compiler_jobs);
+    std::vector jobs(frameproof::compiler_jobs.begin(), frameproof::compiler_jobs.end());
+    jobs.push_back(frameproof::cli::render_worker_job);
+    frameproof::platform::serve_if_worker(argc, argv, jobs);
     const int code = frameproof::cli::run_program(frameproof::platform::start_program(argc, argv));
     // After a timeout or Ctrl-C a shader may still be running, and the driver's own clean-up would wait for it.
     if (code != static_cast<int>(frameproof::ExitCode::ok)) frameproof::platform::exit_at_once(code);

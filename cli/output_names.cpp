@@ -7,21 +7,11 @@
 #include "renderer/platform/system.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace frameproof::cli {
 namespace {
-
-/// Keeps a picture from replacing a texture, as "-o {name}.png" beside chair.obj and its chair.png would.
-void add_apart(const Path& path, FileSet& these, const FileSet& others) {
-    std::error_code absent;
-    const Path::string_type real = std::filesystem::canonical(path, absent);
-    if (absent) return;
-    if (others.contains(real))
-        throw InputError(format_text(
-            "{} is read by an input, and the output would replace it; choose another name or folder", to_utf8(path)));
-    these.insert(real);
-}
 
 void check_pattern(const Destination& destination, size_t inputs) {
     if (destination.is_stdout() && destination.id.empty()) {
@@ -31,53 +21,114 @@ void check_pattern(const Destination& destination, size_t inputs) {
     }
     // This also keeps a forgotten file name after -o from overwriting a model.
     const std::vector<std::string> extensions = destination.id.empty()
-                                                    ? std::vector<std::string>{".png", ".exr"}
+                                                    ? std::vector<std::string>{".png", ".jpg", ".webp", ".exr"}
                                                     : std::vector<std::string>{".bin", ".npy", ".exr", ".png"};
     if (destination.is_stdout() || std::ranges::count(extensions, destination.extension()) == 0)
         throw InputError(format_text("{}: the name must end in {}", destination.option(), join(extensions, " or ")));
-    if (to_utf8(destination.path("", 0)).find('{') != std::string::npos)
-        advise(format_text("{}: only {{name}} and {{frame}} are replaced; other braces stay in the name",
-                           destination.option()));
+    if (to_utf8(destination.path({}, 0)).find('{') != std::string::npos)
+        advise(destination.option() +
+               ": only {name}, {dir}, {ext} and {frame} are replaced; other braces stay in the name");
+}
+
+/// The placeholder that tells two inputs apart.
+std::string_view placeholder_between(const InputFile& first, const InputFile& second) {
+    if (utf8_path(first.file).stem() != utf8_path(second.file).stem()) return "{name}";
+    return first.folder != second.folder ? "{dir}" : "{ext}";
 }
 
 } // namespace
 
-Path Destination::path(const std::string& input, int frame) const {
-    return utf8_path(replace_all(replace_all(pattern, "{frame}", format_text("{:04}", frame)), "{name}",
-                                 to_utf8(utf8_path(input).stem())));
+std::string Destination::extension() const {
+    const std::string given = is_stdout() ? ".png" : lower_extension(utf8_path(pattern));
+    return given == ".jpeg" ? ".jpg" : given;
 }
 
-OutputNames::OutputNames(std::vector<Destination> destinations, const std::vector<std::string>& inputs)
-    : destinations_(std::move(destinations)) {
-    std::map<Path, std::pair<const Destination*, const std::string*>> writers;
-    for (const Destination& destination : destinations_) {
+Path Destination::path(const InputFile& input, int frame) const {
+    const Path file = utf8_path(input.file);
+    const std::array<std::pair<std::string_view, std::string>, 4> values{
+        {{"{name}", to_utf8(file.stem())},
+         {"{dir}", input.folder},
+         {"{ext}", to_utf8(file.extension()).erase(0, 1)},
+         {"{frame}", format_text("{:04}", frame)}}};
+    // In one pass, since a file's name may hold a placeholder too.
+    std::string text;
+    for (std::string_view rest = pattern; !rest.empty();) {
+        const auto* found = std::find_if(values.data(), values.data() + values.size(),
+                                         [&](const auto& value) { return rest.starts_with(value.first); });
+        if (found == values.data() + values.size()) {
+            text += rest.front();
+            rest.remove_prefix(1);
+            continue;
+        }
+        text += found->second;
+        rest.remove_prefix(found->first.size());
+        // An empty {dir} takes its slash along, or "{dir}/a.png" would start at the root.
+        const bool starts_name = text.empty() || text.ends_with('/') || text.ends_with('\\');
+        if (found->second.empty() && starts_name)
+            rest.remove_prefix(std::min(rest.find_first_not_of("/\\"), rest.size()));
+    }
+    return utf8_path(text);
+}
+
+void check_destinations(const std::vector<Destination>& destinations, const std::vector<InputFile>& inputs) {
+    std::map<std::string, std::pair<const Destination*, const InputFile*>> writers;
+    for (const Destination& destination : destinations) {
         check_pattern(destination, inputs.size());
-        for (const std::string& input : inputs) {
+        for (const InputFile& input : inputs) {
+            const std::string name = to_utf8(destination.path(input, 0).lexically_normal());
             const auto [first, is_new] =
-                writers.try_emplace(destination.path(input, 0).lexically_normal(), &destination, &input);
+                writers.try_emplace(platform::system_name() == "windows" ? to_lower(name) : name, &destination, &input);
             if (is_new) continue;
             const auto [other, other_input] = first->second;
             if (other != &destination)
                 throw InputError(format_text("{} and {} name the same file", other->option(), destination.option()));
-            throw InputError(
-                format_text("{} and {} would both be written to {}; {}", *other_input, input, to_utf8(first->first),
-                            destination.pattern.find("{name}") == std::string::npos ? "put {name} in the output"
-                                                                                    : "render them apart"));
+            const std::string_view missing = placeholder_between(*other_input, input);
+            throw InputError(format_text(
+                "{} and {} would both be written to {}; {}", other_input->file, input.file, name,
+                destination.has(missing) ? "render them apart" : format_text("put {} in the output", missing)));
         }
     }
 }
 
-void OutputNames::admit(const std::string& name, const Input& input) {
-    const int frames = input.settings.frame_count();
-    for (const Path& file : input.files) add_apart(file, read_, replaced_);
-    for (const Destination& destination : destinations_) {
-        if (frames > 1 && destination.is_stdout())
+std::vector<std::string> output_files(const std::vector<Destination>& destinations, const InputFile& input,
+                                      int frames) {
+    std::vector<std::string> files;
+    for (const Destination& destination : destinations) {
+        const int count = destination.is_animation(frames) ? 1 : frames;
+        if (count > 1 && destination.is_stdout())
             throw InputError(format_text("-o - writes one PNG, and there are {} frames", frames));
-        if (frames > 1 && destination.pattern.find("{frame}") == std::string::npos)
-            throw InputError(format_text("{}: there are {} frames, so the output needs {{frame}} in its name",
-                                         destination.option(), frames));
-        for (int frame = 0; frame < frames; ++frame) add_apart(destination.path(name, frame), replaced_, read_);
+        if (count > 1 && !destination.has("{frame}"))
+            throw InputError(format_text("{}: there are {} frames, so the output needs {{frame}} in its name{}",
+                                         destination.option(), frames,
+                                         destination.id.empty() ? ", or to be a .webp" : ""));
+        for (int frame = 0; frame < count && !destination.is_stdout(); ++frame)
+            files.push_back(to_utf8(destination.path(input, frame)));
     }
+    return files;
+}
+
+void FilesRead::add(const std::vector<Path>& files) {
+    for (const Path& file : files) {
+        std::error_code absent;
+        const Path real = std::filesystem::canonical(file, absent);
+        const std::scoped_lock lock(mutex_);
+        if (!absent) files_.insert(real.native());
+    }
+}
+
+bool FilesRead::check_replaced(const std::vector<std::string>& outputs) {
+    bool replaces = false;
+    for (const std::string& output : outputs) {
+        std::error_code absent;
+        const Path real = std::filesystem::canonical(utf8_path(output), absent);
+        if (absent) continue;
+        replaces = true;
+        const std::scoped_lock lock(mutex_);
+        if (files_.contains(real.native()))
+            throw InputError(output +
+                             " is read by an input, and the output would replace it; choose another name or folder");
+    }
+    return replaces;
 }
 
 } // namespace frameproof::cli

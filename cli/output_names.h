@@ -1,20 +1,26 @@
 #pragma once
 
+#include "cli/input_files.h"
 #include "renderer/core/files.h"
-#include "renderer/scene/input.h"
 
+#include <mutex>
 #include <set>
 
 namespace frameproof::cli {
 
-/// As text, since a long sequence may replace very many.
-using FileSet = std::set<Path::string_type>;
-
 /// One file of each frame: the picture, or a target or buffer.
 struct Destination {
     [[nodiscard]] bool is_stdout() const { return pattern == "-"; }
-    [[nodiscard]] std::string extension() const { return is_stdout() ? ".png" : lower_extension(utf8_path(pattern)); }
-    [[nodiscard]] Path path(const std::string& input, int frame) const;
+    /// With its dot, in lower case. That of a JPEG is ".jpg".
+    [[nodiscard]] std::string extension() const;
+    [[nodiscard]] bool has(std::string_view placeholder) const {
+        return pattern.find(placeholder) != std::string::npos;
+    }
+    /// Whether a sequence of that length goes into one file.
+    [[nodiscard]] bool is_animation(int frames) const {
+        return frames > 1 && extension() == ".webp" && !has("{frame}");
+    }
+    [[nodiscard]] Path path(const InputFile& input, int frame) const;
     /// As it was typed, for messages.
     [[nodiscard]] std::string option() const { return id.empty() ? "-o " + pattern : "--save " + id + '=' + pattern; }
 
@@ -22,18 +28,23 @@ struct Destination {
     std::string pattern;
 };
 
-/// Throws InputError for destinations that would lose an output or an input.
-class OutputNames {
-public:
-    OutputNames(std::vector<Destination> destinations, const std::vector<std::string>& inputs);
+/// Throws InputError for a name of an unknown kind, and where two outputs would be one file.
+void check_destinations(const std::vector<Destination>& destinations, const std::vector<InputFile>& inputs);
 
-    /// Checks what is known only once an input has been loaded.
-    void admit(const std::string& name, const Input& input);
+/// Every file that an input with that many frames writes. Throws InputError when a destination cannot take them.
+std::vector<std::string> output_files(const std::vector<Destination>& destinations, const InputFile& input, int frames);
+
+/// Keeps a picture from replacing a texture, as "-o {name}.png" beside chair.obj and its chair.png would. Safe on any
+/// thread.
+class FilesRead {
+public:
+    void add(const std::vector<Path>& files);
+    /// Returns whether any of the outputs exists. Throws InputError if one has been read.
+    bool check_replaced(const std::vector<std::string>& outputs);
 
 private:
-    std::vector<Destination> destinations_;
-    FileSet read_;
-    FileSet replaced_;
+    std::mutex mutex_;
+    std::set<Path::string_type> files_;
 };
 
 } // namespace frameproof::cli

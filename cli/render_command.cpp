@@ -2,23 +2,23 @@
 
 #include "cli/render_job.h"
 #include "cli/strict.h"
-#include "golden/suite/glob.h"
+#include "cli/terminal.h"
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/core/quantity.h"
+
+#include <algorithm>
 
 namespace frameproof::cli {
 namespace {
 
-/// Windows's shells leave wildcards to the program. One that matches nothing stays, and is reported as a missing file.
-std::vector<std::string> expand_wildcards(const std::vector<std::string>& inputs) {
-    std::vector<std::string> files;
-    for (const std::string& input : inputs) {
-        std::error_code ignored;
-        const size_t before = files.size();
-        if (is_glob(input) && !std::filesystem::exists(utf8_path(input), ignored))
-            for (const GlobMatch& match : find_files({}, input)) files.push_back(to_utf8(match.path));
-        if (files.size() == before) files.push_back(input);
-    }
-    return files;
-}
+struct RenderArguments {
+    std::vector<std::string> inputs;
+    RenderJob job;
+    int quality = 0;
+    std::string memory_limit;
+    bool as_json = false;
+};
 
 Destination saved_output(const std::string& text) {
     const size_t equals = text.find('=');
@@ -26,44 +26,88 @@ Destination saved_output(const std::string& text) {
     return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
+uint64_t memory_limit_from(const std::string& text) {
+    const auto bytes = parse_quantity(text, Unit::bytes);
+    if (!bytes || *bytes < 1e6 || *bytes > 1e15)
+        throw InputError(format_text("--memory-limit: expected a size such as 8GB, found '{}'", text));
+    return static_cast<uint64_t>(*bytes);
+}
+
+RenderJob job_from(const RenderArguments& given) {
+    RenderJob job = given.job;
+    const std::vector<Destination>& destinations = job.spec.destinations;
+    if (destinations.empty()) throw InputError("--output is required, unless --save is given");
+    const auto writes = [&](std::string_view extension) {
+        return std::ranges::count(destinations, extension, &Destination::extension) > 0;
+    };
+    if (std::ranges::any_of(destinations, &Destination::is_stdout) &&
+        (given.as_json || job.keep_going || job.incremental || job.sheet))
+        throw InputError("-o - cannot be used with --json, --keep-going, --incremental or --sheet");
+    if (writes(".jpg") && job.spec.options.settings().is_transparent())
+        throw InputError("a JPEG cannot hold --background transparent; write a .png or a .webp, or give a colour");
+    if (given.quality > 0 && !writes(".jpg") && !writes(".webp")) advise("--quality applies only to .jpg and .webp");
+    if (given.quality > 0) job.spec.quality = given.quality;
+    if (!given.memory_limit.empty() && !job.keep_going) throw InputError("--memory-limit needs --keep-going");
+    if (!given.memory_limit.empty()) job.memory_limit = memory_limit_from(given.memory_limit);
+    if (job.sheet && lower_extension(*job.sheet) != ".html" && lower_extension(*job.sheet) != ".htm")
+        throw InputError("--sheet: the name must end in .html");
+    job.inputs = find_inputs(given.inputs);
+    return job;
+}
+
+ExitCode render_inputs(const RenderArguments& given) {
+    const RenderResults results = run_render_job(job_from(given));
+    if (given.job.keep_going || given.job.incremental || !results.passed_over.empty()) print_message(results.to_text());
+    if (given.as_json) print_text(to_json_text(results.to_json()));
+    return results.exit_code();
+}
+
 } // namespace
 
 Command render_command() {
-    auto job = std::make_shared<RenderJob>();
+    auto given = std::make_shared<RenderArguments>();
+    RenderJob& job = given->job;
+    std::vector<Destination>& destinations = job.spec.destinations;
     Command command{
         .name = "render",
-        .summary = "Render scenes, models or pixel shaders to PNG or EXR",
+        .summary = "Render scenes, models or pixel shaders to PNG, JPEG, WebP or EXR",
         .examples =
             "Examples:\n"
             "  frameproof render chair.glb -o chair.png\n"
-            "  frameproof render models/*.glb -o 'thumbnails/{name}.png' --size 256x256 --background transparent\n"
-            "  frameproof render chair.glb --turntable 36 -o 'spin/{frame}.png'",
+            "  frameproof render chair.glb --turntable 36 -o 'spin/{frame}.png'\n"
+            "  frameproof render assets -o 'thumbs/{dir}/{name}.{ext}.webp' --size 256x256 --keep-going --sheet "
+            "thumbs/index.html",
         .arguments =
             {required(list_option(
-                 "INPUT", "", job->inputs,
-                 "A scene (.json, .xml), a model (glTF, OBJ, STL, PLY, FBX, COLLADA, 3MF) or a pixel shader (.hlsl)")),
+                 "INPUT", "", given->inputs,
+                 format_text("A model, a scene (.json, .xml) or a pixel shader (.hlsl); or {}", input_files_help))),
              {.names = "-o,--output",
               .placeholder = "FILE",
-              .help = "The picture: .png, or .exr for linear light. {name} is the input's stem, {frame} the "
-                      "frame number, and - is stdout",
+              .help = "The picture: .png, .jpg, .webp, or .exr for linear light. {name}, {ext} and {dir} are the "
+                      "input's, {frame} is the frame number, and - is stdout",
               .accept =
-                  [job](const std::string& pattern) {
-                      std::erase_if(job->destinations, [](const Destination& one) { return one.id.empty(); });
-                      job->destinations.push_back({"", pattern});
+                  [&destinations](const std::string& pattern) {
+                      std::erase_if(destinations, [](const Destination& one) { return one.id.empty(); });
+                      destinations.push_back({"", pattern});
                   }},
              {.names = "--save",
               .count = Argument::Count::many,
               .placeholder = "ID=FILE",
               .help = "Also write a target or buffer of the scene, as .bin, .npy, .exr or .png. May be repeated",
-              .accept = [job](const std::string& text) { job->destinations.push_back(saved_output(text)); }},
-             strict_flag(job->strict)},
-        .run = [job] {
-            if (job->destinations.empty()) throw InputError("--output is required, unless --save is given");
-            job->inputs = expand_wildcards(job->inputs);
-            run_render_job(*job);
-            return ExitCode::ok;
-        }};
-    add_render_options(command, job->options);
+              .accept = [&destinations](const std::string& text) { destinations.push_back(saved_output(text)); }},
+             count_option("--quality", "N", given->quality, 1, 100,
+                          "Of a .jpg or a .webp, from 1 to 100 (default 90); 100 is a lossless WebP"),
+             strict_flag(job.spec.strict),
+             flag("--keep-going", job.keep_going, "Write every input that works, and exit with the highest code"),
+             flag("--incremental", job.incremental, "Skip the inputs that have not changed since the same command ran"),
+             path_option("--sheet", "FILE", job.sheet, "Write an HTML contact sheet, with the failures first"),
+             count_option("-j,--jobs", "N", job.jobs, 1, 256,
+                          "Inputs in flight at once (default: by the cores, up to 8)"),
+             text_option("--memory-limit", "SIZE", given->memory_limit,
+                         "With --keep-going, the most that one input may take (default 4GiB)"),
+             flag("--json", given->as_json, "Print an account of each input as one JSON document")},
+        .run = [given] { return render_inputs(*given); }};
+    add_render_options(command, job.spec.options);
     return command;
 }
 

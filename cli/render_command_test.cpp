@@ -143,7 +143,7 @@ TEST_F(RenderCommand, BadUsageExitsTwoAndWritesNothing) {
              {{model("tall.gltf"), model("mirrored.gltf"), "-o", png}, "{name}"},
              {{model("tall.gltf"), "--frames", "2", "-o", png}, "{frame}"},
              {{model("tall.gltf"), "--frames", "2", "-o", "-"}, "one PNG"},
-             {{model("tall.gltf"), "-o", out.argument("a.jpg")}, ".png"},
+             {{model("tall.gltf"), "-o", out.argument("a.gif")}, ".png"},
              {{model("tall.gltf"), "--sise", "1x1", "-o", png}, "did you mean '--size'"},
              {{model("half_grey.gltf"), "--orbit", "180,90,5", "-o", png}, "blank"},
              {{model("absent.gltf"), "-o", png}, "absent.gltf"}}) {

@@ -1,133 +1,272 @@
 #include "cli/render_job.h"
 
+#include "cli/render_records.h"
+#include "cli/render_worker.h"
 #include "cli/strict.h"
 #include "cli/terminal.h"
+#include "renderer/core/failure.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
-#include "renderer/core/log.h"
 #include "renderer/core/output.h"
 #include "renderer/core/values.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/core/workers.h"
-#include "renderer/image/number_array.h"
-#include "renderer/image/png.h"
-#include "renderer/load/load.h"
-#include "renderer/non_finite.h"
-#include "renderer/renderer.h"
+#include "renderer/image/webp_encode.h"
+#include "renderer/platform/worker_pool.h"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
+#include <deque>
 
 namespace frameproof::cli {
 namespace {
 
-/// As many as there are cores, unless their pictures would take too much memory.
-size_t encoder_count(const Settings& settings) {
-    constexpr size_t bytes_in_flight = size_t{512} << 20;
-    return std::clamp<size_t>(bytes_in_flight / (settings.size.area() * settings.bit_depth / 2), 1, core_count());
-}
-
-bool writes_picture(const RenderJob& job) {
-    return std::ranges::count(job.destinations, "", &Destination::id) > 0;
-}
-
-Input load_for(const RenderJob& job, size_t index) {
-    Input input = load_input(utf8_path(job.inputs[index]), job.options);
-    for (const Destination& destination : job.destinations) {
-        if (!destination.id.empty()) input.settings.outputs.push_back(destination.id);
-        if (destination.id.empty() && destination.extension() == ".exr") input.settings.bit_depth = 32;
-        if (destination.id.empty() && destination.extension() == ".png" && input.settings.bit_depth == 32)
-            throw InputError(format_text("{}: a PNG has 8 or 16 bits; for 32, write an .exr", destination.option()));
-    }
-    // With no picture to write, none is refused for being blank.
-    if (!writes_picture(job)) input.settings.allow_blank = true;
-    return input;
-}
-
-std::string encode(Frame& frame, const Destination& destination, int bit_depth) {
-    if (destination.id.empty() && bit_depth == 8) return encode_png(frame.pixels());
-    FrameOutput output = destination.id.empty() ? frame.picture() : frame.output(destination.id);
-    if (destination.extension() == ".bin") return std::visit([](auto& held) { return std::move(held.bytes); }, output);
-    return blame(destination.option(),
-                 [&] { return encode_numbers(to_numbers(std::move(output)), destination.extension(), bit_depth); });
-}
-
-/// Takes frames as they are submitted, and turns them into files.
-class FrameWriter {
+/// Keeps large inputs from being loaded all at once. The size of a file stands for the memory that it will take.
+class InputThrottle {
 public:
-    FrameWriter(const RenderJob& job, const Settings& first) : job_(job), encoders_(encoder_count(first)) {}
-
-    void write_all(Renderer& renderer, const Input& loaded, size_t input) {
-        Shot shot = renderer.prepare(loaded);
-        NonFiniteCheck check(renderer, loaded, shot.passes(), writes_picture(job_));
-        bool has_warned = false;
-        const int frames = loaded.settings.frame_count();
-        const int bit_depth = loaded.settings.bit_depth;
-        // Some views of a turntable may well be empty; only an input that never shows is refused.
-        auto blank_frames = std::make_shared<std::atomic<int>>();
-        for (int index = 0; index < frames; ++index) {
-            throw_if_interrupted();
-            status_.show(format_text("{} ({} of {}): frame {} of {}", job_.inputs[input], input + 1, job_.inputs.size(),
-                                     index + 1, frames));
-            auto frame = std::make_shared<Frame>(shot.submit({.index = index}));
-            // The check draws a frame twice, so a sequence is only sampled, unless it is to be strict.
-            if (!has_warned && (job_.strict || index == 0 || index == frames - 1))
-                if (const auto found = check.find(index)) {
-                    warn(found->message);
-                    has_warned = true;
-                }
-            fail_on_warnings(job_.strict);
-            encoders_.push([=, this, frame = std::move(frame)] {
-                if (frame->is_blank() && ++*blank_frames == frames) shot.refuse_blank();
-                for (const Destination& destination : job_.destinations) {
-                    const std::string bytes = encode(*frame, destination, bit_depth);
-                    if (destination.is_stdout())
-                        write_stdout(bytes);
-                    else
-                        files_.add(destination.path(job_.inputs[input], index), bytes);
-                }
-            });
+    class Slot {
+    public:
+        Slot(InputThrottle& throttle, const std::string& file) : throttle_(throttle) {
+            constexpr uint64_t bytes_in_flight = 128 << 20;
+            std::error_code absent;
+            if (const uint64_t bytes = file_size(utf8_path(file), absent); !absent) bytes_ = bytes;
+            std::unique_lock lock(throttle.mutex_);
+            throttle.freed_.wait(lock,
+                                 [&] { return throttle.count_ < 2 || throttle.bytes_ + bytes_ <= bytes_in_flight; });
+            ++throttle.count_;
+            throttle.bytes_ += bytes_;
         }
+        Slot(const Slot&) = delete;
+        Slot& operator=(const Slot&) = delete;
+        ~Slot() {
+            const std::scoped_lock lock(throttle_.mutex_);
+            --throttle_.count_;
+            throttle_.bytes_ -= bytes_;
+            throttle_.freed_.notify_all();
+        }
+
+    private:
+        InputThrottle& throttle_;
+        uint64_t bytes_ = 0;
+    };
+
+private:
+    std::mutex mutex_;
+    std::condition_variable freed_;
+    size_t count_ = 0;
+    uint64_t bytes_ = 0;
+};
+
+class BatchRenderer {
+public:
+    explicit BatchRenderer(RenderJob job) : job_(std::move(job)), staged_(job_.inputs.files.size()) {
+        constexpr size_t most_jobs = 8;
+        const size_t usual = std::min({core_count() + 1, most_jobs, pictures_that_fit(job_.spec.options.settings())});
+        jobs_ = std::min(job_.jobs > 0 ? static_cast<size_t>(job_.jobs) : usual, staged_.size());
+        job_.spec.encoders = (core_count() + jobs_ - 1) / jobs_;
+        if (job_.incremental) records_.emplace(job_.spec);
+        for (const InputFile& input : job_.inputs.files) results_.inputs.push_back({input});
+        results_.passed_over = job_.inputs.passed_over;
     }
 
-    void finish() {
-        encoders_.finish();
-        fail_on_warnings(job_.strict);
-        files_.commit();
+    RenderResults all_or_nothing() {
+        const auto files = std::make_shared<OutputBatch>();
+        // One device prepares one input at a time. Another pays for its making only in a long batch.
+        constexpr size_t inputs_for_device = 16;
+        std::deque<SharedRenderers> devices;
+        std::vector<int> users(std::clamp<size_t>(staged_.size() / inputs_for_device, 1, (jobs_ + 1) / 2));
+        while (devices.size() < users.size()) devices.emplace_back(job_.spec.options.settings().device);
+        JobQueue queue(jobs_);
+        for (size_t index = 0; index < staged_.size() && index < first_failure_; ++index)
+            queue.push([&, index] {
+                std::unique_lock lock(mutex_);
+                const auto fewest = std::ranges::min_element(users);
+                ++*fewest;
+                lock.unlock();
+                attempt(index, files,
+                        [&] { return InputRenderer(job_.spec, devices[fewest - users.begin()], file_of(index)); });
+                lock.lock();
+                --*fewest;
+                if (!results_.inputs[index].is_ok()) first_failure_ = std::min<size_t>(first_failure_, index);
+            });
+        queue.finish();
+        if (first_failure_ < staged_.size())
+            throw Error(results_.inputs[first_failure_].exit_code, results_.inputs[first_failure_].error);
+        for (const InputResult& result : results_.inputs) read_.check_replaced(result.outputs);
+        fail_on_warnings(job_.spec.strict);
+        if (job_.sheet) files->add(*job_.sheet, to_contact_sheet(results_, *job_.sheet));
+        files->commit();
+        for (size_t index = 0; index < staged_.size(); ++index) record(index);
+        return std::move(results_);
+    }
+
+    RenderResults keep_going() {
+        platform::for_each_in_workers(
+            staged_.size(), jobs_, [&](platform::Worker& worker, size_t index) { return attempt_in(worker, index); },
+            [&](size_t index) { print_error(index); });
+        for (size_t index = 0; index < staged_.size(); ++index) {
+            if (!results_.inputs[index].is_ok() || !staged_[index].files) continue;
+            guarded(index, [&] {
+                read_.check_replaced(results_.inputs[index].outputs);
+                commit(index);
+            });
+            print_error(index);
+        }
+        if (job_.sheet) write_file(*job_.sheet, to_contact_sheet(results_, *job_.sheet));
+        return std::move(results_);
     }
 
 private:
-    const RenderJob& job_;
+    /// An input's files, from when they are written until they are renamed into place.
+    struct Staged {
+        std::shared_ptr<OutputBatch> files;
+        std::vector<Path> sources; // empty unless they are to be recorded
+    };
+
+    [[nodiscard]] const std::string& file_of(size_t index) const { return job_.inputs.files[index].file; }
+
+    /// Gives the input the warnings and the failure of `action`. Returns false if that leaves the device in doubt.
+    template <class Action>
+    bool guarded(size_t index, const Action& action) {
+        InputResult& result = results_.inputs[index];
+        WarningLog log;
+        bool is_sound = true;
+        try {
+            const WarningLog::Scope scope(&log);
+            action();
+        } catch (const std::exception& exception) {
+            const Error error = to_error(exception);
+            result.exit_code = error.code();
+            result.error = error.what();
+            result.outputs.clear();
+            is_sound =
+                error.code() != ExitCode::device_failure && !dynamic_cast<const platform::WorkerFailure*>(&exception);
+        }
+        result.warnings.insert(result.warnings.end(), log.messages.begin(), log.messages.end());
+        return is_sound;
+    }
+
+    /// `load` returns an InputRenderer, or its like.
+    template <class Load>
+    bool attempt(size_t index, std::shared_ptr<OutputBatch> files, const Load& load) {
+        throw_if_interrupted();
+        InputResult& result = results_.inputs[index];
+        result = {result.input};
+        if (auto current = records_ ? records_->find_current(result.input) : std::nullopt) {
+            read_.add(current->sources);
+            result.outputs = std::move(current->outputs);
+            return result.skipped = true;
+        }
+        read_.add({utf8_path(file_of(index))});
+        staged_[index].files = std::move(files);
+        return guarded(index, [&] {
+            const InputThrottle::Slot slot(throttle_, file_of(index));
+            auto renderer = load();
+            stage_files(index, renderer);
+        });
+    }
+
+    template <class Frames>
+    void stage_files(size_t index, Frames& renderer) {
+        InputResult& result = results_.inputs[index];
+        const std::vector<Destination>& destinations = job_.spec.destinations;
+        const InputSummary& summary = renderer.summary();
+        read_.add(summary.files);
+        result.outputs = output_files(destinations, result.input, summary.frames);
+        read_.check_replaced(result.outputs);
+        if (records_ && !summary.has_user_shaders) staged_[index].sources = summary.files;
+
+        OutputBatch& files = *staged_[index].files;
+        const auto animated = std::ranges::find_if(
+            destinations, [&](const Destination& one) { return one.is_animation(summary.frames); });
+        std::vector<std::string> animation(animated == destinations.end() ? 0 : summary.frames);
+        renderer.draw(0, summary.frames, [&](size_t which, int frame, std::string bytes) {
+            if (first_failure_ < index) throw InputError("an earlier input has failed");
+            fail_on_warnings(job_.spec.strict && !job_.keep_going);
+            status_.show(format_text("{} ({} of {}): frame {} of {}", file_of(index), index + 1, staged_.size(),
+                                     frame + 1, summary.frames));
+            const Destination& destination = destinations[which];
+            if (destination.is_stdout())
+                write_stdout(bytes);
+            else if (destination.is_animation(summary.frames))
+                animation[frame] = std::move(bytes);
+            else
+                files.add(destination.path(result.input, frame), bytes);
+        });
+        if (!animation.empty())
+            files.add(animated->path(result.input, 0), blame(animated->option(), [&] {
+                          return join_webp_frames(animation, summary.size, summary.fps);
+                      }));
+    }
+
+    bool attempt_in(platform::Worker& worker, size_t index) {
+        InputResult& result = results_.inputs[index];
+        if (staged_[index].files) keep_until_the_end(std::move(staged_[index].files));
+        const bool is_sound = attempt(index, std::make_shared<OutputBatch>(), [&] {
+            return IsolatedInputRenderer(job_.spec, worker, file_of(index), job_.memory_limit);
+        });
+        // With no device at all, every input would start a process only to say so.
+        if (result.exit_code == ExitCode::device_failure && !has_drawn_) {
+            worker.stop();
+            IsolatedInputRenderer::check_device(job_.spec, worker);
+        }
+        if (!result.is_ok() || result.skipped) return is_sound;
+        has_drawn_ = true;
+        return guarded(index, [&] {
+            if (job_.spec.strict && !result.warnings.empty())
+                throw Error(ExitCode::check_failed, "--strict: " + result.warnings.front());
+            // A file that exists may be the texture of a later input, so it is replaced only at the end.
+            if (!read_.check_replaced(result.outputs)) commit(index);
+        });
+    }
+
+    /// A batch that is dropped removes the folders that it made, which another input may be about to write to.
+    void keep_until_the_end(std::shared_ptr<OutputBatch> files) {
+        const std::scoped_lock lock(mutex_);
+        abandoned_.push_back(std::move(files));
+    }
+
+    void commit(size_t index) {
+        staged_[index].files->commit();
+        record(index);
+        staged_[index] = {};
+    }
+
+    /// What a warning left out, such as a missing texture, is not among the sources.
+    void record(size_t index) {
+        const InputResult& result = results_.inputs[index];
+        if (records_ && !staged_[index].sources.empty() && result.warnings.empty())
+            records_->store(result.input, {staged_[index].sources, result.outputs}, started_);
+    }
+
+    void print_error(size_t index) {
+        InputResult& result = results_.inputs[index];
+        if (result.is_ok()) return;
+        if (!result.error.starts_with(file_of(index) + ':')) result.error.insert(0, file_of(index) + ": ");
+        print_message("frameproof: " + result.error);
+    }
+
+    RenderJob job_;
+    size_t jobs_ = 1;
+    std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
+    std::optional<RenderRecords> records_;
+    RenderResults results_;
+    std::vector<Staged> staged_;
+    std::vector<std::shared_ptr<OutputBatch>> abandoned_;
+    FilesRead read_;
+    InputThrottle throttle_;
     StatusLine status_;
-    OutputBatch files_;
-    JobQueue encoders_;
+    std::mutex mutex_;
+    std::atomic<size_t> first_failure_ = SIZE_MAX; // stays so under --keep-going
+    std::atomic<bool> has_drawn_ = false;
 };
 
 } // namespace
 
-void run_render_job(const RenderJob& job) {
-    OutputNames names(job.destinations, job.inputs);
-    const auto start_loading = [&](size_t index) {
-        return std::async(std::launch::async, [&job, index] { return load_for(job, index); });
-    };
-    // Bad input is reported first, so a failure to make the device waits in its future.
-    const Settings given = job.options.settings();
-    auto opening = std::async(std::launch::async, [&] { return Renderer(given.device); });
-    Input input = load_for(job, 0);
-    Renderer renderer = opening.get();
-    DeviceSettings device = given.device;
-
-    FrameWriter writer(job, input.settings);
-    for (size_t index = 0; index < job.inputs.size(); ++index) {
-        names.admit(job.inputs[index], input);
-        // A scene file may name a device of its own.
-        if (input.settings.device.adapter != device.adapter || input.settings.device.debug != device.debug)
-            renderer = Renderer(device = input.settings.device);
-        std::future<Input> next = index + 1 < job.inputs.size() ? start_loading(index + 1) : std::future<Input>();
-        writer.write_all(renderer, input, index);
-        if (next.valid()) input = next.get();
-    }
-    writer.finish();
+RenderResults run_render_job(RenderJob job) {
+    check_destinations(job.spec.destinations, job.inputs.files);
+    const bool keep_going = job.keep_going;
+    BatchRenderer batch(std::move(job));
+    return keep_going ? batch.keep_going() : batch.all_or_nothing();
 }
 
 } // namespace frameproof::cli

@@ -1,0 +1,73 @@
+#include "renderer/core/document.h"
+#include "renderer/core/format.h"
+#include "renderer/image/png.h"
+#include "renderer/testing/rendering.h"
+
+namespace frameproof {
+namespace {
+
+class CompareModels : public testing::Test {
+protected:
+    /// A pyramid on a triangle, whose base shows only from below.
+    void write_pyramid(std::string_view name, double size, bool has_base = true) const {
+        folder.write(name, format_text("v 0 0 0\nv {0} 0 0\nv 0 0 {0}\nv 0 {0} 0\nf 1 4 2\nf 2 4 3\nf 3 4 1\n{1}", size,
+                                       has_base ? "f 1 2 3\n" : ""));
+    }
+    [[nodiscard]] platform::ProcessResult run(std::vector<std::string> words) const {
+        words.insert(words.end(), {"--adapter", test_device_settings().adapter, "--size", "64x48"});
+        return platform::run_process(
+            {.program = utf8_path(FRAMEPROOF_PROGRAM), .arguments = words, .folder = folder.path()});
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(CompareModels, AModelMatchesItselfFromTheViewThatRenderTakes) {
+    write_pyramid("a.obj", 1);
+    const auto same = run({"compare", "a.obj", "a.obj", "--views", "3", "--results", "r", "--tolerance", "exact"});
+    ASSERT_EQ(same.exit_code, 0) << same.errors;
+    EXPECT_TRUE(same.output.ends_with("3 of 3 views match\n"));
+    ASSERT_EQ(run({"render", "a.obj", "-o", "a.png"}).exit_code, 0);
+    EXPECT_EQ(read_png(folder / "r/images/view-1.golden.png"), read_png(folder / "a.png"));
+    EXPECT_TRUE(contains(run({"compare", "a.obj", "a.png"}).errors, "render it first"));
+}
+
+TEST_F(CompareModels, AScaledModelIsNotFramedAgain) {
+    write_pyramid("a.obj", 1);
+    write_pyramid("b.obj", 100);
+    const auto scaled = run({"compare", "a.obj", "b.obj", "--views", "2", "--results", "r", "--diff", "d.png"});
+    EXPECT_EQ(scaled.exit_code, 1);
+    EXPECT_TRUE(contains(scaled.output, "extent: 1 -> 100 (+9900.0%)"));
+    EXPECT_TRUE(contains(read_file(folder / "r/report.html"), "(0, 0, 0) to (100, 100, 100)"));
+    EXPECT_EQ(read_png(folder / "d.png").size, (Size{64, 48}));
+}
+
+TEST_F(CompareModels, SeesTheUnderside) {
+    write_pyramid("a.obj", 1);
+    write_pyramid("b.obj", 1, false);
+    const auto opened = run({"compare", "a.obj", "b.obj", "--views", "2", "--json"});
+    EXPECT_EQ(opened.exit_code, 1);
+    const Document document{"stdout", parse_json(opened.output, "stdout")};
+    const std::vector<Field> views = document.root().at("views").items();
+    EXPECT_TRUE(views.at(0).at("passed").boolean());
+    EXPECT_FALSE(views.at(1).at("passed").boolean());
+    const Field change = document.root().at("changes").items().at(0);
+    EXPECT_EQ(change.at("name").text(), "triangles");
+    EXPECT_EQ(change.at("reference").number(), 4);
+    EXPECT_EQ(change.at("test").number(), 3);
+}
+
+TEST_F(CompareModels, OnlyTheReferencesCameraCounts) {
+    for (const int distance : {4, 9})
+        folder.write(format_text("{}.json", distance), format_text(R"({{"version": 1, "scene": [{{"type": "box"}},
+                                     {{"type": "camera", "position": [1, 2, {}], "target": [0, 0, 0]}}]}})",
+                                                                   distance));
+    const auto moved = run({"compare", "4.json", "9.json", "--views", "3", "--results", "r"});
+    ASSERT_EQ(moved.exit_code, 0) << moved.errors;
+    ASSERT_EQ(run({"render", "4.json", "-o", "4.png"}).exit_code, 0);
+    EXPECT_EQ(read_png(folder / "r/images/view-1.candidate.png"), read_png(folder / "4.png"));
+    EXPECT_NE(read_png(folder / "r/images/view-2.candidate.png"), read_png(folder / "4.png"));
+}
+
+} // namespace
+} // namespace frameproof
