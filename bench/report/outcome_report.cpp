@@ -11,12 +11,21 @@
 namespace frameproof::bench {
 namespace {
 
-std::string deciding_metric_of(const Outcome& outcome, const Benchmark& benchmark) {
+/// Null when the benchmark was not compared.
+const BenchmarkChange* change_of(const Outcome& outcome, const Benchmark& benchmark) {
     if (outcome.comparison)
         for (const BenchmarkChange& change : outcome.comparison->changes)
-            if (change.name == benchmark.name && change.deciding_metric().time.candidate)
-                return change.deciding_metric().time.name;
-    return "frame";
+            if (change.name == benchmark.name) return &change;
+    return nullptr;
+}
+
+/// Beside a baseline they are those of the table, so that the two agree.
+std::vector<ValueChange> pass_times(const Benchmark& benchmark, const BenchmarkChange* change) {
+    if (change) return change->passes;
+    std::vector<ValueChange> passes;
+    for (const std::string& pass : benchmark.pass_names())
+        passes.push_back({pass, std::nullopt, benchmark.pass_ms(pass)});
+    return passes;
 }
 
 std::string benchmark_section(const Outcome& outcome, const Benchmark& benchmark) {
@@ -25,10 +34,12 @@ std::string benchmark_section(const Outcome& outcome, const Benchmark& benchmark
         if (const Benchmark* other = counterpart(*outcome.baseline, outcome.candidate, benchmark))
             sides.push_back({"baseline", other});
     sides.push_back({"candidate", &benchmark});
-    const std::string metric = deciding_metric_of(outcome, benchmark);
+    const BenchmarkChange* change = change_of(outcome, benchmark);
+    const std::string metric =
+        change && change->deciding_metric().time.candidate ? change->deciding_metric().time.name : "frame";
     const std::string of_a_frame = metric == "gpu" || metric == "cpu" ? metric : "frame";
-    const std::string plots = run_plot(sides, metric) + pass_plot(sides) + frame_plot(sides, of_a_frame) +
-                              distribution_plot(sides, of_a_frame);
+    const std::string plots = run_plot(sides, metric) + pass_plot(pass_times(benchmark, change)) +
+                              frame_plot(sides, of_a_frame) + distribution_plot(sides, of_a_frame);
     if (plots.empty()) return "";
 
     std::vector<std::string> facts;

@@ -91,25 +91,20 @@ std::string run_plot(std::span<const Series> sides, const std::string& metric) {
     return canvas.svg("Each run: " + metric_text(metric));
 }
 
-std::string pass_plot(std::span<const Series> sides) {
+std::string pass_plot(std::span<const ValueChange> passes) {
     constexpr double longest_bar = 390;
     constexpr double row_height = 16;
-    std::vector<std::string> passes;
     double longest = 0;
-    for (const Series& series : sides)
-        for (const std::string& pass : series.benchmark->pass_names()) {
-            if (std::ranges::find(passes, pass) == passes.end()) passes.push_back(pass);
-            longest = std::max(longest, series.benchmark->pass_ms(pass).value_or(0));
-        }
+    for (const ValueChange& pass : passes)
+        longest = std::max({longest, pass.baseline.value_or(0), pass.candidate.value_or(0)});
     if (longest == 0) return "";
 
     std::string marks;
     double top = 0;
-    for (const std::string& pass : passes) {
-        marks += format_text(R"(<text class="name" x="0" y="{}">{}</text>)", top + 14, escape_markup(pass));
+    for (const ValueChange& pass : passes) {
+        marks += format_text(R"(<text class="name" x="0" y="{}">{}</text>)", top + 14, escape_markup(pass.name));
         top += row_height + 4;
-        for (const auto& [side, benchmark] : sides) {
-            const auto time = benchmark->pass_ms(pass);
+        for (const auto& [side, time] : {std::pair{"baseline", pass.baseline}, {"candidate", pass.candidate}}) {
             if (!time) continue;
             marks += format_text(R"(<rect class="{0}" x="0" y="{1}" width="{2:.1f}" height="13"/>)"
                                  R"(<text x="{2:.1f}" y="{1}" dx="6" dy="11">{3}</text>)",

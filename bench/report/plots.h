@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/judge/result.h"
+#include "bench/judge/change.h"
 
 #include <span>
 
@@ -21,6 +21,6 @@ std::string distribution_plot(std::span<const Series> sides, const std::string& 
 /// A dot for each run, which is what a verdict rests on. The metric may also be a percentile.
 std::string run_plot(std::span<const Series> sides, const std::string& metric);
 /// A bar for the GPU time of each pass.
-std::string pass_plot(std::span<const Series> sides);
+std::string pass_plot(std::span<const ValueChange> passes);
 
 } // namespace frameproof::bench

@@ -163,7 +163,8 @@ private:
         Comparison comparison = compare_operands(golden.values, values_, compare_options_);
         if (!comparison.passed() && with_heat_map) {
             CompareOptions options = compare_options_;
-            options.heat_map = options.ssim = options.flip = true;
+            options.heat_map = true;
+            options.ssim = options.flip = is_unorm(values_.type()); // of floats they would see only 0 to 1
             comparison = compare_operands(golden.values, values_, options);
         }
         if (comparison.metrics) result_.metrics = to_json(*comparison.metrics);
@@ -173,7 +174,8 @@ private:
         if (result_.values.empty()) result_.values = std::move(comparison.wrong_values);
         heat_map_ = std::move(comparison.heat_map);
         std::vector<std::string>& reasons = result_.reasons;
-        reasons.insert(reasons.end(), comparison.reasons.begin(), comparison.reasons.end());
+        for (const std::string& reason : comparison.reasons) // an expectation may have found the same
+            if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
         if (auto change = device_change(golden.adapter, result_.adapter)) reasons.push_back(std::move(*change));
         if (golden.adapter && result_.adapter)
             for (std::string& change : result_.adapter->version_changes(*golden.adapter))

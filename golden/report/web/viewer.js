@@ -278,14 +278,17 @@ class Viewer {
     const first = this.toPicture(0, 0);
     const last = this.toPicture(this.canvas.clientWidth, this.canvas.clientHeight);
     Object.assign(this.context, { font: "11px ui-monospace, Consolas, monospace", textAlign: "center" });
-    Object.assign(this.context, { fillStyle: "#fff", strokeStyle: "#000", lineWidth: 2.5, lineJoin: "round" });
     for (let y = Math.floor(first.y); y < last.y; y++) {
       for (let x = Math.floor(first.x); x < last.x; x++) {
         const middle = this.toScreen(x + 0.5, y + 0.5);
-        picture.at(x, y).slice(0, 4).forEach((value, i) => {
-          this.context.strokeText(valueText(value), middle.x, middle.y - 14 + 12 * i, this.zoom - 6);
-          this.context.fillText(valueText(value), middle.x, middle.y - 14 + 12 * i, this.zoom - 6);
-        });
+        const texts = picture.at(x, y).slice(0, 4).map(valueText);
+        if (texts.length === 0) continue;
+        const width = Math.min(7 * Math.max(...texts.map((text) => text.length)), this.zoom - 8);
+        const top = middle.y - 6 * texts.length;
+        this.context.fillStyle = "#000a";
+        this.context.fillRect(middle.x - width / 2 - 2, top - 1, width + 4, 12 * texts.length + 2);
+        this.context.fillStyle = "#fff";
+        texts.forEach((text, i) => this.context.fillText(text, middle.x, top + 10 + 12 * i, width));
       }
     }
   }
@@ -320,7 +323,8 @@ class Viewer {
     this.split.style.visibility = this.mode() === "slider" ? "" : "hidden";
     element("#find", HTMLButtonElement).disabled = !this.where;
     element("#next", HTMLButtonElement).disabled = this.differences.length === 0;
-    setText("#place", this.differences.length > 0 ? `${this.difference + 1} of ${this.differences.length}` : "");
+    setText("#place", this.difference >= 0 ? `${this.difference + 1} of ${this.differences.length}` : `${this.differences.length} in all`);
+    element("#place", HTMLElement).hidden = this.differences.length === 0;
     setText("#zoom", `${Math.round(100 * this.zoom)}%`);
     setText("#stops", `${this.exposure.valueAsNumber > 0 ? "+" : ""}${this.exposure.valueAsNumber}`);
 
