@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -32,6 +33,12 @@ class Job:
 class Cost:
     seconds: float
     mebibytes: float
+
+
+@dataclass(frozen=True)
+class Phase:
+    start: float
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,12 @@ class Bench:
         """What one of our commands prints with --json."""
         return json.loads(self._run(self.ours(*words, "--json"))[1])
 
+    def phases(self, job: Job) -> dict[str, Phase]:
+        """What one of our commands prints with --timings."""
+        table = self._run(Job([*job.words, "--timings"], job.exit_code))[2].decode()
+        return {name: Phase(float(start) / 1000, float(busy) / 1000)
+                for name, start, busy in re.findall(r"^(.+?) +([\d.]+) +([\d.]+) +\d+$", table, re.MULTILINE)}
+
     def in_turns(self, *jobs: Job, repeats: int = 0) -> list[Cost]:
         """The median cost of each job. A first round warms the caches, and the order is reversed in every other."""
         for job in jobs:
@@ -95,7 +108,7 @@ class Bench:
         self.run(self.ours("test", suite, "--update"))
         return suite
 
-    def _run(self, job: Job) -> tuple[Cost, bytes]:
+    def _run(self, job: Job) -> tuple[Cost, bytes, bytes]:
         cache = self.folder / ("empty-cache" if job.cold else "cache")
         if job.cold:
             shutil.rmtree(cache, ignore_errors=True)
@@ -113,4 +126,4 @@ class Bench:
             if process.returncode != job.exit_code:
                 raise JobFailed(f"{' '.join(map(str, job.words))} ended with code {process.returncode}, not "
                                 f"{job.exit_code}:\n{(output.read() + errors.read()).decode(errors='replace')}")
-            return Cost(seconds, usage.ru_maxrss / 1024), output.read()
+            return Cost(seconds, usage.ru_maxrss / 1024), output.read(), errors.read()

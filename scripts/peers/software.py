@@ -72,7 +72,7 @@ def compare(bench: Bench) -> Iterator[Row]:
             ours, peer = bench.in_turns(bench.ours("compare", *pair, exit_code=1 if fails else 0),
                                         odiff(*pair, exit_code=ODIFF_FOUND_DIFFERENCES if fails else 0),
                                         repeats=3 * bench.repeats)
-            yield time_row(f"compare, {label}, {kind}; odiff", ours, peer, 1)
+            yield time_row(f"compare, {label}, {kind}; odiff", ours, peer, 0.5)
 
 
 def flip(bench: Bench) -> Iterator[Row]:
