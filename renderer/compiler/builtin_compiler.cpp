@@ -1,5 +1,6 @@
 #include "renderer/compiler/declarations.h"
 #include "renderer/compiler/preprocessor.h"
+#include "renderer/compiler/resource_arrays.h"
 #include "renderer/compiler/rewrites.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
@@ -143,7 +144,7 @@ bool needs_model_5_1(const HlslTokens& tokens) {
 CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
     PreprocessedSource source = preprocess(asked, files);
     CompileRequest request = asked;
-    // vkd3d has arrays of resources only in 5.0, which differs from 5.1 in nothing else that it has.
+    // vkd3d's 5.1 adds only spaces, and takes away arrays of resources.
     if (builtin_is_vkd3d()) request.model = 0x50;
     if (needs_model_5_1(source.tokens)) request.model = 0x51;
 
@@ -158,23 +159,33 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
         rewrite_for_vkd3d(source.tokens);
     }
 
-    const CompiledText compiled(source);
-    platform::HlslRequest lowered{.source = compiled.text,
-                                  .name = std::string(compiled_name),
-                                  .entry = request.entry,
-                                  .profile = request.profile(),
-                                  .flags = builtin_flags(request)};
-    platform::HlslResult output = platform::compile_hlsl(lowered);
-    if (output.bytecode.empty() && builtin_is_vkd3d() && output.messages.find(": E5003") != std::string::npos) {
+    platform::HlslRequest lowered{
+        .name = std::string(compiled_name), .entry = request.entry, .flags = builtin_flags(request)};
+    std::optional<CompiledText> compiled;
+    platform::HlslResult output;
+    const auto attempt = [&] {
+        lowered.source = compiled.emplace(source).text;
+        lowered.profile = request.profile();
+        output = platform::compile_hlsl(lowered);
+    };
+    const auto vkd3d_failed_with = [&](std::string_view text) {
+        return builtin_is_vkd3d() && output.bytecode.empty() && output.messages.find(text) != std::string::npos;
+    };
+    attempt();
+    if ((vkd3d_failed_with(": E5022") || vkd3d_failed_with("resource array")) && split_resource_arrays(source.tokens)) {
+        request.model = 0x51;
+        attempt();
+    }
+    if (vkd3d_failed_with(": E5003")) {
         result.warnings.push_back(
-            compiled.with_places(output.messages) +
+            compiled->with_places(output.messages) +
             "\nThe shader writes to a global that is not static, which Microsoft's compilers refuse");
         lowered.writable_globals = true;
-        output = platform::compile_hlsl(lowered);
+        attempt();
     }
-    result.messages = trim(source.messages + compiled.with_places(output.messages));
+    result.messages = trim(source.messages + compiled->with_places(output.messages));
     if (output.bytecode.empty())
-        request.refuse(result.messages + '\n' + (builtin_is_vkd3d() ? advice_after(compiled, output.messages) : ""));
+        request.refuse(result.messages + '\n' + (builtin_is_vkd3d() ? advice_after(*compiled, output.messages) : ""));
     if (std::ranges::count(request.options, "-WX") > 0 && !result.messages.empty()) request.refuse(result.messages);
     result.bytecode = std::move(output.bytecode);
     return result;

@@ -177,6 +177,48 @@ TEST_F(Vkd3dCompiler, WritableBuffersCanBeLoadedFrom) {
     EXPECT_EQ(render_file(scene, {{"size", "1x1"}}).at(0, 0), (Rgba8{30, 40, 41, 255}));
 }
 
+TEST_F(Vkd3dCompiler, ArraysOfTexturesTakeAnyIndex) {
+    folder.write("pick.hlsl", R"(
+        Texture2D<float> maps[4] : register(t2, space1);
+        Texture2D loose[2];
+        SamplerState samplers[2];
+        float4 main(float4 p : SV_Position) : SV_Target {
+            uint i = p.x;
+            return float4(maps[i].Sample(samplers[1], p.xy), maps[2][uint2(0, 0)], maps[maps[i].Load(0) > 0.3][p.yy],
+                          loose[1 - i].SampleLevel(samplers[0], p.xy, 0).a);
+        })");
+    const Path scene = folder.write("scene.json", R"({"version": 1, "components": {
+        "a": {"type": "target", "clear": 0.2}, "b": {"type": "target", "clear": 0.4}, "c": {"type": "target", "clear": 1}},
+        "scene": [{"type": "fullscreen_pass", "shader": "pick.hlsl", "resources": {"t2,space1": ["a", "b", "c"], "loose": ["c", "b"]}}]})");
+    const Image image = render_file(scene, {{"size", "2x1"}});
+    EXPECT_EQ(image.at(0, 0), (Rgba8{51, 255, 51, 102}));
+    EXPECT_EQ(image.at(1, 0), (Rgba8{102, 255, 102, 255}));
+}
+
+TEST_F(Vkd3dCompiler, CastsOfOneValueToSeveralTypesStayApart) {
+    EXPECT_EQ(color_of("float3 f(uint2 id) { int2 texel = id; float2 uv = id * 0.125; bool set = id.x;"
+                       "return float3(uv.x * 16, texel.y - 2, set) / 255; }",
+                       "f(uint2(p.xy) + uint2(5, 9))"),
+              (Rgba8{10, 7, 1, 255}));
+    EXPECT_EQ(color_of("", "float3(int(p.x - 3) == -2, uint(p.x + 3e9) > 0xB0000000u, int(p.x + 3e9 > 0))"), white);
+}
+
+TEST_F(Vkd3dCompiler, AnUnsignedValueIsConvertedBeforeItIsSubtracted) {
+    const auto holds = [&](const std::string& statements, const std::string& condition) {
+        return color_of("static const uint size = 4; static int calls = 0; struct S { float f; uint a, b; };"
+                        "float next() { return ++calls; } uint twice(uint x) { return 2 * x; }"
+                        "bool check(uint one) { " +
+                            statements + "; return " + condition + "; }",
+                        "check(p.x > -1)") == white;
+    };
+    EXPECT_TRUE(holds("", "1.5 - one == 0.5 && 1.5 - size == -2.5 && 1.5 - 1u == 0.5"));
+    EXPECT_TRUE(holds("float2 v = 0.5; if (one) v -= one + uint2(1, 2)", "all(v == float2(-1.5, -2.5))"));
+    EXPECT_TRUE(holds("S s = {0.5, one, 3}", "s.f - s.b / 2 - twice(s.a - (one - one)) + 1 == -1.5"));
+    EXPECT_TRUE(holds("float i = 0, d = next() - one, e = i++ - one", "calls == 1 && d == 0 && i == 1 && e == -1"));
+    // Between integers it wraps, as before.
+    EXPECT_TRUE(holds("float a[size - 1]; a[2] = (float)-one", "(0 - one) / 2 == 0x7FFFFFFF && a[2] > 4e9"));
+}
+
 TEST_F(Vkd3dCompiler, AMultisampledTextureTakesAnIndex) {
     EXPECT_EQ(compiled("Texture2DMS<float4> t; float4 main() : SV_Target { return t[uint2(1, 1)]; }")
                   ->resources.at(0)
@@ -191,7 +233,7 @@ TEST_F(Vkd3dCompiler, WhatItLacksIsNamed) {
     };
     EXPECT_TRUE(lacks("", "WaveActiveSum(i)", "lacks wave and quad operations"));
     EXPECT_TRUE(lacks("AppendStructuredBuffer<uint> a;", "1", "lacks append, consume and counter buffers"));
-    EXPECT_TRUE(lacks("Texture2D t[2];", "t[i].Load(0)", "lacks the choice of a resource at run time"));
+    EXPECT_TRUE(lacks("Buffer<float> t[2];", "t[i].Load(0)", "lacks the choice of a resource at run time"));
     EXPECT_TRUE(lacks("Texture2D t[] : register(t0, space1);", "1", "Unbounded resource arrays"));
     EXPECT_TRUE(lacks("tbuffer T { float a; }", "a", "lacks tbuffer"));
 }

@@ -2,7 +2,13 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/core/text.h"
+#include "renderer/core/values.h"
 #include "renderer/platform/hlsl_compiler.h"
+
+#include <algorithm>
+#include <atomic>
 
 namespace frameproof {
 namespace {
@@ -29,15 +35,22 @@ constexpr std::array<ShaderFeature, 10> shader_features{{
 }};
 constexpr uint64_t wave_operations_flag = 0x4000;
 
-/// Before shader model 5.1, an array is so many separate registers.
+/// Before shader model 5.1, and from vkd3d's compiler, an array is so many separate registers.
 const ShaderSlot* first_array(const Shader& shader) {
-    if (shader.model < 0x51) return nullptr;
+    if (shader.model < 0x51 || shader.compiler.starts_with("vkd3d")) return nullptr;
     for (const auto* slots : {&shader.resources, &shader.samplers})
         for (const ShaderSlot& slot : *slots)
             if (slot.count != 1) return &slot;
     for (const ConstantBufferLayout& buffer : shader.constant_buffers)
         if (buffer.slot.count != 1) return &buffer.slot;
     return nullptr;
+}
+
+/// The major version, or none for another driver.
+std::optional<int64_t> lavapipe_version(const AdapterInfo& adapter) {
+    constexpr std::string_view prefix = "llvmpipe Mesa ";
+    if (!adapter.driver.starts_with(prefix)) return std::nullopt;
+    return parse_whole_number(split(std::string_view(adapter.driver).substr(prefix.size()), '.').front(), 0, INT32_MAX);
 }
 
 } // namespace
@@ -62,6 +75,11 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
                format_text("; it has {}.{}", capabilities.shader_model / 10, capabilities.shader_model % 10));
     if (const std::string fault = platform::bytecode_fault(shader.bytecode); !fault.empty())
         throw InputError(format_text("{} cannot run the shader: {}", device, fault));
+    static std::atomic_flag was_advised;
+    if (shader.model >= 0x60 && lavapipe_version(adapter).value_or(23) < 23 && !was_advised.test_and_set())
+        advise(format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "
+                           "use a newer Mesa, such as conda-forge's mesa-lavapipe",
+                           adapter.driver));
 }
 
 } // namespace frameproof

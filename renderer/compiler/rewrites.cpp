@@ -14,10 +14,6 @@ namespace {
 
 // A rewrite changes the text of tokens in place, so that they keep their lines. One may come to hold several, or none.
 
-bool is_one_of(const HlslToken& token, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, token.text) != words.end();
-}
-
 bool has_word(std::span<const HlslToken> tokens, std::string_view word) {
     return std::ranges::find(tokens, word, &HlslToken::text) != tokens.end();
 }
@@ -37,11 +33,12 @@ void visit_initialised_globals(const HlslDeclaration& declaration, Visit visit) 
         if (head[index] == "=") {
             size_t end = index;
             while (++end < head.size() && head[end] != ",")
-                if (is_one_of(head[end], {"(", "{", "["})) end = std::min(closing_bracket(head, end), head.size() - 1);
+                if (is_one_of(head[end].text, {"(", "{", "["}))
+                    end = std::min(closing_bracket(head, end), head.size() - 1);
             visit(head[name].text, head.subspan(index + 1, end - index - 1));
             index = end;
             after_name = false;
-        } else if (is_one_of(head[index], {"(", "[", ":"})) {
+        } else if (is_one_of(head[index].text, {"(", "[", ":"})) {
             after_name = true;
             if (head[index] != ":") index = closing_bracket(head, index);
         } else if (head[index] == ",") {
@@ -167,7 +164,7 @@ void rewrite_resource_methods(HlslTokens& tokens) {
 
     for (const auto& [type, resource, method, closing] : calls) {
         if (type == raw_buffer && as_words) {
-            if (is_one_of(tokens[method], {"Store", "Store2", "Store3", "Store4"}))
+            if (is_one_of(tokens[method].text, {"Store", "Store2", "Store3", "Store4"}))
                 tokens[closing].text += raw_buffer_stores(tokens[resource].text, tokens[method].text);
             tokens[resource].text = format_text("frameproof_{} ( {}", tokens[method].text, tokens[resource].text);
             tokens[method + 1].text = ",";
@@ -218,6 +215,7 @@ void rewrite_for_any_compiler(HlslTokens& tokens) {
 }
 
 void rewrite_for_vkd3d(HlslTokens& tokens) {
+    convert_before_subtracting(tokens);
     for (size_t index = 0; index < tokens.size(); ++index) {
         HlslToken& token = tokens[index];
         if (token.kind == HlslToken::Kind::number)
@@ -225,7 +223,7 @@ void rewrite_for_vkd3d(HlslTokens& tokens) {
         if (token == "NonUniformResourceIndex") token.text.clear(); // vkd3d has no arrays to which it matters
         // Hints to the optimiser.
         if (index >= 2 && token == "]" && tokens[index - 2] == "[" &&
-            is_one_of(tokens[index - 1], {"fastopt", "allow_uav_condition"}))
+            is_one_of(tokens[index - 1].text, {"fastopt", "allow_uav_condition"}))
             tokens[index - 2].text = tokens[index - 1].text = token.text = "";
     }
     rewrite_resource_methods(tokens);

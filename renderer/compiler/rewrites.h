@@ -12,6 +12,9 @@ void rewrite_for_any_compiler(HlslTokens& tokens);
 /// Spells what FXC has and vkd3d lacks with what vkd3d has.
 void rewrite_for_vkd3d(HlslTokens& tokens);
 
+/// One of those: makes `a - b` right when a is a float and b is unsigned.
+void convert_before_subtracting(HlslTokens& tokens);
+
 /// The globals that are `const`, have an initialiser, and are not `static`.
 std::vector<std::string> const_globals(std::span<const HlslToken> tokens);
 

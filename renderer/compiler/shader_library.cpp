@@ -1,6 +1,7 @@
 #include "renderer/compiler/shader_library.h"
 
 #include "renderer/compiler/device_support.h"
+#include "renderer/compiler/resource_arrays.h"
 #include "renderer/compiler/root_signature.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
@@ -36,6 +37,7 @@ std::string compile_builtin(const BuiltinShader& wanted) {
 Shader reflect_result(const CompileResult& compiled, std::string_view name) {
     Shader shader = Shader::reflect(platform::signed_bytecode(compiled.bytecode), name);
     shader.compiler = compiled.compiler;
+    if (!compiled.compiler.empty()) join_resource_arrays(shader);
     if (!compiled.root_signature.empty())
         shader.static_samplers =
             blame(name, [&] { return parse_static_samplers(compiled.root_signature, shader.stage); });
@@ -53,7 +55,8 @@ SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
         const std::scoped_lock lock(mutex_);
         if (const auto found = builtins_.find(wanted); found != builtins_.end()) return found->second;
     }
-    std::string inputs = format_text("{}\n{}\n{}\n", platform::hlsl_compiler_version(), wanted.file, wanted.entry);
+    std::string inputs =
+        format_text("{} {}\n{}\n{}\n", platform::hlsl_compiler_version(), compiler_revision, wanted.file, wanted.entry);
     for (const auto& [name, value] : wanted.macros) inputs += format_text("{}={}\n", name, value);
     for (const auto& [name, text] : shader_sources()) inputs += text;
     auto shader = std::make_shared<Shader>(

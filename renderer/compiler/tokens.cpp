@@ -109,6 +109,10 @@ HlslTokens tokenize_hlsl(std::string_view text, uint32_t file) {
     return tokens;
 }
 
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
 std::string spell(std::span<const HlslToken> tokens) {
     std::string text;
     for (const HlslToken& token : tokens) text.append(token.after_space && !text.empty() ? " " : "").append(token.text);

@@ -116,7 +116,7 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
                           to_utf8(settings.confine.value_or(Path()))};
     namespace part = reply_part;
     const std::string entry = cache_.get(
-        "user-shaders", version + encode_message(request),
+        "user-shaders", format_text("{} {}", version, compiler_revision) + encode_message(request),
         [&] { return encode_message(run(compiler_jobs[0], request, code.file)); },
         [&](const std::string& stored) {
             return SourceFiles(settings.confine).matches(list_in(decode_message(stored).value(), part::included_files));

@@ -104,11 +104,10 @@ ComPtr<ID3D12Device> Runtime::create_device(size_t adapter) {
 }
 
 void Runtime::amend_capabilities(size_t adapter, Capabilities& capabilities) const {
-    const VulkanFeatures features =
-        vulkan_features(vkd3d_instance_get_vk_instance(native_->instance.get()), native_->devices.at(adapter));
-    capabilities.resource_arrays = features.descriptor_arrays;
-    // vkd3d denies them all when the driver lacks one of the formats.
-    capabilities.typed_uav_loads = features.storage_reads_of_any_format;
+    capabilities.resource_arrays =
+        has_descriptor_arrays(vkd3d_instance_get_vk_instance(native_->instance.get()), native_->devices.at(adapter));
+    // lavapipe loads by the view's format, even in versions that do not say so.
+    if (adapters_[adapter].driver.starts_with("llvmpipe")) capabilities.typed_uav_loads = true;
     if (capabilities.shader_model >= 60) capabilities.partial_shader_model = 65;
 }
 

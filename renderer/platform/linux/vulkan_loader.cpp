@@ -147,11 +147,11 @@ std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance) {
     return adapters;
 }
 
-VulkanFeatures vulkan_features(VkInstance instance, VkPhysicalDevice device) {
+bool has_descriptor_arrays(VkInstance instance, VkPhysicalDevice device) {
     VkPhysicalDeviceDescriptorIndexingFeatures indexing{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES};
     VkPhysicalDeviceFeatures2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &indexing};
     VULKAN_FUNCTION(instance, vkGetPhysicalDeviceFeatures2KHR)(device, &chain);
-    return {indexing.runtimeDescriptorArray == VK_TRUE, chain.features.shaderStorageImageReadWithoutFormat == VK_TRUE};
+    return indexing.runtimeDescriptorArray == VK_TRUE;
 }
 
 ValidationListener::ValidationListener(VkInstance instance)

@@ -22,11 +22,7 @@ struct VulkanAdapter {
 /// Discrete GPUs, then other GPUs, then software devices. VKD3D_VULKAN_DEVICE leaves only one.
 std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance);
 
-struct VulkanFeatures {
-    bool descriptor_arrays;
-    bool storage_reads_of_any_format;
-};
-VulkanFeatures vulkan_features(VkInstance instance, VkPhysicalDevice device);
+bool has_descriptor_arrays(VkInstance instance, VkPhysicalDevice device);
 
 /// While it lives, validation errors and warnings go to warn().
 class ValidationListener {
