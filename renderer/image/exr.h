@@ -16,6 +16,8 @@ std::string encode_exr(const Pixels& pixels);
 
 /// In these, `name` is for messages, and a broken, oversized or unsupported file throws InputError.
 
+/// From the headers alone.
+Size exr_size(std::string_view bytes, std::string_view name);
 /// Every channel of every part, layer by layer and in RGBA order. The picture covers both the display window and the
 /// data window, with zeros where there is no data.
 NumberArray decode_exr_channels(std::string_view bytes, std::string_view name);

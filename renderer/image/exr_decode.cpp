@@ -7,6 +7,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
 #include "renderer/core/workers.h"
+#include "renderer/image/decode.h"
 #include "renderer/image/deflate.h"
 #include "renderer/image/exr_header.h"
 #include "renderer/image/preview.h"
@@ -179,6 +180,12 @@ Pixels decode_exr(std::string_view bytes, std::string_view name) {
     NumberArray rgba = to_rgba(select_channels(picture, texture_channels(picture)));
     return {rgba.channels.front().type == NumberType::float16 ? PixelFormat::rgba16f : PixelFormat::rgba32f, rgba.size,
             std::move(rgba.bytes)};
+}
+
+Size exr_size(std::string_view bytes, std::string_view name) {
+    exr::Cursor file{bytes};
+    const exr::Window all = covering_window(blame(name, [&] { return exr::read_headers(file); }));
+    return checked_image_size(all.width(), all.height(), name);
 }
 
 std::optional<std::string> find_exr_record(std::string_view bytes, std::string_view name) {

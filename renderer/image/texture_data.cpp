@@ -1,6 +1,5 @@
 #include "renderer/image/texture_data.h"
 
-#include "renderer/image/dds.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/exr.h"
 #include "renderer/image/mips.h"
@@ -19,13 +18,15 @@ TextureData float_texture(Size size, std::vector<float> rgba) {
 
 } // namespace
 
-std::optional<TextureData> decode_texture_data(std::string_view bytes, std::string_view name) {
-    if (bytes.starts_with(dds_signature)) return decode_dds(bytes, name);
+bool is_float_image(std::string_view bytes) {
+    return bytes.starts_with(exr_signature) || bytes.starts_with("#?");
+}
+
+TextureData decode_float_texture(std::string_view bytes, std::string_view name) {
     if (bytes.starts_with(exr_signature)) {
         const Pixels pixels = decode_exr(bytes, name);
         return float_texture(pixels.size, to_floats(pixels));
     }
-    if (!bytes.starts_with("#?")) return std::nullopt;
     const HdrImage image = decode_hdr(bytes, name);
     std::vector<float> rgba(4 * image.size.area(), 1);
     for (size_t index = 0; index < image.rgb.size(); ++index) rgba[index + index / 3] = image.rgb[index];

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 #include <string>
 
 namespace frameproof {
@@ -31,8 +30,9 @@ struct TextureData {
     std::string bytes;
 };
 
-/// A DDS file as it is, or a Radiance or EXR file as floats with a full mip chain. None for any other kind of file.
-/// `name` is for messages. Throws InputError.
-std::optional<TextureData> decode_texture_data(std::string_view bytes, std::string_view name);
+/// Whether it is a Radiance or an EXR file.
+bool is_float_image(std::string_view bytes);
+/// Such a file, with a full mip chain. `name` is for messages. Throws InputError.
+TextureData decode_float_texture(std::string_view bytes, std::string_view name);
 
 } // namespace frameproof

@@ -1,6 +1,7 @@
 #include "renderer/load/container/scene_testing.h"
 
 #include "renderer/core/text.h"
+#include "renderer/image/png_chunks.h"
 
 namespace frameproof {
 namespace {
@@ -108,6 +109,31 @@ std::string group_chain(int length, int width, std::string_view scope) {
             format_text(R"(, "g{}": {{"type": "group", "scope": "{}", "children": [{}]}})", level, scope, children);
     }
     return components;
+}
+
+TEST_F(Wiring, MeasuresEveryTextureBeforeItDecodesAny) {
+    // 8192x8192 at one bit a pixel. Its data is long enough, but decoding it would fail with another message.
+    const std::string header("\0\0\x20\0\0\0\x20\0\1\0\0\0\0", 13);
+    const std::string data(9000, 'x');
+    const std::string png = write_png_chunks(std::vector<PngChunk>{{"IHDR", header}, {"IDAT", data}, {"IEND", ""}});
+    std::vector<std::string> objects;
+    for (int index = 0; index < 17; ++index) {
+        write(format_text("{}.png", index), png);
+        const std::string box =
+            R"({"type": "box", "material": {"type": "pbr", "emissive_map": {"type": "image", "file": "N.png"}}})";
+        const std::string model = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+            "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [0, 0, 0]},
+                          {"componentType": 5126, "count": 3, "type": "VEC2"}],
+            "materials": [{"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}],
+            "textures": [{"source": 0}], "images": [{"uri": "N.png"}]})";
+        write(format_text("{}.gltf", index), replace_all(model, "N.png", format_text("{}.png", index)));
+        objects.push_back(index % 2 == 0 ? replace_all(box, "N.png", format_text("{}.png", index))
+                                         : format_text(R"({{"type": "model", "file": "{}.gltf"}})", index));
+    }
+    EXPECT_TRUE(refuses(join(objects, ","), "", {"scene[16]", "1140850688 pixels of textures"}));
+    EXPECT_TRUE(refuses(objects[0], "", {"scene[0]", "0.png", "damaged"}));
+    EXPECT_TRUE(refuses(objects[1], "", {"scene[0]", "1.png", "damaged"}));
 }
 
 TEST_F(Wiring, RefusesExpansionPastTheLimits) {

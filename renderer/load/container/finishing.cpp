@@ -62,6 +62,7 @@ void refuse_empty_scene(const Scene& scene, const Field& file) {
 Scene finish_scene(Assembly& assembly, const Field& file) {
     Scene& scene = assembly.scene;
     refuse_overflow(scene, file);
+    assembly.decode_images();
     add_missing_tangents(scene);
     if (!assembly.first_camera && assembly.add_fallback_camera) assembly.add_fallback_camera(assembly);
     if (!assembly.has_own_lights)

@@ -1,3 +1,4 @@
+#include "renderer/image/decode.h"
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/models/model.h"
 #include "renderer/scene/choice.h"
@@ -119,6 +120,13 @@ Recipe model_recipe(Properties& in) {
             ModelOptions options = ModelOptions::from(assembly.settings);
             options.scene = scene;
             options.variant = variant;
+            options.postpone_image = [&, offset = assembly.scene.images.size()](Id<Image> id, std::string bytes,
+                                                                                std::string name) {
+                shift(id, offset); // where move_assets will put it
+                assembly.decode_later(file.source, [&assembly, id, bytes = std::move(bytes), name = std::move(name)] {
+                    assembly.scene.images[id] = decode_image(bytes, name);
+                });
+            };
             const auto model = std::make_shared<Scene>();
             blame(file.source, [&] { *model = load_model(file.path, assembly.files(), options); });
             model->file = file.path;

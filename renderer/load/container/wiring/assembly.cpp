@@ -1,6 +1,8 @@
 #include "renderer/load/container/wiring/assembly.h"
 
 #include "renderer/core/interrupt.h"
+#include "renderer/core/workers.h"
+#include "renderer/image/dds.h"
 #include "renderer/image/decode.h"
 
 namespace frameproof {
@@ -55,21 +57,36 @@ Texture Assembly::texture_file(const values::FileName& file) {
     if (texture.image || texture.data) return texture;
     const std::string name = to_utf8(file.path);
     std::string bytes;
-    std::optional<TextureData> data;
-    double pixels = 0;
-    blame(file.source, [&] {
-        bytes = files_.read(file.path);
-        data = decode_texture_data(bytes, name);
-        pixels = static_cast<double>(data ? data->bytes.size() / sizeof(Rgba8) : image_size(bytes, name).area());
-    });
-    charge({.pixels = pixels}, file.source);
-    if (data) {
-        texture.srgb = format_info(data->format).kind == NumberKind::srgb;
-        texture.data = scene.texture_data.add(std::move(*data));
-    } else {
-        blame(file.source, [&] { texture.image = scene.images.add(decode_image(bytes, name)); });
+    blame(file.source, [&] { bytes = files_.read(file.path); });
+    if (bytes.starts_with(dds_signature)) { // its texels are stored as they are used
+        charge({.pixels = static_cast<double>(bytes.size()) / sizeof(Rgba8)}, file.source);
+        blame(file.source, [&] { texture.data = scene.texture_data.add(decode_dds(bytes, name)); });
+        texture.srgb = format_info(scene.texture_data[texture.data].format).kind == NumberKind::srgb;
+        return texture;
     }
+    double pixels = 0;
+    blame(file.source, [&] { pixels = static_cast<double>(image_size(bytes, name).area()); });
+    // The file is read again then, since the files of a scene together have no limit.
+    if (is_float_image(bytes)) {
+        pixels *= sizeof(float) * 4.0 / 3; // with its mips
+        texture = {.data = scene.texture_data.add({}), .srgb = false};
+        decode_later(file.source, [=, this] {
+            scene.texture_data[texture.data] = decode_float_texture(files_.read(file.path), name);
+        });
+    } else {
+        texture.image = scene.images.add({});
+        decode_later(file.source,
+                     [=, this] { scene.images[texture.image] = decode_image(files_.read(file.path), name); });
+    }
+    charge({.pixels = pixels}, file.source);
     return texture;
+}
+
+void Assembly::decode_images() {
+    parallel_for(decoders_.size(), [&](size_t index) {
+        throw_if_interrupted();
+        blame(decoders_[index].first, std::exchange(decoders_[index].second, {}));
+    });
 }
 
 } // namespace frameproof

@@ -49,6 +49,12 @@ public:
     [[nodiscard]] const FileReader& files() const { return files_; }
     /// Each file is decoded once, however many textures use it.
     Texture texture_file(const values::FileName& file);
+    /// For an image that has been charged for. None is decoded until all are known to be within the limits.
+    void decode_later(const Field& source, std::function<void()> decode) {
+        decoders_.emplace_back(source, std::move(decode));
+    }
+    /// Runs those on all cores.
+    void decode_images();
 
     Scene scene;
     Settings settings; // the file's own, under the command's
@@ -69,6 +75,7 @@ private:
     std::vector<std::optional<Product>> singletons_;
     const Component* building_ = nullptr;
     std::map<Path, Texture> texture_files_;
+    std::vector<std::pair<Field, std::function<void()>>> decoders_;
 };
 
 } // namespace frameproof

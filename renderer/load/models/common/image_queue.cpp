@@ -27,6 +27,7 @@ Id<Image> ImageQueue::add(const std::function<Source()>& fetch) {
     }
     budget_.bytes.spend(image.bytes.size(), image);
     budget_.texture_pixels.spend(size.area(), image);
+    scene_.images[image.id].size = size;
     return waiting_.emplace_back(std::move(image)).id;
 }
 
@@ -38,6 +39,17 @@ void ImageQueue::leave_out(Id<Image> id, std::string_view fault) {
 
 bool ImageQueue::is_left_out(const TextureUse& use) const {
     return left_out_.contains(scene_.textures[use.texture].image);
+}
+
+void ImageQueue::postpone() {
+    if (!options_.postpone_image || options_.lenient) return;
+    for (Encoded& image : std::exchange(waiting_, {})) {
+        // The limit on pixels must bound the memory of what waits, too.
+        if (image.bytes.size() > scene_.images[image.id].size.area() * sizeof(Rgba8))
+            waiting_.push_back(std::move(image));
+        else
+            options_.postpone_image(image.id, std::move(image.bytes), std::move(image.name));
+    }
 }
 
 void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job) {

@@ -25,6 +25,8 @@ public:
     Id<Image> add(const std::function<Source()>& fetch);
     /// Decodes the images on all cores, the largest first, and runs job(0) to job(job_count - 1) alongside.
     void decode(size_t job_count = 0, const std::function<void(size_t)>& job = {});
+    /// For a model that needs no pixels to be read: hands the images to ModelOptions::postpone_image, if it may.
+    void postpone();
     [[nodiscard]] bool is_left_out(const TextureUse& use) const;
 
 private:

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "renderer/scene/settings.h"
+#include "renderer/scene/table.h"
 
+#include <functional>
 #include <string_view>
 
 namespace frameproof {
@@ -20,6 +22,9 @@ struct ModelOptions {
     std::vector<std::string> ignored_extensions;
     std::optional<UpAxis> up;
     std::optional<Rgba8> color;
+
+    /// If set, it may be given an image to decode later, whose place in the model has only its size.
+    std::function<void(Id<Image>, std::string bytes, std::string name)> postpone_image;
 };
 
 } // namespace frameproof

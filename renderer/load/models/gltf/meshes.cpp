@@ -68,6 +68,7 @@ Meshes::KnownMaterial Meshes::material(const Field& primitive) {
 }
 
 void Meshes::read_all() {
+    images_.postpone();
     images_.decode(waiting_.size(), [&](size_t index) {
         const WaitingPrimitive& primitive = waiting_[index];
         scene_.meshes[primitive.id] = read_primitive(asset_, primitive.field, primitive.needs);
