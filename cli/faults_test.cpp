@@ -63,6 +63,21 @@ TEST_F(Surroundings, AReportOnRedirectedStdoutKeepsItsPlaceInTheLog) {
     EXPECT_TRUE(log.starts_with("before\n### suite.json") && log.ends_with("\nafter\n")) << log << run.errors;
 }
 
+TEST_F(Surroundings, ASuiteOutlivesTheCrashOfAWorker) {
+    folder_.write("suite.json", R"({"version": 1, "cases": [{"input": "red.hlsl", "size": "8x8", "frames": 3}]})");
+    // Only the first worker that is started crashes.
+    permissions(folder_.write("worker", "#!/bin/sh\nmkdir crashed && kill -SEGV $$\nexec \"$real\" \"$@\"\n"),
+                std::filesystem::perms::owner_all);
+    const std::string test =
+        R"(rmdir crashed; real=$0 FRAMEPROOF_WORKER=./worker "$0" test suite.json --warp --update )";
+    const auto alone = shell(test + "--jobs 1");
+    EXPECT_EQ(alone.exit_code, 3);
+    EXPECT_TRUE(contains(alone.errors, "the renderer crashed: its process was ended by signal 11"));
+    EXPECT_TRUE(contains(alone.output, "1 error, 2 updated"));
+    // Beside another worker the cause is in doubt, so the case gets a second chance.
+    EXPECT_TRUE(contains(shell(test + "--jobs 2").output, "1 updated, 2 passed"));
+}
+
 TEST_F(Surroundings, Vkd3dsChoiceOfDeviceIsTheOnlyAdapter) {
     EXPECT_EQ(shell(R"(VKD3D_VULKAN_DEVICE=0 "$0" adapters --json | grep -c '"name"')").output, "1\n");
     const auto run = shell(R"(VKD3D_VULKAN_DEVICE=99 "$0" $render -o a.png)");

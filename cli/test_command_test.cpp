@@ -162,7 +162,7 @@ TEST_F(TestCommand, FailsOnRequestWhenAPictureIsNoLongerWritten) {
     EXPECT_TRUE(contains(read_file(folder / "j.xml"), R"(<failure type="failed" message="no case uses b.png")"));
 }
 
-TEST_F(TestCommand, OnDeviceLeavesAShaderThatNeverEndsBehind) {
+TEST_F(TestCommand, OnDeviceEndsShadersThatNeverEndWithTheirProcess) {
     if (test_renderer().adapter().kind != AdapterInfo::Kind::software) GTEST_SKIP() << "this would hold up a real GPU";
     folder.write("endless.hlsl", R"(float4 main(float4 p : SV_Position) : SV_Target {
         float sum = p.x;
@@ -171,12 +171,37 @@ TEST_F(TestCommand, OnDeviceLeavesAShaderThatNeverEndsBehind) {
     })");
     folder.write("red.hlsl", "float4 main() : SV_Target { return float4(1, 0, 0, 1); }");
     folder.write("suite.json", R"({"version": 1, "cases": [
-        {"input": "endless.hlsl", "size": "2048x2048", "timeout": 0.2},
+        {"input": "endless.hlsl", "size": "2048x2048", "timeout": 0.2, "matrix": {"n": {"1": {}, "2": {}}}},
         {"input": "red.hlsl", "size": "8x8", "golden": false, "expect": {"at": [4, 4], "color": "#FF0000"}}]})");
-    const auto run = test({"--adapter", test_device_settings().adapter});
+    const auto run = test({"--adapter", test_device_settings().adapter, "--jobs", "1"});
     EXPECT_EQ(run.exit_code, 3);
     EXPECT_TRUE(contains(run.errors, "GPU timeout"));
-    EXPECT_TRUE(contains(run.output, "1 error, 1 passed"));
+    EXPECT_TRUE(contains(run.output, "2 error"));
+    EXPECT_TRUE(contains(run.output, "1 passed"));
+}
+
+TEST_F(TestCommand, OnDeviceWorkersGiveTheResultsOfASingleProcess) {
+    folder.write("ramp.hlsl", "float4 main(float4 p : SV_Position) : SV_Target { return float4(p.xy / SCALE, 0, 1); }");
+    folder.write("broken.hlsl", "float4 main(");
+    folder.write("suite.json", R"({"version": 1, "defaults": {"size": "8x8"}, "cases": [
+        {"input": "ramp.hlsl", "frames": 3}, {"input": "broken.hlsl"}, {"image": "out/a.png"},
+        {"name": "wrong", "input": "ramp.hlsl", "golden": false, "expect": {"at": [4, 4], "color": "#0000FF"}}]})");
+    const std::string adapter = test_device_settings().adapter;
+    test({"--adapter", adapter, "-D", "SCALE=8", "--update", "--filter", "ramp-0000", "--filter", "ramp-0001",
+          "--filter", "a"});
+    const auto results_with = [&](std::vector<std::pair<std::string, std::string>> environment) {
+        run_frameproof({"test", folder.argument("suite.json"), "--results", folder.argument("results"), "--jobs", "2",
+                        "--adapter", adapter, "-D", "SCALE=9", "--tolerance", "exact,pixels=1"},
+                       std::move(environment));
+        RunResults run = RunResults::load(folder / "results");
+        run.seconds = 0;
+        for (CaseResult& result : run.cases) result.seconds = 0;
+        return to_json_text(run.to_json()) + read_file(folder / "results/images/ramp-0001.diff.png");
+    };
+    const std::string in_workers = results_with({});
+    EXPECT_EQ(in_workers, results_with({{"FRAMEPROOF_WORKER", ""}}));
+    for (const char* count : {R"("error": 1)", R"("failed": 3)", R"("missing": 1)", R"("passed": 1)"})
+        EXPECT_TRUE(contains(in_workers, count));
 }
 
 TEST_F(TestCommand, ReportMergesShardsAndNoticesAMissingOne) {

@@ -98,7 +98,9 @@ CaseResult part_from_json(const Field& field) {
     return result;
 }
 
-CaseResult case_from_json(const Field& field) {
+} // namespace
+
+CaseResult CaseResult::from_json(const Field& field) {
     CaseResult result = part_from_json(field);
     if (const auto outputs = field.find("outputs"))
         for (const Field& output : outputs->items()) result.outputs.push_back(part_from_json(output));
@@ -108,7 +110,9 @@ CaseResult case_from_json(const Field& field) {
     return result;
 }
 
-} // namespace
+Json CaseResult::to_json() const {
+    return case_to_json(name, *this);
+}
 
 std::vector<std::pair<std::string, const CaseResult*>> CaseResult::parts() const {
     std::vector<std::pair<std::string, const CaseResult*>> all{{name, this}};
@@ -144,7 +148,7 @@ RunResults RunResults::load(const Path& path) {
                    .fail_on_unused = root.at("fail_on_unused").boolean()};
     if (const auto warnings = root.find("warnings")) run.warnings = texts_of(*warnings);
     if (const auto strict = root.find("strict")) run.strict = strict->boolean();
-    for (const Field& item : root.at("cases").items()) run.cases.push_back(case_from_json(item));
+    for (const Field& item : root.at("cases").items()) run.cases.push_back(CaseResult::from_json(item));
     return run;
 }
 
@@ -165,7 +169,7 @@ Json RunResults::to_json() const {
     if (!warnings.empty()) json.set("warnings", list_of(warnings));
     if (strict) json.set("strict", true);
     auto& items = std::get<Json::Array>(json.set("cases", Json::Array{}).value);
-    for (const CaseResult& result : cases) items.push_back(case_to_json(result.name, result));
+    for (const CaseResult& result : cases) items.push_back(result.to_json());
     return json;
 }
 

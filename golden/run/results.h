@@ -20,6 +20,10 @@ inline constexpr std::array<std::string_view, 3> picture_names{"golden", "candid
 /// The result of a case, or of one of its outputs. A case's status and reasons cover its outputs; the rest, from
 /// `tolerance` to `values`, is about its picture.
 struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
+    /// Throws InputError.
+    static CaseResult from_json(const Field& field);
+    [[nodiscard]] Json to_json() const;
+
     [[nodiscard]] bool is_ok() const { return status >= Status::updated; }
     [[nodiscard]] std::string_view status_name() const { return status_names[static_cast<size_t>(status)]; }
     [[nodiscard]] bool keeps(Picture picture) const { return std::ranges::count(pictures, picture) > 0; }

@@ -1,6 +1,7 @@
 #include "golden/run/runner.h"
 
 #include "golden/run/approve.h"
+#include "golden/run/case_scheduler.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/output.h"
@@ -311,6 +312,23 @@ TEST_F(SuiteRun, OnDeviceGoesOnAfterATimeoutOrAMissingAdapter) {
     EXPECT_EQ(results.cases[0].exit_code, ExitCode::device_failure);
     EXPECT_TRUE(contains(why(results, 2), "no such adapter"));
     EXPECT_EQ(results.exit_code(), ExitCode::device_failure);
+}
+
+TEST(AdapterPins, ARunNeverMovesToAnotherAdapter) {
+    AdapterPins pins;
+    const auto checked = [&](const char* asked_for, const char* got) {
+        CaseOutcome outcome{.files = {{"golden.png", "bytes", true}}, .adapter_asked_for = asked_for};
+        outcome.result.adapter.emplace(AdapterInfo{.name = got});
+        pins.check(outcome);
+        return outcome;
+    };
+    EXPECT_TRUE(checked("auto", "GPU").result.is_ok());
+    EXPECT_TRUE(checked("warp", "WARP").result.is_ok());
+    const CaseOutcome moved = checked("auto", "WARP");
+    EXPECT_EQ(moved.result.exit_code, ExitCode::device_failure);
+    EXPECT_TRUE(contains(moved.result.reasons.at(0), "began on GPU"));
+    EXPECT_TRUE(moved.files.empty());
+    EXPECT_TRUE(checked("auto", "GPU").result.is_ok());
 }
 
 TEST(GoldenFolder, PrefersTheAdapterThenItsVendorThenItsKind) {

@@ -90,7 +90,7 @@ void Case::check_frame(int frame_count) const {
 }
 
 Suite load_suite(const Path& path, const Options& overrides) {
-    Suite suite{.document = std::make_shared<const Document>(Document::load(path))};
+    Suite suite{.document = std::make_shared<const Document>(Document::load(path)), .overrides = overrides};
     const Field root = suite.document->root();
     suite.goldens = read_suite_header(root);
 
