@@ -10,6 +10,7 @@
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/fuzz/invariants.h"
 #include "renderer/load/fuzz/png_target.h"
+#include "renderer/load/fuzz/shader_targets.h"
 #include "renderer/load/models/model.h"
 
 #include <fstream>
@@ -74,6 +75,10 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
             fuzz_numbers(bytes, to_utf8(path_ / "self.exr"));
         else if (target == FuzzTarget::dds)
             fuzz_dds(bytes, to_utf8(path_ / "self.dds"));
+        else if (target == FuzzTarget::bytecode)
+            fuzz_bytecode(bytes, path_ / "self.cso");
+        else if (target == FuzzTarget::hlsl)
+            fuzz_hlsl(bytes, path_ / "self.hlsl");
         else if (target == FuzzTarget::capture)
             bench::scan_result_times(bytes), bench::parse_capture(bytes, to_utf8(path_ / "self.csv"), {});
         else

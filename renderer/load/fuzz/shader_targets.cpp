@@ -1,0 +1,42 @@
+#include "renderer/load/fuzz/shader_targets.h"
+
+#include "renderer/compiler/declarations.h"
+#include "renderer/compiler/preprocessor.h"
+#include "renderer/compiler/rewrites.h"
+#include "renderer/compiler/root_signature.h"
+#include "renderer/compiler/shader_description.h"
+#include "renderer/core/values.h"
+
+#include <stdexcept>
+
+namespace frameproof {
+
+void fuzz_bytecode(std::string_view bytes, const Path& file) {
+    const Shader shader = Shader::reflect(std::string(bytes), to_utf8(file));
+    describe_shader(shader);
+    // Values are written to these offsets on trust.
+    for (const ConstantBufferLayout& buffer : shader.constant_buffers)
+        for (const ShaderConstant& constant : buffer.constants)
+            for (uint32_t scalar = 0; scalar < constant.scalar_count(); ++scalar)
+                if (uint64_t{constant.offset_of(scalar)} + constant.scalar_bytes() > buffer.initial_bytes.size())
+                    throw std::logic_error("a constant lies outside its buffer");
+}
+
+void fuzz_hlsl(std::string_view bytes, const Path& file) {
+    SourceFiles files(file.parent_path());
+    PreprocessedSource source = preprocess({.file = file, .source = hlsl_text(bytes, file)}, files);
+    const_globals(source.tokens);
+    feature_beyond_vkd3d(source.tokens);
+    rewrite_for_any_compiler(source.tokens);
+    const std::vector<HlslDeclaration> declarations = top_level_declarations(source.tokens);
+    if (const HlslDeclaration* entry = find_function(declarations, "main")) {
+        const ShaderStage stage = infer_stage(declarations, *entry);
+        if (const auto signature = entry->attribute("rootsignature"); signature && signature->size() == 3)
+            blame(to_utf8(file), [&] { return parse_static_samplers((*signature)[1].text, stage); });
+    }
+    rewrite_for_vkd3d(source.tokens);
+    for (const HlslToken& token : source.tokens)
+        if (token.file >= source.file_names.size()) throw std::logic_error("a token comes from no file");
+}
+
+} // namespace frameproof
