@@ -2,6 +2,7 @@
 
 #include "golden/compare/tolerance.h"
 #include "golden/compare/value_tolerance.h"
+#include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
 
 #include <cfloat>
@@ -77,6 +78,36 @@ TEST(CompareNumbers, CountsUlpsAsTheFormatsDefineThem) {
         ASSERT_EQ(halves.steps_between(0, buffer_of(NumberType::float16, std::vector{code}).at(0, 0)), code);
     EXPECT_EQ(halves.steps_between(2048, 2049), 0); // a tie rounds to the even half
     EXPECT_EQ(halves.steps_between(2048, 2051), 2);
+}
+
+TEST(CompareNumbers, TheKernelAgreesWithTheRuleOnValuesOfEverySize) {
+    SeededRandom random(5);
+    const Kernels kernels = fastest_kernels();
+    if (!kernels.sum_float_errors) GTEST_SKIP() << "this processor has no AVX2";
+    for (const NumberType type : {NumberType::float16, NumberType::float32})
+        for (const char* text : {"exact", "ulps=3", "absolute=1e-5,relative=1e-4"}) {
+            const ValueTolerance rule(Tolerance::parse(text), type);
+            std::vector<double> expected;
+            std::vector<double> found;
+            for (int i = 0; i < 1000; ++i) {
+                const int exponent = type == NumberType::float16 ? random.below(50) - 30 : random.below(290) - 155;
+                expected.push_back(i % 50 == 0 ? 0 : std::ldexp(random.below(8193) - 4096, exponent - 12));
+                found.push_back(expected.back() + std::ldexp(random.below(9) - 4, exponent - random.below(28)));
+            }
+            std::vector<int> marks(expected.size());
+            const FloatSums sums =
+                kernels.sum_float_errors(expected.data(), found.data(), 1000, *rule.float_limits(), marks.data());
+            double max_steps = 0;
+            double squares = 0;
+            for (size_t i = 0; i < marks.size(); ++i) {
+                ASSERT_EQ(marks[i] < Kernels::wrong_mark, rule.forgives(expected[i], found[i])) << expected[i];
+                ASSERT_EQ(marks[i] == 0, expected[i] == found[i]);
+                max_steps = std::max(max_steps, rule.steps_between(expected[i], found[i]));
+                squares += (found[i] - expected[i]) * (found[i] - expected[i]);
+            }
+            EXPECT_EQ(sums.max_steps, max_steps);
+            EXPECT_NEAR(sums.squared_error / squares, 1, 1e-12);
+        }
 }
 
 TEST(CompareNumbers, IntegersMustBeEqual) {

@@ -174,22 +174,6 @@ bool is_speck(const std::vector<uint8_t>& wrong_map, Size size, int x, int y, in
     return count <= specks;
 }
 
-void WrongPixels::add(int x, int y, int error) {
-    add({1, x, y, x, y, error, x, y});
-}
-
-void WrongPixels::add(const WrongPixels& more) {
-    count += more.count;
-    left = std::min(left, more.left);
-    top = std::min(top, more.top);
-    right = std::max(right, more.right);
-    bottom = std::max(bottom, more.bottom);
-    if (more.worst_error <= worst_error) return;
-    worst_error = more.worst_error;
-    worst_x = more.worst_x;
-    worst_y = more.worst_y;
-}
-
 Differences find_differences(const PicturePair& pair, const Tolerance& tolerance, bool with_map) {
     Differences found;
     if (with_map || tolerance.specks > 0) found.wrong_map.resize(pair.size.area());

@@ -2,6 +2,7 @@
 
 #include "golden/compare/picture_pair.h"
 
+#include <algorithm>
 #include <array>
 #include <climits>
 
@@ -17,8 +18,18 @@ bool is_speck(const std::vector<uint8_t>& wrong_map, Size size, int x, int y, in
 
 /// Pixels that the tolerance does not forgive.
 struct WrongPixels {
-    void add(int x, int y, int error);
-    void add(const WrongPixels& more);
+    void add(int x, int y, int error) { add({1, x, y, x, y, error, x, y}); }
+    void add(const WrongPixels& more) {
+        count += more.count;
+        left = std::min(left, more.left);
+        top = std::min(top, more.top);
+        right = std::max(right, more.right);
+        bottom = std::max(bottom, more.bottom);
+        if (more.worst_error <= worst_error) return;
+        worst_error = more.worst_error;
+        worst_x = more.worst_x;
+        worst_y = more.worst_y;
+    }
     [[nodiscard]] Region bounds() const { return {left, top, right - left + 1, bottom - top + 1}; }
 
     size_t count = 0;

@@ -19,10 +19,30 @@ struct ErrorSums {
     int faint_error[4]; // the same, with each pixel's clamped to `faint`
 };
 
-/// The inner loops of the comparison. Those of floats work on whole blocks, so rows need room up to the next multiple
-/// of one.
+/// What is forgiven in a channel of halves or floats, and what is needed to count their ULPs in a double.
+struct FloatLimits {
+    double absolute;
+    double relative;
+    double steps;
+    int dropped_bits; // of a double's mantissa
+    double least_normal;
+    double least_step;
+};
+
+/// If a value is not finite, neither is `squared_error`, and the rest means nothing.
+struct FloatSums {
+    int differing;
+    double max_absolute;
+    double max_relative;
+    double max_steps;
+    double squared_error;
+};
+
+/// The inner loops of the comparison. Those of FLIP and SSIM work on whole blocks, so rows need room up to the next
+/// multiple of one.
 struct Kernels {
     static constexpr int block = 32;
+    static constexpr int wrong_mark = 256;
 
     /// out[x] is the sum over k of taps[k] * (in[x + k * step] + mirror * in[x - k * step]); taps[0] counts once.
     void (*convolve)(const float* in, ptrdiff_t step, const float* taps, int radius, float mirror, float* out,
@@ -34,6 +54,10 @@ struct Kernels {
                              int* errors);
     ErrorSums (*sum_errors16)(const uint64_t* reference, const uint64_t* test, int count, bool alpha_is_data, int faint,
                               int* errors);
+    /// Null in the portable set. `count` is a multiple of 4. `marks` gets 0 for an equal one, or else its relative
+    /// error from 1 to 254, plus `wrong_mark` unless it is forgiven.
+    FloatSums (*sum_float_errors)(const double* expected, const double* found, int count, FloatLimits limits,
+                                  int* marks);
 };
 
 Kernels portable_kernels();

@@ -66,24 +66,58 @@ public:
     }
 
 private:
+    template <class Value>
+    using Run = std::array<Value, run_length>;
+
     ValueSums scan_run(size_t first, size_t count, size_t channel) {
-        std::array<double, run_length>
-            expected_run;                         // NOLINT(cppcoreguidelines-pro-type-member-init): read() fills them
-        std::array<double, run_length> found_run; // NOLINT(cppcoreguidelines-pro-type-member-init)
-        reference_.read(first, channel, {expected_run.data(), count});
-        test_.read(first, channel, {found_run.data(), count});
-        const ValueTolerance limit = limits_[channel];
-        const uint8_t* const ignored = found_.ignored.empty() ? nullptr : &found_.ignored[first];
+        // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): they are filled as far as they are read
+        Run<double> expected;
+        Run<double> found;
+        Run<int> marks;
+        // NOLINTEND(cppcoreguidelines-pro-type-member-init)
+        reference_.read(first, channel, {expected.data(), count});
+        test_.read(first, channel, {found.data(), count});
+        for (size_t i = 0; !found_.ignored.empty() && i < count; ++i)
+            if (found_.ignored[first + i] != 0) expected[i] = found[i] = 0;
+        ValueSums sums = mark_values(expected, found, count, limits_[channel], marks);
+        if (sums.values.differing == 0) return sums;
+
+        for (size_t i = 0; is_spatial_ && tolerance_.edges && i < count; ++i)
+            if (marks[i] > Kernels::wrong_mark && marks[i] - Kernels::wrong_mark != not_finite_error &&
+                is_edge(first + i, channel))
+                marks[i] -= Kernels::wrong_mark;
         uint8_t* const errors = &found_.error_map[first];
         uint8_t* const wrong = &found_.wrong_map[first];
-        const bool forgives_edges = is_spatial_ && tolerance_.edges;
+        int wrong_count = 0;
+        for (size_t i = 0; i < count; ++i) {
+            errors[i] = std::max(errors[i], static_cast<uint8_t>(marks[i]));
+            wrong[i] |= marks[i] >= Kernels::wrong_mark ? 1 : 0;
+            wrong_count += marks[i] >= Kernels::wrong_mark ? 1 : 0;
+        }
+        sums.values.wrong = static_cast<size_t>(wrong_count);
+        return sums;
+    }
+
+    /// Kernels::sum_float_errors, for values of any kind.
+    ValueSums mark_values(const Run<double>& expected_run, const Run<double>& found_run, size_t count,
+                          const ValueTolerance& limit, Run<int>& marks) const {
+        if (const auto limits = limit.float_limits(); limits && kernels_.sum_float_errors && count % 4 == 0) {
+            const FloatSums fast = kernels_.sum_float_errors(expected_run.data(), found_run.data(),
+                                                             static_cast<int>(count), *limits, marks.data());
+            if (std::isfinite(fast.squared_error))
+                return {.values = {.differing = static_cast<size_t>(fast.differing),
+                                   .max_absolute = fast.max_absolute,
+                                   .max_relative = fast.max_relative,
+                                   .max_ulps = fast.max_steps},
+                        .squared_error = fast.squared_error};
+        }
+        marks.fill(0);
         ValueSums sums;
         for (size_t i = 0; i < count; ++i) {
             const double expected = expected_run[i];
             const double found = found_run[i];
             const double error = std::abs(found - expected);
-            if (error == 0 || (ignored && ignored[i] != 0)) continue;
-            bool is_forgiven = false;
+            if (error == 0) continue;
             if (std::isfinite(expected) && std::isfinite(found)) {
                 const double steps = limit.steps_between(expected, found);
                 const double relative = expected == 0 ? 1 : error / std::abs(expected);
@@ -91,19 +125,16 @@ private:
                 if (expected != 0) sums.values.max_relative = std::max(sums.values.max_relative, relative);
                 sums.values.max_ulps = std::max(sums.values.max_ulps, steps);
                 sums.squared_error += error * error;
-                errors[i] = std::max(errors[i], static_cast<uint8_t>(1 + 253 * std::min(relative, 1.0)));
-                is_forgiven = limit.forgives(expected, found, steps) || (forgives_edges && is_edge(first + i, channel));
+                marks[i] = static_cast<int>(1 + 253 * std::min(relative, 1.0)) +
+                           (limit.forgives(expected, found, steps) ? 0 : Kernels::wrong_mark);
             } else {
                 sums.values.nans += std::isnan(found) ? 1 : 0;
                 sums.values.infinities += std::isinf(found) ? 1 : 0;
                 sums.nans_in_both += std::isnan(found) && std::isnan(expected) ? 1 : 0;
                 if (limit.forgives(expected, found)) continue;
-                errors[i] = not_finite_error;
+                marks[i] = not_finite_error + Kernels::wrong_mark;
             }
             ++sums.values.differing;
-            if (is_forgiven) continue;
-            ++sums.values.wrong;
-            wrong[i] = 1;
         }
         return sums;
     }
@@ -178,6 +209,7 @@ private:
     Size size_;
     const Tolerance& tolerance_;
     std::vector<ValueTolerance> limits_; // for each channel
+    Kernels kernels_ = fastest_kernels();
     bool is_spatial_ = true;
     ValueDifferences found_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "golden/compare/compare.h"
+#include "golden/compare/kernels.h"
 
 #include <bit>
 #include <cmath>
@@ -32,6 +33,11 @@ public:
         if (std::isfinite(expected) && std::isfinite(found))
             return forgives(expected, found, steps_between(expected, found));
         return expected == found || (std::isnan(expected) && std::isnan(found));
+    }
+    /// None unless the type is a half or a float.
+    [[nodiscard]] std::optional<FloatLimits> float_limits() const {
+        if (dropped_bits_ == 0) return std::nullopt;
+        return FloatLimits{absolute_, relative_, steps_, dropped_bits_, least_normal_, least_step_};
     }
 
 private:

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/pages.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 
@@ -143,7 +144,8 @@ std::string npy_items(const NpyHeader& header) {
         total *= side;
     }
     if (total != header.data.size()) throw InputError("its header does not match its length");
-    std::string items(header.data);
+    auto items = large_zeroed<std::string>(header.data.size());
+    header.data.copy(items.data(), items.size());
     if (header.is_fortran_order)
         for (size_t from = 0; from < total / size; ++from) {
             size_t to = 0;
