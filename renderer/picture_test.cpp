@@ -1,5 +1,6 @@
 // What reaches the picture: sizes, backgrounds, tone maps, edges and channels.
 #include "renderer/core/format.h"
+#include "renderer/image/color.h"
 #include "renderer/scene/random.h"
 #include "renderer/testing/built_scenes.h"
 #include "renderer/testing/rendering.h"
@@ -71,6 +72,15 @@ TEST(Background, EveryLevelAppearsAsGivenOnEveryKindOfTarget) {
                 ASSERT_EQ(render_input(input).at(0, 0), input.settings.background) << samples << " samples";
             }
         }
+    }
+}
+
+TEST(Picture, EveryLevelOfAMaterialIsKept) {
+    for (int level = 0; level < 86; ++level) {
+        const Rgba8 wanted{uint8_t(level), uint8_t(level + 85), uint8_t(level + 170), 255};
+        const glm::vec4 color(from_srgb8(wanted.r), from_srgb8(wanted.g), from_srgb8(wanted.b), 1);
+        ASSERT_EQ(centre_of(render_input(input_of(square_scene(unlit_material(color)), head_on({{"size", "8x8"}})))),
+                  wanted);
     }
 }
 

@@ -62,6 +62,10 @@ void Renderer::use_stable_power_state() {
     platform::set_stable_power_state(state_->device.native());
 }
 
+void Renderer::prefer_frame_rate() {
+    state_->prefers_frame_rate = true;
+}
+
 Shot Renderer::prepare(const Input& input) {
     const TimedPhase phase("prepare");
     state_->pipelines.trim();

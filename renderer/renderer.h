@@ -87,6 +87,9 @@ public:
     [[nodiscard]] size_t debug_message_count() const;
     /// Locks the GPU's clocks for steadier timings. Throws DeviceError where the system does not allow it.
     void use_stable_power_state();
+    /// Later shots are made for drawing many times, as in a benchmark. Otherwise, on the software device, a still's
+    /// materials share shaders, which are compiled sooner and draw the same pixels a little more slowly.
+    void prefer_frame_rate();
 
     /// The device is this renderer's, whatever the input's settings name; only their timeout applies.
     Shot prepare(const Input& input);

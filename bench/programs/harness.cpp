@@ -53,6 +53,7 @@ int run_benchmarks(int argc, char** argv, void (*add_benchmarks)(Harness&)) {
         benchmark::Initialize(&argc, argv);
         const Options options = render_options(std::span(argv, argc).subspan(1));
         Harness harness(options);
+        harness.renderer().prefer_frame_rate();
         benchmark::AddCustomContext("adapter", harness.renderer().adapter().name);
         benchmark::AddCustomContext("driver", harness.renderer().adapter().driver);
         benchmark::AddCustomContext("runtime", harness.renderer().adapter().runtime);

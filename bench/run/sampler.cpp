@@ -123,6 +123,7 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
 
     if (sampling.busy_wait) platform::enable_busy_waiting();
     Renderer renderer(settings.device);
+    renderer.prefer_frame_rate();
     if (sampling.stable_power) renderer.use_stable_power_state();
     report.adapter = renderer.adapter();
     // Two threads spin, ours and the runtime's. A software device needs the cores for drawing.

@@ -5,6 +5,7 @@
 #include "renderer/core/workers.h"
 #include "renderer/passes/translate.h"
 #include "renderer/passes/user_tables.h"
+#include "renderer/passes/variant_merging.h"
 
 #include <set>
 #include <utility>
@@ -12,7 +13,20 @@
 namespace frameproof {
 namespace {
 
-void compile_on_all_cores(ShaderLibrary& library, const std::set<BuiltinShader>& wanted) {
+/// The software device takes about as long to compile a material's shader as to draw four million pixels with it.
+bool compiling_outweighs_drawing(const SceneResources& resources) {
+    constexpr size_t most_pixels = 8'000'000;
+    return resources.context.device.adapter().kind == AdapterInfo::Kind::software &&
+           !resources.context.prefers_frame_rate &&
+           resources.targets.size().area() * static_cast<size_t>(resources.settings.frame_count()) <= most_pixels;
+}
+
+void compile_on_all_cores(ShaderLibrary& library, std::span<const MaterialVariant> variants) {
+    std::set<BuiltinShader> wanted;
+    for (const MaterialVariant& variant : variants) {
+        wanted.insert(variant.vertex);
+        if (variant.pixel) wanted.insert(*variant.pixel);
+    }
     const std::vector<BuiltinShader> shaders(wanted.begin(), wanted.end());
     parallel_for(shaders.size(), [&](size_t index) { library.builtin(shaders[index]); });
 }
@@ -44,8 +58,8 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
     if (purpose == Purpose::picture && resources.storage.find("custom_backdrop")) lighting["CUSTOM_BACKDROP"] = "1";
     if (conventions_.left_handed) lighting["LEFT_HANDED"] = "1";
     if (resources.storage.find("occlusion_visibility")) lighting["TRACED_OCCLUSION"] = "1";
-    std::vector<std::pair<Surface*, MaterialVariant>> builtins;
-    std::set<BuiltinShader> shaders;
+    std::vector<Surface*> builtins;
+    std::vector<MaterialVariant> variants;
     for (const Batch& batch : resources.draws.batches()) {
         const Material& material = resources.scene.materials[batch.part.material];
         const Key key = key_of(batch);
@@ -61,12 +75,12 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
         surface.name = format_text("{}: material {}", to_utf8(resources.scene.file), key.first.index);
         MaterialVariant variant(resources.scene, resources.settings, material, key.second, purpose, lighting);
         if (variant.pixel) variant.pixel->macros.insert(target_macros.begin(), target_macros.end());
-        shaders.insert(variant.vertex);
-        if (variant.pixel) shaders.insert(*variant.pixel);
-        builtins.emplace_back(&surface, variant);
+        builtins.push_back(&surface);
+        variants.push_back(std::move(variant));
     }
-    compile_on_all_cores(resources.context.shaders, shaders);
-    for (const auto& [surface, variant] : builtins) assemble_builtin(*surface, variant);
+    if (compiling_outweighs_drawing(resources)) merge_variants(variants);
+    compile_on_all_cores(resources.context.shaders, variants);
+    for (size_t index = 0; index < builtins.size(); ++index) assemble_builtin(*builtins[index], variants[index]);
     const size_t known_pipelines = resources.context.pipelines.size();
     for (const Batch& batch : resources.draws.batches())
         if (const auto found = surfaces_.find(key_of(batch)); found != surfaces_.end())

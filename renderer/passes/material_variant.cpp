@@ -141,7 +141,7 @@ hlsl::MaterialConstants material_constants(const Material& material, double time
                                       .shininess = material.shininess};
     for (const auto& [map, use] : material.maps) {
         const glm::mat3 rows = transpose(use.transform.matrix(time));
-        constants.uv_rows[2 * static_cast<size_t>(map)] = {rows[0], 0};
+        constants.uv_rows[2 * static_cast<size_t>(map)] = {rows[0], 1};
         constants.uv_rows[2 * static_cast<size_t>(map) + 1] = {rows[1], 0};
     }
     return constants;

@@ -14,6 +14,7 @@ struct RenderContext {
     DiskCache cache{platform::cache_folder()};
     ShaderLibrary shaders{cache, device.capabilities(), device.adapter()};
     gpu::PipelineCache pipelines{device};
+    bool prefers_frame_rate = false;
 };
 
 } // namespace frameproof

@@ -59,5 +59,5 @@ struct MaterialConstants {
     float transmission;
     float shininess;
     float2 unused;
-    float4 uv_rows[2 * MAP_KINDS];
+    float4 uv_rows[2 * MAP_KINDS]; // a map's first row has w = 1 when the material has that map
 };

@@ -16,6 +16,11 @@ float2 transform_uv(float2 uv, float4 row0, float4 row1) {
     return float2(dot(row0.xy, uv) + row0.z, dot(row1.xy, uv) + row1.z);
 }
 
+// For a shader that several materials share; see variant_merging.h.
+bool has_map(int kind) {
+    return material.uv_rows[2 * kind].w > 0;
+}
+
 struct Surface {
     float3 position;
     float3 to_viewer;
@@ -92,6 +97,12 @@ void read_normals(inout Surface surface, Pixel pixel, bool is_front) {
 #endif
 #ifdef CLEARCOAT_NORMAL_MAP
     surface.clearcoat_normal = mapped_normal(pixel, normal, side, CLEARCOAT_NORMAL_MAP.rgb, material.clearcoat_normal_scale);
+#endif
+#ifdef HAS_NORMAL_MAP
+    surface.normal = HAS_NORMAL_MAP ? surface.normal : normal;
+#endif
+#ifdef HAS_CLEARCOAT_NORMAL_MAP
+    surface.clearcoat_normal = HAS_CLEARCOAT_NORMAL_MAP ? surface.clearcoat_normal : normal;
 #endif
 }
 
