@@ -3,12 +3,28 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/timings.h"
+#include "renderer/second_device.h"
 #include "renderer/shot_state.h"
+
+#include <utility>
 
 namespace frameproof {
 
+namespace {
+
+/// The software device takes about as long to compile a material's shader as to draw four million pixels with it.
+bool compiling_outweighs_drawing(const Settings& settings) {
+    const double pixels = static_cast<double>(settings.size.area()) * settings.supersample * settings.supersample;
+    return pixels * settings.frame_count() <= 8e6;
+}
+
+} // namespace
+
 struct Renderer::State : RenderContext {
     using RenderContext::RenderContext;
+
+    bool prefers_frame_rate = false;
+    bool has_prepared = false;
 };
 
 std::vector<AdapterInfo> list_adapters() {
@@ -69,7 +85,12 @@ void Renderer::prefer_frame_rate() {
 Shot Renderer::prepare(const Input& input) {
     const TimedPhase phase("prepare");
     state_->pipelines.trim();
-    return Shot(std::make_shared<Shot::State>(state_, input));
+    const bool hurries = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software;
+    state_->merges_variants = hurries && compiling_outweighs_drawing(input.settings);
+    auto shot = std::make_shared<Shot::State>(state_, input);
+    if (!std::exchange(state_->has_prepared, true) && hurries)
+        shot->second_device = compile_on_second_device(*state_, input);
+    return Shot(std::move(shot));
 }
 
 Image Renderer::render(const Input& input, int frame) {

@@ -2,6 +2,7 @@
 
 #include "renderer/core/files.h"
 
+#include <atomic>
 #include <functional>
 
 namespace frameproof {
@@ -10,7 +11,9 @@ namespace frameproof {
 /// rebuilt, a folder that cannot be written is passed over, and any number of processes may share one.
 class DiskCache {
 public:
-    explicit DiskCache(std::optional<Path> folder) : folder_(std::move(folder)) {}
+    /// Beyond `capacity` bytes, the entries that were used longest ago are removed.
+    explicit DiskCache(std::optional<Path> folder, uint64_t capacity = 256 << 20)
+        : folder_(std::move(folder)), capacity_(capacity) {}
 
     /// The stored bytes, or those of `build`. `inputs` is everything that the result depends on, unless the result
     /// itself lists more, which `is_current` then checks.
@@ -19,6 +22,8 @@ public:
 
 private:
     std::optional<Path> folder_;
+    uint64_t capacity_;
+    mutable std::atomic<uint64_t> written_ = 0;
 };
 
 } // namespace frameproof

@@ -12,7 +12,7 @@ class Caching : public testing::Test {
 protected:
     /// Each call opens the cache anew, as another process would.
     std::string get(const std::string& input) {
-        return DiskCache(place).get("shaders", input, [&] {
+        return DiskCache(place, capacity).get("shaders", input, [&] {
             ++builds;
             return "made from " + input;
         });
@@ -20,6 +20,7 @@ protected:
 
     TempFolder folder;
     std::optional<Path> place = folder.path();
+    uint64_t capacity = 256 << 20;
     std::atomic<int> builds = 0;
 };
 
@@ -49,6 +50,32 @@ TEST_F(Caching, WorksWithNoFolderOrOneThatCannotBeWritten) {
     place.reset();
     EXPECT_EQ(get("a"), "made from a");
     EXPECT_EQ(folder.files(), std::vector<std::string>{"file"});
+}
+
+TEST_F(Caching, KeepsWhatWasUsedLastAndFilesThatAreNotItsOwn) {
+    capacity = 3 << 16; // three small entries
+    const auto an_hour_passes = [&] {
+        for (const std::string& name : folder.files())
+            last_write_time(folder / name, last_write_time(folder / name) - std::chrono::hours(1));
+    };
+    const Path foreign = folder.write("shaders/0123456789abcdef", "a file of the user's, named like an entry");
+    for (const std::string input : {"a", "b", "c", "a", "d"}) {
+        an_hour_passes();
+        get(input);
+    }
+    EXPECT_TRUE(exists(foreign));
+    EXPECT_EQ(folder.files().size(), 4U);
+    for (const std::string input : {"a", "c", "d"}) get(input);
+    EXPECT_EQ(builds, 4);
+}
+
+TEST_F(Caching, StaysBoundedWithinOneRun) {
+    const DiskCache cache(place, 4 << 20);
+    parallel_for(100, [&](size_t index) {
+        cache.get("tables", std::to_string(index), [] { return std::string(100'000, 'x'); });
+    });
+    EXPECT_GE(folder.files().size(), 38U); // 41 fit
+    EXPECT_LE(folder.files().size(), 44U);
 }
 
 TEST_F(Caching, UsersThatRaceAllGetTheRightBytes) {

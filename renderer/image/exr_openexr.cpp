@@ -1,3 +1,4 @@
+// This is also a module of its own (see cli/openexr_loader.cpp), so with OpenEXR it calls no other file of ours.
 #include "renderer/image/exr_header.h"
 
 #include "renderer/core/error.h"
@@ -23,10 +24,10 @@ public:
     explicit MemoryStream(std::string_view bytes) : IStream("EXR"), bytes_(bytes) {}
 
     bool read(char* to, int count) override {
-        Cursor cursor{bytes_};
-        cursor.bytes(position_);
-        position_ += cursor.bytes(static_cast<uint64_t>(count)).copy(to, std::string_view::npos);
-        return !cursor.rest.empty();
+        if (position_ > bytes_.size() || static_cast<uint64_t>(count) > bytes_.size() - position_)
+            throw InputError("the file is cut short");
+        position_ += bytes_.copy(to, static_cast<size_t>(count), position_);
+        return position_ < bytes_.size();
     }
     uint64_t tellg() override { return position_; }
     void seekg(uint64_t position) override { position_ = position; }

@@ -13,14 +13,6 @@
 namespace frameproof {
 namespace {
 
-/// The software device takes about as long to compile a material's shader as to draw four million pixels with it.
-bool compiling_outweighs_drawing(const SceneResources& resources) {
-    constexpr size_t most_pixels = 8'000'000;
-    return resources.context.device.adapter().kind == AdapterInfo::Kind::software &&
-           !resources.context.prefers_frame_rate &&
-           resources.targets.size().area() * static_cast<size_t>(resources.settings.frame_count()) <= most_pixels;
-}
-
 void compile_on_all_cores(ShaderLibrary& library, std::span<const MaterialVariant> variants) {
     std::set<BuiltinShader> wanted;
     for (const MaterialVariant& variant : variants) {
@@ -78,7 +70,7 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
         builtins.push_back(&surface);
         variants.push_back(std::move(variant));
     }
-    if (compiling_outweighs_drawing(resources)) merge_variants(variants);
+    if (resources.context.merges_variants) merge_variants(variants);
     compile_on_all_cores(resources.context.shaders, variants);
     for (size_t index = 0; index < builtins.size(); ++index) assemble_builtin(*builtins[index], variants[index]);
     const size_t known_pipelines = resources.context.pipelines.size();
@@ -172,6 +164,8 @@ ID3D12PipelineState* BatchDrawer::pipeline(Surface& surface, bool mirrored) {
 
 void BatchDrawer::record(const FrameContext& frame, std::span<const Batch* const> batches,
                          std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
+    if (resources_.context.draws_backwards)
+        return record_draws(frame, std::vector(batches.rbegin(), batches.rend()), colors, depth);
     if (std::exchange(needs_warm_up_, false)) warm_up_pipelines(frame, batches, colors, depth);
     record_draws(frame, batches, colors, depth);
 }

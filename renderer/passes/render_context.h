@@ -14,7 +14,8 @@ struct RenderContext {
     DiskCache cache{platform::cache_folder()};
     ShaderLibrary shaders{cache, device.capabilities(), device.adapter()};
     gpu::PipelineCache pipelines{device};
-    bool prefers_frame_rate = false;
+    bool merges_variants = false; // for the input being prepared; see variant_merging.h
+    bool draws_backwards = false; // see second_device.h
 };
 
 } // namespace frameproof
