@@ -118,7 +118,7 @@ int run_program(std::vector<std::string> arguments) {
     set_warning_handler(
         [](std::string_view message) { print_message(format_text("frameproof: warning: {}", message)); });
     static StatusLine status;
-    set_progress_handler([](std::string_view line) { status.show(line); });
+    set_progress_handler([](std::string_view line) { line.empty() ? StatusLine::erase() : status.show(line); });
     try {
         return static_cast<int>(parse_and_run(std::move(arguments)));
     } catch (const std::exception& exception) {

@@ -51,7 +51,7 @@ void print_message(std::string_view line) {
 StatusLine::StatusLine()
     : on_terminal_(platform::stderr_is_terminal()), next_draw_(std::chrono::steady_clock::now() + 500ms) {}
 
-StatusLine::~StatusLine() {
+void StatusLine::erase() {
     const std::scoped_lock lock(terminal_mutex);
     write_over_status("");
 }

@@ -20,10 +20,11 @@ public:
     StatusLine();
     StatusLine(const StatusLine&) = delete;
     StatusLine& operator=(const StatusLine&) = delete;
-    ~StatusLine();
+    ~StatusLine() { erase(); }
 
     /// Safe on any thread. Short jobs show nothing, and long ones are redrawn a few times a second.
     void show(std::string_view text);
+    static void erase();
 
 private:
     bool on_terminal_;

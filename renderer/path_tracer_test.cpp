@@ -1,4 +1,5 @@
 // The path tracer, against integrals that have a closed form.
+#include "renderer/core/progress.h"
 #include "renderer/load/load.h"
 #include "renderer/scene/shapes.h"
 #include "renderer/testing/built_scenes.h"
@@ -187,6 +188,16 @@ TEST(PathTracer, BytesDoNotDependOnHowTheWorkIsSplit) {
     Frame second = shot.submit();
     EXPECT_GT(first.wait().counters.dispatches, 1U);
     EXPECT_TRUE(first.picture() == second.picture());
+}
+
+TEST(PathTracer, ReportsProgressAndThenClearsIt) {
+    std::vector<std::string> lines;
+    const ProgressHandler previous = set_progress_handler([&](std::string_view line) { lines.emplace_back(line); });
+    traced_mean(paper_under_lamp(), {{"size", "64x64"}});
+    set_progress_handler(previous);
+    ASSERT_GE(lines.size(), 2U);
+    EXPECT_TRUE(contains(lines[lines.size() - 2], "path: 100%, 0 min 0 s left"));
+    EXPECT_EQ(lines.back(), "");
 }
 
 TEST(PathTracer, SurvivesADeviceThatCutsLongLoopsShort) {

@@ -16,6 +16,10 @@ ProgressHandler set_progress_handler(ProgressHandler handler) {
     return std::exchange(progress_handler, std::move(handler));
 }
 
+Progress::~Progress() {
+    if (shown_) progress_handler({});
+}
+
 void Progress::report(double share, uint64_t rays) {
     const auto now = std::chrono::steady_clock::now();
     if (start_share_ == 0) {
@@ -25,6 +29,7 @@ void Progress::report(double share, uint64_t rays) {
     }
     const double seconds = std::chrono::duration<double>(now - start_).count();
     if (!progress_handler || share <= start_share_ || seconds <= 0) return;
+    shown_ = true;
     const auto left = static_cast<int64_t>(std::ceil(seconds * (1 - share) / (share - start_share_)));
     progress_handler(format_text("{}: {}%, {} min {} s left, {:.1f} million rays a second", name_,
                                  static_cast<int>(100 * share), left / 60, left % 60,

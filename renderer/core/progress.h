@@ -5,10 +5,11 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace frameproof {
 
-/// Takes a line that replaces the one before. At first nothing shows them.
+/// Takes a line that replaces the one before, and an empty one at the end. At first nothing shows them.
 using ProgressHandler = std::function<void(std::string_view)>;
 /// Returns the previous one. Not safe while a frame is being submitted.
 ProgressHandler set_progress_handler(ProgressHandler handler);
@@ -17,6 +18,9 @@ ProgressHandler set_progress_handler(ProgressHandler handler);
 class Progress {
 public:
     explicit Progress(std::string name) : name_(std::move(name)) {}
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
 
     /// `share` is from 0 to 1, and `rays` counts from the start.
     void report(double share, uint64_t rays);
@@ -27,6 +31,7 @@ private:
     std::chrono::steady_clock::time_point start_;
     double start_share_ = 0;
     uint64_t start_rays_ = 0;
+    bool shown_ = false;
 };
 
 } // namespace frameproof

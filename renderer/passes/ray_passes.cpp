@@ -47,8 +47,10 @@ private:
     gpu::ResourceTables tables_;
 };
 
-/// Soft shadows need few pixels, so their cost stops growing with the picture.
-Size visibility_size(Size picture) {
+/// Soft shadows need few pixels, so the rasteriser's cost stops growing with the picture.
+Size visibility_size(const SceneResources& resources) {
+    const Size picture = resources.targets.size();
+    if (resources.settings.traces_paths()) return picture;
     constexpr double most_pixels = 512 * 512;
     const double scale = std::min(1.0, std::sqrt(most_pixels / static_cast<double>(picture.area())));
     return {static_cast<int>(std::ceil(picture.width * scale)), static_cast<int>(std::ceil(picture.height * scale))};
@@ -58,9 +60,9 @@ Size visibility_size(Size picture) {
 class VisibilityPass : public Pass {
 public:
     VisibilityPass(SceneResources& shared, const TracedScene& scene, std::string label, const Macros& macros)
-        : Pass(shared, std::move(label)), size_(visibility_size(resources.targets.size())),
+        : Pass(shared, std::move(label)), size_(visibility_size(resources)),
           rays_(*this, scene, {"visibility.hlsl", "trace_visibility", ShaderStage::compute, macros}, size_,
-                resources.settings.traces_paths() ? std::min(resources.settings.samples, 256) : 16),
+                resources.settings.traces_paths() ? std::clamp(resources.settings.samples / 4, 16, 256) : 16),
           denoise_(*this, {"ray_filters.hlsl", "denoise", ShaderStage::pixel, macros},
                    resources.storage.create(
                        name + "_visibility",

@@ -46,7 +46,6 @@ struct Settings {
     [[nodiscard]] bool traces_paths() const {
         return channel == OutputChannel::color && renderer == RenderMethod::path;
     }
-    [[nodiscard]] bool has_ground() const { return channel == OutputChannel::color && ground; }
 
     DeviceSettings device;
 

@@ -37,8 +37,8 @@ float3 diffuse_irradiance(float3 normal) {
 // so the studio needs no texture and no preparation. +Z is towards the camera.
 #ifdef PRODUCT_STUDIO
 static const float studio_floor = 0.12;
-static const float studio_ceiling = 0.50;
-static const float3 lamp_power = float3(1.25, 0.28, 0.80);
+static const float studio_ceiling = 0.48;
+static const float3 lamp_power = float3(1.15, 0.28, 0.60);
 static const float3 lamp_spread = float3(0.022, 0.06, 0.012);
 #else
 static const float studio_floor = 0.16;
