@@ -19,10 +19,11 @@ bool is_place(std::string_view part) {
 std::string_view cause_of(const InputResult& result) {
     std::string_view text = std::string_view(result.error).substr(0, result.error.find('\n'));
     if (text.starts_with(result.input.file)) text.remove_prefix(result.input.file.size());
-    for (size_t colon = text.find(": "); colon != std::string_view::npos && is_place(text.substr(0, colon));
-         colon = text.find(": "))
-        text.remove_prefix(colon + 2);
-    return text;
+    // The cause follows the last place, as in "material 'wood': maps/oak.png: no such file".
+    size_t start = 0;
+    for (size_t part = 0, colon = 0; (colon = text.find(": ", part)) != std::string_view::npos; part = colon + 2)
+        if (is_place(text.substr(part, colon - part))) start = colon + 2;
+    return text.substr(start);
 }
 
 /// With "N" for each number, and dots for what is quoted.

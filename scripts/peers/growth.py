@@ -41,6 +41,20 @@ def cases(bench: Bench) -> Iterator[Row]:
     return tenfold(bench, "200 suite cases; 20", suite(200), suite(20))
 
 
+def files(bench: Bench) -> Iterator[Row]:
+    def batch(count: int, *words: Word) -> Job:
+        folder = bench.folder / f"files-{count}"
+        if not folder.exists():
+            folder.mkdir()
+            for index in range(count):
+                (folder / f"{index}.obj").symlink_to(MODELS[2])
+        return bench.ours("render", folder, "--warp", "--size=64x64", *words, "-o", "files/{name}.png")
+
+    yield from tenfold(bench, "1,000 files in a batch; 100", batch(1000), batch(100))
+    more, less = bench.in_turns(batch(1000, "--keep-going"), batch(100, "--keep-going"))
+    yield time_row("1,000 files with --keep-going; 100", more, less, 11)
+
+
 def frames(bench: Bench) -> Iterator[Row]:
     def sequence(count: int) -> Job:
         return bench.ours("render", MODELS[2], "--warp", "--msaa=1", "--size=32x32", f"--turntable={count}",

@@ -17,7 +17,7 @@ Rows = dict[str, Callable[[Bench], Iterator[Row]]]
 
 SOFTWARE_ROWS: Rows = {rows.__name__: rows for rows in (
     software.render, software.cold, software.check, software.turntable, software.compare, software.flip,
-    growth.triangles, growth.objects, growth.pixels, growth.cases, growth.frames,
+    growth.triangles, growth.objects, growth.pixels, growth.cases, growth.files, growth.frames,
     number_tests.floats, number_tests.outputs, number_tests.sequences)}
 GPU_ROWS: Rows = {rows.__name__: rows for rows in (gpu.render, gpu.turntable, gpu.objects)}
 
