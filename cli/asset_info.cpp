@@ -3,9 +3,9 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/core/warning_log.h"
+#include "renderer/image/dds.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/number_array.h"
-#include "renderer/image/texture_data.h"
 #include "renderer/load/load.h"
 #include "renderer/load/models/model.h"
 #include "renderer/scene/scene.h"
@@ -75,13 +75,16 @@ FileInfo image_info(const Path& file, const Settings& settings) {
     const std::string extension = lower_extension(file);
     FileInfo info{"image"};
     std::vector<std::string> channels;
-    if (const auto texture = extension == ".exr" ? std::nullopt : decode_texture_data(bytes, name)) {
-        const FormatInfo& format = format_info(texture->format);
-        const bool is_radiance = extension == ".hdr";
-        info.json = describe_pixels(texture->size, is_radiance ? "rgbe" : format.name);
-        if (!is_radiance) info.json.insert(info.json.end(), {{"layers", texture->layers}, {"mips", texture->mips}});
+    if (extension == ".hdr") {
+        info.json = describe_pixels(decode_hdr(bytes, name).size, "rgbe");
+        channels = {"R", "G", "B"};
+    } else if (extension == ".dds") {
+        const TextureData texture = decode_dds(bytes, name);
+        const FormatInfo& format = format_info(texture.format);
+        info.json = describe_pixels(texture.size, format.name);
+        info.json.insert(info.json.end(), {{"layers", texture.layers}, {"mips", texture.mips}});
         channels = {"R", "G", "B", "A"};
-        channels.resize(is_radiance ? 3 : format.channels);
+        channels.resize(format.channels);
     } else {
         const bool holds_numbers = extension == ".exr" || extension == ".npy" || bytes.starts_with("\x89PNG");
         const NumberArray array = holds_numbers ? decode_numbers(bytes, name) : to_numbers(decode_image(bytes, name));
