@@ -134,9 +134,20 @@ TEST_F(BenchCommand, AWrongOutputIsRefusedBeforeAnythingIsMeasured) {
         EXPECT_TRUE(contains(bench(folder.argument("uses-it.json"), {option, broken}).errors, "a file that is not"));
     const std::string twice = folder.argument("new/twice");
     EXPECT_TRUE(contains(bench(broken, {"--csv", twice, "--html", twice}).errors, "two outputs"));
+    EXPECT_EQ(bench(broken, {"-o", folder.argument("r.json"), "--csv", folder.argument(std::string(300, 'x') + ".csv")})
+                  .exit_code,
+              4);
     EXPECT_EQ(bench(broken, {"--trace", broken + "/t.json"}).exit_code, 4);
     EXPECT_EQ(folder.files(), std::vector<std::string>{"broken.hlsl"});
     EXPECT_EQ(read_file(folder / "broken.hlsl"), "float4 main(");
+}
+
+TEST_F(BenchCommand, ATrialNamesTheFilesToWatch) {
+    folder.write("one.hlsli", "static const float one = 1;");
+    const Path shader = folder.write("a.hlsl", "#include \"one.hlsli\"\nfloat4 main() : SV_Target { return one; }");
+    const auto trial = run_frameproof({"bench-run", "--protocol=1", "--trial", "--size=8x8",
+                                       "--input=" + to_utf8(shader), "--adapter=" + test_device_settings().adapter});
+    for (const char* file : {"one.hlsli\"", "a.hlsl\""}) EXPECT_TRUE(contains(trial.output, file)) << trial.errors;
 }
 
 TEST_F(BenchCommand, CommonSlipsAreToldTheRightForm) {

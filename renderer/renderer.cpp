@@ -74,6 +74,11 @@ size_t Renderer::debug_message_count() const {
     return state_->device.report_debug_messages();
 }
 
+std::vector<Path> Renderer::included_files() const {
+    const std::set<Path>& files = state_->shaders.included_files();
+    return {files.begin(), files.end()};
+}
+
 void Renderer::use_stable_power_state() {
     platform::set_stable_power_state(state_->device.native());
 }

@@ -85,6 +85,8 @@ public:
     [[nodiscard]] std::vector<int> msaa_counts() const;
     /// How many errors and warnings the debug layer has given. Each also goes to warn().
     [[nodiscard]] size_t debug_message_count() const;
+    /// The files that the shaders of its shots include. Input::files has the others.
+    [[nodiscard]] std::vector<std::filesystem::path> included_files() const;
     /// Locks the GPU's clocks for steadier timings. Throws DeviceError where the system does not allow it.
     void use_stable_power_state();
     /// Later shots are made for drawing many times, as in a benchmark. Otherwise, on the software device, a still's

@@ -34,22 +34,43 @@ jobs:
   windows:
     name: Visual Studio on WARP
     runs-on: windows-latest
-    timeout-minutes: 90
-    defaults:
-      run:
-        shell: pwsh
+    timeout-minutes: 120 # with no cache, vcpkg builds every library first
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
+        id: libraries
         with:
           path: ~\AppData\Local\vcpkg\archives
           key: vcpkg-${{ hashFiles('vcpkg.json', 'CMakePresets.json') }}
-      - name: Build and test
+      - name: Install the debug layer
+        shell: powershell
+        run: |
+          if (-not (Test-Path "$env:SystemRoot\System32\d3d12SDKLayers.dll")) {
+              Add-WindowsCapability -Online -Name Tools.Graphics.DirectX~~~~0.0.1.0
+          }
+      - name: Build, and run the tests with the debug layer and DXC
+        shell: pwsh
         run: |
           $env:VCPKG_ROOT = $env:VCPKG_INSTALLATION_ROOT
           ./scripts/test.ps1
-      - run: cpack --config build/CPackConfig.cmake -C Release -B build-packages
+      - name: Package
+        id: package
+        if: ${{ !cancelled() }} # so that one run shows every fault
+        run: cpack --config build/CPackConfig.cmake -C Release -B build-packages
+      - name: Use the package
+        if: ${{ !cancelled() && steps.package.outcome == 'success' }}
+        shell: bash
+        run: scripts/check-warp
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() && steps.package.outcome == 'success' && steps.libraries.outputs.cache-hit != 'true' }}
+        with:
+          path: ~\AppData\Local\vcpkg\archives
+          key: ${{ steps.libraries.outputs.cache-primary-key }}
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: windows
-          path: build-packages/*.zip
+          path: |
+            build-packages/*.zip
+            build/frameproof-results/
+            build/Testing/Temporary/LastTest.log

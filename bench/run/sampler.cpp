@@ -141,7 +141,8 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
     const FrameStats first_frame = draw_first_frame(shot, range.first, request.trial, report);
     if (request.trial) {
         report.measures = pass_counter_measures(first_frame);
-        report.files = input.files;
+        report.files = renderer.included_files();
+        report.files.insert(report.files.end(), input.files.begin(), input.files.end());
         return report;
     }
 

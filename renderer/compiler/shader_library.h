@@ -38,6 +38,7 @@ public:
     [[nodiscard]] size_t compiled_pixel_shaders() const { return compiled_pixel_shaders_; }
     /// Throws InputError with the compiler's messages. With no stage, the entry point or the bytecode tells it.
     SharedShader user(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
+    [[nodiscard]] const std::set<Path>& included_files() const { return user_compiler_.included_files(); }
 
 private:
     const DiskCache& cache_;

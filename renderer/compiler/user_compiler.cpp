@@ -122,6 +122,8 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
             return SourceFiles(settings.confine).matches(list_in(decode_message(stored).value(), part::included_files));
         });
     const Message reply = decode_message(entry).value();
+    const Message includes = list_in(reply, part::included_files); // each path, and then its hash
+    for (size_t index = 0; index < includes.size(); index += 2) included_files_.insert(utf8_path(includes[index]));
     CompileResult result{reply.at(part::bytecode),
                          reply.at(part::messages),
                          list_in(reply, part::warnings),

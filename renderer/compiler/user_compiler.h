@@ -6,6 +6,8 @@
 #include "renderer/scene/settings.h"
 #include "renderer/scene/user_shader.h"
 
+#include <set>
+
 namespace frameproof {
 
 /// Compiles users' HLSL in a worker process, within the limits on time and memory, and keeps the results on disk.
@@ -15,6 +17,8 @@ public:
 
     /// Gives the compiler's warnings, from the cache too. With no stage, the entry point tells it. Throws InputError.
     CompileResult compile(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
+    /// Every place where the compilations so far looked for an include.
+    [[nodiscard]] const std::set<Path>& included_files() const { return included_files_; }
 
 private:
     platform::Message run(const platform::WorkerJob& job, const platform::Message& request, const Path& file);
@@ -22,6 +26,7 @@ private:
     const DiskCache& cache_;
     platform::Worker worker_;
     std::string dxc_version_;
+    std::set<Path> included_files_;
 };
 
 } // namespace frameproof

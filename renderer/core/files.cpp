@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/long_path.h"
 #include "renderer/core/pages.h"
 #include "renderer/core/text.h"
 
@@ -34,8 +35,9 @@ std::string lower_extension(const Path& path) {
 std::string read_file(const Path& path) {
     std::error_code error;
     const auto status = std::filesystem::status(path, error);
-    if (status.type() == std::filesystem::file_type::not_found) refuse_file(path, "no such file");
-    if (error) refuse_file(path, error.message());
+    if (status.type() == std::filesystem::file_type::not_found)
+        refuse_file(path, "no such file" + long_path_advice(path));
+    if (error) refuse_file(path, error.message() + long_path_advice(path));
     if (is_directory(status)) refuse_file(path, "this is a folder, not a file");
     if (!is_regular_file(status)) refuse_file(path, "not a regular file");
 

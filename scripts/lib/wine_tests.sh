@@ -81,6 +81,7 @@ check_awkward_paths() {
     frameproof render "灯塔 *.glb" --size 64x64 -o 'Z:\tmp\my models 模型\图 片\{name}.png'
     cmp /tmp/piped.png "图 片/灯塔 one.png"
     expect_exit 2 "没有.glb: no such file" render 没有.glb -o none.png
+    expect_exit 2 LongPathsEnabled render "$(printf 'folder/%.0s' {1..40})none.glb" -o none.png
 }
 
 # What Wine or this build lacks is refused by name.
