@@ -2,6 +2,7 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/long_path.h"
 #include "renderer/core/stream_output.h"
 
 #include <cstdio>
@@ -12,7 +13,7 @@ namespace frameproof {
 namespace {
 
 [[noreturn]] void refuse_output(const Path& path, std::string_view cause) {
-    throw OutputError(format_text("{}: cannot write: {}", to_utf8(path), cause));
+    throw OutputError(format_text("{}: cannot write: {}", to_utf8(path), cause) + long_path_advice(path));
 }
 
 uint64_t unique_number() {

@@ -43,9 +43,14 @@ void CommandList::reset() {
     draws_ = dispatches_ = 0;
 }
 
+// Windows's debug layer reports an event that did not come from PIX's own library as corruption.
 void CommandList::begin_event(const std::string& name) {
     constexpr UINT ansi_text = 1; // as PIX and RenderDoc read the metadata
-    list_->BeginEvent(ansi_text, name.c_str(), static_cast<UINT>(name.size() + 1));
+    if (!device_.has_debug_layer()) list_->BeginEvent(ansi_text, name.c_str(), static_cast<UINT>(name.size() + 1));
+}
+
+void CommandList::end_event() {
+    if (!device_.has_debug_layer()) list_->EndEvent();
 }
 
 FenceValue CommandList::submit() {

@@ -27,7 +27,7 @@ public:
 
     /// Names the commands between these two in graphics debuggers.
     void begin_event(const std::string& name);
-    void end_event() { list_->EndEvent(); }
+    void end_event();
 
     void transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource = all_subresources);
     /// Readies what a view refers to, for shaders of any stage.

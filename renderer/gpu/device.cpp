@@ -34,7 +34,7 @@ size_t find_adapter(const platform::Runtime& runtime, std::string_view wanted) {
 
 } // namespace
 
-Device::Device(std::string_view adapter, bool debug) : runtime_(debug) {
+Device::Device(std::string_view adapter, bool debug) : runtime_(debug), has_debug_layer_(debug) {
     const size_t index = find_adapter(runtime_, adapter);
     adapter_ = runtime_.adapters()[index];
     device_ = runtime_.create_device(index);

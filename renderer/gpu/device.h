@@ -27,6 +27,7 @@ public:
     ID3D12Device* operator->() const { return device_.Get(); }
     [[nodiscard]] ID3D12CommandQueue* queue() const { return queue_.Get(); }
     [[nodiscard]] const AdapterInfo& adapter() const { return adapter_; }
+    [[nodiscard]] bool has_debug_layer() const { return has_debug_layer_; }
 
     /// As platform::check, with the reason when the device has been removed.
     void check(HRESULT result, std::string_view action) const;
@@ -54,6 +55,7 @@ private:
     void wait_for(FenceValue point, double timeout_seconds, bool interruptible);
 
     platform::Runtime runtime_;
+    bool has_debug_layer_;
     AdapterInfo adapter_;
     Capabilities capabilities_;
     // A fence may signal an event long after the wait for it was given up.

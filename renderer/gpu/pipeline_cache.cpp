@@ -88,6 +88,8 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
     desc.BlendState.RenderTarget[0] = state.blend;
     desc.SampleMask = UINT32_MAX;
     desc.RasterizerState = state.rasterizer;
+    // Lines are then quads, whose edges MSAA smooths like any other. Vulkan always draws them so.
+    desc.RasterizerState.MultisampleEnable = state.samples > 1;
     desc.DepthStencilState = state.depth_stencil;
     desc.InputLayout = {state.inputs.data(), static_cast<UINT>(state.inputs.size())};
     desc.PrimitiveTopologyType = state.topology;
@@ -95,9 +97,10 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
     std::copy(state.color_formats.begin(), state.color_formats.end(), desc.RTVFormats);
     desc.DSVFormat = state.depth_format;
     desc.SampleDesc = {state.samples, 0};
-    const bool draws_lines =
-        state.topology == D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE || state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME;
-    check_created(draws_lines && state.rasterizer.MultisampleEnable
+    const bool may_draw_lines = desc.GS.BytecodeLength > 0 || desc.HS.BytecodeLength > 0 ||
+                                state.topology == D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE ||
+                                state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME;
+    check_created(may_draw_lines && state.samples > 1
                       ? create_line_pipeline(device_, desc, pipeline)
                       : device_->CreateGraphicsPipelineState(&desc, IID_PPV_ARGS(&pipeline)),
                   name);

@@ -107,8 +107,6 @@ gpu::GraphicsState BatchDrawer::state_of(const Material& material, MeshTraits me
     gpu::GraphicsState state = target_state_;
     apply_state(state, wanted, conventions_);
     state.topology = topology_type(primitive_topology(mesh.topology));
-    // Lines are then quads, whose edges MSAA smooths like any other.
-    state.rasterizer.MultisampleEnable = state.samples > 1;
     if (purpose_ == Purpose::shadow) state.rasterizer.SlopeScaledDepthBias = 1.5F;
     return state;
 }
