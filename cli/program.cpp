@@ -18,6 +18,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <sstream>
+
 namespace frameproof::cli {
 namespace {
 

@@ -5,6 +5,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <cmath>
 #include <numbers>
 
 namespace frameproof {

@@ -7,6 +7,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <cmath>
+
 namespace frameproof {
 namespace {
 

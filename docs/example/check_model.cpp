@@ -6,6 +6,7 @@
 #include <frameproof/renderer/renderer.h>
 
 #include <iostream>
+#include <string>
 
 int main(int argc, char** argv) {
     using namespace frameproof;

@@ -5,6 +5,7 @@
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 

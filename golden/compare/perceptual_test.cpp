@@ -6,6 +6,7 @@
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace frameproof {

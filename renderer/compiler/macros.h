@@ -2,6 +2,7 @@
 
 #include "renderer/compiler/tokens.h"
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <stdexcept>

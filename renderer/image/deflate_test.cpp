@@ -4,6 +4,7 @@
 #include "renderer/image/huffman.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
 #include <random>
 
 namespace frameproof {

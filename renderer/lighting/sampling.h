@@ -2,6 +2,7 @@
 
 #include "renderer/scene/math.h"
 
+#include <cmath>
 #include <numbers>
 
 namespace frameproof {

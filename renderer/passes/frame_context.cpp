@@ -3,6 +3,7 @@
 #include "renderer/image/color.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace frameproof {
 namespace {

@@ -7,6 +7,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace frameproof {
 namespace {

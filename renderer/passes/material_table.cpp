@@ -7,6 +7,7 @@
 #include "renderer/passes/material_variant.h"
 #include "renderer/shaders/tracing_constants.h"
 
+#include <cmath>
 #include <set>
 
 namespace frameproof {

@@ -4,6 +4,7 @@
 #include "renderer/passes/binding_lookup.h"
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 namespace frameproof {

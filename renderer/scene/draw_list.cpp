@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace frameproof {

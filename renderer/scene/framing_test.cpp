@@ -3,6 +3,8 @@
 #include "renderer/testing/built_scenes.h"
 #include "renderer/testing/rendering.h"
 
+#include <cmath>
+
 namespace frameproof {
 namespace {
 

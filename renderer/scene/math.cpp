@@ -2,6 +2,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <cmath>
+
 namespace frameproof {
 
 glm::dmat4 Transform::matrix() const {

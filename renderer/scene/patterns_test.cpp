@@ -3,6 +3,7 @@
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace frameproof {
 namespace {

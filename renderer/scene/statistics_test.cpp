@@ -5,6 +5,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include <cmath>
 #include <numbers>
 
 namespace frameproof {

@@ -3,6 +3,9 @@
 #include "renderer/scene/shapes.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace frameproof {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "renderer/testing/built_scenes.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 namespace frameproof {

@@ -2,6 +2,7 @@
 
 #include "renderer/scene/shapes.h"
 
+#include <cmath>
 #include <set>
 
 namespace frameproof {

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cwchar>
 #include <map>
 
 namespace frameproof::platform {

@@ -6,6 +6,8 @@
 
 #include <glm/matrix.hpp>
 
+#include <cmath>
+
 namespace frameproof {
 
 using namespace values;

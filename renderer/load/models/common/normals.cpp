@@ -3,6 +3,7 @@
 #include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace frameproof {
 

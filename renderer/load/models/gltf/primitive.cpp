@@ -7,6 +7,7 @@
 #include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace frameproof::gltf {
