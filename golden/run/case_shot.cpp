@@ -20,21 +20,23 @@ std::string resource_of(const std::string& output) {
 
 /// Empty if none of them writes it.
 std::string last_writer(const std::vector<PassInfo>& passes, const std::string& output) {
-    for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass)
-        if (std::ranges::count(pass->writes, output) + std::ranges::count(pass->writes, resource_of(output)) > 0)
-            return pass->name;
-    return "";
+    const std::string resource = resource_of(output);
+    const auto last = std::find_if(passes.rbegin(), passes.rend(), [&](const PassInfo& pass) {
+        return std::ranges::count(pass.writes, output) + std::ranges::count(pass.writes, resource) > 0;
+    });
+    return last == passes.rend() ? "" : last->name;
 }
 
 /// The passes on which those resources depend, in this frame or through one that persists.
 std::set<std::string> contributing_passes(const std::vector<PassInfo>& passes, std::set<std::string> needed) {
     std::set<std::string> contributing;
+    const std::vector<PassInfo> backwards(passes.rbegin(), passes.rend());
     for (size_t known = SIZE_MAX; known != contributing.size();) {
         known = contributing.size();
-        for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass)
-            if (std::ranges::any_of(pass->writes, [&](const std::string& name) { return needed.contains(name); })) {
-                contributing.insert(pass->name);
-                needed.insert(pass->reads.begin(), pass->reads.end());
+        for (const PassInfo& pass : backwards)
+            if (std::ranges::any_of(pass.writes, [&](const std::string& name) { return needed.contains(name); })) {
+                contributing.insert(pass.name);
+                needed.insert(pass.reads.begin(), pass.reads.end());
             }
     }
     return contributing;
