@@ -11,7 +11,7 @@ namespace {
 /// Whether all its shaders are built-in ones that rasterise, and so are quick, and safe in any order.
 bool only_draws_materials(const Input& input) {
     return input.scene->passes.empty() && !has_user_materials(*input.scene) && !input.settings.traces_paths() &&
-           !input.settings.has_ground() && !input.settings.occlusion;
+           !input.settings.ground && !input.settings.occlusion;
 }
 
 void draw_backwards(Input input, bool merges_variants) {
