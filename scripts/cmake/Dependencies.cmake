@@ -47,7 +47,6 @@ frameproof_find(tinyobjloader HEADER tiny_obj_loader.h)
 
 frameproof_find(libdeflate HEADER libdeflate.h LIBRARY deflate deflatestatic OPTIONAL)
 frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco OPTIONAL) # static starts faster
-frameproof_find(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer OPTIONAL)
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp OPTIONAL)
 
 # From version 1.3 on, WebP's encoder needs this too, and a static library does not bring it along.
@@ -101,6 +100,11 @@ if(NOT WIN32)
 endif()
 
 if(FRAMEPROOF_TESTS)
+    # Only tests use it, to check our decoder against its encoder.
+    get_property(linked GLOBAL PROPERTY FRAMEPROOF_LINKED_LIBRARIES)
+    frameproof_find(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer OPTIONAL)
+    set_property(GLOBAL PROPERTY FRAMEPROOF_LINKED_LIBRARIES ${linked})
+
     set(FRAMEPROOF_GOOGLETEST_SOURCE "" CACHE PATH "GoogleTest's sources, where no built GoogleTest can be found")
     if(FRAMEPROOF_GOOGLETEST_SOURCE)
         block()

@@ -87,6 +87,15 @@ double LineReader::to_number(std::string_view text) const {
     return *value;
 }
 
+double LineReader::number_or_nan() {
+    const std::string_view text = word();
+    if (const auto value = parse_number(text); value && std::abs(*value) <= FLT_MAX) return *value;
+    const std::string lower = to_lower(text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0));
+    for (const char* start : {"nan", "inf", "1.#"}) // as in nan(ind), infinity, 1.#QNAN and 1.#IND00
+        if (lower.starts_with(start)) return NAN;
+    return to_number(text);
+}
+
 int64_t LineReader::to_integer(std::string_view text) const {
     int64_t value = 0;
     const char* last = text.data() + text.size();

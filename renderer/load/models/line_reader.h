@@ -25,10 +25,14 @@ public:
     std::string_view keyword();
     /// What is left of the line, which may have spaces and # in it, as names do.
     std::string_view rest();
+    /// Makes the end of what rest() returned the words to read next.
+    void put_back(std::string_view words) { line_ = words; }
 
     /// The next word, as a number within the range of a float.
     double number() { return to_number(word()); }
     [[nodiscard]] double to_number(std::string_view text) const;
+    /// The same, but NaN for a word that some C library prints for a number that is not finite.
+    double number_or_nan();
     [[nodiscard]] int64_t to_integer(std::string_view text) const;
 
     /// The bytes after the current line.

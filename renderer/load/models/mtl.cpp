@@ -1,6 +1,7 @@
 #include "renderer/load/models/mtl.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/load/models/line_reader.h"
 
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace frameproof {
 namespace {
@@ -23,8 +25,16 @@ constexpr MtlStatement mtl_statements[] = {{"Kd", 3},     {"Ks", 3},     {"Ke", 
                                            {"map_Kd", 0}, {"map_Ks", 0}, {"map_Ke", 0}, {"map_d", 0}, {"map_Pr", 0},
                                            {"map_Pm", 0}, {"bump", 0},   {"norm", 0}};
 
+/// These say nothing that a metallic-roughness picture needs. Any other is a mistake or a loss, and gets a warning.
+constexpr std::string_view ignored_statements[] = {"newmtl", "ka",    "map_ka", "map_ns", "ni",
+                                                   "illum",  "tf",    "kt",     "km",     "sharpness",
+                                                   "ps",     "aniso", "anisor", "refl",   "map_refl"};
+
+constexpr std::string_view map_options[] = {"-s",     "-o",  "-t",     "-mm",         "-bm",      "-blendu", "-blendv",
+                                            "-boost", "-cc", "-clamp", "-colorspace", "-imfchan", "-texres", "-type"};
+
 /// tinyobjloader would take the file's name for the numbers that "-s 2" or "-o 0 1" leave out.
-std::string validated_map_statement(LineReader& lines) {
+std::string validated_map_options(LineReader& lines) {
     std::string text;
     while (lines.peek().starts_with('-')) {
         const std::string_view option = lines.word();
@@ -35,7 +45,26 @@ std::string validated_map_statement(LineReader& lines) {
         for (int i = 0; i < numbers; ++i)
             text += format_text("{} ", i == 0 || parse_number(lines.peek()) ? lines.number() : option == "-s" ? 1 : 0);
     }
-    return text += lines.rest();
+    return text;
+}
+
+/// Options belong before the file's name, but some exporters put them after it. A name may have spaces, so the options
+/// begin where only options and their values are left.
+std::string validated_map_statement(LineReader& lines) {
+    const std::string before = validated_map_options(lines);
+    const std::string_view rest = lines.rest();
+    size_t name_end = rest.size();
+    const std::string spaced = replace_all(rest, "\t", " ");
+    const std::vector<std::string_view> words = split(spaced, ' ');
+    for (size_t at = words.size(); at-- > 1;) {
+        if (std::ranges::count(map_options, words[at]) == 0) {
+            if (words[at].empty() || parse_number(words[at]) || words[at].find('.') == std::string_view::npos) continue;
+            break;
+        }
+        name_end = static_cast<size_t>(words[at].data() - spaced.data());
+    }
+    lines.put_back(rest.substr(name_end));
+    return before + validated_map_options(lines) + std::string(trim(rest.substr(0, name_end)));
 }
 
 /// tinyobjloader takes a bad number for 0, and one number for a colour's red alone.
@@ -68,8 +97,10 @@ glm::vec3 unit_color(const float (&channels)[3]) {
 void MaterialLibrary::read(std::string_view text, const Path& path) {
     LineReader lines(text, path, LineReader::Dialect::wavefront);
     Definition* definition = nullptr;
-    while (lines.next_line()) {
-        std::string keyword = to_lower(lines.keyword());
+    bool has_warned = false;
+    const auto read_statement = [&] {
+        const std::string_view written = lines.keyword();
+        std::string keyword = to_lower(written);
         if (keyword == "newmtl") definition = &(definitions_[std::string(lines.rest())] = {path});
         if (keyword == "map_bump") keyword = "bump";
         for (const MtlStatement& statement : mtl_statements) {
@@ -77,8 +108,13 @@ void MaterialLibrary::read(std::string_view text, const Path& path) {
             if (!definition) lines.fail(format_text("'{}' comes before any 'newmtl'", statement.keyword));
             definition->statements += format_text("{} {}\n", statement.keyword, checked_arguments(lines, statement));
             definition->places[keyword] = lines.where();
+            return;
         }
-    }
+        if (std::ranges::count(ignored_statements, keyword) == 0 && !std::exchange(has_warned, true))
+            warn(format_text("{}: skipping '{}', and any other statement that is not supported", lines.where(),
+                             written.substr(0, 20)));
+    };
+    while (lines.next_line()) model_.options.attempt("skips the line", read_statement);
 }
 
 Id<Material> MaterialLibrary::material(const std::string& name) {

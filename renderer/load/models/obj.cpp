@@ -1,7 +1,7 @@
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 #include "renderer/load/models/common/named_file.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/line_reader.h"
@@ -10,6 +10,7 @@
 #include "renderer/load/models/polygon.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 // tinyobjloader reads the materials but not the geometry: it takes any bad number for 0, and says nothing.
@@ -23,11 +24,13 @@ public:
           triangulator_([this](uint64_t steps) { model_.budget.triangulation.spend(steps, lines_); }) {}
 
     Scene load() {
-        while (lines_.next_line()) read_statement(lines_.keyword());
+        while (lines_.next_line()) model_.options.attempt("skips the line", [&] { read_statement(lines_.keyword()); });
         std::vector<ObjGeometry::Batch> batches = geometry_.finish();
 
         MaterialLibrary library(model_);
         bool has_libraries = !library_names_.empty();
+        if (!has_libraries && material_names_.size() > 1)
+            warn(format_text("{}: no 'mtllib' names a material library; drawing it plain", material_names_[1].where));
         for (const Mention& mention : library_names_) {
             if (material_names_.size() > 1)
                 has_libraries &= read_library(library, mention);
@@ -44,8 +47,11 @@ public:
                 warn(format_text("{}: no material library defines '{}'; drawing it plain", where, name));
         }
         library.finish();
-        for (ObjGeometry::Batch& batch : batches) model_.add(std::move(batch.mesh), materials[batch.material]);
-        return model_.finish();
+        std::vector<RawMesh> meshes;
+        meshes.reserve(batches.size());
+        for (ObjGeometry::Batch& batch : batches)
+            meshes.push_back({std::move(batch.mesh), materials[batch.material], std::move(batch.face_sizes)});
+        return model_.finish(std::move(meshes));
     }
 
 private:
@@ -57,12 +63,8 @@ private:
     /// Whether the file was there.
     bool read_library(MaterialLibrary& library, const Mention& mention) {
         NamedFile file;
-        try {
-            file = read_named_file(unquoted(mention.name), model_.path, model_.files);
-        } catch (const InputError& error) {
-            model_.options.tolerate(format_text("{}: {}", mention.where, error.what()), "draws its materials plain");
-            return false;
-        }
+        const auto read = [&] { file = read_named_file(unquoted(mention.name), model_.path, model_.files); };
+        if (!model_.options.attempt("draws its materials plain", [&] { blame(mention.where, read); })) return false;
         model_.budget.bytes.spend(file.bytes.size(), lines_);
         library.read(file.bytes, file.path);
         return true;
@@ -84,16 +86,21 @@ private:
         has_warned_ = true;
     }
 
-    glm::dvec3 read_triple() { return glm::dvec3{lines_.number(), lines_.number(), lines_.number()}; }
+    glm::dvec3 read_triple() {
+        return glm::dvec3{lines_.number_or_nan(), lines_.number_or_nan(), lines_.number_or_nan()};
+    }
+
+    // Each of these three adds its item before it reads it, so that a line that is skipped keeps its number.
 
     /// "v X Y Z" may go on with a weight, which only curves use, or with a colour.
     void read_position() {
         Vertices& lists = geometry_.lists;
         listed_.spend(1, lines_);
-        lists.positions.push_back(model_.local(read_triple()));
+        lists.positions.emplace_back(NAN);
+        lists.positions.back() = model_.local(read_triple(), lines_);
         std::array<double, 4> more{};
         size_t count = 0;
-        while (count < more.size() && !lines_.at_line_end()) more[count++] = lines_.number();
+        while (count < more.size() && !lines_.at_line_end()) more[count++] = lines_.number_or_nan();
         if (count == 2 || !lines_.at_line_end()) lines_.fail("expected a position, with a weight or a colour at most");
         if (count < 3) return;
         const glm::dvec3 color(more[0], more[1], more[2]);
@@ -104,13 +111,14 @@ private:
 
     void read_uv() {
         listed_.spend(1, lines_);
-        const double u = lines_.number();
-        geometry_.lists.uvs[0].emplace_back(u, lines_.at_line_end() ? 1 : 1 - lines_.number());
+        glm::vec2& uv = geometry_.lists.uvs[0].emplace_back(0, 1);
+        uv = glm::dvec2{lines_.number_or_nan(), lines_.at_line_end() ? 1 : 1 - lines_.number_or_nan()};
     }
 
     void read_normal() {
         listed_.spend(1, lines_);
-        geometry_.lists.normals.emplace_back(read_triple());
+        geometry_.lists.normals.emplace_back(0);
+        geometry_.lists.normals.back() = read_triple();
     }
 
     /// Indices count from 1, or back from the latest when they are negative.

@@ -27,6 +27,7 @@ size_t ObjGeometry::add(Topology topology, std::span<const ObjCorner> corners, s
     if (is_new) batches_.push_back({key});
     BatchCorners& batch = batches_[entry->second];
 
+    batch.face_sizes.push_back(static_cast<uint32_t>(order.size() / 3));
     const size_t before = batch.vertices.size();
     for (const uint32_t place : order) {
         ObjCorner corner = corners[place];
@@ -65,7 +66,8 @@ std::vector<ObjGeometry::Batch> ObjGeometry::finish() {
     generate_smooth_normals(smoothed_);
     std::vector<Batch> meshes;
     meshes.reserve(batches_.size());
-    for (BatchCorners& batch : batches_) meshes.push_back({std::get<0>(batch.key), gather(batch)});
+    for (BatchCorners& batch : batches_)
+        meshes.push_back({std::get<0>(batch.key), gather(batch), std::move(batch.face_sizes)});
     if (meshes.empty()) {
         lists.uvs[0].clear();
         if (lists.normals.size() != lists.positions.size()) lists.normals.clear();

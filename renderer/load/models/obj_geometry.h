@@ -25,6 +25,7 @@ public:
     struct Batch {
         size_t material;
         Mesh mesh;
+        std::vector<uint32_t> face_sizes; // in triangles
     };
 
     /// `order` lists places in `corners`, as whole points, lines or triangles. Returns how many vertices that made.
@@ -43,6 +44,7 @@ private:
         BatchKey key;
         std::vector<ObjCorner> vertices;
         std::vector<uint32_t> indices;
+        std::vector<uint32_t> face_sizes;
     };
 
     /// Numbers the different uses of each position. A chain for each position is far quicker than a hash table.

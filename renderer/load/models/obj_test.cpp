@@ -62,7 +62,7 @@ TEST(Obj, RefusesBrokenTextByLine) {
                                       {"f 1//1 2//1 3//1", "0 normals"},
                                       {"f 1 2", "at least 3"},
                                       {"f 1 2 x", "found 'x'"},
-                                      {"v 1 nan 0", "finite"},
+                                      {"v 1 nan 0\nf 1 2 4", "finite"},
                                       {"v 1e39 0 0", "range of a float"},
                                       {"v 0,5 0 0", "decimal point"},
                                       {"v 1 2", "cut short"},

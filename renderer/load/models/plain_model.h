@@ -1,6 +1,8 @@
 #pragma once
 
+#include "renderer/load/models/back_to_back.h"
 #include "renderer/load/models/common/image_queue.h"
+#include "renderer/load/models/common/non_finite.h"
 #include "renderer/load/models/common/plain_material.h"
 
 namespace frameproof {
@@ -13,16 +15,21 @@ public:
 
     /// A position as the mesh holds it. Survey data lies so far from the origin that floats would lose its detail,
     /// so such a model is stored around its first point and its node is moved there.
-    glm::vec3 local(const glm::dvec3& position);
-
+    /// `place.where()` is kept for the first that is not finite.
+    glm::vec3 local(const glm::dvec3& position, const auto& place) {
+        if (is_finite_vector(position)) return finite_local(position);
+        if (non_finite_place_.empty()) non_finite_place_ = place.where();
+        return position;
+    }
     /// Queues the image that the file `referrer` names, once. `where` is the place of the name, for messages.
     Id<Image> image(std::string_view name, const Path& referrer, std::string_view where, bool look_beside = false);
 
-    /// Checks a mesh and adds it to the scene. Without a material it gets a plain one, which shows its vertex colours.
-    Part make_part(Mesh mesh, Id<Material> material);
-    /// The same, unless it is empty, for the one node that finish() makes.
-    void add(Mesh mesh, Id<Material> material = {});
-    Scene finish();
+    /// Checks the meshes of one object and adds them to the scene, once the images are decoded. Returns the parts that
+    /// each became. One without a material gets a plain one, which shows its vertex colours.
+    std::vector<std::vector<Part>> add_meshes(std::vector<RawMesh> meshes);
+    /// The scene of a format that has no hierarchy.
+    Scene finish(std::vector<RawMesh> meshes);
+    Scene finish(RawMesh mesh);
 
     const Path& path;
     const FileReader& files;
@@ -32,10 +39,16 @@ public:
     ImageQueue images;
 
 private:
+    glm::vec3 finite_local(const glm::dvec3& position);
+    void mend(RawMesh& raw);
+    Part add_part(Mesh mesh, Id<Material> material);
+    Id<Material> one_sided(Id<Material> material);
+
+    std::string non_finite_place_;
     std::optional<glm::dvec3> origin_;
     std::map<std::pair<Path, std::string>, Id<Image>> image_ids_;
     std::array<Id<Material>, 2> plain_materials_; // without vertex colours, and with them
-    std::vector<Part> parts_;
+    std::map<Id<Material>, Id<Material>> one_sided_;
 };
 
 /// A name in OBJ, MTL or PLY, without the quotes that some exporters put round it.

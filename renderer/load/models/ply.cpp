@@ -1,4 +1,5 @@
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/plain_model.h"
 #include "renderer/load/models/ply_reader.h"
@@ -37,46 +38,63 @@ void decode_colors(std::vector<glm::vec4>& colors, bool whole_numbers) {
 class PlyLoader {
 public:
     PlyLoader(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options)
-        : reader_(bytes, path), model_(path, files, options),
+        : reader_(bytes, path, options), model_(path, files, options),
           triangulator_([this](uint64_t steps) { model_.budget.triangulation.spend(steps, reader_); }) {}
 
     Scene load() {
-        for (const PlyElement& element : reader_.elements()) {
-            if (element.name == "vertex")
-                read_vertices(element);
-            else if (element.name == "face")
-                read_faces(element);
-            else if (element.name == "tristrips")
-                read_strips(element);
-            else if (element.name == "edge" && element.find({"vertex1"}) && element.find({"vertex2"}))
-                read_edges(element);
-            else
-                for (uint64_t row = 0; row < element.count; ++row) reader_.read_row(element);
-        }
+        const auto read_all = [&] {
+            for (const PlyElement& element : reader_.elements()) read_element(element);
+            reader_.check_end();
+        };
+        model_.options.attempt("draws what comes before", read_all);
         if (mesh_.indices.empty()) {
             mesh_.topology = edges_.empty() ? Topology::points : Topology::lines;
             mesh_.indices = std::move(edges_);
+        } else if (!edges_.empty()) {
+            warn_of("skipping the edges, since there are faces");
         }
         if (!corner_uvs_.empty() || !corner_colors_.empty()) give_each_corner_a_vertex();
         decode_colors(mesh_.vertices.colors, whole_colors_);
         const Id<Material> material = textured_material();
-        model_.add(std::move(mesh_), material);
-        return model_.finish();
+        return model_.finish(RawMesh{std::move(mesh_), material, std::move(face_sizes_)});
     }
 
 private:
+    void warn_of(std::string_view loss) const { warn(format_text("{}: {}", to_utf8(model_.path), loss)); }
+
+    void read_element(const PlyElement& element) {
+        if (element.name == "vertex") return read_vertices(element);
+        if (element.name == "face") return read_faces(element);
+        if (element.name == "tristrips") return read_strips(element);
+        if (element.name == "edge" && element.find({"vertex1"}) && element.find({"vertex2"}))
+            return read_edges(element);
+        if (element.name == "edge" || element.find({"vertex_indices", "vertex_index"}, true))
+            warn_of(format_text("skipping '{}', which is not supported", element.name));
+        for (uint64_t row = 0; row < element.count; ++row) reader_.read_row(element);
+    }
+
+    /// Warns if only some of the three are there, as when one is misspelt.
+    [[nodiscard]] PlyTriple triple(std::string_view name, std::optional<size_t> x, std::optional<size_t> y,
+                                   std::optional<size_t> z) const {
+        PlyTriple found(x, y, z);
+        if (!found && (x || y || z))
+            warn_of(format_text("skipping the {}, which lack one of their three properties", name));
+        return found;
+    }
+
     /// Those of vertices come before those of faces.
     PlyTriple color_of(const PlyElement& element) {
         const auto red = element.find({"red", "diffuse_red", "r"});
         if (red && mesh_.vertices.colors.empty()) whole_colors_ = element.properties[*red].type < PlyType::f32;
-        return {red, element.find({"green", "diffuse_green", "g"}), element.find({"blue", "diffuse_blue", "b"})};
+        return triple("colours", red, element.find({"green", "diffuse_green", "g"}),
+                      element.find({"blue", "diffuse_blue", "b"}));
     }
 
     void read_vertices(const PlyElement& element) {
         Vertices& vertices = mesh_.vertices;
         const PlyTriple position(element.find({"x"}), element.find({"y"}), element.find({"z"}));
-        const PlyTriple normal(element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}),
-                               element.find({"nz", "normal_z"}));
+        const PlyTriple normal = triple("normals", element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}),
+                                        element.find({"nz", "normal_z"}));
         const PlyTriple color = color_of(element);
         const auto u = element.find({"s", "u", "texture_u", "texture_s"});
         const auto v = element.find({"t", "v", "texture_v", "texture_t"});
@@ -86,7 +104,7 @@ private:
         vertices.positions.reserve(element.count);
         for (uint64_t row = 0; row < element.count; ++row) {
             reader_.read_row(element);
-            vertices.positions.push_back(model_.local(position.read(reader_)));
+            vertices.positions.push_back(model_.local(position.read(reader_), reader_));
             if (normal) vertices.normals.emplace_back(normal.read(reader_));
             if (color) vertices.colors.push_back(glm::vec4(color.read(reader_), 1));
             if (u && v) vertices.uvs[0].emplace_back(reader_.value(*u), 1 - reader_.value(*v));
@@ -112,8 +130,7 @@ private:
         const auto texcoord = element.find({"texcoord"}, true);
         const PlyTriple color = color_of(element);
         std::vector<uint32_t> corners;
-        for (uint64_t row = 0; row < element.count; ++row) {
-            reader_.read_row(element);
+        const auto add_face = [&] {
             corners.clear();
             for (const double index : reader_.list(indices)) corners.push_back(vertex_at(index));
             if (corners.size() < 3) reader_.fail(format_text("a face needs 3 vertices, found {}", corners.size()));
@@ -130,6 +147,11 @@ private:
             }
             if (color && mesh_.vertices.colors.empty())
                 corner_colors_.resize(mesh_.indices.size(), glm::vec4(color.read(reader_), 1));
+            face_sizes_.push_back(static_cast<uint32_t>(corners.size() - 2));
+        };
+        for (uint64_t row = 0; row < element.count; ++row) {
+            reader_.read_row(element);
+            model_.options.attempt("leaves the face out", add_face);
         }
     }
 
@@ -144,8 +166,8 @@ private:
                 length = strip[at] == -1 ? 0 : length + 1;
                 if (length < 3) continue;
                 const size_t odd = length % 2;
-                for (const size_t corner : {at - 1 - odd, at - 2 + odd, at})
-                    mesh_.indices.push_back(vertex_at(strip[corner]));
+                mesh_.indices.insert(mesh_.indices.end(), {vertex_at(strip[at - 1 - odd]),
+                                                           vertex_at(strip[at - 2 + odd]), vertex_at(strip[at])});
             }
         }
     }
@@ -155,7 +177,7 @@ private:
         model_.budget.indices.spend(2 * element.count, reader_);
         for (uint64_t row = 0; row < element.count; ++row) {
             reader_.read_row(element);
-            for (const auto& end : ends) edges_.push_back(vertex_at(reader_.value(*end)));
+            edges_.insert(edges_.end(), {vertex_at(reader_.value(*ends[0])), vertex_at(reader_.value(*ends[1]))});
         }
     }
 
@@ -175,12 +197,23 @@ private:
 
     Id<Material> textured_material() {
         const std::vector<std::string>& names = reader_.texture_files();
-        if (names.empty() || mesh_.vertices.uvs[0].empty()) return {};
-        if (names.size() > 1) reader_.fail(format_text("it names {} textures; only one is supported", names.size()));
+        if (names.empty()) return {};
+        if (mesh_.vertices.uvs[0].empty()) {
+            warn_of("skipping its TextureFile, since it has no texture coordinates");
+            return {};
+        }
+        if (names.size() > 1) {
+            model_.options.tolerate(
+                format_text("{}: it names {} textures; only one is supported", to_utf8(model_.path), names.size()),
+                "leaves them out");
+            return {};
+        }
         const Id<Image> image = model_.image(names.front(), model_.path, to_utf8(model_.path) + ": TextureFile");
+        const TextureUse use{model_.scene.textures.add({image})};
+        if (model_.images.is_left_out(use)) return {};
         mesh_.vertices.colors.clear(); // scanners store the same colours in both
         Material material = plain_material();
-        material.maps[Map::base_color].texture = model_.scene.textures.add({image});
+        material.maps[Map::base_color] = use;
         return model_.scene.materials.add(std::move(material));
     }
 
@@ -188,6 +221,7 @@ private:
     PlainModel model_;
     Triangulator triangulator_;
     Mesh mesh_;
+    std::vector<uint32_t> face_sizes_;
     std::vector<uint32_t> edges_;
     std::vector<glm::vec2> corner_uvs_;
     std::vector<glm::vec4> corner_colors_;

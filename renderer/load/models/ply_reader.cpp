@@ -1,6 +1,8 @@
 #include "renderer/load/models/ply_reader.h"
 
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/load/models/common/bytes.h"
 
@@ -49,18 +51,25 @@ std::optional<size_t> PlyElement::find(std::initializer_list<std::string_view> n
     return std::nullopt;
 }
 
-PlyReader::PlyReader(std::string_view bytes, const Path& path)
-    : path_(path), file_size_(bytes.size()), lines_(bytes, path) {
+PlyReader::PlyReader(std::string_view bytes, const Path& path, const ModelOptions& options)
+    : path_(path), options_(options), file_size_(bytes.size()), lines_(bytes, path) {
     read_header();
-    std::erase_if(elements_,
-                  [](const PlyElement& element) { return element.count == 0 || element.properties.empty(); });
+    std::erase_if(elements_, [&](const PlyElement& element) {
+        if (element.count > 0 && element.properties.empty())
+            warn(format_text("{}: skipping '{}', which has no properties", to_utf8(path), element.name));
+        return element.count == 0 || element.properties.empty();
+    });
     size_t room = lines_.unread().size();
-    for (const PlyElement& element : elements_) {
+    for (PlyElement& element : elements_) {
         size_t least_row_size = 0;
         for (const PlyProperty& property : element.properties)
             least_row_size += binary_ ? info_of(property.length_type.value_or(property.type)).size : 1;
-        if (element.count > room / least_row_size)
-            fail(format_text("the file is cut short: its header promises {} of '{}'", element.count, element.name));
+        if (element.count > room / least_row_size) {
+            options.tolerate(format_text("{}: the file is cut short: its header promises {} of '{}'", where(),
+                                         element.count, element.name),
+                             "draws what is there");
+            element.count = room / least_row_size;
+        }
         room -= element.count * least_row_size;
     }
     if (binary_) unread_binary_ = lines_.unread();
@@ -71,8 +80,7 @@ void PlyReader::read_header() {
     if (to_lower(lines_.word()) != "ply") fail("not a PLY file: it does not begin with 'ply'");
     bool has_format = false;
     while (lines_.next_line()) {
-        // Any other line is a comment: old versions of Blender leave out the keyword.
-        const std::string_view keyword = lines_.word();
+        const std::string keyword = header_keyword();
         if (keyword == "format") {
             const std::string_view format = lines_.word();
             big_endian_ = format == "binary_big_endian";
@@ -82,13 +90,13 @@ void PlyReader::read_header() {
             has_format = true;
         } else if (keyword == "element") {
             PlyElement& element = elements_.emplace_back();
-            element.name = lines_.word();
+            element.name = to_lower(lines_.word());
             const int64_t count = lines_.to_integer(lines_.word());
             if (count < 0) fail("the count is negative");
             element.count = count;
         } else if (keyword == "property") {
             read_property();
-        } else if (keyword == "comment" && lines_.word() == "TextureFile") {
+        } else if (keyword == "comment" && to_lower(lines_.word()) == "texturefile") {
             texture_files_.emplace_back(lines_.rest());
         } else if (keyword == "end_header") {
             if (!has_format) fail("the header has no 'format' line");
@@ -96,6 +104,24 @@ void PlyReader::read_header() {
         }
     }
     lines_.fail_expecting("'end_header'", "");
+}
+
+// Old versions of Blender write a comment without its keyword, so only the words that follow tell a misspelling.
+std::string PlyReader::header_keyword() {
+    const std::string_view written = lines_.word();
+    std::string keyword = to_lower(written);
+    for (const char* known : {"format", "element", "property", "comment", "obj_info", "end_header"})
+        if (keyword == known) return keyword;
+    const std::string_view next = lines_.peek();
+    const bool is_type = std::ranges::any_of(
+        ply_types, [&](const PlyTypeInfo& type) { return next == type.name || next == type.sized_name; });
+    keyword = is_type || next == "list" ? "property" : "";
+    for (const char* element : {"vertex", "face", "edge", "tristrips"})
+        if (next == element) keyword = "element";
+    if (!keyword.empty())
+        options_.tolerate(format_text("{}: expected '{}', found '{}'", where(), keyword, written.substr(0, 20)),
+                          "reads it as that");
+    return keyword;
 }
 
 void PlyReader::read_property() {
@@ -111,20 +137,15 @@ void PlyReader::read_property() {
 }
 
 double PlyReader::read_number(PlyType type) {
-    if (!unread_binary_) {
-        // Scanners write "nan" in properties that we never use, so list() is what refuses it.
-        const std::string_view word = lines_.word();
-        if (const auto value = parse_number(word)) return *value;
-        return to_lower(word).ends_with("nan") ? NAN : lines_.to_number(word);
-    }
+    if (!unread_binary_) return lines_.number_or_nan();
     const PlyTypeInfo& info = info_of(type);
     if (unread_binary_->size() < info.size) fail("the file is cut short");
     const char* bytes = unread_binary_->data();
     unread_binary_->remove_prefix(info.size);
-    if (!big_endian_) return info.load(bytes);
     std::array<char, sizeof(double)> reversed{};
-    std::reverse_copy(bytes, bytes + info.size, reversed.data());
-    return info.load(reversed.data());
+    if (big_endian_) std::reverse_copy(bytes, bytes + info.size, reversed.data());
+    const double value = info.load(big_endian_ ? reversed.data() : bytes);
+    return std::abs(value) <= FLT_MAX ? value : NAN;
 }
 
 void PlyReader::read_row(const PlyElement& element) {
@@ -144,15 +165,20 @@ void PlyReader::read_row(const PlyElement& element) {
 }
 
 std::span<const double> PlyReader::list(size_t property) const {
-    const auto values = std::span(row_).subspan(starts_[property], starts_[property + 1] - starts_[property]);
-    for (const double value : values)
-        if (!(std::abs(value) <= FLT_MAX)) fail(format_text("{} is not a finite float", value));
-    return values;
+    return std::span(row_).subspan(starts_[property], starts_[property + 1] - starts_[property]);
+}
+
+void PlyReader::check_end() {
+    const bool goes_on = unread_binary_ ? !trim(*unread_binary_).empty() : lines_.next_line();
+    if (goes_on) warn(where() + ": skipping the rest of the file, which its header does not count");
+}
+
+std::string PlyReader::where() const {
+    return unread_binary_ ? BytePlace{path_, file_size_ - unread_binary_->size()}.where() : lines_.where();
 }
 
 void PlyReader::fail(std::string_view cause) const {
-    if (unread_binary_) BytePlace{path_, file_size_ - unread_binary_->size()}.fail(cause);
-    lines_.fail(cause);
+    throw InputError(format_text("{}: {}", where(), cause));
 }
 
 } // namespace frameproof

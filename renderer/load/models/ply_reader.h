@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/load/models/common/model_options.h"
 #include "renderer/load/models/line_reader.h"
 
 #include <span>
@@ -28,25 +29,31 @@ struct PlyElement {
 class PlyReader {
 public:
     /// Reads the header, and refuses one that promises more rows than the file has room for.
-    PlyReader(std::string_view bytes, const Path& path);
+    PlyReader(std::string_view bytes, const Path& path, const ModelOptions& options);
 
     [[nodiscard]] const std::vector<PlyElement>& elements() const { return elements_; }
     /// From MeshLab's "comment TextureFile" lines.
     [[nodiscard]] const std::vector<std::string>& texture_files() const { return texture_files_; }
 
     void read_row(const PlyElement& element);
-    /// Of the row that was read last. The values are checked to be within the range of a float.
+    /// Of the row that was read last. One that a float cannot hold is NaN.
     [[nodiscard]] std::span<const double> list(size_t property) const;
     [[nodiscard]] double value(size_t property) const { return list(property).front(); }
 
+    /// Warns if the file goes on after its last row.
+    void check_end();
+
+    [[nodiscard]] std::string where() const;
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
     void read_header();
+    std::string header_keyword();
     void read_property();
     double read_number(PlyType type);
 
     const Path& path_;
+    const ModelOptions& options_;
     size_t file_size_;
     LineReader lines_;
     bool binary_ = false;

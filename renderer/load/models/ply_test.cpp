@@ -97,7 +97,7 @@ TEST(Ply, RefusesBrokenFiles) {
     EXPECT_TRUE(refused("2 3\n", "2 4\n", "test.ply:17", "index 4 is out of range"));
     EXPECT_TRUE(refused("2 3\n", "2 3 0\n", "test.ply:17", "more numbers"));
     EXPECT_TRUE(refused("4 0 1 2 3", "2 0 1", "test.ply:17", "needs 3 vertices"));
-    EXPECT_TRUE(refused("1 1 -2", "1 nan -2", "test.ply:15", "not a finite"));
+    EXPECT_TRUE(refused("1 1 -2", "1 nan -2", "test.ply:15", "not finite"));
     EXPECT_TRUE(refused("vertex 4", "vertex 4000000000000", "test.ply:12", "cut short"));
     EXPECT_TRUE(refused("short", "long", "test.ply:6", "found 'long'"));
     EXPECT_TRUE(refused("double x", "double w", "test.ply", "no x, y and z"));

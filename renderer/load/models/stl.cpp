@@ -1,12 +1,12 @@
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/load/models/common/bytes.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/line_reader.h"
 #include "renderer/load/models/plain_model.h"
 
-#include <cmath>
+#include <algorithm>
 
 // Facet normals are ignored: they are often zero or wrong, and flat shading gives what they should have been.
 namespace frameproof {
@@ -27,16 +27,24 @@ bool is_binary_stl(std::string_view bytes) {
             bytes.size() == stl_header_size + declared_facet_count(bytes) * stl_facet_size);
 }
 
+uint16_t facet_attribute(std::string_view bytes, size_t facet) {
+    return load_unaligned<uint16_t>(bytes.data() + stl_header_size + (facet + 1) * stl_facet_size - 2);
+}
+
 /// Materialise Magics names a colour in the header, and clears the top bit of a facet that has its own, red lowest.
-/// VisCAM and SolidView set the top bit, and put blue lowest.
+/// VisCAM and SolidView set the top bit, and put blue lowest. Other programs set or clear it and mean nothing by it,
+/// so black on every facet is no colour.
 std::vector<glm::vec4> facet_colors(std::string_view bytes, size_t facets) {
     const size_t tag = bytes.substr(0, stl_header_size - 8).find("COLOR=");
     const bool magics = tag != std::string_view::npos;
     const glm::vec4 shared = vertex_color(
         magics ? glm::dvec3(load_unaligned<glm::vec<3, uint8_t>>(bytes.data() + tag + 6)) / 255.0 : glm::dvec3(0.75));
     std::vector<glm::vec4> colors(magics ? 3 * facets : 0, shared);
+    size_t black = 0;
+    while (black < facets && facet_attribute(bytes, black) == (magics ? 0 : 0x8000)) ++black;
+    if (black == facets) return colors;
     for (size_t facet = 0; facet < facets; ++facet) {
-        const auto bits = load_unaligned<uint16_t>(bytes.data() + stl_header_size + (facet + 1) * stl_facet_size - 2);
+        const uint16_t bits = facet_attribute(bytes, facet);
         if ((bits >> 15 == 1) == magics) continue;
         const glm::dvec3 levels = glm::dvec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0;
         colors.resize(3 * facets, shared);
@@ -45,66 +53,111 @@ std::vector<glm::vec4> facet_colors(std::string_view bytes, size_t facets) {
     return colors;
 }
 
-Mesh read_binary_stl(std::string_view bytes, const Path& path, PlainModel& model) {
-    if (bytes.size() < stl_header_size) BytePlace{path, bytes.size()}.fail("the file is cut short within its header");
-    const uint64_t facets = declared_facet_count(bytes);
-    if (bytes.size() < stl_header_size + facets * stl_facet_size)
-        BytePlace{path, bytes.size()}.fail(
-            format_text("the file is cut short: its header promises {} triangles", facets));
-    model.budget.vertices.spend(3 * facets, BytePlace{path, stl_header_size - 4});
+/// The header's count, checked against the file's length.
+uint64_t facet_count(std::string_view bytes, const PlainModel& model) {
+    const BytePlace end{model.path, bytes.size()};
+    if (bytes.size() < stl_header_size) end.fail("the file is cut short within its header");
+    const uint64_t declared = declared_facet_count(bytes);
+    const uint64_t room = (bytes.size() - stl_header_size) / stl_facet_size;
+    const bool fills_file = bytes.size() == stl_header_size + room * stl_facet_size;
+    if (declared == room) return room;
+    if (fills_file && (declared == 0 || declared == UINT32_MAX)) { // a program that streams its facets cannot go back
+        warn(format_text("{}: the header's count of triangles is not set; the file's length says {}",
+                         to_utf8(model.path), room));
+        return room;
+    }
+    if (declared > room) {
+        model.options.tolerate(
+            format_text("{}: the file is cut short: its header promises {} triangles", end.where(), declared),
+            format_text("draws the {} that are there", room));
+        return room;
+    }
+    const bool reads_on = fills_file && model.options.lenient;
+    warn(format_text("{}: the header counts {} triangles, and the file has room for {}; {}", to_utf8(model.path),
+                     declared, room, fills_file ? "--lenient draws them all" : "skipping the rest"));
+    return reads_on ? room : declared;
+}
+
+Mesh read_binary_stl(std::string_view bytes, PlainModel& model) {
+    const uint64_t facets = facet_count(bytes, model);
+    model.budget.vertices.spend(3 * facets, BytePlace{model.path, stl_header_size - 4});
 
     Mesh mesh;
     mesh.vertices.positions.reserve(3 * facets);
     for (size_t vertex = 0; vertex < 3 * facets; ++vertex) {
         const size_t offset = stl_header_size + vertex / 3 * stl_facet_size + (1 + vertex % 3) * sizeof(glm::vec3);
-        const glm::dvec3 position = load_unaligned<glm::vec3>(bytes.data() + offset);
-        if (!std::isfinite(position.x + position.y + position.z))
-            BytePlace{path, offset}.fail(format_text("a vertex of triangle {} is not finite", vertex / 3));
-        mesh.vertices.positions.push_back(model.local(position));
+        mesh.vertices.positions.push_back(
+            model.local(load_unaligned<glm::vec3>(bytes.data() + offset), BytePlace{model.path, offset}));
     }
     mesh.vertices.colors = facet_colors(bytes, facets);
     return mesh;
 }
 
-Mesh read_text_stl(std::string_view text, const Path& path, PlainModel& model) {
-    LineReader lines(text, path);
-    Mesh mesh;
-    std::vector<glm::vec3>& positions = mesh.vertices.positions;
-    bool in_solid = false;
-    size_t facet_start = 0;
-    while (!lines.at_line_end() || lines.next_line()) {
-        const std::string_view written = lines.word();
-        const std::string word = to_lower(written);
-        if (!in_solid && word != "solid") lines.fail_expecting("'solid'", written);
+class TextStlReader {
+public:
+    TextStlReader(std::string_view text, PlainModel& model) : lines_(text, model.path), model_(model) {}
+
+    Mesh read() {
+        while (!lines_.at_line_end() || lines_.next_line()) {
+            if (!in_solid_ && positions_.empty())
+                read_statement(); // what does not begin as STL is no STL
+            else if (!model_.options.attempt("skips the line", [&] { read_statement(); }))
+                lines_.rest();
+        }
+        if (in_solid_)
+            model_.options.attempt("draws the whole facets", [&] { lines_.fail_expecting("'endsolid'", ""); });
+        positions_.resize(facet_start_);
+        return {Topology::triangles, {std::move(positions_)}};
+    }
+
+private:
+    void read_statement() {
+        const std::string_view written = lines_.word();
+        std::string word = to_lower(written);
+        if (word == "end") word += to_lower(lines_.word()); // as in "end loop"
+        if (!in_solid_ && word != "solid") lines_.fail_expecting("'solid'", written);
         if (word == "vertex") {
-            model.budget.vertices.spend(1, lines);
-            positions.push_back(model.local(glm::dvec3{lines.number(), lines.number(), lines.number()}));
+            model_.budget.vertices.spend(1, lines_);
+            positions_.push_back(
+                model_.local({lines_.number_or_nan(), lines_.number_or_nan(), lines_.number_or_nan()}, lines_));
         } else if (word == "endloop" || word == "endsolid") {
-            if (positions.size() - facet_start != (word == "endloop" ? 3 : 0))
-                lines.fail(format_text("expected a facet of 3 vertices and 'endloop', found {} and '{}'",
-                                       positions.size() - facet_start, word));
-            facet_start = positions.size();
+            end_facet(word);
         } else if (word == "normal") {
-            for (int axis = 0; axis < 3; ++axis) lines.word();
+            for (int axis = 0; axis < 3; ++axis) lines_.word();
         } else if (word != "solid" && word != "color" && word != "facet" && word != "outer" && word != "loop" &&
                    word != "endfacet") {
-            lines.fail_expecting("an STL keyword", written);
+            lines_.fail_expecting("an STL keyword", written);
         }
         if (word == "solid" || word == "endsolid" || word == "color") {
-            in_solid = word != "endsolid";
-            lines.rest();
+            in_solid_ = word != "endsolid";
+            lines_.rest();
         }
     }
-    if (in_solid) lines.fail_expecting("'endsolid'", "");
-    return mesh;
-}
+
+    void end_facet(std::string_view word) {
+        const size_t count = positions_.size() - facet_start_;
+        if (count != (word == "endloop" ? 3 : 0)) {
+            model_.options.tolerate(format_text("{}: expected a facet of 3 vertices and 'endloop', found {} and '{}'",
+                                                lines_.where(), count, word),
+                                    "leaves the facet out");
+            positions_.resize(facet_start_);
+        }
+        facet_start_ = positions_.size();
+    }
+
+    LineReader lines_;
+    PlainModel& model_;
+    std::vector<glm::vec3> positions_;
+    size_t facet_start_ = 0;
+    bool in_solid_ = false;
+};
 
 } // namespace
 
 Scene parse_stl(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
     PlainModel model(path, files, options);
-    model.add(is_binary_stl(bytes) ? read_binary_stl(bytes, path, model) : read_text_stl(bytes, path, model));
-    return model.finish();
+    return model.finish(
+        RawMesh{is_binary_stl(bytes) ? read_binary_stl(bytes, model) : TextStlReader(bytes, model).read()});
 }
 
 } // namespace frameproof

@@ -38,7 +38,7 @@ struct Conversion {
 /// Adds the materials that meshes use, and decodes their images. One for each of Assimp's; none for its default.
 std::vector<Id<Material>> convert_materials(Conversion& conversion);
 /// A mesh for each topology that the faces have.
-std::vector<Mesh> convert_mesh(Conversion& conversion, const aiMesh& source);
+std::vector<RawMesh> convert_mesh(Conversion& conversion, const aiMesh& source, Id<Material> material);
 Animation convert_animation(Conversion& conversion, const aiAnimation& source);
 
 } // namespace frameproof::assimp

@@ -72,6 +72,8 @@ private:
 /// Assimp skips some faulty parts of a file, and only logs an error, as "Error, T0: cause".
 void keep_error(const char* line, char* errors) {
     const std::string_view text = line;
+    for (const char* harmless : {"no material assigned", "additional binormal layer", "additional tangent layer"})
+        if (text.find(harmless) != std::string_view::npos) return;
     if (text.starts_with("Error"))
         reinterpret_cast<std::set<std::string>*>(errors)->emplace(trim(text.substr(text.find(':') + 1)));
 }
@@ -79,6 +81,8 @@ void keep_error(const char* line, char* errors) {
 } // namespace
 
 ImportedScene import_scene(std::string_view bytes, const Path& path, const ModelOptions& options) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+        throw InputError(to_utf8(path) + ": the text is UTF-16; save it as UTF-8");
     static std::mutex mutex; // its log and its last error are global
     const std::scoped_lock lock(mutex);
     const TimedPhase phase("Assimp");

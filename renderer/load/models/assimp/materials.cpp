@@ -145,6 +145,7 @@ private:
             found = std::ranges::find_if(all, [&](const aiTexture* texture) {
                 return last_name_of(text_of(texture->mFilename)) == last_name_of(name);
             });
+        if (name.starts_with("/..") || name.starts_with("\\..")) name.remove_prefix(1); // as 3ds Max writes it
         if (found == all.end()) return model_.image(name, conversion_.path, where, true);
         const aiTexture& texture = **found;
         Id<Image>& id = embedded_[&texture];

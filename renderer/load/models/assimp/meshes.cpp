@@ -1,5 +1,6 @@
 #include "renderer/core/format.h"
 #include "renderer/load/models/assimp/conversion.h"
+#include "renderer/load/models/common/sub_mesh.h"
 #include "renderer/load/models/polygon.h"
 
 #include <algorithm>
@@ -13,15 +14,14 @@ std::vector<glm::vec3> vectors_of(const aiVector3D* first, size_t count) {
     return vectors;
 }
 
-Vertices convert_vertices(const Conversion& conversion, const aiMesh& source) {
+Vertices convert_vertices(const aiMesh& source) {
     const size_t count = source.mNumVertices;
     Vertices vertices{vectors_of(source.mVertices, count), vectors_of(source.mNormals, count)};
-    for (const glm::vec3& position : vertices.positions) conversion.finite(position, "a position");
     for (size_t set = 0; set < vertices.uvs.size(); ++set)
         for (const aiVector3D& uv : array_of(source.mTextureCoords[set], count))
             vertices.uvs[set].emplace_back(uv.x, 1 - uv.y);
     for (const aiColor4D& color : array_of(source.mColors[0], count))
-        vertices.colors.push_back(vertex_color(conversion.finite(glm::vec3(color.r, color.g, color.b), "a colour")));
+        vertices.colors.push_back(vertex_color({color.r, color.g, color.b}));
     return vertices;
 }
 
@@ -48,9 +48,11 @@ void convert_influences(Conversion& conversion, const aiMesh& source, Mesh& mesh
 void convert_morph_targets(Conversion& conversion, const aiMesh& source, Mesh& mesh) {
     const auto displacements = [&](const aiVector3D* first, size_t count, const std::vector<glm::vec3>& base) {
         std::vector<glm::vec3> moved = vectors_of(first, count == base.size() ? count : 0);
-        for (size_t at = 0; at < moved.size(); ++at)
-            moved[at] = conversion.finite(
-                source.mMethod == aiMorphingMethod_MORPH_RELATIVE ? moved[at] : moved[at] - base[at], "a morph target");
+        if (source.mMethod != aiMorphingMethod_MORPH_RELATIVE)
+            for (size_t at = 0; at < moved.size(); ++at) moved[at] -= base[at];
+        if (zero_non_finite(moved))
+            conversion.model.options.tolerate(to_utf8(conversion.path) + ": a morph target is not finite",
+                                              "leaves those vertices in place");
         return moved;
     };
     for (const aiAnimMesh* target : array_of(source.mAnimMeshes, source.mNumAnimMeshes)) {
@@ -63,16 +65,17 @@ void convert_morph_targets(Conversion& conversion, const aiMesh& source, Mesh& m
 
 } // namespace
 
-std::vector<Mesh> convert_mesh(Conversion& conversion, const aiMesh& source) {
+std::vector<RawMesh> convert_mesh(Conversion& conversion, const aiMesh& source, Id<Material> material) {
     ModelBudget& budget = conversion.model.budget;
     budget.vertices.spend(source.mNumVertices, conversion);
     Mesh whole;
-    whole.vertices = convert_vertices(conversion, source);
+    whole.vertices = convert_vertices(source);
     convert_influences(conversion, source, whole);
     convert_morph_targets(conversion, source, whole);
 
     Triangulator triangulator([&](uint64_t steps) { budget.triangulation.spend(steps, conversion); });
     std::map<Topology, std::vector<uint32_t>> lists;
+    std::vector<uint32_t> face_sizes;
     for (const aiFace& face : array_of(source.mFaces, source.mNumFaces)) {
         const std::span<const uint32_t> corners = array_of(face.mIndices, face.mNumIndices);
         if (corners.empty()) continue;
@@ -81,6 +84,7 @@ std::vector<Mesh> convert_mesh(Conversion& conversion, const aiMesh& source) {
                 format_text("index {} is out of range: the mesh has {} vertices", most, source.mNumVertices));
         budget.indices.spend(corners.size() < 3 ? corners.size() : 3 * (corners.size() - 2), conversion);
         std::vector<uint32_t>& list = lists[static_cast<Topology>(std::min<size_t>(corners.size(), 3) - 1)];
+        if (corners.size() >= 3) face_sizes.push_back(static_cast<uint32_t>(corners.size() - 2));
         if (corners.size() <= 3)
             list.insert(list.end(), corners.begin(), corners.end());
         else
@@ -88,12 +92,10 @@ std::vector<Mesh> convert_mesh(Conversion& conversion, const aiMesh& source) {
                 list.push_back(corners[corner]);
     }
 
-    std::vector<Mesh> meshes(lists.size());
-    auto mesh = meshes.begin();
+    std::vector<RawMesh> meshes;
     for (auto& [topology, indices] : lists) {
-        *mesh = whole;
-        mesh->topology = topology;
-        mesh++->indices = std::move(indices);
+        whole.topology = topology;
+        meshes.push_back({sub_mesh(whole, std::move(indices)), material, face_sizes});
     }
     return meshes;
 }

@@ -77,11 +77,9 @@ Id<Skin> add_skin(Conversion& conversion, const aiMesh& mesh) {
     return skin.joints.empty() ? Id<Skin>() : conversion.model.scene.skins.add(std::move(skin));
 }
 
-/// The parts, skin and morph weights of one of Assimp's meshes.
-Node add_mesh(Conversion& conversion, const aiMesh& source, Id<Material> material) {
+/// A node with the skin and the morph weights of one of Assimp's meshes.
+Node holder_of(Conversion& conversion, const aiMesh& source) {
     Node node;
-    for (Mesh& mesh : convert_mesh(conversion, source))
-        node.parts.push_back(conversion.model.make_part(std::move(mesh), material));
     node.skin = add_skin(conversion, source);
     // Assimp gives FBX's blend shapes a weight of 1, whatever the file says.
     for (const aiAnimMesh* target : array_of(source.mAnimMeshes, source.mNumAnimMeshes))
@@ -90,27 +88,49 @@ Node add_mesh(Conversion& conversion, const aiMesh& source, Id<Material> materia
     return node;
 }
 
+/// Adds those of a node's meshes that have no holder yet. They go together, since their faces may be back to back.
+void add_meshes(Conversion& conversion, const aiNode& node, std::span<const Id<Material>> materials,
+                std::map<unsigned, Node>& holders) {
+    std::vector<RawMesh> meshes;
+    std::vector<Node*> owners;
+    for (const unsigned index : array_of(node.mMeshes, node.mNumMeshes)) {
+        if (index >= conversion.source.mNumMeshes) conversion.fail(format_text("there is no mesh {}", index));
+        if (holders.contains(index)) continue;
+        const aiMesh& source = *conversion.source.mMeshes[index];
+        Node& holder = holders[index] = holder_of(conversion, source);
+        conversion.model.options.attempt("leaves the mesh out", [&] {
+            for (RawMesh& mesh : convert_mesh(conversion, source, materials[source.mMaterialIndex]))
+                meshes.push_back(std::move(mesh));
+        });
+        owners.resize(meshes.size(), &holder);
+    }
+    auto owner = owners.begin();
+    for (const std::vector<Part>& parts : conversion.model.add_meshes(std::move(meshes))) {
+        std::vector<Part>& held = (*owner++)->parts;
+        held.insert(held.end(), parts.begin(), parts.end());
+    }
+}
+
 void convert_scene(Conversion& conversion) {
     const aiScene& source = conversion.source;
     Scene& scene = conversion.model.scene;
     const std::vector<Id<Material>> materials = convert_materials(conversion);
-    std::map<unsigned, Node> meshes;
+    std::map<unsigned, Node> holders;
     for (const auto& [node, id] : add_nodes(conversion)) {
+        add_meshes(conversion, *node, materials, holders);
         for (const unsigned index : array_of(node->mMeshes, node->mNumMeshes)) {
-            if (index >= source.mNumMeshes) conversion.fail(format_text("there is no mesh {}", index));
-            const aiMesh& mesh = *source.mMeshes[index];
-            if (!meshes.contains(index)) meshes[index] = add_mesh(conversion, mesh, materials[mesh.mMaterialIndex]);
             // Each mesh has a skin and weights of its own, and so needs a node of its own.
-            Node holder = meshes[index];
+            Node holder = holders[index];
             conversion.model.budget.nodes.spend(1, conversion);
             conversion.model.budget.key_numbers.spend(holder.weights.size(), conversion);
             holder.parent = id;
             const Id<Node> held = scene.nodes.add(std::move(holder));
-            if (mesh.mNumAnimMeshes > 0) conversion.morphing.emplace(text_of(node->mName), held);
+            if (!scene.nodes[held].weights.empty()) conversion.morphing.emplace(text_of(node->mName), held);
         }
     }
     for (const aiAnimation* animation : array_of(source.mAnimations, source.mNumAnimations))
-        scene.animations.add(convert_animation(conversion, *animation));
+        conversion.model.options.attempt("leaves the animation out",
+                                         [&] { scene.animations.add(convert_animation(conversion, *animation)); });
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/core/limits.h"
+#include "renderer/load/models/common/model_options.h"
 #include "renderer/load/total_in_force.h"
 
 #include <atomic>
@@ -16,7 +17,12 @@ public:
 
     /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
     void spend(uint64_t amount, const auto& place) {
-        if (amount > limit_ || (spent_ += amount) > limit_) place.fail(refusal());
+        if (amount <= limit_ && (spent_ += amount) <= limit_) return;
+        try {
+            place.fail(refusal());
+        } catch (const InputError& error) {
+            throw FinalInputError(error.what());
+        }
     }
 
 private:

@@ -5,8 +5,12 @@
 
 namespace frameproof {
 
+std::string BytePlace::where() const {
+    return format_text("{}: byte {}", to_utf8(path), offset);
+}
+
 void BytePlace::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: byte {}: {}", to_utf8(path), offset, cause));
+    throw InputError(format_text("{}: {}", where(), cause));
 }
 
 } // namespace frameproof

@@ -19,7 +19,8 @@ T load_unaligned(const char* bytes) {
 
 /// A place in a binary file.
 struct BytePlace {
-    /// Throws an InputError: "FILE: byte OFFSET: cause".
+    /// "FILE: byte OFFSET".
+    [[nodiscard]] std::string where() const;
     [[noreturn]] void fail(std::string_view cause) const;
 
     const Path& path;

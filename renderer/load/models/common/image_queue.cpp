@@ -21,6 +21,8 @@ Id<Image> ImageQueue::add(const std::function<Source()>& fetch) {
     try {
         image = {fetch(), image.id};
         size = image_size(image.bytes, image.name);
+    } catch (const FinalInputError&) {
+        throw;
     } catch (const InputError& error) {
         leave_out(image.id, error.what());
         return image.id;

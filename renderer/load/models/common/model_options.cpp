@@ -1,6 +1,5 @@
 #include "renderer/load/models/common/model_options.h"
 
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 
@@ -13,8 +12,10 @@ ModelOptions ModelOptions::from(const Settings& settings) {
 
 void ModelOptions::tolerate(std::string_view fault, std::string_view remedy) const {
     const std::string message = format_text("{}; --lenient {}", fault, remedy);
-    if (!lenient) throw InputError(message);
-    warn(message);
+    if (!lenient) throw FinalInputError(message);
+    constexpr size_t most_warnings = 100;
+    const size_t count = ++*fault_count;
+    if (count <= most_warnings) warn(count == most_warnings ? message + "; further faults are not listed" : message);
 }
 
 } // namespace frameproof

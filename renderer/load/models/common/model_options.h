@@ -1,12 +1,20 @@
 #pragma once
 
+#include "renderer/core/error.h"
 #include "renderer/scene/settings.h"
 #include "renderer/scene/table.h"
 
 #include <functional>
+#include <atomic>
+#include <memory>
 #include <string_view>
 
 namespace frameproof {
+
+/// An error that ModelOptions::attempt passes on as it is: a limit, or a fault that already names its remedy.
+struct FinalInputError : InputError {
+    using InputError::InputError;
+};
 
 /// How to read a model. Settings has the same members, and docs/models.md their meanings.
 struct ModelOptions {
@@ -15,6 +23,18 @@ struct ModelOptions {
     /// For a fault that only a guess can get past. It throws InputError, or under --lenient warns and returns.
     /// `remedy` says what is then done, as in "leaves the texture out".
     void tolerate(std::string_view fault, std::string_view remedy) const;
+    /// Runs `action`, and tolerates its InputError. Returns whether there was none.
+    bool attempt(std::string_view remedy, const auto& action) const {
+        try {
+            action();
+            return true;
+        } catch (const FinalInputError&) {
+            throw;
+        } catch (const InputError& error) {
+            tolerate(error.what(), remedy);
+            return false;
+        }
+    }
 
     std::optional<std::string> scene;
     std::optional<std::string> variant;
@@ -25,6 +45,7 @@ struct ModelOptions {
 
     /// If set, it may be given an image to decode later, whose place in the model has only its size.
     std::function<void(Id<Image>, std::string bytes, std::string name)> postpone_image;
+    std::shared_ptr<std::atomic<size_t>> fault_count = std::make_shared<std::atomic<size_t>>();
 };
 
 } // namespace frameproof

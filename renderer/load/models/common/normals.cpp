@@ -1,5 +1,8 @@
 #include "renderer/load/models/common/normals.h"
 
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/load/models/common/non_finite.h"
 #include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
@@ -7,8 +10,9 @@
 
 namespace frameproof {
 
-void repair_normals(Mesh& mesh) {
+void repair_normals(Mesh& mesh, std::string_view where) {
     std::vector<glm::vec3>& normals = mesh.vertices.normals;
+    if (zero_non_finite(normals)) warn(format_text("{}: some normals are not finite; using those of the faces", where));
     const auto missing = static_cast<size_t>(std::count(normals.begin(), normals.end(), glm::vec3(0)));
     if (missing == normals.size()) {
         normals.clear();

@@ -143,8 +143,10 @@ void Accessor::read_numbers(Out* out, size_t out_width, std::span<const uint32_t
     }
 }
 
-void Accessor::read_floats(float* out, size_t out_width, std::span<const uint32_t> selection) const {
+void Accessor::read_floats(float* out, size_t out_width, std::span<const uint32_t> selection,
+                           NonFinite non_finite) const {
     read_numbers(out, out_width, selection);
+    if (non_finite == NonFinite::keep) return;
     float* end = out + (selection.empty() ? count() : selection.size()) * out_width;
     const float* bad = std::find_if(out, end, [](float value) { return !std::isfinite(value); });
     if (bad == end) return;
@@ -154,7 +156,7 @@ void Accessor::read_floats(float* out, size_t out_width, std::span<const uint32_
 
 std::vector<float> Accessor::read_flat() const {
     std::vector<float> numbers(count() * width());
-    read_floats(numbers.data(), width(), {});
+    read_floats(numbers.data(), width(), {}, NonFinite::refuse);
     return numbers;
 }
 

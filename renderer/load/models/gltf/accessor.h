@@ -6,6 +6,8 @@ namespace frameproof::gltf {
 
 enum class Component : uint16_t { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
 
+enum class NonFinite : uint8_t { refuse, keep };
+
 /// Rows of numbers in memory.
 struct Rows {
     const char* data = nullptr; // null when all are zero
@@ -29,11 +31,12 @@ public:
     void require_integers() const;
 
     /// The rows of `selection`, which ascends, or all when it is empty. T is made of floats, and keeps those of
-    /// `fill` that the accessor is too narrow for. Refuses numbers that are not finite.
+    /// `fill` that the accessor is too narrow for.
     template <class T>
-    [[nodiscard]] std::vector<T> read(std::span<const uint32_t> selection = {}, const T& fill = T(0)) const {
+    [[nodiscard]] std::vector<T> read(std::span<const uint32_t> selection = {}, const T& fill = T(0),
+                                      NonFinite non_finite = NonFinite::refuse) const {
         std::vector<T> values(selection.empty() ? count() : selection.size(), fill);
-        read_floats(reinterpret_cast<float*>(values.data()), sizeof(T) / sizeof(float), selection);
+        read_floats(reinterpret_cast<float*>(values.data()), sizeof(T) / sizeof(float), selection, non_finite);
         return values;
     }
     /// Every number, row after row.
@@ -42,7 +45,7 @@ public:
 
 private:
     void attach_sparse(Asset& asset, const Field& sparse);
-    void read_floats(float* out, size_t out_width, std::span<const uint32_t> selection) const;
+    void read_floats(float* out, size_t out_width, std::span<const uint32_t> selection, NonFinite non_finite) const;
     template <class Out>
     void read_numbers(Out* out, size_t out_width, std::span<const uint32_t> selection) const;
 

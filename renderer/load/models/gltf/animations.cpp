@@ -60,8 +60,10 @@ void read_animations(Asset& asset, Scene& scene, const Hierarchy& hierarchy) {
         Animation animation;
         animation.name = name_of(field);
         for (const Field& item : items_of(field, "channels"))
-            if (auto channel = read_channel(asset, scene, hierarchy, field, item))
-                animation.channels.push_back(std::move(*channel));
+            asset.options().attempt("leaves the channel out", [&] {
+                if (auto channel = read_channel(asset, scene, hierarchy, field, item))
+                    animation.channels.push_back(std::move(*channel));
+            });
         scene.animations.add(std::move(animation));
     }
 }

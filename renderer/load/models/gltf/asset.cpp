@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 #include "renderer/load/models/gltf/compression.h"
 #include "renderer/load/models/gltf/extensions.h"
+#include "renderer/load/models/gltf/nulls.h"
 #include "renderer/load/models/gltf/uri.h"
 
 namespace frameproof::gltf {
@@ -19,7 +20,8 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
 Asset::Asset(const Chunks& chunks, const Path& path, const FileReader& files, const ModelOptions& options)
     : document_{path, parse_json(chunks.json, to_utf8(path))}, binary_chunk_(chunks.binary), files_(files),
       options_(options) {
-    check_version_and_extensions(root()); // first, since glTF 1.0 has objects in place of lists
+    if (options.lenient) remove_nulls(document_);
+    check_version_and_extensions(document_, options); // first, since glTF 1.0 has objects in place of lists
     buffers_ = std::vector<LazyBytes>(items_of(root(), "buffers").size());
     decompressed_views_ = std::vector<LazyBytes>(items_of(root(), "bufferViews").size());
 }
@@ -57,7 +59,8 @@ std::string_view Asset::range_bytes(const Field& range) {
 }
 
 std::string_view Asset::view_bytes(const Item& view) {
-    const auto compressed = FRAMEPROOF_HAS_MESHOPTIMIZER ? extension(view, "EXT_meshopt_compression") : std::nullopt;
+    auto compressed = extension(view, "KHR_meshopt_compression");
+    if (!compressed) compressed = extension(view, "EXT_meshopt_compression");
     if (!compressed) return range_bytes(view);
     LazyBytes& lazy = decompressed_views_[view.index];
     const std::scoped_lock lock(lazy.mutex);

@@ -5,10 +5,9 @@
 #include <list>
 #include <map>
 
-/// In a build that lacks the library, each of these refuses its input.
 namespace frameproof::gltf {
 
-/// The bytes of a buffer view, from its EXT_meshopt_compression object and the data that this names.
+/// The bytes of a buffer view, from its KHR_ or EXT_meshopt_compression object and the data that this names.
 std::string decode_meshopt(const Field& compression, std::string_view data, ModelBudget& budget);
 
 struct DracoGeometry {
@@ -17,7 +16,7 @@ struct DracoGeometry {
     std::list<std::string> storage; // what the attributes point into
 };
 
-/// A primitive's geometry, from its KHR_draco_mesh_compression object.
+/// A primitive's geometry, from its KHR_draco_mesh_compression object. A build without Draco refuses it.
 DracoGeometry decode_draco(Asset& asset, const Field& compression);
 
 } // namespace frameproof::gltf

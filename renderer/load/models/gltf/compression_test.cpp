@@ -4,9 +4,6 @@
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #endif
-#if FRAMEPROOF_HAS_MESHOPTIMIZER
-#include <meshoptimizer.h>
-#endif
 #if FRAMEPROOF_HAS_WEBP
 #include <webp/encode.h>
 #endif
@@ -54,7 +51,7 @@ TEST(GltfCompression, ARequiredExtensionNeedsItsLibrary) {
     TestModel model;
     model.triangle();
     for (const auto& [name, built] : {std::pair{"KHR_draco_mesh_compression", FRAMEPROOF_HAS_DRACO},
-                                      {"EXT_meshopt_compression", FRAMEPROOF_HAS_MESHOPTIMIZER},
+                                      {"KHR_meshopt_compression", 1},
                                       {"EXT_texture_webp", FRAMEPROOF_HAS_WEBP}}) {
         const std::string members = format_text(R"({},"extensionsRequired":["{}"])", TestModel::one_primitive(), name);
         if (built)
@@ -105,19 +102,19 @@ TEST(GltfCompression, Draco) {
 }
 #endif
 
-#if FRAMEPROOF_HAS_MESHOPTIMIZER
 TEST(GltfCompression, MeshoptSampleMatchesItsPlainForm) {
     expect_same_shape("gltf/Box/glTF/Box.gltf", "gltf/BoxMeshopt/glTF-Binary/BoxMeshopt.glb");
 }
 
 TEST(GltfCompression, MeshoptUndoesAFilterAndRefusesDamage) {
     // The exponential filter holds a signed exponent above a 24-bit mantissa: 3 * 2^-1, 5 * 2^2 and -1 * 2^0.
+    // They are the baseline of a stream whose deltas are all 0.
     const uint32_t filtered[] = {0xFF000003, 0x02000005, 0x00FFFFFF};
-    std::vector<unsigned char> encoded(meshopt_encodeVertexBufferBound(1, 12));
-    encoded.resize(meshopt_encodeVertexBuffer(encoded.data(), encoded.size(), filtered, 1, 12));
+    const std::string encoded = "\xA1\xAA\xAA\xAA" + std::string(9, 0) +
+                                std::string(reinterpret_cast<const char*>(filtered), 12) + std::string(3, 0);
     const auto decode = [&](size_t length, std::string_view filter, uint32_t count = 1) {
         TestModel model;
-        model.view(encoded, format_text(R"(,"extensions":{{"EXT_meshopt_compression":{{"buffer":0,"byteLength":{},
+        model.view(encoded, format_text(R"(,"extensions":{{"KHR_meshopt_compression":{{"buffer":0,"byteLength":{},
             "byteStride":12,"count":{},"mode":"ATTRIBUTES","filter":"{}"}}}})",
                                         length, count, filter));
         model.accessor(R"("bufferView":0,"componentType":5126,"type":"VEC3","count":1)");
@@ -128,11 +125,6 @@ TEST(GltfCompression, MeshoptUndoesAFilterAndRefusesDamage) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"do not go together"}, [&] { decode(encoded.size(), "QUATERNION"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cannot hold"}, [&] { decode(encoded.size(), "NONE", 100'000'000); }));
 }
-#else
-TEST(GltfCompression, Meshopt) {
-    GTEST_SKIP() << "this build lacks meshoptimizer";
-}
-#endif
 
 TEST(GltfCompression, WebpIsPreferredToItsFallback) {
 #if FRAMEPROOF_HAS_WEBP

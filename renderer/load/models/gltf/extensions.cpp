@@ -4,6 +4,7 @@
 #include "renderer/core/log.h"
 #include "renderer/load/models/gltf/fields.h"
 
+#include <algorithm>
 #include <set>
 
 namespace frameproof::gltf {
@@ -17,7 +18,7 @@ struct KnownExtension {
 
 constexpr KnownExtension known_extensions[] = {
     {"EXT_mesh_gpu_instancing"},
-    {"EXT_meshopt_compression", FRAMEPROOF_HAS_MESHOPTIMIZER != 0, "meshoptimizer"},
+    {"EXT_meshopt_compression"},
     {"EXT_texture_webp", FRAMEPROOF_HAS_WEBP != 0, "libwebp"},
     {"KHR_draco_mesh_compression", FRAMEPROOF_HAS_DRACO != 0, "Draco"},
     {"KHR_lights_punctual"},
@@ -33,6 +34,7 @@ constexpr KnownExtension known_extensions[] = {
     {"KHR_materials_variants"},
     {"KHR_materials_volume"},
     {"KHR_mesh_quantization"},
+    {"KHR_meshopt_compression"},
     {"KHR_texture_transform"},
     {"KHR_xmp"}, // these two are metadata, with no effect on the picture
     {"KHR_xmp_json_ld"},
@@ -45,12 +47,43 @@ std::optional<std::string> unsupported_reason(std::string_view name) {
         if (known.built) return std::nullopt;
         return format_text("needs {}, which this build of frameproof lacks", known.library);
     }
+    if (name == "KHR_texture_basisu")
+        return "is not supported (`gltf-transform ktxdecompress in.glb out.glb` converts its textures to PNG)";
     return "is not supported";
+}
+
+/// Removes every use and mention of an extension. Returns whether there was one.
+bool remove_extension(Json& json, const std::string& name) {
+    size_t removed = 0;
+    if (auto* items = std::get_if<Json::Array>(&json.value))
+        for (Json& item : *items) removed += remove_extension(item, name) ? 1 : 0;
+    auto* members = std::get_if<Json::Object>(&json.value);
+    if (!members) return removed > 0;
+    for (auto& [key, member] : *members) {
+        if (auto* uses = std::get_if<Json::Object>(&member.value); uses && key == "extensions")
+            removed += std::erase_if(*uses, [&](const Json::Member& use) { return use.first == name; });
+        if (auto* names = std::get_if<Json::Array>(&member.value); names && key.starts_with("extensions"))
+            removed += std::erase_if(*names, [&](const Json& item) {
+                return std::holds_alternative<std::string>(item.value) && std::get<std::string>(item.value) == name;
+            });
+        removed += remove_extension(member, name) ? 1 : 0;
+    }
+    return removed > 0;
+}
+
+void ignore_extensions(Document& document, const ModelOptions& options) {
+    for (const std::string& name : options.ignored_extensions)
+        if (!remove_extension(document.json, name) && name != "KHR_texture_basisu" &&
+            std::ranges::count(known_extensions, name, &KnownExtension::name) == 0)
+            advise(format_text("{}: --ignore-extension {}: the file does not use it, and frameproof does not know it",
+                               to_utf8(document.path), name));
 }
 
 } // namespace
 
-void check_version_and_extensions(const Field& root) {
+void check_version_and_extensions(Document& document, const ModelOptions& options) {
+    ignore_extensions(document, options);
+    const Field root = document.root();
     const Field asset = root.at("asset");
     const Field version = asset.at("version");
     if (!version.text().starts_with("2.") && version.text() != "2")
@@ -58,10 +91,11 @@ void check_version_and_extensions(const Field& root) {
     if (const auto least = asset.find("minVersion"); least && least->text() != "2.0")
         least->fail(format_text("the file needs glTF {}; only 2.0 is supported", least->text()));
 
-    for (const Field& name : items_of(root, "extensionsRequired"))
-        if (const auto reason = unsupported_reason(name.text()))
-            name.fail(format_text("the required extension {} {}", name.text(), *reason));
     std::set<std::string_view> seen;
+    for (const Field& name : items_of(root, "extensionsRequired"))
+        if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
+            options.tolerate(format_text("{}: the required extension {} {}", name.where(), name.text(), *reason),
+                             "draws without it");
     for (const Field& name : items_of(root, "extensionsUsed"))
         if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
             warn(format_text("{}: the optional extension {} {}; drawing without it", to_utf8(root.document().path),

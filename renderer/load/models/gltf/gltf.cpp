@@ -2,7 +2,9 @@
 
 #include "renderer/load/models/gltf/animations.h"
 #include "renderer/load/models/gltf/attachments.h"
+#include "renderer/load/models/gltf/declared_sizes.h"
 #include "renderer/load/models/gltf/meshes.h"
+#include "renderer/load/models/gltf/nulls.h"
 
 namespace frameproof {
 namespace gltf {
@@ -26,11 +28,13 @@ void add_cameras(const Asset& asset, Scene& scene, const Hierarchy& hierarchy, s
     for (const Item& node : shown) {
         const auto reference = node.find("camera");
         if (!reference) continue;
-        const Item item = asset.item("cameras", *reference);
-        Camera camera = read_camera(item);
-        camera.node = hierarchy.find(node.index);
-        if (camera.name.empty()) camera.name = name_of(node);
-        ordered.emplace(item.index, std::move(camera));
+        asset.options().attempt("leaves the camera out", [&] {
+            const Item item = asset.item("cameras", *reference);
+            Camera camera = read_camera(item);
+            camera.node = hierarchy.find(node.index);
+            if (camera.name.empty()) camera.name = name_of(node);
+            ordered.emplace(item.index, std::move(camera));
+        });
     }
     for (auto& [index, camera] : ordered) scene.cameras.add(std::move(camera));
 }
@@ -40,11 +44,14 @@ Scene read_scene(Asset& asset) {
     Hierarchy hierarchy(asset, scene);
     Meshes meshes(asset, scene);
     const std::vector<Item> shown = hierarchy.add_scene(asset.options().scene);
+    refuse_declared_excess(asset, shown);
     for (const Item& item : shown) {
         Node& node = scene.nodes[hierarchy.find(item.index)];
-        if (item.find("mesh")) attach_mesh(asset, scene, meshes, item, node);
+        if (item.find("mesh"))
+            asset.options().attempt("leaves the mesh out", [&] { attach_mesh(asset, scene, meshes, item, node); });
         if (const auto light = extension(item, "KHR_lights_punctual"))
-            node.light = scene.lights.add(read_light(asset, *light));
+            asset.options().attempt("leaves the light out",
+                                    [&] { node.light = scene.lights.add(read_light(asset, *light)); });
     }
     add_cameras(asset, scene, hierarchy, shown);
     meshes.read_all();
@@ -57,8 +64,12 @@ Scene read_scene(Asset& asset) {
 } // namespace gltf
 
 Scene parse_gltf(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
-    gltf::Asset asset(gltf::split_chunks(bytes, path), path, files, options);
-    return gltf::read_scene(asset);
+    try {
+        gltf::Asset asset(gltf::split_chunks(bytes, path), path, files, options);
+        return gltf::read_scene(asset);
+    } catch (const InputError& error) {
+        throw InputError(gltf::with_null_remedy(error.what()));
+    }
 }
 
 } // namespace frameproof

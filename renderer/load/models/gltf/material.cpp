@@ -166,6 +166,7 @@ private:
         });
         for (auto& [map, use] : material_.maps) {
             use.uv_set = use.uv_set == needs.texcoords[0] ? 0 : 1;
+            needs.samples_uv_set.at(use.uv_set) = true;
             if ((map == Map::normal || map == Map::clearcoat_normal) && !needs.tangent_uv_set)
                 needs.tangent_uv_set = use.uv_set;
         }

@@ -60,8 +60,10 @@ Meshes::KnownMaterial Meshes::material(const Field& primitive) {
     const bool painted = !item && asset_.options().color && !primitive.at("attributes").find("COLOR_0");
     const auto [entry, is_new] = materials_.try_emplace(item ? item->index : painted ? SIZE_MAX - 1 : SIZE_MAX);
     if (is_new) {
-        ReadMaterial read = item ? read_material(*item, textures_) : ReadMaterial();
-        if (painted) read.material = default_material(asset_.options());
+        ReadMaterial read;
+        const bool failed = item && !asset_.options().attempt("draws the material plain",
+                                                              [&] { read = read_material(*item, textures_); });
+        if (painted || failed) read.material = default_material(asset_.options());
         entry->second = {scene_.materials.add(std::move(read.material)), read.needs};
     }
     return entry->second;
@@ -71,7 +73,9 @@ void Meshes::read_all() {
     images_.postpone();
     images_.decode(waiting_.size(), [&](size_t index) {
         const WaitingPrimitive& primitive = waiting_[index];
-        scene_.meshes[primitive.id] = read_primitive(asset_, primitive.field, primitive.needs);
+        asset_.options().attempt("leaves the primitive out", [&] {
+            scene_.meshes[primitive.id] = read_primitive(asset_, primitive.field, primitive.needs);
+        });
     });
 
     Table<Mesh> kept;

@@ -1,7 +1,10 @@
 #include "renderer/load/models/gltf/primitive.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/load/models/common/non_finite.h"
 #include "renderer/load/models/common/normals.h"
+#include "renderer/load/models/common/sub_mesh.h"
 #include "renderer/load/models/gltf/compression.h"
 #include "renderer/load/models/gltf/topology.h"
 #include "renderer/scene/mesh_tools.h"
@@ -34,7 +37,8 @@ public:
         normalize_weights(mesh);
         for (const Field& target : items_of(primitive_, "targets")) mesh.morph_targets.push_back(read_vertices(target));
 
-        repair_normals(mesh);
+        drop_non_finite_positions(mesh, where(), asset_.options());
+        repair_normals(mesh, where());
         // The specification has tangents ignored when there are no normals.
         if (mesh.vertices.normals.empty()) mesh.vertices.tangents.clear();
         for (Vertices& target : mesh.morph_targets) drop_unmatched(target, mesh.vertices);
@@ -43,6 +47,11 @@ public:
     }
 
 private:
+    /// Unlike Field::where, it does not search the document.
+    [[nodiscard]] std::string where() const {
+        return format_text("{}:{}:{}", to_utf8(asset_.path()), primitive_.json().place.line,
+                           primitive_.json().place.column);
+    }
     [[nodiscard]] bool is_base(const Field& owner) const { return &owner.json() == &attributes_.json(); }
 
     Accessor accessor(const Field& owner, std::string_view name, std::initializer_list<size_t> widths) {
@@ -72,7 +81,7 @@ private:
             std::iota(mesh.indices.begin(), mesh.indices.end(), 0U);
         }
 
-        mesh.topology = topology_of(mode);
+        mesh.topology = topology_ = topology_of(mode);
         const size_t corners = mesh.indices.empty() ? vertex_count_ : mesh.indices.size();
         if (list_length(mode, corners) == 0) return false;
         if (is_list(mode) && list_length(mode, corners) != corners)
@@ -100,15 +109,28 @@ private:
         const bool base = is_base(owner);
         Vertices vertices;
         const auto read = [&]<class T>(std::vector<T>& values, std::string_view name,
-                                       std::initializer_list<size_t> widths, const T& fill = T(0)) {
-            if (owner.find(name)) values = accessor(owner, name, widths).read<T>(selection_, fill);
+                                       std::initializer_list<size_t> widths, bool needs_finite, const T& fill = T(0)) {
+            const NonFinite non_finite = needs_finite ? NonFinite::refuse : NonFinite::keep;
+            if (owner.find(name)) values = accessor(owner, name, widths).read<T>(selection_, fill, non_finite);
         };
-        read(vertices.positions, "POSITION", {3});
-        read(vertices.normals, "NORMAL", {3});
-        read(vertices.tangents, "TANGENT", {base ? size_t{4} : size_t{3}});
-        for (size_t set = 0; set < vertices.uvs.size(); ++set)
-            read(vertices.uvs[set], format_text("TEXCOORD_{}", needs_.texcoords[set]), {2});
-        read(vertices.colors, "COLOR_0", {3, 4}, glm::vec4(base ? 1 : 0));
+        // What has no finite value and is not refused here is dropped, or made anew from the faces.
+        read(vertices.positions, "POSITION", {3},
+             !base || (topology_ != Topology::points && !asset_.options().lenient));
+        read(vertices.normals, "NORMAL", {3}, false);
+        if (!base) zero_non_finite(vertices.normals);
+        read(vertices.tangents, "TANGENT", {base ? size_t{4} : size_t{3}}, false);
+        if (zero_non_finite(vertices.tangents) && base) {
+            vertices.tangents.clear();
+            if (needs_.tangent_uv_set) warn(where() + ": some tangents are not finite; computing them all anew");
+        }
+        for (size_t set = 0; set < vertices.uvs.size(); ++set) {
+            const std::string name = format_text("TEXCOORD_{}", needs_.texcoords[set]);
+            read(vertices.uvs[set], name, {2}, false);
+            if (zero_non_finite(vertices.uvs[set]) && needs_.samples_uv_set.at(set))
+                asset_.options().tolerate(owner.at(name).where() + ": a texture coordinate is not finite",
+                                          "takes it for 0");
+        }
+        read(vertices.colors, "COLOR_0", {3, 4}, true, glm::vec4(base ? 1 : 0));
         return vertices;
     }
 
@@ -157,6 +179,7 @@ private:
     Field attributes_;
     VertexNeeds needs_;
     DracoGeometry draco_;
+    Topology topology_ = Topology::triangles;
     size_t vertex_count_ = 0;
     std::vector<uint32_t> selection_; // the vertices that are used, when not all are
 };

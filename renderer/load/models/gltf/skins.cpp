@@ -39,22 +39,23 @@ void read_skins(Asset& asset, Scene& scene, Hierarchy& hierarchy, std::span<cons
     for (const Mesh& mesh : scene.meshes) highest_joints.push_back(highest_joint(mesh));
 
     std::map<size_t, Id<Skin>> skins;
-    for (const Item& item : shown) {
-        const auto reference = item.find("skin");
-        if (!reference) continue;
-        const Item skin = asset.item("skins", *reference);
-        const auto [entry, is_new] = skins.try_emplace(skin.index);
-        if (is_new) entry->second = scene.skins.add(read_skin(asset, hierarchy, skin));
+    const auto attach = [&](const Item& item, const Field& reference) {
+        const Item skin = asset.item("skins", reference);
+        Id<Skin>& id = skins[skin.index];
+        if (!id) id = scene.skins.add(read_skin(asset, hierarchy, skin));
 
         Node& node = scene.nodes[hierarchy.find(item.index)];
-        const size_t joint_count = scene.skins[entry->second].joints.size();
-        for (const Part& part : node.parts) {
+        const size_t joint_count = scene.skins[id].joints.size();
+        for (const Part& part : node.parts)
             if (highest_joints[part.mesh.index] >= joint_count)
-                reference->fail(format_text("the node's mesh uses joint {}, but the skin has {} joints",
-                                            highest_joints[part.mesh.index], joint_count));
-            if (!scene.meshes[part.mesh].influences.empty()) node.skin = entry->second;
-        }
-    }
+                reference.fail(format_text("the node's mesh uses joint {}, but the skin has {} joints",
+                                           highest_joints[part.mesh.index], joint_count));
+        for (const Part& part : node.parts)
+            if (!scene.meshes[part.mesh].influences.empty()) node.skin = id;
+    };
+    for (const Item& item : shown)
+        if (const auto reference = item.find("skin"))
+            asset.options().attempt("draws the mesh without its skin", [&] { attach(item, *reference); });
 }
 
 } // namespace frameproof::gltf

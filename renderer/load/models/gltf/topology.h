@@ -16,8 +16,4 @@ size_t list_length(Mode mode, size_t count);
 /// A strip, fan or loop as a list with the same winding.
 std::vector<uint32_t> to_list(Mode mode, std::span<const uint32_t> indices);
 
-/// Renumbers the indices so that no vertex is unused, and returns the old number of each vertex, ascending.
-/// Many primitives may share one large accessor, and none should carry, or be framed by, the others' vertices.
-std::vector<uint32_t> compact_indices(std::span<uint32_t> indices);
-
 } // namespace frameproof::gltf
