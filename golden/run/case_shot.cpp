@@ -98,6 +98,7 @@ Input load_case_input(const Case& item) {
 void measure_input(const Input& input, CaseValues& values) {
     const SceneStatistics statistics = measure_scene(input);
     values.numbers = statistics.to_json();
+    values.new_extensions = input.scene->new_extensions;
     if (!statistics.bounds.empty()) values.bounds = statistics.bounds;
 }
 
@@ -138,6 +139,7 @@ DrawnCase CaseShot::draw(const Case& item, bool golden_exists) {
     CaseValues values = values_of(frame, input_.settings, passes, with_picture);
     values.numbers = measured_.numbers;
     values.bounds = measured_.bounds;
+    values.new_extensions = measured_.new_extensions;
     std::optional<NonFiniteCheck>& check = non_finite_.at(with_picture ? 1 : 0);
     if (!check) check.emplace(renderer_, input_, passes, with_picture);
     if (auto found = check->find(index)) {

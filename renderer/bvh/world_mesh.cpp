@@ -9,10 +9,12 @@
 namespace frameproof {
 namespace {
 
+/// The map whose coordinates give the tangents, if the material needs any.
 const TextureUse* normal_map_of(const Material& material) {
-    for (const Map map : {Map::normal, Map::clearcoat_normal})
+    for (const Map map : {Map::normal, Map::clearcoat_normal, Map::anisotropy})
         if (const auto found = material.maps.find(map); found != material.maps.end()) return &found->second;
-    return nullptr;
+    static const TextureUse first_uv_set;
+    return material.anisotropy > 0 ? &first_uv_set : nullptr;
 }
 
 /// One batch, with the attributes that its pose leaves alone taken from its mesh.
@@ -116,7 +118,7 @@ WorldMesh allocate_world(const Scene& scene, std::span<const BatchSource> source
     world.normals.resize(vertices);
     for (const BatchSource& source : sources) {
         if (source.normal_map) world.tangents.resize(vertices);
-        if (!scene.materials[source.batch.part.material].maps.empty()) world.uvs.resize(vertices);
+        if (source.normal_map || !scene.materials[source.batch.part.material].maps.empty()) world.uvs.resize(vertices);
         if (!source.mesh.vertices.colors.empty()) world.colors.resize(vertices);
     }
     return world;

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/core/trailing_commas.h"
 
 #include <algorithm>
 #include <array>
@@ -33,7 +34,7 @@ std::optional<std::string> json_path_to(const Json& from, const Json* target) {
 } // namespace
 
 Document Document::load(const Path& path, const FileReader& files) {
-    return {path, parse_json(files.read(path), to_utf8(path))};
+    return {path, parse_json(without_trailing_commas(files.read(path)), to_utf8(path))};
 }
 
 Field Document::root() const {

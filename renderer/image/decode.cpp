@@ -135,6 +135,13 @@ auto load_with_stb(Sample* (*load)(Parameters...), std::string_view bytes, std::
 }
 
 Size stb_size(std::string_view bytes, std::string_view name) {
+    for (const auto& [signature, format] : {std::pair{"II*", "TIFF"},
+                                            {"MM", "TIFF"},
+                                            {"\xABKTX", "KTX"},
+                                            {"DDS ", "DDS"},
+                                            {"GIF8", "GIF"},
+                                            {"8BPS", "Photoshop"}})
+        if (bytes.starts_with(signature)) refuse_image(name, format_text("it is a {} file; convert it to PNG", format));
     Size size;
     if (!stbi_info_from_memory(unsigned_bytes(bytes), stb_length(bytes), &size.width, &size.height, nullptr))
         refuse_image(name, "it is damaged, or not a PNG, JPEG, WebP, BMP or TGA file");
@@ -179,12 +186,20 @@ Image decode_image(std::string_view bytes, std::string_view name) {
     return is_webp(bytes) ? decode_webp(bytes, name) : decode_with_stb(bytes, name, image_size(bytes, name));
 }
 
-HdrImage decode_hdr(std::string_view bytes, std::string_view name) {
-    if (!stbi_is_hdr_from_memory(unsigned_bytes(bytes), stb_length(bytes)))
-        throw InputError(format_text("{}: not a Radiance .hdr image", name));
-    Size size = image_size(bytes, name);
-    const auto rgb = load_with_stb(stbi_loadf_from_callbacks, bytes, name, size, 3);
-    return {size, {rgb.get(), rgb.get() + 3 * size.area()}};
+HdrImage decode_environment(std::string_view bytes, std::string_view name) {
+    if (bytes.starts_with("#?")) return decode_hdr(bytes, name);
+    if (!bytes.starts_with(exr_signature))
+        throw InputError(format_text("{}: not a Radiance .hdr or an EXR image", name));
+    const Pixels pixels = decode_exr(bytes, name);
+    std::vector<float> values = to_floats(pixels);
+    // Lossy compression leaves values below 0, and a sun in halves may overflow.
+    constexpr float brightest = 65504;
+    for (size_t at = 0; at < 3 * pixels.size.area(); ++at) {
+        const float value = values[at + at / 3];
+        values[at] = !(value > 0) ? 0 : std::isinf(value) ? brightest : value;
+    }
+    values.resize(3 * pixels.size.area());
+    return {pixels.size, std::move(values)};
 }
 
 } // namespace frameproof

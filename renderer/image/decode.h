@@ -20,6 +20,8 @@ Size image_size(std::string_view bytes, std::string_view name);
 Image decode_image(std::string_view bytes, std::string_view name);
 /// Radiance .hdr.
 HdrImage decode_hdr(std::string_view bytes, std::string_view name);
+/// Radiance .hdr or EXR, as light: finite and not negative.
+HdrImage decode_environment(std::string_view bytes, std::string_view name);
 
 /// For decoders: a header's size, if it is within the limits.
 Size checked_image_size(int64_t width, int64_t height, std::string_view name);

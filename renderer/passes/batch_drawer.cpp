@@ -7,6 +7,7 @@
 #include "renderer/passes/user_tables.h"
 #include "renderer/passes/variant_merging.h"
 
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -205,8 +206,8 @@ void BatchDrawer::record_draws(const FrameContext& frame, std::span<const Batch*
         if (ID3D12PipelineState* wanted = pipeline(*surface, batch->mirrored); wanted != bound_pipeline)
             frame.list->SetPipelineState(bound_pipeline = wanted);
         if (!same_mesh) resources_.geometry.bind(frame.list, *batch);
-        if (stroke_width_ > 1 && surface->draws_strokes())
-            draw_widened(frame, *surface, *batch);
+        if (const int width = stroke_width(*surface); width > 1)
+            draw_widened(frame, *surface, *batch, width);
         else
             draw(frame, *surface, *batch);
         last = batch;
@@ -224,16 +225,23 @@ void BatchDrawer::bind(const FrameContext& frame, const Surface& surface) const 
         surface.user_constants->set(frame, resources_.targets.size());
         return;
     }
-    const hlsl::MaterialConstants constants = material_constants(material, frame.time);
+    const hlsl::MaterialConstants constants =
+        material_constants(resources_.draws.pose().animated(material), frame.time);
     frame.set_constants(*surface.program, frame.list.upload().push(&constants, sizeof constants));
 }
 
+int BatchDrawer::stroke_width(const Surface& surface) const {
+    if (!surface.draws_strokes()) return 1;
+    if (surface.topology != D3D_PRIMITIVE_TOPOLOGY_POINTLIST || purpose_ != Purpose::picture) return stroke_width_;
+    return static_cast<int>(std::lround(stroke_width_ * resources_.settings.point_size));
+}
+
 // Direct3D's points and lines are one pixel wide, so supersampling would fade them. Copies side by side make up the
-// width of one pixel of the picture.
-void BatchDrawer::draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch) const {
-    const float middle = static_cast<float>(stroke_width_ - 1) / 2;
-    for (int y = 0; y < stroke_width_; ++y)
-        for (int x = 0; x < stroke_width_; ++x) {
+// width that they have in the picture.
+void BatchDrawer::draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch, int width) const {
+    const float middle = static_cast<float>(width - 1) / 2;
+    for (int y = 0; y < width; ++y)
+        for (int x = 0; x < width; ++x) {
             frame.list.shift_viewport(static_cast<float>(x) - middle, static_cast<float>(y) - middle);
             draw(frame, surface, batch);
         }

@@ -45,7 +45,8 @@ private:
                       std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void bind(const FrameContext& frame, const Surface& surface) const;
     void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
-    void draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
+    [[nodiscard]] int stroke_width(const Surface& surface) const;
+    void draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch, int width) const;
 
     Pass& pass_;
     SceneResources& resources_;

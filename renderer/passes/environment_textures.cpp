@@ -11,7 +11,7 @@ namespace frameproof {
 namespace {
 
 /// Part of each cache key: raise it when a table's contents change.
-constexpr int table_revision = 2;
+constexpr int table_revision = 3;
 
 gpu::TextureDesc cube_desc(int side, int mips) {
     return {.size = {side, side}, .shape = TextureShape::cube, .layers = 6, .mips = mips};
@@ -26,7 +26,7 @@ EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatc
     const std::string file = FileReader(settings.confine).read(utf8_path(settings.env));
     std::optional<HdrImage> image;
     const auto decoded = [&]() -> const HdrImage& {
-        return image ? *image : image.emplace(decode_hdr(file, settings.env));
+        return image ? *image : image.emplace(decode_environment(file, settings.env));
     };
 
     std::string_view rest;

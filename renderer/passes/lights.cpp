@@ -105,7 +105,8 @@ Lights::Placed Lights::place(const DrawList& draws) const {
     Placed placed;
     for (const auto& [node, light] : lights_) {
         const glm::dmat4 placement = rigid_placement(draws.placement(node));
-        hlsl::LightConstants& constants = placed.constants.emplace_back(light_constants(*light, placement));
+        hlsl::LightConstants& constants =
+            placed.constants.emplace_back(light_constants(draws.pose().light(node), placement));
         if (!has_shadow_map(*light)) continue;
         Viewpoint view = light->kind == Light::Kind::spot ? spot_view(*light, placement)
                                                           : directional_view(placement, draws, shadow_side_);

@@ -59,6 +59,9 @@ MaterialTable::MaterialTable(const DrawList& draws, bool shading)
         if (material.clearcoat > 0) macros_["CLEARCOAT"] = "1";
         if (material.sheen_color != glm::vec3(0)) macros_["SHEEN"] = "1";
         if (material.iridescence > 0) macros_["IRIDESCENCE"] = "1";
+        if (material.anisotropy > 0) macros_["ANISOTROPY"] = macros_["NORMAL_UV"] = macros_["HAS_TANGENT"] = "1";
+        if (material.diffuse_transmission > 0) macros_["DIFFUSE_TRANSMISSION"] = "1";
+        if (material.dispersion > 0) macros_["DISPERSION"] = "1";
         if (material.emissive != glm::vec3(0)) macros_["EMITTERS"] = "1";
     }
     macros_["SCENE_FLAGS"] = std::to_string(scene_flags);
@@ -85,17 +88,19 @@ void MaterialTable::add_map(Id<Material> material, Map map, const TextureUse& us
 
     const bool is_normal = map == Map::normal || map == Map::clearcoat_normal;
     macros_[map_macro(map)] = format_text("sample_map(pixel,{},{},{})", kind, holds_color(map) ? 1 : 0,
-                                          is_normal ? "float4(.5,.5,1,1)" : "1");
+                                          is_normal                ? "float4(.5,.5,1,1)"
+                                          : map == Map::anisotropy ? "float4(1,.5,1,1)"
+                                                                   : "1");
     macros_["HAS_MAPS"] = "1";
     if (is_normal) macros_["NORMAL_UV"] = macros_["HAS_TANGENT"] = "1";
     if (use.transform != TextureTransform{}) macros_["UV_TRANSFORMS"] = "1";
 }
 
-std::vector<hlsl::MaterialConstants> MaterialTable::constants(double time) const {
+std::vector<hlsl::MaterialConstants> MaterialTable::constants(const Pose& pose, double time) const {
     std::vector<hlsl::MaterialConstants> table;
     table.reserve(scene_.materials.size());
     for (const Material& material : scene_.materials) {
-        hlsl::MaterialConstants& row = table.emplace_back(material_constants(material, time));
+        hlsl::MaterialConstants& row = table.emplace_back(material_constants(pose.animated(material), time));
         if (material.shading != Shading::metallic_roughness) row.metallic = 0;
         if (material.shading == Shading::unlit) row.emissive = {};
         // The Beckmann lobe of that exponent (Walter and others), on a dielectric.

@@ -13,7 +13,7 @@ public:
     MaterialTable(const DrawList& draws, bool shading);
 
     /// By the index of the material.
-    [[nodiscard]] std::vector<hlsl::MaterialConstants> constants(double time) const;
+    [[nodiscard]] std::vector<hlsl::MaterialConstants> constants(const Pose& pose, double time) const;
     [[nodiscard]] uint32_t flags(uint32_t material) const { return flags_[material]; }
     [[nodiscard]] const std::vector<glm::uvec4>& maps() const { return maps_; }
 

@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace frameproof {
 namespace {
@@ -24,8 +25,11 @@ constexpr std::array<const char*, MAP_KINDS> map_macros{"BASE_COLOR_MAP",
                                                         "THICKNESS_MAP",
                                                         "IRIDESCENCE_MAP",
                                                         "IRIDESCENCE_THICKNESS_MAP",
-                                                        "OPACITY_MAP"};
-static_assert(static_cast<int>(Map::opacity) + 1 == MAP_KINDS);
+                                                        "OPACITY_MAP",
+                                                        "ANISOTROPY_MAP",
+                                                        "DIFFUSE_TRANSMISSION_MAP",
+                                                        "DIFFUSE_TRANSMISSION_COLOR_MAP"};
+static_assert(static_cast<int>(Map::diffuse_transmission_color) + 1 == MAP_KINDS);
 
 template <class T>
 size_t index_in(std::vector<T>& items, const T& item) {
@@ -48,6 +52,9 @@ void add_shading(Macros& macros, const Material& material, const Settings& setti
     set_if(macros, "CLEARCOAT", material.clearcoat > 0);
     set_if(macros, "SHEEN", material.sheen_color != glm::vec3(0));
     set_if(macros, "IRIDESCENCE", material.iridescence > 0);
+    set_if(macros, "ANISOTROPY", material.anisotropy > 0);
+    set_if(macros, "DIFFUSE_TRANSMISSION", material.diffuse_transmission > 0);
+    set_if(macros, "DISPERSION", material.dispersion > 0 && material.transmission > 0 && material.thickness > 0);
     set_if(macros, "TRANSMISSION", material.transmission > 0);
     // Over a plain background, glass shows that background.
     set_if(macros, "SEES_ENVIRONMENT", material.transmission > 0 && (settings.skybox || settings.background.a == 0));
@@ -62,7 +69,7 @@ const char* map_macro(Map map) {
 
 bool holds_color(Map map) {
     return map == Map::base_color || map == Map::emissive || map == Map::specular_color ||
-           map == Map::specular_glossiness || map == Map::sheen_color;
+           map == Map::specular_glossiness || map == Map::sheen_color || map == Map::diffuse_transmission_color;
 }
 
 MeshTraits traits_of(const Mesh& mesh) {
@@ -93,8 +100,10 @@ MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, c
         const size_t texture = index_in(textures, {use.texture, holds_color(map)});
         const size_t sampler = index_in(samplers, scene.textures[use.texture].sampler);
         macros[map_macro(map)] = format_text("map{}.Sample(sampler{},{})", texture, sampler, uv);
-        if (is_normal) macros.try_emplace("NORMAL_UV", uv);
+        if (is_normal || map == Map::anisotropy) macros.try_emplace("NORMAL_UV", uv);
     }
+    if (lit && material.anisotropy > 0 && macros.try_emplace("NORMAL_UV", "pixel.uv0").second)
+        vertex.macros["HAS_UV0"] = "1";
     set_if(vertex.macros, "HAS_NORMAL", mesh.normals && (lit || shows_normals));
     set_if(vertex.macros, "HAS_TANGENT", mesh.normals && mesh.tangents && macros.contains("NORMAL_UV"));
     set_if(vertex.macros, "HAS_COLOR", mesh.colors && reads_color);
@@ -116,29 +125,34 @@ MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, c
 }
 
 hlsl::MaterialConstants material_constants(const Material& material, double time) {
-    hlsl::MaterialConstants constants{.base_color = material.base_color,
-                                      .emissive = material.emissive,
-                                      .alpha_cutoff = material.alpha_cutoff.value_or(0),
-                                      .metallic = material.metallic,
-                                      .roughness = material.roughness,
-                                      .normal_scale = material.normal_scale,
-                                      .occlusion_strength = material.occlusion_strength,
-                                      .specular_color = material.specular_color,
-                                      .specular = material.specular,
-                                      .clearcoat = material.clearcoat,
-                                      .clearcoat_roughness = material.clearcoat_roughness,
-                                      .clearcoat_normal_scale = material.clearcoat_normal_scale,
-                                      .ior = material.ior,
-                                      .sheen_color = material.sheen_color,
-                                      .sheen_roughness = material.sheen_roughness,
-                                      .absorption = -log(max(material.attenuation_color, 1e-12F)) /
-                                                    std::max(material.attenuation_distance, 1e-20F),
-                                      .thickness = material.thickness,
-                                      .iridescence_thickness = material.iridescence_thickness,
-                                      .iridescence = material.iridescence,
-                                      .iridescence_ior = material.iridescence_ior,
-                                      .transmission = material.transmission,
-                                      .shininess = material.shininess};
+    hlsl::MaterialConstants constants{
+        .base_color = material.base_color,
+        .emissive = material.emissive,
+        .alpha_cutoff = material.alpha_cutoff.value_or(0),
+        .metallic = material.metallic,
+        .roughness = material.roughness,
+        .normal_scale = material.normal_scale,
+        .occlusion_strength = material.occlusion_strength,
+        .specular_color = material.specular_color,
+        .specular = material.specular,
+        .clearcoat = material.clearcoat,
+        .clearcoat_roughness = material.clearcoat_roughness,
+        .clearcoat_normal_scale = material.clearcoat_normal_scale,
+        .ior = material.ior,
+        .sheen_color = material.sheen_color,
+        .sheen_roughness = material.sheen_roughness,
+        .absorption = -log(max(material.attenuation_color, 1e-12F)) / std::max(material.attenuation_distance, 1e-20F),
+        .thickness = material.thickness,
+        .iridescence_thickness = material.iridescence_thickness,
+        .iridescence = material.iridescence,
+        .iridescence_ior = material.iridescence_ior,
+        .transmission = material.transmission,
+        .shininess = material.shininess,
+        .anisotropy_turn = {std::cos(material.anisotropy_rotation), std::sin(material.anisotropy_rotation)},
+        .diffuse_transmission_color = material.diffuse_transmission_color,
+        .diffuse_transmission = material.diffuse_transmission,
+        .anisotropy = material.anisotropy,
+        .dispersion = material.dispersion};
     for (const auto& [map, use] : material.maps) {
         const glm::mat3 rows = transpose(use.transform.matrix(time));
         constants.uv_rows[2 * static_cast<size_t>(map)] = {rows[0], 1};

@@ -66,7 +66,7 @@ TracedScene::TracedScene(SceneResources& shared, bool shading)
         if (!bytes.empty()) resources.uploads.write(buffer, 0, bytes);
     };
     write_geometry(upload);
-    upload("materials", contents_of(materials_.constants(0)),
+    upload("materials", contents_of(materials_.constants(resources.draws.pose(), 0)),
            resources.scene.materials.size() * sizeof(hlsl::MaterialConstants));
     upload("material_maps", contents_of(materials_.maps()), contents_of(materials_.maps()).size());
 
@@ -139,7 +139,7 @@ void TracedScene::record(const FrameContext& frame) {
         frame.list.copy(staging, *std::get<gpu::BufferView>(views_.at(view_name)).buffer, 0, bytes.size());
     };
     if (resources.draws.moves()) write_geometry(copy);
-    copy("materials", contents_of(materials_.constants(frame.time)), 0);
+    copy("materials", contents_of(materials_.constants(resources.draws.pose(), frame.time)), 0);
 }
 
 hlsl::TraceConstants TracedScene::constants(const FrameContext& frame) const {

@@ -88,7 +88,7 @@ void DrawList::sort_objects() {
     for (const Node& node : scene_.nodes) {
         const Id<Node> id = scene_.nodes.id_of(node);
         for (const Part& part : node.parts) {
-            if (mesh_bounds(part.mesh).empty()) continue;
+            if (mesh_bounds(part.mesh).empty() || (!moves_ && !pose_.is_visible(id))) continue;
             const Material& material = scene_.materials[part.material];
             keys.emplace_back(node.pass ? node.pass.index + 1 : 0, material.layer, draw_class(material), part.material,
                               part.mesh, is_mirror(pose_.world(id)), id);
@@ -122,6 +122,7 @@ void DrawList::rebuild() {
         const Bounds local = shape ? bounds_of_points(shapes_[shape].positions) : mesh_bounds(object.part.mesh);
         glm::dmat4 world = pose_.placement(object.node, scene_.meshes[object.part.mesh]);
         world[3] -= glm::dvec4(origin_, 0);
+        if (!pose_.is_visible(object.node)) world[0] = world[1] = world[2] = {};
         const Id<Instances> copies = scene_.nodes[object.node].instances;
         if (!copies) {
             add(object, shape, local, world, is_mirror(world));
@@ -153,9 +154,10 @@ void DrawList::add(const Object& object, Id<Vertices> shape, const Bounds& local
 
     const Batch* last = batches_.empty() ? nullptr : &batches_.back();
     const Id<UserPass> pass = scene_.nodes[object.node].pass;
+    const bool hidden = !pose_.is_visible(object.node);
     const bool may_join = last && last->pass == pass && last->kind != DrawClass::sorted &&
                           last->part.material == object.part.material && last->part.mesh == object.part.mesh &&
-                          last->shape == shape && last->mirrored == mirrored;
+                          last->shape == shape && last->mirrored == mirrored && last->hidden == hidden;
     const uint32_t id_color = id_color_of(object.node, settings_.bit_depth);
     if (!may_join || (!settings_.batching && instances_.back().id_color != id_color)) {
         const Material& material = scene_.materials[object.part.material];
@@ -167,7 +169,8 @@ void DrawList::add(const Object& object, Id<Vertices> shape, const Bounds& local
                             static_cast<uint32_t>(instances_.size()),
                             0,
                             {},
-                            pass});
+                            pass,
+                            hidden});
         if (!pass) ++scene_batches_;
     }
     ++batches_.back().count;

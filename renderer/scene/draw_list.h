@@ -30,7 +30,8 @@ struct Batch {
     uint32_t first = 0;
     uint32_t count = 0;
     Bounds bounds;
-    Id<UserPass> pass; // the draw pass that it belongs to, if any
+    Id<UserPass> pass;   // the draw pass that it belongs to, if any
+    bool hidden = false; // for the time being, and its instances then have a scale of 0
 };
 
 /// What there is to draw at one time, in the order of layer, class, material and mesh. All of its positions are
@@ -46,6 +47,7 @@ public:
     [[nodiscard]] bool moves() const { return moves_; }
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Pose& pose() const { return pose_; }
     /// Those that the scene's own passes draw.
     [[nodiscard]] std::span<const Batch> batches() const { return {batches_.data(), scene_batches_}; }
     /// Those, and then the ones of users' draw passes.

@@ -120,19 +120,19 @@ Framing::Framing(DrawList& list, const Settings& settings) : settings_(settings)
     if (!camera_ && !orbit_.radius) orbit_.radius = fitting_radius(list);
 }
 
-glm::dvec2 Framing::half_extent() const {
-    const double fov = camera_ && !settings_.fov ? camera_->vertical_fov : glm::radians(settings_.fov.value_or(45));
-    const bool orthographic = camera_ && camera_->orthographic_height;
-    double height = orthographic ? *camera_->orthographic_height / 2 : std::tan(fov / 2);
-    if (camera_ && camera_->aspect_ratio && (orthographic || !settings_.fov))
-        height *= std::max(1.0, *camera_->aspect_ratio * settings_.size.height / settings_.size.width);
+glm::dvec2 Framing::half_extent(const Camera* camera) const {
+    const double fov = camera && !settings_.fov ? camera->vertical_fov : glm::radians(settings_.fov.value_or(45));
+    const bool orthographic = camera && camera->orthographic_height;
+    double height = orthographic ? *camera->orthographic_height / 2 : std::tan(fov / 2);
+    if (camera && camera->aspect_ratio && (orthographic || !settings_.fov))
+        height *= std::max(1.0, *camera->aspect_ratio * settings_.size.height / settings_.size.width);
     return {height * settings_.size.width / settings_.size.height, height};
 }
 
 double Framing::fitting_radius(DrawList& list) const {
     constexpr double filled_share = 0.88;
     const glm::dmat3 axes(orbit_rotation(orbit_));
-    const glm::dvec2 slope = half_extent() * filled_share;
+    const glm::dvec2 slope = half_extent(nullptr) * filled_share;
     // A point p is inside a side of the view when the radius is at least dot(p, side). The last entry keeps the eye
     // clear of a model that points at it.
     const std::array sides{axes[2] + axes[0] / slope.x, axes[2] - axes[0] / slope.x, axes[2] + axes[1] / slope.y,
@@ -161,7 +161,8 @@ glm::dmat4 Framing::placement(const DrawList& list, int frame) const {
 }
 
 Viewpoint Framing::viewpoint(const DrawList& list, int frame) const {
-    Viewpoint viewpoint{placement(list, frame), camera_ && camera_->orthographic_height, half_extent()};
+    const Camera* camera = camera_ ? &list.pose().animated(*camera_) : nullptr;
+    Viewpoint viewpoint{placement(list, frame), camera && camera->orthographic_height, half_extent(camera)};
     Bounds bounds = list.bounds();
     // Users' shaders may move vertices, or make them from nothing.
     const bool has_draw_pass =
@@ -171,9 +172,9 @@ Viewpoint Framing::viewpoint(const DrawList& list, int frame) const {
     if (bounds.empty() && has_draw_pass) std::tie(viewpoint.near_plane, viewpoint.far_plane) = std::pair(0.1, 1000.0);
     viewpoint.fit_depth(bounds);
     if (!viewpoint.orthographic) viewpoint.near_plane = near_plane_for(list, viewpoint);
-    if (camera_) {
-        viewpoint.far_plane = camera_->far_plane.value_or(viewpoint.far_plane);
-        viewpoint.near_plane = camera_->near_plane.value_or(std::min(viewpoint.near_plane, viewpoint.far_plane * 0.99));
+    if (camera) {
+        viewpoint.far_plane = camera->far_plane.value_or(viewpoint.far_plane);
+        viewpoint.near_plane = camera->near_plane.value_or(std::min(viewpoint.near_plane, viewpoint.far_plane * 0.99));
         if (viewpoint.far_plane <= viewpoint.near_plane) viewpoint.far_plane = 2 * viewpoint.near_plane + 1;
     } else if (orbit_.radius > 0) {
         // What is looked at shows, however large its surroundings.

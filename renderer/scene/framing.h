@@ -19,7 +19,7 @@ public:
 
 private:
     [[nodiscard]] glm::dmat4 placement(const DrawList& list, int frame) const;
-    [[nodiscard]] glm::dvec2 half_extent() const;
+    [[nodiscard]] glm::dvec2 half_extent(const Camera* camera) const;
     [[nodiscard]] double fitting_radius(DrawList& list) const;
 
     const Settings& settings_;

@@ -29,7 +29,10 @@ enum class Map : uint8_t {
     thickness,
     iridescence,
     iridescence_thickness,
-    opacity // red multiplies alpha
+    opacity, // red multiplies alpha
+    anisotropy,
+    diffuse_transmission,
+    diffuse_transmission_color
 };
 
 /// Colours are linear. Defaults are glTF's.
@@ -60,6 +63,11 @@ struct Material {
     float iridescence = 0;
     float iridescence_ior = 1.3F;
     glm::vec2 iridescence_thickness{100, 400}; // least and most, in nanometres
+    float anisotropy = 0;
+    float anisotropy_rotation = 0; // radians, from the tangent towards the bitangent
+    float diffuse_transmission = 0;
+    glm::vec3 diffuse_transmission_color{1};
+    float dispersion = 0; // 20 / the Abbe number
 
     /// Pixels of lower alpha are discarded. Without blending, the rest are written with alpha 1.
     std::optional<float> alpha_cutoff;

@@ -136,7 +136,7 @@ constexpr OptionSpec specs[] = {
     {"camera", value, "NAME", "A camera of the file, by name or index",
      [](Settings& s, Text t) { s.camera = name_from(t); }, "orbit"},
 
-    {"env", value, "FILE|studio|product|none", "Light from an equirectangular .hdr, or a built-in studio (default studio)",
+    {"env", value, "FILE|studio|product|none", "Light from an equirectangular .hdr or .exr, or a built-in studio (default studio)",
      [](Settings& s, Text t) { s.env = name_from(t); }},
     {"env-intensity", value, "FACTOR", "Scales the environment's light",
      [](Settings& s, Text t) { s.env_intensity = number_in(t, 0, 1e6); }},
@@ -170,6 +170,8 @@ constexpr OptionSpec specs[] = {
      [](Settings& s, Text t) { s.up = one_of<UpAxis>(t, {"y", "z"}); }},
     {"color", value, "#RRGGBB", "The colour of a model's meshes that have no material",
      [](Settings& s, Text t) { s.color = color_from(t); }},
+    {"point-size", value, "PIXELS", "The side of the square that each point of a cloud is drawn as (default 1)",
+     [](Settings& s, Text t) { s.point_size = number_in(t, 1, 16); }},
     {"lenient", flag, "", "Draw what can be drawn of a model with missing or malformed parts, and warn of each",
      [](Settings& s, Text t) { s.lenient = is_on(t); }},
     {"ignore-extension", list, "NAME", "Draw a glTF file as if it did not use this extension",

@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace frameproof {
@@ -70,28 +71,69 @@ void apply_skin(Vertices& vertices, const Mesh& mesh, const std::vector<glm::mat
 Pose::Pose(const Scene& scene, const Settings& settings, std::optional<double> time) : scene_(&scene) {
     std::vector<Transform> local;
     local.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) local.push_back(node.transform);
+    for (const Node& node : scene.nodes) {
+        local.push_back(node.transform);
+        visible_.push_back(node.visible);
+    }
 
     for (const Animation* animation : playing_animations(scene, settings)) {
         if (!time) break;
         const double moment = animation->loop_seconds > 0 ? std::fmod(*time, animation->loop_seconds) : *time;
-        for (const Channel& channel : animation->channels) {
-            std::vector<double> v = channel.sample(moment);
-            Transform& transform = local.at(channel.node.index);
-            switch (channel.property) {
-            case Channel::Property::translation: transform.translation = {v[0], v[1], v[2]}; break;
-            case Channel::Property::rotation: transform.rotation = normalize(glm::dquat(v[3], v[0], v[1], v[2])); break;
-            case Channel::Property::scale: transform.scale = {v[0], v[1], v[2]}; break;
-            case Channel::Property::weights: animated_weights_[channel.node] = std::move(v); break;
-            }
-        }
+        for (const Channel& channel : animation->channels) apply(channel, channel.sample(moment), local);
     }
-
     world_.reserve(scene.nodes.size());
     for (const Node& node : scene.nodes) {
+        if (node.parent && !is_visible(node.parent)) visible_[world_.size()] = false;
         const glm::dmat4 own = node.matrix ? *node.matrix : local[world_.size()].matrix();
         world_.push_back(node.parent ? world_.at(node.parent.index) * own : own);
     }
+}
+
+void Pose::apply(const Channel& channel, std::span<const double> values, std::vector<Transform>& local) {
+    using enum Channel::Property;
+    if (channel.property == other) return apply_setter(channel, values);
+    Transform& transform = local.at(channel.node.index);
+    if (channel.property == translation) transform.translation = {values[0], values[1], values[2]};
+    if (channel.property == rotation)
+        transform.rotation = normalize(glm::dquat(values[3], values[0], values[1], values[2]));
+    if (channel.property == scale) transform.scale = {values[0], values[1], values[2]};
+    if (channel.property == visible) visible_[channel.node.index] = values[0] != 0;
+    if (channel.property != weights) return;
+    const std::vector<float>& rest = scene_->nodes[channel.node].weights;
+    std::vector<double>& moved = animated_weights_.try_emplace(channel.node, rest.begin(), rest.end()).first->second;
+    moved.resize(std::max(moved.size(), channel.first_weight + values.size()));
+    std::ranges::copy(values, &moved[channel.first_weight]);
+}
+
+void Pose::apply_setter(const Channel& channel, std::span<const double> values) {
+    if (const auto* set = std::get_if<Setter<Material>>(&channel.set))
+        (*set)(animated_materials_.try_emplace(channel.material, scene_->materials[channel.material]).first->second,
+               values);
+    if (const auto* set = std::get_if<Setter<Light>>(&channel.set))
+        (*set)(
+            animated_lights_.try_emplace(channel.node, scene_->lights[scene_->nodes[channel.node].light]).first->second,
+            values);
+    if (const auto* set = std::get_if<Setter<Camera>>(&channel.set))
+        for (const Camera& camera : scene_->cameras)
+            if (camera.node == channel.node)
+                (*set)(animated_cameras_.try_emplace(channel.node, camera).first->second, values);
+}
+
+const Material& Pose::animated(const Material& material) const {
+    const auto found = animated_materials_.find(scene_->materials.id_of(material));
+    return found == animated_materials_.end() ? material : found->second;
+}
+
+const Camera& Pose::animated(const Camera& camera) const {
+    const auto found = animated_cameras_.find(camera.node);
+    return found == animated_cameras_.end() ? camera : found->second;
+}
+
+Light Pose::light(Id<Node> node) const {
+    const auto found = animated_lights_.find(node);
+    Light posed = found == animated_lights_.end() ? scene_->lights[scene_->nodes[node].light] : found->second;
+    if (!is_visible(node)) posed.color = {};
+    return posed;
 }
 
 bool Pose::deforms(const Node& node, const Mesh& mesh) {

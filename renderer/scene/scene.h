@@ -6,6 +6,8 @@
 #include "renderer/scene/mesh.h"
 #include "renderer/scene/options.h"
 
+#include <set>
+
 namespace frameproof {
 
 /// A camera looks along its node's -Z. The picture's size decides the aspect ratio.
@@ -36,13 +38,16 @@ struct Node {
     Id<Skin> skin;              // its parts' joint indices are within it
     std::vector<float> weights; // of its parts' morph targets; missing ones are 0
     Id<Light> light;
-    Id<UserPass> pass; // draws it, in place of the scene's own passes
+    bool visible = true; // false hides the parts and lights of the node and of all below it
+    Id<UserPass> pass;   // draws it, in place of the scene's own passes
 };
 
-/// Everything that an input describes, as plain, validated data. Right-handed, with +Y up. Every node is drawn.
+/// Everything that an input describes, as plain, validated data. Right-handed, with +Y up.
 struct Scene {
     Path file;
     Options options; // the file's own settings
+    /// The glTF extensions in use that version 1.0 drew without, which explain why a golden of that time fails.
+    std::set<std::string> new_extensions;
 
     Table<Image> images;
     Table<TextureData> texture_data;

@@ -70,6 +70,8 @@ std::vector<const Batch*> visible_batches(const DrawList& list, const Viewpoint&
             list.scene().materials[batch.part.material].shaders)
             visible.push_back(&batch);
 
+    std::erase_if(visible, [](const Batch* batch) { return batch->hidden; });
+
     const glm::dvec3 forward = viewpoint.forward();
     for (auto run = visible.begin(); run != visible.end();) {
         const auto end = std::find_if(run, visible.end(), [first = *run](const Batch* batch) {

@@ -40,6 +40,44 @@ float ggx_lobe(float3 normal, float3 to_viewer, float3 to_light, float roughness
     return D_GGX(normal, unit(to_viewer + to_light), a2) * V_SmithGGXCorrelated(n_dot_v, n_dot_l, a2) * n_dot_l;
 }
 
+#ifdef ANISOTROPY
+// Its rows are the direction of greater roughness, that of the material's own, and the normal.
+float3x3 anisotropic_basis(float3 normal, float3 direction) {
+    float3 across = unit(cross(normal, direction + float3(6e-5, 4.8e-5, 6.4e-5))); // a mesh may give no direction
+    return float3x3(cross(across, normal), across, normal);
+}
+
+float2 anisotropic_alpha(float roughness, float anisotropy) {
+    float alpha = roughness_to_alpha(roughness);
+    return float2(lerp(alpha, 1, anisotropy * anisotropy), alpha);
+}
+
+// The isotropic lobe of the same mean squared slope, whose directional albedo stands in for the anisotropic one's.
+float mean_roughness(float2 alpha) {
+    return sqrt(sqrt(0.5 * dot(alpha, alpha)));
+}
+
+// In these, directions are in the anisotropic basis.
+float D_GGX_Anisotropic(float3 halfway, float2 alpha) {
+    float3 stretched = halfway / float3(alpha, 1);
+    float base = dot(stretched, stretched);
+    return 1 / (pi * alpha.x * alpha.y * base * base);
+}
+
+// D * V * N.L, without Fresnel.
+float anisotropic_ggx_lobe(float3 to_viewer, float3 to_light, float2 alpha) {
+    float n_dot_l = saturate(to_light.z);
+    float n_dot_v = max(abs(to_viewer.z), 1e-4);
+    float masking = n_dot_l * length(to_viewer * float3(alpha, 1)) + n_dot_v * length(to_light * float3(alpha, 1));
+    return D_GGX_Anisotropic(unit(to_viewer + to_light + float3(0, 0, 1e-7)), alpha) * 0.5 / masking * n_dot_l;
+}
+#endif
+
+// KHR_materials_dispersion: red's index of refraction is this much below green's, and blue's this much above.
+float ior_spread(float ior, float dispersion) {
+    return (ior - 1) * 0.025 * dispersion;
+}
+
 Texture2D albedo_table;
 
 // See albedo_table.h.

@@ -24,6 +24,10 @@ struct Bsdf {
     float4 probability; // of sampling the diffuse lobe with sheen, the specular one, the coat, and transmission
     float3 volume_tint;
     float2 boundary_fresnel;
+    float3 diffuse_transmitted;
+    float diffuse_transmitted_share; // of the diffuse lobe's samples
+    float3 anisotropy_direction;
+    float2 anisotropic_alpha;
 };
 
 // A shading normal may reflect the view into the surface. This one reflects it just above.
@@ -84,7 +88,13 @@ Bsdf make_bsdf(Surface s, float3 face_normal, bool is_front) {
 #endif
 
     // Schlick's Fresnel is linear in F0 and F90, so the metal and the dielectric make one lobe.
+#ifdef ANISOTROPY
+    b.anisotropy_direction = s.anisotropy_direction;
+    b.anisotropic_alpha = anisotropic_alpha(s.roughness, s.anisotropy);
+    float2 albedo = directional_albedo(n_dot_v, mean_roughness(b.anisotropic_alpha)).xy;
+#else
     float2 albedo = directional_albedo(n_dot_v, s.roughness).xy;
+#endif
     float3 dielectric = (1 - s.metallic) * energy_compensation(f0, s.specular, albedo);
     float3 metal = s.metallic * energy_compensation(s.color, 1, albedo);
     b.f0 = dielectric * f0 + metal * s.color;
@@ -103,6 +113,12 @@ Bsdf make_bsdf(Surface s, float3 face_normal, bool is_front) {
     b.f90 *= weight;
     weight *= (1 - s.metallic) * saturate(1 - largest(reflectance));
     b.diffuse = weight * (1 - transmission) * s.color;
+#ifdef DIFFUSE_TRANSMISSION
+    b.diffuse *= 1 - s.diffuse_transmission;
+    b.diffuse_transmitted = weight * (1 - transmission) * s.diffuse_transmission * s.diffuse_transmission_color;
+    b.probability.x += brightness(b.diffuse_transmitted);
+    b.diffuse_transmitted_share = brightness(b.diffuse_transmitted) / max(b.probability.x + brightness(b.diffuse), 1e-20);
+#endif
     b.transmitted = weight * transmission * (has_flag(IS_VOLUME) ? b.volume_tint : s.color);
     b.probability.xyw += float3(brightness(b.diffuse), brightness(b.f0 * albedo.x + b.f90 * albedo.y),
                                 brightness(b.transmitted) + 3 * b.exits);
@@ -126,10 +142,24 @@ float ggx_pdf(float3 normal, float3 to_viewer, float3 to_light, float roughness)
 }
 
 // A GGX facet, in proportion to how much of it the viewer sees (Dupuy and Benyoub).
-float3 sample_visible_normal(float3x3 basis, float3 to_viewer, float roughness, float2 u) {
-    float3 stretch = float3(roughness_to_alpha(roughness).xx, 1);
+float3 sample_visible_normal(float3x3 basis, float3 to_viewer, float2 alpha, float2 u) {
+    float3 stretch = float3(alpha, 1);
     float3 viewer = unit(mul(basis, to_viewer) * stretch);
     return mul(unit((viewer + on_sphere((1 - u.x) * (1 + viewer.z) - viewer.z, u.y)) * stretch), basis);
+}
+
+// The specular lobe without Fresnel, and the density of its samples.
+float2 specular_lobe(Bsdf b, float3 to_light) {
+#ifdef ANISOTROPY
+    float3x3 basis = anisotropic_basis(b.specular_normal, b.anisotropy_direction);
+    float3 viewer = mul(basis, b.to_viewer);
+    float3 light = mul(basis, to_light);
+    float3 halfway = unit(viewer + light);
+    float density = D_GGX_Anisotropic(halfway, b.anisotropic_alpha) / (2 * (max(viewer.z, 1e-4) + length(viewer * float3(b.anisotropic_alpha, 1))));
+    return float2(anisotropic_ggx_lobe(viewer, light, b.anisotropic_alpha), halfway.z > 0 ? density : 0);
+#else
+    return float2(ggx_lobe(b.specular_normal, b.to_viewer, to_light, b.roughness), ggx_pdf(b.specular_normal, b.to_viewer, to_light, b.roughness));
+#endif
 }
 
 // The BSDF times the cosine, and in w the density with which sample_bsdf draws that direction. Refraction at a volume
@@ -138,8 +168,12 @@ float4 evaluate_bsdf(Bsdf b, float3 to_light) {
     float cosine = saturate(dot(b.normal, to_light)) / pi;
     float v_dot_h = saturate(dot(b.to_viewer, unit(b.to_viewer + to_light)));
     float4 result = float4(b.diffuse, b.probability.x) * cosine;
-    result.rgb += lerp(b.f0, b.f90, F_Schlick(0, 1, v_dot_h)) * ggx_lobe(b.specular_normal, b.to_viewer, to_light, b.roughness);
-    result.w += b.probability.y * ggx_pdf(b.specular_normal, b.to_viewer, to_light, b.roughness);
+    float4 behind = 0;
+#ifdef DIFFUSE_TRANSMISSION
+    result.w *= 1 - b.diffuse_transmitted_share;
+    behind = float4(b.diffuse_transmitted, b.probability.x * b.diffuse_transmitted_share) * saturate(-dot(b.normal, to_light)) / pi;
+#endif
+    result += float4(lerp(b.f0, b.f90, F_Schlick(0, 1, v_dot_h)), b.probability.y) * specular_lobe(b, to_light).xxxy;
 #ifdef SHEEN
     result.rgb += b.sheen * sheen_lobe(b.normal, b.to_viewer, to_light, b.sheen_roughness);
 #endif
@@ -148,10 +182,10 @@ float4 evaluate_bsdf(Bsdf b, float3 to_light) {
     result.w += b.probability.z * ggx_pdf(b.coat_normal, b.to_viewer, to_light, b.coat_roughness);
 #endif
     if (dot(b.face_normal, to_light) > 0) return result;
-    if (!has_flag(IS_TRANSMISSIVE) || has_flag(IS_VOLUME)) return 0;
+    if (!has_flag(IS_TRANSMISSIVE) || has_flag(IS_VOLUME)) return behind;
     float3 mirrored = reflect(to_light, b.specular_normal);
-    return float4(b.transmitted * ggx_lobe(b.specular_normal, b.to_viewer, mirrored, b.transmitted_roughness),
-                  b.probability.w * ggx_pdf(b.specular_normal, b.to_viewer, mirrored, b.transmitted_roughness));
+    return behind + float4(b.transmitted * ggx_lobe(b.specular_normal, b.to_viewer, mirrored, b.transmitted_roughness),
+                           b.probability.w * ggx_pdf(b.specular_normal, b.to_viewer, mirrored, b.transmitted_roughness));
 }
 
 struct BsdfSample {
@@ -193,15 +227,26 @@ BsdfSample sample_bsdf(Bsdf b, float2 u, float u_lobe) {
     }
 #endif
     float3x3 basis = basis_around(normal);
-    float3 facet = sample_visible_normal(basis, b.to_viewer, roughness, u);
+    float2 alpha = roughness_to_alpha(roughness);
+#ifdef ANISOTROPY
+    if (!transmits && !is_diffuse && (b.probability.z == 0 || lobe < b.probability.x + b.probability.y)) {
+        basis = anisotropic_basis(normal, b.anisotropy_direction);
+        alpha = b.anisotropic_alpha;
+    }
+#endif
+    float3 facet = sample_visible_normal(basis, b.to_viewer, alpha, u);
     if (transmits && has_flag(IS_VOLUME)) return cross_volume_boundary(b, facet, u_lobe);
 
     BsdfSample next;
     next.direction = is_diffuse ? mul(on_sphere(sqrt(1 - u.x), u.y), basis) : reflect(-b.to_viewer, facet);
-    next.direction = unit(transmits ? reflect(next.direction, normal) : next.direction);
+    bool crosses = transmits;
+#ifdef DIFFUSE_TRANSMISSION
+    crosses = crosses || lobe < b.probability.x * b.diffuse_transmitted_share;
+#endif
+    next.direction = unit(crosses ? reflect(next.direction, normal) : next.direction);
     next.is_transmitted = transmits;
     float4 value = evaluate_bsdf(b, next.direction);
     next.pdf = value.w;
-    next.weight = (dot(next.direction, b.face_normal) <= 0) == transmits && value.w > 0 ? value.rgb / value.w : 0;
+    next.weight = (dot(next.direction, b.face_normal) <= 0) == crosses && value.w > 0 ? value.rgb / value.w : 0;
     return next;
 }

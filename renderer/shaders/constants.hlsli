@@ -1,6 +1,6 @@
 // The constant buffers. C++ reads this file too, so members come in groups of 16 bytes.
 
-#define MAP_KINDS 18
+#define MAP_KINDS 21
 
 struct ViewConstants {
     float4x4 view_projection;
@@ -58,6 +58,11 @@ struct MaterialConstants {
     float iridescence_ior;
     float transmission;
     float shininess;
-    float2 unused;
+    float2 anisotropy_turn; // cosine and sine
     float4 uv_rows[2 * MAP_KINDS]; // a map's first row has w = 1 when the material has that map
+    float3 diffuse_transmission_color;
+    float diffuse_transmission;
+    float anisotropy;
+    float dispersion;
+    float2 unused;
 };

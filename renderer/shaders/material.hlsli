@@ -7,7 +7,7 @@
 cbuffer Material { MaterialConstants material; }
 
 Texture2D map0, map1, map2, map3, map4, map5, map6, map7, map8, map9, map10, map11, map12, map13, map14, map15, map16,
-    map17;
+    map17, map18, map19, map20;
 SamplerState sampler0, sampler1, sampler2, sampler3, sampler4, sampler5, sampler6, sampler7, sampler8, sampler9,
     sampler10, sampler11, sampler12, sampler13, sampler14, sampler15, sampler16, sampler17;
 #endif
@@ -42,6 +42,10 @@ struct Surface {
     float thickness; // in the world
     float iridescence;
     float film_thickness;
+    float anisotropy;
+    float3 anisotropy_direction;
+    float diffuse_transmission;
+    float3 diffuse_transmission_color;
 };
 
 float4 read_base_color(Pixel pixel) {
@@ -172,6 +176,32 @@ void read_upper_layers(inout Surface surface, Pixel pixel) {
 #endif
 }
 
+#ifdef ANISOTROPY
+void read_anisotropy(inout Surface surface, Pixel pixel, bool is_front) {
+    float3 texel = float3(1, 0.5, 1);
+#ifdef ANISOTROPY_MAP
+    texel = ANISOTROPY_MAP.rgb;
+#endif
+    float2 direction = texel.xy * 2 - 1;
+    direction = direction.x * material.anisotropy_turn + direction.y * float2(-material.anisotropy_turn.y, material.anisotropy_turn.x);
+    surface.anisotropy_direction = mapped_normal(pixel, surface.geometric_normal, is_front ? 1 : -1, float3(direction, 0) * 0.5 + 0.5, 1);
+    surface.anisotropy = material.anisotropy * texel.z;
+}
+#endif
+
+#ifdef DIFFUSE_TRANSMISSION
+void read_diffuse_transmission(inout Surface surface, Pixel pixel) {
+    surface.diffuse_transmission = material.diffuse_transmission;
+    surface.diffuse_transmission_color = material.diffuse_transmission_color * exp(-material.absorption * surface.thickness);
+#ifdef DIFFUSE_TRANSMISSION_MAP
+    surface.diffuse_transmission *= DIFFUSE_TRANSMISSION_MAP.a;
+#endif
+#ifdef DIFFUSE_TRANSMISSION_COLOR_MAP
+    surface.diffuse_transmission_color *= DIFFUSE_TRANSMISSION_COLOR_MAP.rgb;
+#endif
+}
+#endif
+
 Surface read_surface(Pixel pixel, bool is_front, float3 color) {
     Surface surface = (Surface)0;
     surface.position = pixel.position.xyz;
@@ -180,5 +210,11 @@ Surface read_surface(Pixel pixel, bool is_front, float3 color) {
     read_normals(surface, pixel, is_front);
     read_base_layer(surface, pixel);
     read_upper_layers(surface, pixel);
+#ifdef ANISOTROPY
+    read_anisotropy(surface, pixel, is_front);
+#endif
+#ifdef DIFFUSE_TRANSMISSION
+    read_diffuse_transmission(surface, pixel);
+#endif
     return surface;
 }

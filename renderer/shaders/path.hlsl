@@ -22,6 +22,8 @@ struct Path {
     uint bounces;
     bool sees_through; // nothing but transmission lies between it and the camera
     bool alive;
+    float3 channel; // 1 for the one colour that it carries on with after dispersion
+    bool is_dispersed;
 };
 
 // Light in rgb, and in a the share of the background that shows.
@@ -38,6 +40,9 @@ Path start_path(Task task, uint index) {
     path.throughput = 1;
     path.pdf = far_away;
     path.u_alpha = next_2d(path.sequence).x;
+#ifdef DISPERSION
+    path.channel = min(floor(3 * next_2d(path.sequence).x), 2) == float3(0, 1, 2);
+#endif
     path.sees_through = true;
     path.alive = true;
     return path;
@@ -147,7 +152,7 @@ void scatter(inout Path path, Hit hit) {
 #ifdef HAS_ENVIRONMENT
     float environment_density;
     LightCandidate sky = sample_environment(u_light.x, u_within, environment_density);
-    if (!shows_background(path.sees_through && dot(sky.direction, at.face_normal) <= 0))
+    if (!shows_background(path.sees_through && has_flag(IS_TRANSMISSIVE) && dot(sky.direction, at.face_normal) <= 0))
         offer(reservoir, scattered(sky, bsdf, environment_density));
 #endif
 #ifdef EMITTERS
@@ -161,7 +166,16 @@ void scatter(inout Path path, Hit hit) {
     LightCandidate light = chosen_candidate(reservoir);
     light.light *= path.throughput;
 
+#ifdef DISPERSION
+    material.ior += ior_spread(material.ior, material.dispersion) * (path.channel.b - path.channel.r);
+#endif
     BsdfSample next = sample_bsdf(bsdf, u_direction, u_choice.x);
+#ifdef DISPERSION
+    if (material.dispersion > 0 && next.pdf == far_away && !path.is_dispersed) {
+        next.weight *= 3 * path.channel;
+        path.is_dispersed = true;
+    }
+#endif
     path.ray = make_ray(ray_origin(at, next.direction), next.direction, far_away);
     path.throughput *= next.weight;
     path.pdf = next.pdf;

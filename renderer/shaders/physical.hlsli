@@ -1,4 +1,4 @@
-// glTF's layered material. CLEARCOAT, SHEEN, TRANSMISSION and IRIDESCENCE turn its optional layers on.
+// glTF's layered material. A macro named after each material extension turns it on.
 
 #include "brdf.hlsli"
 #ifdef IRIDESCENCE
@@ -12,6 +12,23 @@ float3 reflected_radiance(float3 normal, float3 to_viewer, float roughness) {
     return environment_radiance(unit(direction), roughness);
 }
 
+#ifdef ANISOTROPY
+// The lobe is a fan of reflections from facets that lean along the direction of anisotropy. Each of five, at even
+// quantiles of GGX's slopes, is as rough as the lobe is across, or as it takes to meet its neighbours.
+float3 anisotropic_radiance(Surface s, float3x3 basis, float2 alpha) {
+    static const float slopes[5] = {-1.3333, -0.4364, 0, 0.4364, 1.3333};
+    float stretch = sqrt(saturate(alpha.x * alpha.x - alpha.y * alpha.y));
+    float roughness = sqrt(max(alpha.y, 0.25 * stretch));
+    float4 light = 0;
+    [unroll] for (int index = 0; index < 5; ++index) {
+        float3 facet = unit(s.normal + basis[0] * (slopes[index] * stretch));
+        float3 onward = reflect(-s.to_viewer, facet);
+        light += float4(reflected_radiance(facet, s.to_viewer, roughness), 1) * (saturate(2 * dot(onward, s.normal)) + 1e-3);
+    }
+    return light.rgb / light.a;
+}
+#endif
+
 #ifdef TRANSMISSION
 Texture2D backdrop; // everything else in the scene, in linear light, premultiplied
 #ifdef CUSTOM_BACKDROP
@@ -23,8 +40,8 @@ static float custom_weight = 0;
 static float background_weight = 0;
 #endif
 
-float3 transmitted_light(Surface s) {
-    float3 inside = refract(-s.to_viewer, s.normal, 1 / max(material.ior, 1));
+float3 refracted_light(Surface s, float ior) {
+    float3 inside = refract(-s.to_viewer, s.normal, 1 / max(ior, 1));
     float4 exit_position = mul(view.view_projection, float4(s.position + inside * s.thickness, 1));
     float2 uv = exit_position.xy / exit_position.w * float2(0.5, -0.5) + 0.5;
     float blur = s.roughness * saturate(2 * material.ior - 2);
@@ -42,6 +59,15 @@ float3 transmitted_light(Surface s) {
     float3 beyond = inverse_tone_map(view.background);
 #endif
     return behind.rgb + (1 - behind.a) * beyond;
+}
+
+float3 transmitted_light(Surface s) {
+    float3 light = refracted_light(s, material.ior);
+#ifdef DISPERSION
+    float spread = ior_spread(material.ior, material.dispersion);
+    light = float3(refracted_light(s, material.ior - spread).r, light.g, refracted_light(s, material.ior + spread).b);
+#endif
+    return light;
 }
 #endif
 
@@ -79,17 +105,32 @@ float3 shade(Surface s) {
     s.iridescence *= s.film_thickness > 0 ? 1 : 0;
 #endif
 
+#ifdef ANISOTROPY
+    float3x3 basis = anisotropic_basis(s.normal, s.anisotropy_direction);
+    float2 alpha = anisotropic_alpha(s.roughness, s.anisotropy);
+    float2 albedo = directional_albedo(n_dot_v, mean_roughness(alpha)).xy;
+#else
     float2 albedo = directional_albedo(n_dot_v, s.roughness).xy;
+#endif
     Fresnel fresnel;
     fresnel.metal = multiple_scattering(s.color, 1, albedo);
     fresnel.dielectric = multiple_scattering(f0, s.specular, albedo);
     float3 irradiance = environment_irradiance(s.normal) * s.occlusion;
     float3 scattered = irradiance;
+#ifdef DIFFUSE_TRANSMISSION
+    scattered *= 1 - s.diffuse_transmission;
+    float3 from_behind = environment_irradiance(-s.normal) * s.occlusion;
+    float let_through = s.diffuse_transmission * (1 - s.transmission) * (1 - s.metallic) * (1 - largest(with_film(s, fresnel, film).dielectric));
+#endif
 #ifdef TRANSMISSION
     float3 transmittance = exp(-material.absorption * s.thickness);
     scattered = lerp(scattered, transmitted_light(s) * transmittance, s.transmission);
 #endif
+#ifdef ANISOTROPY
+    float3 reflected = anisotropic_radiance(s, basis, alpha) * s.occlusion;
+#else
     float3 reflected = reflected_radiance(s.normal, s.to_viewer, s.roughness) * s.occlusion;
+#endif
     float3 color = base_layer(s, with_film(s, fresnel, film), reflected, scattered);
     // Multiple scattering is diffuse, so it takes the irradiance.
     float3 multiscatter = fresnel.metal - (s.color * albedo.x + albedo.y);
@@ -104,16 +145,28 @@ float3 shade(Surface s) {
 
 #ifdef LIGHT_COUNT
     [LIGHT_LOOP] for (int index = 0; index < LIGHT_COUNT; ++index) {
-        LightSample light = evaluate_light(lights[index], s.position, s.geometric_normal);
+        float3 lit_side = s.geometric_normal;
+#ifdef DIFFUSE_TRANSMISSION
+        lit_side *= dot(lit_side, lights[index].position.xyz - s.position * lights[index].position.w) < 0 ? -1 : 1;
+#endif
+        LightSample light = evaluate_light(lights[index], s.position, lit_side);
         float v_dot_h = saturate(dot(s.to_viewer, unit(s.to_viewer + light.direction)));
         fresnel.metal = F_Schlick(s.color, 1, v_dot_h);
         fresnel.dielectric = F_Schlick(f0, s.specular, v_dot_h);
         float3 diffuse = saturate(dot(s.normal, light.direction)) / pi;
+#ifdef DIFFUSE_TRANSMISSION
+        diffuse *= 1 - s.diffuse_transmission;
+        from_behind += light.irradiance * saturate(-dot(s.normal, light.direction)) / pi;
+#endif
 #ifdef TRANSMISSION
         float blur = s.roughness * sqrt(saturate(2 * material.ior - 2));
         diffuse = lerp(diffuse, transmittance * ggx_lobe(s.normal, s.to_viewer, reflect(light.direction, s.normal), blur), s.transmission);
 #endif
+#ifdef ANISOTROPY
+        float specular = anisotropic_ggx_lobe(mul(basis, s.to_viewer), mul(basis, light.direction), alpha);
+#else
         float specular = ggx_lobe(s.normal, s.to_viewer, light.direction, s.roughness);
+#endif
         color += light.irradiance * base_layer(s, with_film(s, fresnel, film), specular, diffuse);
 #ifdef SHEEN
         sheen += light.irradiance * sheen_lobe(s.normal, s.to_viewer, light.direction, s.sheen_roughness);
@@ -124,6 +177,9 @@ float3 shade(Surface s) {
     }
 #endif
 
+#ifdef DIFFUSE_TRANSMISSION
+    color += let_through * s.diffuse_transmission_color * from_behind;
+#endif
 #ifdef SHEEN
     color = color * (1 - largest(s.sheen_color) * sheen_albedo) + s.sheen_color * sheen;
 #endif

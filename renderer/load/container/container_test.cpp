@@ -55,8 +55,8 @@ TEST_F(Wiring, NamesTheFileThePlaceAndTheCause) {
     EXPECT_TRUE(refuses(R"({"type": "box", "size": [1, 2]})", "", {"size: expected 3 numbers, found 2"}));
     EXPECT_TRUE(refuses(R"({"type": "box", "size": "big"})", "", {"size: expected a number, or a list of 3"}));
     EXPECT_TRUE(refuses(R"({"type": "box", "size": NaN})", "", {"scene.json:2:", "numbers must be finite"}));
-    EXPECT_TRUE(refuses(R"({"type": "box",})", "", {"scene.json:2:", "no comma may follow"}));
-    EXPECT_TRUE(refuses(R"({"type": "box"},)", "", {"scene.json:2:", "no comma may follow"}));
+    EXPECT_TRUE(refuses(R"({"type": "box",,})", "", {"scene.json:2:", "invalid JSON"}));
+    EXPECT_TRUE(refuses(R"({"type": "bocks",},)", "", {"scene.json:2:", "bocks"})); // trailing commas are allowed
     EXPECT_TRUE(refuses(R"({"type": "box", "size": 1, "size": 2})", "", {"'size' is given twice"}));
     EXPECT_TRUE(refuses("7", "", {"scene[0]: expected the id or the definition of an object"}));
 }

@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/trailing_commas.h"
 #include "renderer/load/container/assignment.h"
 #include "renderer/load/container/bean_xml.h"
 
@@ -19,8 +20,9 @@ public:
 
     void add(const Path& path, const std::string& text, int depth) {
         seen_.insert(identity(path));
-        Document document{path, lower_extension(path) == ".xml" ? parse_bean_xml(text, to_utf8(path))
-                                                                : parse_json(text, to_utf8(path))};
+        Document document{path, lower_extension(path) == ".xml"
+                                    ? parse_bean_xml(text, to_utf8(path))
+                                    : parse_json(without_trailing_commas(text), to_utf8(path))};
         const Field root = document.root();
         if (root.find("cases")) root.fail("this is a suite, not a scene; run it with 'frameproof test'");
         root.at("version").format_version(scene_format_version);

@@ -61,13 +61,18 @@ void check_node(const Scene& scene, const Node& node) {
 
 void check_animation(const Scene& scene, const Animation& animation) {
     for (const Channel& channel : animation.channels) {
-        const Node& node = scene.nodes[channel.node];
-        const bool is_weights = channel.property == Channel::Property::weights;
-        const size_t width = is_weights ? node.weights.size() : channel.property == Channel::Property::rotation ? 4 : 3;
+        using enum Channel::Property;
         const size_t parts = channel.interpolation == Channel::Interpolation::cubic ? 3 : 1;
-        require(is_weights || !node.matrix, "an animated node has no matrix");
         require(!channel.times.empty() && std::ranges::is_sorted(channel.times), "key times never decrease");
-        require(channel.values.size() == channel.times.size() * width * parts, "every key has its values");
+        const size_t width = channel.values.size() / (channel.times.size() * parts);
+        require(width > 0 && channel.values.size() == channel.times.size() * width * parts, "every key has its values");
+        require_known(channel.material, scene.materials);
+        if (channel.material) continue;
+        const Node& node = scene.nodes[channel.node];
+        if (channel.property == weights) require(channel.first_weight + width <= node.weights.size(), "weights exist");
+        if (channel.property > scale) continue;
+        require(!node.matrix, "an animated node has no matrix");
+        require(width == (channel.property == rotation ? 4U : 3U), "a key is as wide as its property");
     }
 }
 

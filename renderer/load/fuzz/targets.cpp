@@ -4,6 +4,7 @@
 #include "bench/judge/result_scanner.h"
 #include "renderer/core/error.h"
 #include "renderer/image/dds.h"
+#include "renderer/image/decode.h"
 #include "renderer/image/exr.h"
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"
@@ -59,18 +60,20 @@ Path FuzzFolder::write(std::string_view name, std::string_view bytes) const {
 }
 
 std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view bytes) const {
-    const auto load = [&] {
+    const auto load = [&](const ModelOptions& options) {
         if (target == FuzzTarget::scene)
             return load_scene_file(write(bytes.starts_with('<') ? "self.xml" : "self.json", bytes), files_, {});
-        if (target == FuzzTarget::gltf) return parse_model(bytes, path_ / "self.gltf", files_);
-        if (bytes.starts_with("ply")) return parse_model(bytes, path_ / "self.ply", files_);
-        if (!bytes.starts_with('#')) return parse_model(bytes, path_ / "self.stl", files_);
+        if (target == FuzzTarget::gltf) return parse_model(bytes, path_ / "self.gltf", files_, options);
+        if (bytes.starts_with("ply")) return parse_model(bytes, path_ / "self.ply", files_, options);
+        if (!bytes.starts_with('#')) return parse_model(bytes, path_ / "self.stl", files_, options);
         write("self.mtl", bytes); // OBJ and MTL skip each other's statements, so one text can be both
-        return parse_model(bytes, path_ / "self.obj", files_);
+        return parse_model(bytes, path_ / "self.obj", files_, options);
     };
     try {
         if (target == FuzzTarget::png)
             fuzz_png(bytes, to_utf8(path_ / "self.png"));
+        else if (target == FuzzTarget::radiance)
+            decode_hdr(bytes, to_utf8(path_ / "self.hdr"));
         else if (target == FuzzTarget::numbers)
             fuzz_numbers(bytes, to_utf8(path_ / "self.exr"));
         else if (target == FuzzTarget::dds)
@@ -82,9 +85,14 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         else if (target == FuzzTarget::capture)
             bench::scan_result_times(bytes), bench::parse_capture(bytes, to_utf8(path_ / "self.csv"), {});
         else
-            check_invariants(load());
+            check_invariants(load({}));
         return std::nullopt;
     } catch (const InputError& refusal) {
+        try {
+            if (target == FuzzTarget::gltf || target == FuzzTarget::mesh) check_invariants(load({.lenient = true}));
+        } catch (const InputError&) {
+            return refusal.what();
+        }
         return refusal.what();
     }
 }

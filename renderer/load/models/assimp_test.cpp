@@ -23,6 +23,7 @@ constexpr std::string_view skinned_collada = R"(<?xml version="1.0"?><COLLADA ve
  <triangles count="1" material="m"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
 </mesh></geometry></library_geometries>
 <library_controllers><controller id="skin"><skin source="#shape">
+ <bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>
  <source id="j"><Name_array id="ja" count="2">base tip</Name_array><technique_common>
   <accessor source="#ja" count="2"><param name="JOINT" type="name"/></accessor></technique_common></source>
  <source id="b"><float_array id="ba" count="32">1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1 1 0 0 0 0 1 0 0 0 0 1 -2 0 0 0 1</float_array>
@@ -161,6 +162,9 @@ TEST_F(AssimpFormats, ColladaHasItsUnitAxisMaterialSkinAndAnimation) {
     EXPECT_EQ(scene.materials[{0}].base_color, glm::vec4(0.25F, 0.5F, 1, 1));
     EXPECT_TRUE(spans(scene, {}, {0, 0, 0}, {0.5, 1, 0}));
     EXPECT_TRUE(spans(scene, 1.5, {0, 0, 0}, {1.5, 1, 0}));
+    const CapturedWarnings warnings;
+    EXPECT_TRUE(spans(parse_model(replace_all(skinned_collada, "bind_shape_matrix", "extra"), "a.dae", {}), {},
+                      {0, 0, 0}, {0.5, 1, 0}));
     EXPECT_TRUE(spans(parse_model(skinned_collada, "a.dae", {}, {.up = UpAxis::y}), {}, {0, 0, 0}, {0.5, 0, 1}));
     EXPECT_TRUE(spans(parse_model(skinned_collada, "a.dae", {}, {.up = UpAxis::z}), 1.5, {0, 0, 0}, {1.5, 1, 0}));
 }

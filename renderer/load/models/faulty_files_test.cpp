@@ -27,7 +27,7 @@ protected:
     /// Expects a refusal that names the cause and --lenient, and under that a warning of the same.
     Scene needs_lenient(std::string_view name, std::string_view bytes, std::string_view cause) {
         const Path path = folder.write(name, bytes);
-        EXPECT_TRUE(fails_with(ExitCode::bad_input, {name, cause, "--lenient"}, [&] { load_model(path, {}); }));
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {cause, "--lenient"}, [&] { load_model(path, {}); }));
         warnings.text.clear();
         Scene scene = load_model(path, {}, {.lenient = true});
         EXPECT_TRUE(contains(warnings.text, cause));

@@ -40,7 +40,8 @@ void add_root(Scene& scene, const glm::dmat4& matrix) {
         for (Id<Node>& joint : skin.joints) ++joint.index;
     for (Camera& camera : scene.cameras) ++camera.node.index;
     for (Animation& animation : scene.animations)
-        for (Channel& channel : animation.channels) ++channel.node.index;
+        for (Channel& channel : animation.channels)
+            if (channel.node) ++channel.node.index;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/load/models/assimp/conversion.h"
 #include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/formats.h"
@@ -69,6 +70,13 @@ Id<Skin> add_skin(Conversion& conversion, const aiMesh& mesh) {
             conversion.model.options.tolerate(
                 format_text("{}: the bone '{}' is no node", to_utf8(conversion.path), text_of(bone->mName)),
                 "draws the mesh without its skin");
+            return {};
+        }
+        if (bone->mOffsetMatrix.d4 == 0) {
+            warn(format_text(
+                "{}: drawing a mesh without its skin, whose bind pose Assimp has lost; a COLLADA skin needs its "
+                "<bind_shape_matrix>",
+                to_utf8(conversion.path)));
             return {};
         }
         skin.joints.push_back(joint->second);

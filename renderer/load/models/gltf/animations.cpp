@@ -1,31 +1,30 @@
 #include "renderer/load/models/gltf/animations.h"
 
 #include "renderer/core/format.h"
-#include "renderer/load/models/common/nodes.h"
+#include "renderer/core/values.h"
 #include "renderer/load/models/gltf/accessor.h"
+#include "renderer/load/models/gltf/pointers.h"
 
 #include <algorithm>
 
 namespace frameproof::gltf {
 namespace {
 
-/// `weight_count` is the number of morph targets, for a channel of weights.
-void read_keys(Asset& asset, const Field& sampler, Channel& channel, size_t weight_count) {
+void read_keys(Asset& asset, const Field& sampler, ChannelTarget& target) {
+    Channel& channel = target.channel;
     constexpr std::string_view interpolations[] = {"STEP", "LINEAR", "CUBICSPLINE"};
     if (const auto interpolation = sampler.find("interpolation"))
         channel.interpolation = static_cast<Channel::Interpolation>(interpolation->choice(interpolations));
 
-    const bool is_weights = channel.property == Channel::Property::weights;
-    const size_t width = channel.property == Channel::Property::rotation ? 4 : is_weights ? 1 : 3;
     const Accessor times(asset, sampler.at("input"), {1});
-    const Accessor values(asset, sampler.at("output"), {width});
-    const size_t expected = times.count() * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1) *
-                            (is_weights ? weight_count : 1);
+    const Accessor values(asset, sampler.at("output"), {target.width});
+    const size_t expected =
+        times.count() * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1) * target.count;
     if (values.count() != expected)
         sampler.fail(format_text("{} key times need {} output elements, but there are {}", times.count(), expected,
                                  values.count()));
 
-    asset.budget.key_numbers.spend(times.count() + values.count() * width, sampler);
+    asset.budget.key_numbers.spend(times.count() + values.count() * target.width, sampler);
     channel.times = times.read_flat();
     channel.values = values.read_flat();
     const auto disorder = std::is_sorted_until(channel.times.begin(), channel.times.end());
@@ -33,39 +32,49 @@ void read_keys(Asset& asset, const Field& sampler, Channel& channel, size_t weig
         times.fail(format_text("key time {} is earlier than the one before it", disorder - channel.times.begin()));
 }
 
-std::optional<Channel> read_channel(Asset& asset, Scene& scene, const Hierarchy& hierarchy, const Field& animation,
-                                    const Field& field) {
-    const Field target = field.at("target");
-    const auto reference = target.find("node"); // absent when an extension defines the target
-    Channel channel;
-    if (reference) channel.node = hierarchy.find(asset.item("nodes", *reference).index);
-    if (!channel.node) return std::nullopt;
+std::optional<Field> pointer_of(const Field& channel) {
+    const auto owner = extension(channel.at("target"), "KHR_animation_pointer");
+    return owner ? owner->find("pointer") : std::nullopt;
+}
 
+std::vector<ChannelTarget> targets_of(const Asset& asset, Pointers& pointers, const Field& channel,
+                                      const std::set<std::string>& animated) {
+    if (const auto pointer = pointer_of(channel))
+        return blame(*pointer, [&] { return pointers.resolve(pointer->text(), animated); });
+    const Field target = channel.at("target");
+    const auto node = target.find("node"); // absent when another extension defines the target
+    if (!node) return {};
     constexpr std::string_view properties[] = {"translation", "rotation", "scale", "weights"};
-    channel.property = static_cast<Channel::Property>(target.at("path").choice(properties));
-    Node& node = scene.nodes[channel.node];
-    if (channel.property != Channel::Property::weights)
-        replace_matrix_with_transform(node); // glTF forbids a matrix here, but older exporters write one
-    else if (node.weights.empty())
-        return std::nullopt;
-    read_keys(asset, item_of(animation.find("samplers"), "samplers", field.at("sampler")), channel,
-              node.weights.size());
-    return channel;
+    return pointers.node_targets(asset.item("nodes", *node).index, properties[target.at("path").choice(properties)])
+        .value_or(std::vector<ChannelTarget>());
+}
+
+Animation read_animation(Asset& asset, Pointers& pointers, const Field& field) {
+    const std::vector<Field> channels = items_of(field, "channels");
+    std::set<std::string> animated;
+    for (const Field& channel : channels)
+        if (const auto pointer = pointer_of(channel)) animated.insert(pointer->text());
+    std::vector<ChannelTarget> targets;
+    for (const Field& channel : channels)
+        asset.options().attempt("leaves the channel out", [&] {
+            for (ChannelTarget& target : targets_of(asset, pointers, channel, animated)) {
+                read_keys(asset, item_of(field.find("samplers"), "samplers", channel.at("sampler")), target);
+                targets.push_back(std::move(target));
+            }
+        });
+    std::ranges::stable_sort(targets, {}, &ChannelTarget::scales);
+    Animation animation{name_of(field)};
+    for (ChannelTarget& target : targets) animation.channels.push_back(std::move(target.channel));
+    return animation;
 }
 
 } // namespace
 
-void read_animations(Asset& asset, Scene& scene, const Hierarchy& hierarchy) {
-    for (const Field& field : items_of(asset.root(), "animations")) {
-        Animation animation;
-        animation.name = name_of(field);
-        for (const Field& item : items_of(field, "channels"))
-            asset.options().attempt("leaves the channel out", [&] {
-                if (auto channel = read_channel(asset, scene, hierarchy, field, item))
-                    animation.channels.push_back(std::move(*channel));
-            });
-        scene.animations.add(std::move(animation));
-    }
+void read_animations(Asset& asset, Scene& scene, const Hierarchy& hierarchy, const Meshes& meshes) {
+    const std::vector<Field> animations = items_of(asset.root(), "animations");
+    if (animations.empty()) return;
+    Pointers pointers(asset, scene, hierarchy, meshes);
+    for (const Field& field : animations) scene.animations.add(read_animation(asset, pointers, field));
 }
 
 } // namespace frameproof::gltf

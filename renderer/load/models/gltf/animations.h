@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/load/models/gltf/hierarchy.h"
+#include "renderer/load/models/gltf/meshes.h"
 
 namespace frameproof::gltf {
 
@@ -10,6 +11,6 @@ namespace frameproof::gltf {
 void read_skins(Asset& asset, Scene& scene, Hierarchy& hierarchy, std::span<const Item> shown);
 
 /// Adds every animation, in the file's order, without the channels of nodes that the scene lacks.
-void read_animations(Asset& asset, Scene& scene, const Hierarchy& hierarchy);
+void read_animations(Asset& asset, Scene& scene, const Hierarchy& hierarchy, const Meshes& meshes);
 
 } // namespace frameproof::gltf

@@ -47,10 +47,11 @@ private:
         const auto stated_mode = primitive.find("mode");
         const Mode mode = stated_mode ? static_cast<Mode>(stated_mode->integer(0, 6)) : Mode::triangles;
         const size_t corners = list_length(mode, count(indices.value_or(*positions)));
+        if (indices || !is_list(mode)) budget_.indices.spend(corners, primitive);
         // Indices may use few of their vertices, so those are counted only when they are read.
         if (!indices)
-            budget_.vertices.spend(count(*positions) * (1 + items_of(primitive, "targets").size()), primitive);
-        if (indices || !is_list(mode)) budget_.indices.spend(corners, primitive);
+            budget_.vertices.spend(count(*positions) * (1 + items_of(primitive, "targets").size()),
+                                   primitive.at("attributes"));
         return corners / (static_cast<size_t>(topology_of(mode)) + 1);
     }
 

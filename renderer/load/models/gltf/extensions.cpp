@@ -20,9 +20,13 @@ constexpr KnownExtension known_extensions[] = {
     {"EXT_mesh_gpu_instancing"},
     {"EXT_meshopt_compression"},
     {"EXT_texture_webp", FRAMEPROOF_HAS_WEBP != 0, "libwebp"},
+    {"KHR_animation_pointer"},
     {"KHR_draco_mesh_compression", FRAMEPROOF_HAS_DRACO != 0, "Draco"},
     {"KHR_lights_punctual"},
+    {"KHR_materials_anisotropy"},
     {"KHR_materials_clearcoat"},
+    {"KHR_materials_diffuse_transmission"},
+    {"KHR_materials_dispersion"},
     {"KHR_materials_emissive_strength"},
     {"KHR_materials_ior"},
     {"KHR_materials_iridescence"},
@@ -35,6 +39,7 @@ constexpr KnownExtension known_extensions[] = {
     {"KHR_materials_volume"},
     {"KHR_mesh_quantization"},
     {"KHR_meshopt_compression"},
+    {"KHR_node_visibility"},
     {"KHR_texture_transform"},
     {"KHR_xmp"}, // these two are metadata, with no effect on the picture
     {"KHR_xmp_json_ld"},
@@ -100,6 +105,16 @@ void check_version_and_extensions(Document& document, const ModelOptions& option
         if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
             warn(format_text("{}: the optional extension {} {}; drawing without it", to_utf8(root.document().path),
                              name.text(), *reason));
+}
+
+std::set<std::string> extensions_new_since_1_0(const Field& root) {
+    std::set<std::string> used;
+    for (const Field& name : items_of(root, "extensionsUsed"))
+        for (const char* added :
+             {"KHR_animation_pointer", "KHR_materials_anisotropy", "KHR_materials_diffuse_transmission",
+              "KHR_materials_dispersion", "KHR_meshopt_compression", "KHR_node_visibility"})
+            if (name.text() == added) used.insert(added);
+    return used;
 }
 
 } // namespace frameproof::gltf

@@ -3,6 +3,7 @@
 #include "renderer/load/models/gltf/animations.h"
 #include "renderer/load/models/gltf/attachments.h"
 #include "renderer/load/models/gltf/declared_sizes.h"
+#include "renderer/load/models/gltf/extensions.h"
 #include "renderer/load/models/gltf/meshes.h"
 #include "renderer/load/models/gltf/nulls.h"
 
@@ -56,7 +57,8 @@ Scene read_scene(Asset& asset) {
     add_cameras(asset, scene, hierarchy, shown);
     meshes.read_all();
     read_skins(asset, scene, hierarchy, shown);
-    read_animations(asset, scene, hierarchy);
+    read_animations(asset, scene, hierarchy, meshes);
+    scene.new_extensions = extensions_new_since_1_0(asset.root());
     return scene;
 }
 

@@ -24,6 +24,8 @@ Node placed_node(const Field& field) {
         // Some exporters write an identity matrix beside the translation, rotation and scale that they mean.
         if (matrix != glm::dmat4(1)) node.matrix = matrix;
     }
+    if (const auto visibility = extension(field, "KHR_node_visibility"))
+        node.visible = !visibility->find("visible") || flag_of(*visibility, "visible");
     return node;
 }
 

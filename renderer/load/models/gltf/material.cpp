@@ -123,9 +123,22 @@ private:
             if (material_.attenuation_distance <= 0) volume->at("attenuationDistance").fail("it must be above 0");
             read_map(Map::thickness, *volume, "thicknessTexture");
         }
+        if (const auto prism = extension(item, "KHR_materials_dispersion"))
+            read_factor(material_.dispersion, *prism, "dispersion", FLT_MAX);
+        if (const auto thin = extension(item, "KHR_materials_diffuse_transmission")) {
+            read_factor(material_.diffuse_transmission, *thin, "diffuseTransmissionFactor");
+            read_factor(material_.diffuse_transmission_color, *thin, "diffuseTransmissionColorFactor");
+            read_map(Map::diffuse_transmission, *thin, "diffuseTransmissionTexture");
+            read_map(Map::diffuse_transmission_color, *thin, "diffuseTransmissionColorTexture");
+        }
     }
 
     void read_layers(const Field& item) {
+        if (const auto grain = extension(item, "KHR_materials_anisotropy")) {
+            read_factor(material_.anisotropy, *grain, "anisotropyStrength");
+            read_into(material_.anisotropy_rotation, *grain, "anisotropyRotation");
+            read_map(Map::anisotropy, *grain, "anisotropyTexture");
+        }
         if (const auto coat = extension(item, "KHR_materials_clearcoat")) {
             read_factor(material_.clearcoat, *coat, "clearcoatFactor");
             read_factor(material_.clearcoat_roughness, *coat, "clearcoatRoughnessFactor");
@@ -167,9 +180,10 @@ private:
         for (auto& [map, use] : material_.maps) {
             use.uv_set = use.uv_set == needs.texcoords[0] ? 0 : 1;
             needs.samples_uv_set.at(use.uv_set) = true;
-            if ((map == Map::normal || map == Map::clearcoat_normal) && !needs.tangent_uv_set)
+            if ((map == Map::normal || map == Map::clearcoat_normal || map == Map::anisotropy) && !needs.tangent_uv_set)
                 needs.tangent_uv_set = use.uv_set;
         }
+        if (material_.anisotropy > 0 && !needs.tangent_uv_set) needs.tangent_uv_set = 0;
         return needs;
     }
 

@@ -69,6 +69,11 @@ Meshes::KnownMaterial Meshes::material(const Field& primitive) {
     return entry->second;
 }
 
+Id<Material> Meshes::find_material(size_t index) const {
+    const auto found = materials_.find(index);
+    return found == materials_.end() ? Id<Material>() : found->second.id;
+}
+
 void Meshes::read_all() {
     images_.postpone();
     images_.decode(waiting_.size(), [&](size_t index) {

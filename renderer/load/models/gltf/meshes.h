@@ -18,6 +18,8 @@ public:
     Meshes(Asset& asset, Scene& scene);
 
     const KnownMesh& mesh(const Item& item);
+    /// The item of "materials" at that index. None if nothing uses it.
+    [[nodiscard]] Id<Material> find_material(size_t index) const;
     /// Reads the geometry and decodes the images, on all cores. Removes the parts that turn out to be empty.
     void read_all();
 
