@@ -73,7 +73,8 @@ TEST(Decode, TheBestCompressedFilesAreLongEnough) {
 }
 
 TEST(Decode, RefusesUnknownAndOversizedImages) {
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.gif", "not a PNG"}, [] { decode_image("GIF89a", "a.gif"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.gif", "a GIF file"}, [] { decode_image("GIF89a", "a.gif"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.png", "not a PNG"}, [] { decode_image("<html>", "a.png"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.tga", "65535x65535", "limit"},
                            [] { decode_image("\0\0\2\0\0\0\0\0\0\0\0\0\xFF\xFF\xFF\xFF\x18\0"s, "a.tga"); }));
 }

@@ -32,7 +32,7 @@ std::span<const ComponentType> component_types() {
         {"water", object, water_recipe,
          "A surface that follows the damped wave equation, on a fixed step, with seeded drops and a fixed rim"},
         {"mesh", object, mesh_recipe, "Inline vertices and indices. Front faces wind counter-clockwise"},
-        {"model", object, model_recipe, "A glTF, GLB, OBJ, STL or PLY file, with its materials, lights and cameras"},
+        {"model", object, model_recipe, "A model in any format, with its materials, lights and cameras"},
         {"group", object, group_recipe, "Places other objects together. An object may be in any number of groups"},
         {"instances", object, instances_recipe,
          "Many copies of a rigid object, in one draw call for each of its parts"},

@@ -1,6 +1,7 @@
 #include "renderer/load/models/gltf/test_model.h"
 
-#if FRAMEPROOF_HAS_DRACO
+#if FRAMEPROOF_HAS_DRACO && __has_include(<draco/compression/encode.h>) // the MinGW build has only the decoder
+#define HAS_DRACO_ENCODER
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #endif
@@ -67,7 +68,9 @@ TEST(GltfCompression, DracoSamplesMatchTheirPlainForms) {
     expect_same_shape("gltf/RiggedSimple/glTF-Binary/RiggedSimple.glb",
                       "gltf/RiggedSimple/glTF-Draco/RiggedSimple.gltf");
 }
+#endif
 
+#ifdef HAS_DRACO_ENCODER
 TEST(GltfCompression, DracoKeepsNormalisedColoursAndRefusesDamage) {
     const glm::vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}};
     const uint8_t color[] = {255, 51, 0};
@@ -98,7 +101,7 @@ TEST(GltfCompression, DracoKeepsNormalisedColoursAndRefusesDamage) {
 }
 #else
 TEST(GltfCompression, Draco) {
-    GTEST_SKIP() << "this build lacks Draco";
+    GTEST_SKIP() << "this build lacks Draco's encoder";
 }
 #endif
 
