@@ -173,7 +173,9 @@ Size checked_image_size(int64_t width, int64_t height, std::string_view name) {
 Size image_size(std::string_view bytes, std::string_view name) {
     if (is_png(bytes)) return png_size(bytes, name);
     if (bytes.starts_with(exr_signature)) return exr_size(bytes, name);
-    const Size size = is_webp(bytes) ? webp_size(bytes, name) : stb_size(bytes, name);
+    const Size size = is_webp(bytes)            ? webp_size(bytes, name)
+                      : bytes.starts_with("#?") ? hdr_size(bytes, name)
+                                                : stb_size(bytes, name);
     if (bytes.size() < least_file_bytes(bytes, size))
         refuse_image(name, format_text("the file is cut short: {} bytes cannot hold its {}x{} pixels", bytes.size(),
                                        size.width, size.height));

@@ -20,6 +20,7 @@ Size image_size(std::string_view bytes, std::string_view name);
 Image decode_image(std::string_view bytes, std::string_view name);
 /// Radiance .hdr.
 HdrImage decode_hdr(std::string_view bytes, std::string_view name);
+Size hdr_size(std::string_view bytes, std::string_view name);
 /// Radiance .hdr or EXR, as light: finite and not negative.
 HdrImage decode_environment(std::string_view bytes, std::string_view name);
 

@@ -22,6 +22,8 @@ public:
         read_resolution(take_line());
     }
 
+    [[nodiscard]] Size size() const { return size_; }
+
     HdrImage read() {
         // Until the last scan line is there, memory grows only with the data.
         std::vector<Rgbe> pixels;
@@ -148,6 +150,10 @@ private:
 };
 
 } // namespace
+
+Size hdr_size(std::string_view bytes, std::string_view name) {
+    return RadianceReader(bytes, name).size();
+}
 
 HdrImage decode_hdr(std::string_view bytes, std::string_view name) {
     return RadianceReader(bytes, name).read();

@@ -14,7 +14,7 @@ std::vector<Map> optional_maps() {
     std::vector<Map> maps;
     for (int kind = 0; kind < MAP_KINDS; ++kind)
         if (const auto map = static_cast<Map>(kind);
-            map != Map::specular_glossiness && map != Map::iridescence_thickness)
+            map != Map::specular_glossiness && map != Map::iridescence_thickness && map != Map::anisotropy)
             maps.push_back(map);
     return maps;
 }

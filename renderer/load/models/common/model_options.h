@@ -4,8 +4,8 @@
 #include "renderer/scene/settings.h"
 #include "renderer/scene/table.h"
 
-#include <functional>
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string_view>
 

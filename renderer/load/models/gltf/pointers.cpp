@@ -274,12 +274,17 @@ std::optional<std::vector<ChannelTarget>> Pointers::light_targets(const Pointer&
 
 std::optional<std::vector<ChannelTarget>> Pointers::camera_targets(const Pointer& pointer) {
     const std::string name(pointer.property.substr(pointer.property.find('/') + 1));
-    if (name == "aspectRatio" || name == "xmag") return std::vector<ChannelTarget>(); // the picture's size decides
-    if (name != "yfov" && name != "ymag" && name != "znear" && name != "zfar") return std::nullopt;
+    constexpr std::string_view names[] = {"yfov", "aspectRatio", "xmag", "ymag", "znear", "zfar"};
+    if (std::ranges::count(names, name) == 0) return std::nullopt;
     const auto set = [name](Camera& camera, Values values) {
         const double value = value_in<float>(values, 1e-12F, FLT_MAX);
         if (name == "yfov") camera.vertical_fov = std::min(value, glm::radians(179.0));
-        if (name == "ymag") camera.orthographic_height = 2 * value;
+        if (name == "aspectRatio") camera.aspect_ratio = value;
+        if (name == "xmag" && camera.orthographic_height) camera.aspect_ratio = 2 * value / *camera.orthographic_height;
+        if (name == "ymag" && camera.orthographic_height) {
+            if (camera.aspect_ratio) *camera.aspect_ratio *= *camera.orthographic_height / (2 * value);
+            camera.orthographic_height = 2 * value;
+        }
         if (name == "znear") camera.near_plane = value;
         if (name == "zfar") camera.far_plane = value;
     };
