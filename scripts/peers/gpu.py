@@ -1,5 +1,6 @@
 """frameproof on the hardware adapter, against fixed targets."""
 
+import statistics
 from typing import Any, Iterator
 
 from measuring import STRESS, Bench, Row, Word
@@ -15,10 +16,12 @@ def medians(bench: Bench, *words: Word) -> tuple[Any, int]:
 
 
 def render(bench: Bench) -> Iterator[Row]:
-    cost, = bench.in_turns(bench.ours("render", bench.model, *FULL_HD, "-o", "one.png"))
-    device_ms = medians(bench, bench.model)[0]["device_ms"]
+    job = bench.ours("render", bench.model, *FULL_HD, "-o", "one.png")
+    cost, = bench.in_turns(job)
+    device_ms = 1000 * statistics.median(bench.phases(job)["create the device"].seconds for _ in range(bench.repeats))
+    more = cost.seconds - device_ms / 1000
     yield Row(f"{bench.model.name} to PNG; creating the device", f"{1000 * cost.seconds:.0f} ms", f"{device_ms:.0f} ms",
-              f"{cost.seconds:.2f} s", "at most 0.5 s", cost.seconds <= 0.5)
+              f"{more:.3f} s more", "at most 0.08 s more", more <= 0.08)
 
 
 def turntable(bench: Bench) -> Iterator[Row]:
@@ -27,7 +30,7 @@ def turntable(bench: Bench) -> Iterator[Row]:
     # With --png the GPU's time includes the copy, and each view is encoded on one core.
     parts, cores = medians(bench, bench.model, "--turntable=36", "--png")
     floor = 1000 / max(parts["gpu_ms"], parts["png_ms"] / cores)
-    rate, wanted = frames / cost.seconds, min(200, 0.8 * floor)
+    rate, wanted = frames / cost.seconds, 430
     yield Row(f"{frames:,} views to PNG files; the floor", f"{rate:.0f} frames/s",
               f"{floor:.0f} frames/s (frame and copy {parts['gpu_ms']:.2f} ms; encoding {parts['png_ms']:.1f} ms "
               f"over {cores} cores)", f"{rate / floor:.0%} of the floor", f"at least {wanted:.0f} frames/s",

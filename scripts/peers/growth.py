@@ -1,9 +1,10 @@
 """frameproof against itself with a tenth of the work, on the software device."""
 
+import random
 from typing import Iterator
 
 from measuring import STRESS, Bench, Job, Row, Word, memory_row, time_row
-from software import MODELS
+from software import WUSON, small_cases
 
 
 def tenfold(bench: Bench, what: str, large: Job, small: Job) -> Iterator[Row]:
@@ -34,9 +35,7 @@ def pixels(bench: Bench) -> Iterator[Row]:
 
 def cases(bench: Bench) -> Iterator[Row]:
     def suite(count: int) -> Job:
-        return bench.ours("test", bench.write_suite(f"cases-{count}", [
-            {"name": f"case-{index}", "input": str(MODELS[2]), "warp": True, "size": "128x128", "orbit": [index, 70]}
-            for index in range(count)]))
+        return bench.ours("test", small_cases(bench, f"cases-{count}", count))
 
     return tenfold(bench, "200 suite cases; 20", suite(200), suite(20))
 
@@ -57,8 +56,30 @@ def files(bench: Bench) -> Iterator[Row]:
 
 def frames(bench: Bench) -> Iterator[Row]:
     def sequence(count: int) -> Job:
-        return bench.ours("render", MODELS[2], "--warp", "--msaa=1", "--size=32x32", f"--turntable={count}",
+        return bench.ours("render", WUSON, "--warp", "--msaa=1", "--size=32x32", f"--turntable={count}",
                           "-o", "frames/{frame}.png")
 
     bench.run(sequence(1))
     yield memory_row("10,000 frames, peak memory; 1,000", bench.run(sequence(10_000)), bench.run(sequence(1000)), 1.1)
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    def captures(count: int) -> Job:
+        noise = random.Random(count)
+        folder = bench.folder / f"captures-{count}"
+        folder.mkdir()
+        for run in range(3):
+            with (folder / f"{run}.csv").open("w") as capture:
+                capture.write("frame_ms,cpu_ms,gpu_ms\n")
+                capture.writelines(f"{noise.gauss(16, 1):.3f},4.1,{noise.gauss(12, 1):.3f}\n" for _ in range(count))
+        return bench.ours("bench-compare", folder, folder)
+
+    return tenfold(bench, "captures of 200,000 rows; 20,000", captures(200_000), captures(20_000))
+
+
+def traced(bench: Bench) -> Iterator[Row]:
+    def ring(segments: int) -> Job:
+        return picture(bench, "triangles.json", f"--set=ring.segments={segments},500", "--renderer=path",
+                       "--size=320x180", "--samples=4")
+
+    return tenfold(bench, "1,000,000 triangles, path-traced; 100,000", ring(1000), ring(100))

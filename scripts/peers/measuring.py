@@ -10,7 +10,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Sequence, Union
+from typing import Any, Optional, Sequence, Union
 
 ROOT = Path(__file__).resolve().parents[2]
 STRESS = ROOT / "golden" / "scenes" / "stress"
@@ -33,6 +33,7 @@ class Job:
 class Cost:
     seconds: float
     mebibytes: float
+    cpu_seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Row:
 
 def time_row(job: str, ours: Cost, other: Cost, most: float) -> Row:
     ratio = ours.seconds / other.seconds
-    return Row(job, f"{1000 * ours.seconds:,.0f} ms", f"{1000 * other.seconds:,.0f} ms", f"{ratio:.2f}x",
+    return Row(job, f"{1000 * ours.seconds:,.0f} ms", f"{1000 * other.seconds:,.0f} ms", f"{ratio:.3g}x",
                f"at most {most:g}x", ratio <= most)
 
 
@@ -71,6 +72,7 @@ class Bench:
     folder: Path
     repeats: int
     model: Path = field(default_factory=Path)  # of the GPU rows
+    first_release: Optional[Path] = None  # frameproof 1.0
 
     def ours(self, *words: Word, exit_code: int = 0, cold: bool = False) -> Job:
         return Job([self.program, *words], exit_code, cold)
@@ -98,7 +100,8 @@ class Bench:
             for index in sorted(range(len(jobs)), reverse=turn % 2 == 1):
                 costs[index].append(self.run(jobs[index]))
         return [Cost(statistics.median(cost.seconds for cost in each),
-                     statistics.median(cost.mebibytes for cost in each)) for each in costs]
+                     statistics.median(cost.mebibytes for cost in each),
+                     statistics.median(cost.cpu_seconds for cost in each)) for each in costs]
 
     def write_suite(self, name: str, cases: list[dict[str, Any]]) -> Path:
         """A suite in a folder of its own, with its goldens made."""
@@ -126,4 +129,5 @@ class Bench:
             if process.returncode != job.exit_code:
                 raise JobFailed(f"{' '.join(map(str, job.words))} ended with code {process.returncode}, not "
                                 f"{job.exit_code}:\n{(output.read() + errors.read()).decode(errors='replace')}")
-            return Cost(seconds, usage.ru_maxrss / 1024), output.read(), errors.read()
+            cost = Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+            return cost, output.read(), errors.read()
