@@ -33,9 +33,10 @@ std::optional<std::string> read_entry(const Path& path, uint64_t key) {
     }
 }
 
-/// A small entry counts for more than its size, which bounds their number, and so the time that listing them takes.
+/// A file takes whole blocks of the disk.
 uint64_t weight_of(uint64_t bytes) {
-    return std::max<uint64_t>(bytes + checksum_length, 64 << 10);
+    constexpr uint64_t block = 4096;
+    return (bytes + block - 1) / block * block;
 }
 
 struct Entry {
@@ -93,10 +94,9 @@ std::string DiskCache::get(std::string_view kind, std::string_view inputs, const
     } catch (const OutputError&) {
         // The next run builds it again.
     }
-    // At the first write, and after each sixteenth of the capacity.
-    const uint64_t step = capacity_ / 16 + 1;
-    const uint64_t before = written_.fetch_add(weight_of(bytes.size()));
-    if (before == 0 || before % step + weight_of(bytes.size()) >= step) prune(*folder_, capacity_);
+    // Listing the folder is slow. The key serves as a random number, so that all processes together do it about once
+    // for each 64th of the capacity that they write.
+    if (key % (capacity_ / 64 + 1) < weight_of(bytes.size() + checksum_length)) prune(*folder_, capacity_);
     return bytes;
 }
 

@@ -2,7 +2,6 @@
 
 #include "renderer/core/files.h"
 
-#include <atomic>
 #include <functional>
 
 namespace frameproof {
@@ -11,7 +10,7 @@ namespace frameproof {
 /// rebuilt, a folder that cannot be written is passed over, and any number of processes may share one.
 class DiskCache {
 public:
-    /// Beyond `capacity` bytes, the entries that were used longest ago are removed.
+    /// Beyond about `capacity` bytes, the entries that were used longest ago are removed.
     explicit DiskCache(std::optional<Path> folder, uint64_t capacity = 256 << 20)
         : folder_(std::move(folder)), capacity_(capacity) {}
 
@@ -23,7 +22,6 @@ public:
 private:
     std::optional<Path> folder_;
     uint64_t capacity_;
-    mutable std::atomic<uint64_t> written_ = 0;
 };
 
 } // namespace frameproof

@@ -53,7 +53,7 @@ TEST_F(Caching, WorksWithNoFolderOrOneThatCannotBeWritten) {
 }
 
 TEST_F(Caching, KeepsWhatWasUsedLastAndFilesThatAreNotItsOwn) {
-    capacity = 3 << 16; // three small entries
+    capacity = 3 << 12; // three small entries
     const auto an_hour_passes = [&] {
         for (const std::string& name : folder.files())
             last_write_time(folder / name, last_write_time(folder / name) - std::chrono::hours(1));
@@ -69,13 +69,11 @@ TEST_F(Caching, KeepsWhatWasUsedLastAndFilesThatAreNotItsOwn) {
     EXPECT_EQ(builds, 4);
 }
 
-TEST_F(Caching, StaysBoundedWithinOneRun) {
-    const DiskCache cache(place, 4 << 20);
-    parallel_for(100, [&](size_t index) {
-        cache.get("tables", std::to_string(index), [] { return std::string(100'000, 'x'); });
-    });
-    EXPECT_GE(folder.files().size(), 38U); // 41 fit
-    EXPECT_LE(folder.files().size(), 44U);
+TEST_F(Caching, StaysBoundedOverManyShortRuns) {
+    capacity = 512 << 10; // 128 small entries; every second write prunes
+    for (int run = 0; run < 200; ++run) get(std::to_string(run));
+    EXPECT_GE(folder.files().size(), 128U);
+    EXPECT_LE(folder.files().size(), 150U);
 }
 
 TEST_F(Caching, UsersThatRaceAllGetTheRightBytes) {

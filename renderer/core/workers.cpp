@@ -17,7 +17,11 @@ size_t core_count() {
     return std::max(1U, std::thread::hardware_concurrency());
 }
 
-void parallel_for(size_t count, const std::function<void(size_t)>& body) {
+size_t cores_per_job() {
+    return std::max<size_t>(core_count() / std::max<size_t>(running_jobs, 1), 1);
+}
+
+void parallel_for(size_t count, const std::function<void(size_t)>& body, size_t threads) {
     std::atomic<size_t> next = 0;
     std::mutex mutex;
     std::exception_ptr failure;
@@ -36,10 +40,8 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
         }
     };
     {
-        // Jobs that run side by side would only take cores from each other.
-        const size_t share = count > 1 ? core_count() / std::max<size_t>(running_jobs, 1) : 1;
         std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < std::min(count, share)) helpers.emplace_back(work);
+        while (helpers.size() + 1 < std::min(count, threads)) helpers.emplace_back(work);
         work();
     }
     if (failure) std::rethrow_exception(failure);

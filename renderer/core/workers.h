@@ -10,9 +10,12 @@
 namespace frameproof {
 
 size_t core_count();
+/// The cores for each job that JobQueues are running, for short work that is not worth more threads when all are busy.
+size_t cores_per_job();
 
-/// Calls body(0) to body(count - 1) on all cores, the caller's included. Rethrows the exception of the lowest index.
-void parallel_for(size_t count, const std::function<void(size_t)>& body);
+/// Calls body(0) to body(count - 1) on that many threads, the caller's included. Rethrows the exception of the lowest
+/// index.
+void parallel_for(size_t count, const std::function<void(size_t)>& body, size_t threads = core_count());
 
 /// Runs jobs on worker threads, and holds the producer back so that memory stays bounded.
 class JobQueue {

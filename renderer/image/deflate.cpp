@@ -56,9 +56,8 @@ std::string zlib_compress(std::string_view bytes) {
     constexpr size_t strip_size = 128 << 10;
     const auto strip = [&](size_t index) { return bytes.substr(index * strip_size, strip_size); };
     std::vector<std::pair<std::string, uint32_t>> blocks((bytes.size() + strip_size - 1) / strip_size);
-    parallel_for(blocks.size(), [&](size_t index) {
-        blocks[index] = {deflate_block(strip(index)), adler32(strip(index))};
-    });
+    const auto compress = [&](size_t index) { blocks[index] = {deflate_block(strip(index)), adler32(strip(index))}; };
+    parallel_for(blocks.size(), compress, cores_per_job());
 
     std::string stream = "\x78\x01";
     size_t size = 8;

@@ -1,6 +1,7 @@
 #include "renderer/image/png.h"
 
 #include "renderer/core/output.h"
+#include "renderer/core/pages.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/workers.h"
 #include "renderer/image/deflate.h"
@@ -19,6 +20,12 @@
 
 namespace {
 
+void* allocate_for_stb(size_t bytes) {
+    void* memory = std::malloc(bytes);
+    if (memory) frameproof::prefer_huge_pages(memory, bytes);
+    return memory;
+}
+
 /// Returns memory from malloc, which stb_image_write frees.
 unsigned char* compress_for_stb(const unsigned char* bytes, int size, int* stream_size, int /*quality*/) try {
     const std::string stream =
@@ -33,6 +40,9 @@ unsigned char* compress_for_stb(const unsigned char* bytes, int size, int* strea
 
 } // namespace
 
+#define STBIW_MALLOC allocate_for_stb
+#define STBIW_REALLOC std::realloc
+#define STBIW_FREE std::free
 #define STBIW_ZLIB_COMPRESS compress_for_stb
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
@@ -78,11 +88,13 @@ std::string encode_opaque(const PixelView& view) {
     const auto width = static_cast<size_t>(view.size.width);
     const auto height = static_cast<size_t>(view.size.height);
     const auto rgb = std::make_unique_for_overwrite<uint8_t[]>(3 * view.size.area());
+    prefer_huge_pages(rgb.get(), 3 * view.size.area());
     const size_t strip_rows = 1 + (size_t{1} << 18) / std::max<size_t>(width, 1);
-    parallel_for((height + strip_rows - 1) / strip_rows, [&](size_t strip) {
+    const auto pack = [&](size_t strip) {
         for (size_t y = strip * strip_rows; y < std::min(height, (strip + 1) * strip_rows); ++y)
             drop_alpha(view.row(static_cast<int>(y)), width, &rgb[3 * width * y]);
-    });
+    };
+    parallel_for((height + strip_rows - 1) / strip_rows, pack, cores_per_job());
     return encode_rows(rgb.get(), view.size, 3, 3 * width);
 }
 
