@@ -62,7 +62,8 @@ Json SceneStatistics::to_json() const {
 
 SceneStatistics measure_scene(const Input& input) {
     const Scene& scene = *input.scene;
-    const Settings at_rest{.batching = input.settings.batching};
+    Settings at_rest;
+    at_rest.batching = input.settings.batching;
     DrawList list(scene, at_rest);
     SceneStatistics found;
     found.draws = static_cast<double>(list.all_batches().size());
