@@ -75,6 +75,19 @@ void check_chunk_tables(std::string_view bytes, exr::Cursor tables) {
     }
 }
 
+/// The same for a table that is whole, but leads to too few bytes for any compression to make that many pixels of.
+void check_length(std::string_view bytes, std::span<const exr::Part> parts) {
+    constexpr int first_dct_compression = 8; // DWAA
+    double least = 0;
+    for (const exr::Part& part : parts) {
+        const double best_ratio = static_cast<int>(part.compression) < first_dct_compression ? 1 << 11 : 1 << 19;
+        least += static_cast<double>(part.data.width() * part.data.height()) *
+                 static_cast<double>(NumberArray{.channels = part.channels}.element_bytes()) / best_ratio;
+    }
+    if (static_cast<double>(bytes.size()) < least)
+        throw InputError("the file is cut short: it has too little data for its size");
+}
+
 /// A ZIP block holds the differences of neighbouring bytes, the even ones first.
 std::string unzip_block(std::string_view stream, size_t size) {
     std::string split(size, '\0');
@@ -128,6 +141,7 @@ NumberArray read_exr(std::string_view bytes) {
     const exr::Window all = covering_window(parts);
     NumberArray picture = empty_picture(parts, all);
     check_chunk_tables(bytes, file);
+    check_length(bytes, parts);
     picture.bytes = large_zeroed<std::string>(picture.count() * picture.element_bytes());
     std::vector<exr::Destination> destinations;
     for (const exr::Part& part : parts) {

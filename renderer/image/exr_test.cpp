@@ -68,6 +68,16 @@ TEST(Exr, RefusesWhatItCannotHold) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"the limit is 16384"}, [&] { decode_exr(file, "a.exr"); }));
 }
 
+TEST(Exr, RefusesAFileTooShortForItsSizeButNotAFlatOne) {
+    const auto flat = [](Size size) {
+        return encode_exr(Pixels{PixelFormat::r32f, size, std::string(4 * size.area(), '\0')});
+    };
+    EXPECT_EQ(decode_exr_channels(flat({16384, 16}), "a.exr").size, (Size{16384, 16}));
+    std::string file = flat({1, 1});
+    for (const size_t at : {19, 23}) file[file.find("box2i") + at] = 0x20; // the data window becomes 8193x8193
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"too little data"}, [&] { decode_exr(file, "a.exr"); }));
+}
+
 TEST(Exr, OrdersLayersAndSelectsOne) {
     NumberArray layers{.size = {1, 1}, .bytes = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 4.0F}).bytes};
     layers.channels = {{"normal.X"}, {"light.B"}, {"light.R"}, {"Z"}};
