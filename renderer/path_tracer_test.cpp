@@ -72,6 +72,17 @@ TEST(PathTracer, AnEmitterGivesTheIrradianceOfItsFormFactor) {
     EXPECT_NEAR(traced_mean(paper_under_lamp()).r, square_form_factor(1, 1), 0.002);
 }
 
+TEST(PathTracer, AnEmitterFollowsItsAnimation) {
+    Scene scene = paper_under_lamp();
+    const Setter<Material> glow = [](Material& lamp, std::span<const double> values) { lamp.emissive *= values[0]; };
+    scene.animations.add(
+        {.channels = {
+             {.property = Channel::Property::other, .times = {0, 1}, .values = {1, 3}, .material = {1}, .set = glow}}});
+    for (const int frame : {0, 1})
+        EXPECT_NEAR(mean_light(render_light(scene, by_paths({{"frames", "2"}, {"fps", "1"}}), frame)).r,
+                    (1 + 2 * frame) * square_form_factor(1, 1), 0.005);
+}
+
 TEST(PathTracer, ErrorFallsAtLeastAsTheRootOfTheSamples) {
     const auto error = [](const char* samples) {
         const Pixels picture = render_light(paper_under_lamp(), by_paths({{"size", "16x16"}, {"samples", samples}}));
@@ -169,9 +180,10 @@ TEST(PathTracer, ShowsMapsAndMirroredInstancesAsTheRasteriserDoes) {
         image.pixels[1] = {0, 200, 40, 255};
         image.pixels[2] = {30, 0, 255, 255};
         Material material = unlit_material({1, 1, 1, 1});
-        material.maps[Map::base_color] = {.texture = scene.textures.add({.image = scene.images.add(image),
-                                                                         .sampler = {.wrap_u = wrap, .wrap_v = wrap}}),
-                                          .transform = {.offset = {-0.7, -0.6}, .rotation = 0.3F, .scale = {2, 2}}};
+        material.maps[Map::base_color] = {
+            .texture = scene.textures.add({.image = scene.images.add(image),
+                                           .sampler = {.wrap_u = wrap, .wrap_v = wrap, .border = BorderColor::white}}),
+            .transform = {.offset = {-0.7, -0.6}, .rotation = 0.3F, .scale = {2, 2}}};
         add_object(scene, test_square(), material, {.scale = {-1, 1, 1}});
         const Options view{{"size", "32x32"}, {"fov", "20"}, {"samples", "16"}};
         const std::vector<float> traced = to_floats(render_light(scene, by_paths(view)));

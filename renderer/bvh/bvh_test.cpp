@@ -68,6 +68,7 @@ TEST(Bvh, HoldsEveryTriangleOfARandomSoup) {
 TEST(Bvh, StaysShallowWhenTrianglesCoincideOrGrowWithoutBound) {
     expect_sound_tree(std::vector(3000, glm::vec3(1, 0, -2)));
     std::vector<glm::vec3> positions;
+    positions.reserve(3000);
     for (int corner = 0; corner < 3000; ++corner) positions.emplace_back(std::pow(1.04, corner - 1500), corner % 2, 0);
     expect_sound_tree(positions);
 }

@@ -82,7 +82,9 @@ void MaterialTable::add_map(Id<Material> material, Map map, const TextureUse& us
     const Sampler& sampler = texture.sampler;
     const uint32_t how = static_cast<uint32_t>(sampler.wrap_u) | static_cast<uint32_t>(sampler.wrap_v) << 2 |
                          (sampler.magnify == Filter::nearest ? MAP_IS_NEAREST : 0) | (texture.srgb ? MAP_IS_SRGB : 0) |
-                         (use.uv_set == 1 ? MAP_USES_UV1 : 0);
+                         (use.uv_set == 1 ? MAP_USES_UV1 : 0) |
+                         (sampler.border != BorderColor::transparent ? MAP_HAS_OPAQUE_BORDER : 0) |
+                         (sampler.border == BorderColor::white ? MAP_HAS_WHITE_BORDER : 0);
     const auto kind = static_cast<size_t>(map);
     maps_[size_t{MAP_KINDS} * material.index + kind] = {place->second, size.width, size.height, how};
 
@@ -92,6 +94,7 @@ void MaterialTable::add_map(Id<Material> material, Map map, const TextureUse& us
                                           : map == Map::anisotropy ? "float4(1,.5,1,1)"
                                                                    : "1");
     macros_["HAS_MAPS"] = "1";
+    if (sampler.wrap_u == Wrap::border || sampler.wrap_v == Wrap::border) macros_["BORDERS"] = "1";
     if (is_normal) macros_["NORMAL_UV"] = macros_["HAS_TANGENT"] = "1";
     if (use.transform != TextureTransform{}) macros_["UV_TRANSFORMS"] = "1";
 }

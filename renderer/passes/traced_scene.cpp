@@ -35,16 +35,16 @@ double ground_height(const Scene& scene, const Settings& settings) {
 }
 
 /// Each emissive triangle, with the share of the power that it and those before it have. Returns the power.
-double list_emitters(const Scene& scene, const WorldMesh& mesh, std::vector<glm::uvec4>& emitters) {
+double list_emitters(const DrawList& draws, const WorldMesh& mesh, std::vector<glm::uvec4>& emitters) {
     std::vector<double> powers;
     double total = 0;
     for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
         const glm::uvec4& triangle = mesh.triangles[index];
-        const Material& material = scene.materials[{triangle.w}];
+        const Material& material = draws.scene().materials[{triangle.w}];
         if (material.emissive == glm::vec3(0) || material.shading == Shading::unlit) continue;
         const auto corner = [&](int which) { return glm::dvec3(mesh.positions[triangle[which]]); };
         const double area = length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
-        powers.push_back(total += area * dot(material.emissive, glm::vec3(1)));
+        powers.push_back(total += area * dot(draws.pose().animated(material).emissive, glm::vec3(1)));
         emitters.emplace_back(index, 0, 0, 0);
     }
     for (size_t index = 0; index < emitters.size(); ++index)
@@ -66,7 +66,7 @@ TracedScene::TracedScene(SceneResources& shared, bool shading)
         if (!bytes.empty()) resources.uploads.write(buffer, 0, bytes);
     };
     write_geometry(upload);
-    upload("materials", contents_of(materials_.constants(resources.draws.pose(), 0)),
+    upload("materials", contents_of(materials_.constants(resources.draws.pose(), time_.value_or(0))),
            resources.scene.materials.size() * sizeof(hlsl::MaterialConstants));
     upload("material_maps", contents_of(materials_.maps()), contents_of(materials_.maps()).size());
 
@@ -125,7 +125,7 @@ void TracedScene::write_geometry(const Writer& write) {
     if (!mesh.colors.empty()) macros_["HAS_COLOR"] = "1";
 
     std::vector<glm::uvec4> emitters;
-    const double power = list_emitters(resources.scene, mesh, emitters);
+    const double power = list_emitters(resources.draws, mesh, emitters);
     write_fixed("emitters", emitters);
     constants_.emitter_count = static_cast<uint32_t>(emitters.size());
     constants_.inverse_emitted_power = power > 0 ? static_cast<float>(1 / power) : 0;
@@ -138,6 +138,7 @@ void TracedScene::record(const FrameContext& frame) {
         std::memcpy(staging.data, bytes.data(), bytes.size());
         frame.list.copy(staging, *std::get<gpu::BufferView>(views_.at(view_name)).buffer, 0, bytes.size());
     };
+    time_ = resources.settings.time_of(frame.index);
     if (resources.draws.moves()) write_geometry(copy);
     copy("materials", contents_of(materials_.constants(resources.draws.pose(), frame.time)), 0);
 }

@@ -12,7 +12,9 @@ public:
     /// Without `shading`, rays can only ask what is in their way.
     TracedScene(SceneResources& shared, bool shading);
 
-    [[nodiscard]] bool runs_in(const FrameContext& /*frame*/) const override { return changes_; }
+    [[nodiscard]] bool runs_in(const FrameContext& frame) const override {
+        return changes_ && resources.settings.time_of(frame.index) != time_;
+    }
     void record(const FrameContext& frame) override;
 
     /// What the scene's materials, meshes and lights need between them.
@@ -30,6 +32,7 @@ private:
 
     MaterialTable materials_;
     bool changes_;
+    std::optional<double> time_ = resources.draws.time(); // of what the buffers hold
     Macros macros_;
     std::map<std::string, gpu::View> views_;
     hlsl::TraceConstants constants_{};

@@ -43,6 +43,7 @@ public:
 
     /// Throws InputError when the scene leaves the range of floats.
     void set_time(std::optional<double> time);
+    [[nodiscard]] std::optional<double> time() const { return time_; }
     /// Whether set_time can change anything.
     [[nodiscard]] bool moves() const { return moves_; }
 

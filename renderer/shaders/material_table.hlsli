@@ -32,7 +32,10 @@ float4 load_texel(uint4 map, int x, int y, bool may_be_srgb) {
     uint index = map.x + max(y, 0) * map.y + max(x, 0);
     uint4 four = texels[index >> 2];
     uint2 two = (index & 2) != 0 ? four.zw : four.xy;
-    float4 texel = min(x, y) < 0 ? 0 : unpack_bytes((index & 1) != 0 ? two.y : two.x) / 255;
+    float4 texel = unpack_bytes((index & 1) != 0 ? two.y : two.x) / 255;
+#ifdef BORDERS
+    if (min(x, y) < 0) texel = (map.w & uint2(MAP_HAS_WHITE_BORDER, MAP_HAS_OPAQUE_BORDER).xxxy) != 0 ? 1 : 0;
+#endif
     if (may_be_srgb && (map.w & MAP_IS_SRGB) != 0) texel.rgb = from_srgb(texel.rgb);
     return texel;
 }
