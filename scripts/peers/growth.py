@@ -46,7 +46,7 @@ def files(bench: Bench) -> Iterator[Row]:
         if not folder.exists():
             folder.mkdir()
             for index in range(count):
-                (folder / f"{index}.obj").symlink_to(MODELS[2])
+                (folder / f"{index}.obj").symlink_to(WUSON)
         return bench.ours("render", folder, "--warp", "--size=64x64", *words, "-o", "files/{name}.png")
 
     yield from tenfold(bench, "1,000 files in a batch; 100", batch(1000), batch(100))
