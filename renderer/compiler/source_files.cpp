@@ -22,7 +22,7 @@ std::optional<Path> find_in_any_case(const Path& path) {
     if (!path.has_relative_path()) return std::nullopt;
     const std::optional<Path> folder = find_in_any_case(path.parent_path());
     if (!folder) return std::nullopt;
-    if (const Path exact = *folder / path.filename(); exists(exact, error)) return exact;
+    if (Path exact = *folder / path.filename(); exists(exact, error)) return exact;
 
     const std::string wanted = to_lower(to_utf8(path.filename()));
     std::optional<Path> found;
