@@ -67,11 +67,8 @@ SharedRenderers::SharedRenderers(const DeviceSettings& settings) {
 
 std::shared_future<std::shared_ptr<Renderer>>& SharedRenderers::open(const DeviceSettings& settings) {
     auto& renderer = renderers_[{settings.adapter, settings.debug}];
-    if (renderer.valid()) return renderer;
-    // Not std::async, which also waits for the thread to end: NVIDIA's driver takes 10 ms over that.
-    std::packaged_task<std::shared_ptr<Renderer>()> make([settings] { return std::make_shared<Renderer>(settings); });
-    renderer = make.get_future();
-    makers_.emplace_back(std::move(make));
+    if (!renderer.valid())
+        renderer = std::async(std::launch::async, [settings] { return std::make_shared<Renderer>(settings); });
     return renderer;
 }
 

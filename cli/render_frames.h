@@ -8,7 +8,6 @@
 #include <functional>
 #include <future>
 #include <map>
-#include <thread>
 
 namespace frameproof::cli {
 
@@ -51,7 +50,6 @@ private:
     std::shared_future<std::shared_ptr<Renderer>>& open(const DeviceSettings& settings);
 
     std::map<std::pair<std::string, bool>, std::shared_future<std::shared_ptr<Renderer>>> renderers_;
-    std::vector<std::jthread> makers_;
 };
 
 /// Loads one input, and draws and encodes its frames. The spec and the renderers must outlive it.

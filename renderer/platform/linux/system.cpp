@@ -1,7 +1,9 @@
 #include "renderer/platform/system.h"
 
 #include "renderer/core/interrupt.h"
+#include "renderer/core/pages.h"
 #include "renderer/core/text.h"
+#include "renderer/core/workers.h"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -27,6 +29,23 @@ void on_stop_signal(int number, siginfo_t* sender, void* /*context*/) {
     request_interrupt();
 }
 
+/// Faulting pages in, 4 KiB at a time, would be a fifth of a render on the software device, whose memory is the heap.
+void tune_heap() {
+    // Each frame allocates buffers of megabytes. Keeping them on the heap saves faulting them in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+
+    // The heap is grown once, untouched, and comes in huge pages as it is used.
+    auto* const start = static_cast<char*>(sbrk(0));
+    mallopt(M_TOP_PAD, 120 << 20);
+    void* volatile grown = std::malloc(1 << 20);
+    mallopt(M_TOP_PAD, 128 << 10);
+    std::free(grown);
+    prefer_huge_pages(start, static_cast<size_t>(static_cast<char*>(sbrk(0)) - start));
+    // Other threads share that heap, unless so many run at once that they would wait for its lock.
+    if (core_count() <= 4) mallopt(M_ARENA_MAX, 1);
+}
+
 } // namespace
 
 std::vector<std::string> start_program(int argc, char** argv) {
@@ -41,9 +60,7 @@ std::vector<std::string> start_program(int argc, char** argv) {
     if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &stop, nullptr); // unless under nohup
     for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 
-    // Each frame allocates buffers of megabytes. Keeping them on the heap saves faulting their pages in again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    tune_heap();
     return {argv + std::min(argc, 1), argv + argc};
 }
 
