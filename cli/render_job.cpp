@@ -60,7 +60,9 @@ class BatchRenderer {
 public:
     explicit BatchRenderer(RenderJob job) : job_(std::move(job)), staged_(job_.inputs.files.size()) {
         constexpr size_t most_jobs = 8;
-        const size_t usual = std::min({core_count() + 1, most_jobs, pictures_that_fit(job_.spec.options.settings())});
+        // An input waits for its device about half the time, but each worker process has a device to pay for.
+        const size_t to_fill_cores = job_.keep_going ? core_count() + 1 : 2 * core_count();
+        const size_t usual = std::min({to_fill_cores, most_jobs, pictures_that_fit(job_.spec.options.settings())});
         jobs_ = std::min(job_.jobs > 0 ? static_cast<size_t>(job_.jobs) : usual, staged_.size());
         job_.spec.encoders = (core_count() + jobs_ - 1) / jobs_;
         if (job_.incremental) records_.emplace(job_.spec);

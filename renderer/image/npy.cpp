@@ -201,6 +201,7 @@ std::string encode_npy(const NumberArray& array, std::string_view record) {
     std::string type = quoted_type(first);
     if (std::ranges::count(array.channels, first, &NumberArray::Channel::type) != std::ssize(array.channels)) {
         std::vector<std::string> fields;
+        fields.reserve(array.channels.size());
         for (const NumberArray::Channel& field : array.channels)
             fields.push_back(format_text("('{}', {})", replace_all(field.name, "'", "_"), quoted_type(field.type)));
         type = format_text("[{}]", join(fields, ", "));

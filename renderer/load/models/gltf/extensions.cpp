@@ -2,6 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/values.h"
 #include "renderer/load/models/gltf/fields.h"
 
 #include <algorithm>
@@ -91,8 +92,9 @@ void check_version_and_extensions(Document& document, const ModelOptions& option
     const Field root = document.root();
     const Field asset = root.at("asset");
     const Field version = asset.at("version");
-    if (!version.text().starts_with("2.") && version.text() != "2")
-        version.fail(format_text("glTF {} is not supported; only version 2 is", version.text()));
+    // Some exporters of glTF 1 wrote it as a number.
+    if (const std::string text = typed_text(version); !text.starts_with("2.") && text != "2")
+        version.fail(format_text("glTF {} is not supported; only version 2 is", text));
     if (const auto least = asset.find("minVersion"); least && least->text() != "2.0")
         least->fail(format_text("the file needs glTF {}; only 2.0 is supported", least->text()));
 

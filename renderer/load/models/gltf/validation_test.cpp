@@ -38,6 +38,7 @@ protected:
 
 TEST_F(GltfValidation, VersionsAndExtensions) {
     expect_refusal("2.0", "1.0", "asset.version", "glTF 1.0 is not supported");
+    expect_refusal("\"2.0\"", "1", "asset.version", "glTF 1 is not supported");
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"glTF 1.0.2 is not supported"}, [] {
         parse_model(R"({"asset": {"version": "1.0.2"}, "buffers": {"box": {}}})", "old.gltf", {});
     }));
