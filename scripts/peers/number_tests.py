@@ -5,7 +5,7 @@ import statistics
 from typing import Any, Iterator
 
 from growth import tenfold
-from measuring import ROOT, Bench, Cost, Job, Row, time_row
+from measuring import Bench, Cost, Job, Row, time_row
 from software import MODELS
 
 FILL = """RWStructuredBuffer<float> values;
@@ -45,9 +45,10 @@ def outputs(bench: Bench) -> Iterator[Row]:
 
 
 def sequences(bench: Bench) -> Iterator[Row]:
+    (bench.folder / "water.json").write_text(json.dumps({"version": 1, "scene": [{"type": "water"}]}))
+
     def water(frames: int) -> Job:
-        case = {"input": str(ROOT / "golden/scenes/land_and_waves.json"), "warp": True, "size": "64x36", "msaa": 1,
-                "frames": frames}
+        case = {"input": "../water.json", "warp": True, "size": "64x36", "msaa": 1, "frames": frames}
         return bench.ours("test", bench.write_suite(f"water-{frames}", [case]))
 
     yield from tenfold(bench, "600 frames of water as a suite; 60", water(600), water(60))
