@@ -29,7 +29,7 @@ Vertices convert_vertices(const aiMesh& source) {
 void convert_influences(Conversion& conversion, const aiMesh& source, Mesh& mesh) {
     if (source.mNumBones > UINT16_MAX) conversion.fail(format_text("a mesh has {} bones", source.mNumBones));
     std::vector<uint32_t> used(source.mNumVertices);
-    for (uint16_t bone = 0; bone < source.mNumBones; ++bone) {
+    for (unsigned bone = 0; bone < source.mNumBones; ++bone) {
         for (const aiVertexWeight& weight : array_of(source.mBones[bone]->mWeights, source.mBones[bone]->mNumWeights)) {
             if (!(weight.mWeight > 0)) continue;
             if (weight.mVertexId >= used.size()) conversion.fail("a bone moves a vertex that is not there");
@@ -39,7 +39,7 @@ void convert_influences(Conversion& conversion, const aiMesh& source, Mesh& mesh
                 mesh.influences.emplace_back(used.size());
             }
             JointInfluences& four = mesh.influences[slot / 4][weight.mVertexId];
-            four.joints[static_cast<int>(slot % 4)] = bone;
+            four.joints[static_cast<int>(slot % 4)] = static_cast<uint16_t>(bone);
             four.weights[static_cast<int>(slot % 4)] = std::min(weight.mWeight, 1.0F);
         }
     }

@@ -7,7 +7,7 @@ namespace frameproof::gltf {
 
 std::string decode_meshopt(const Field& compression, std::string_view data, ModelBudget& budget) {
     using enum meshopt::Filter;
-    enum Mode : uint8_t { attributes, triangles };
+    enum Codec : uint8_t { attributes, triangles };
     constexpr std::string_view modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
     constexpr std::string_view filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"};
     constexpr std::array decoders{meshopt::decode_attributes, meshopt::decode_triangles, meshopt::decode_indices};

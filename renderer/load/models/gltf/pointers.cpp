@@ -18,11 +18,14 @@ using Values = std::span<const double>;
 constexpr float nearly_zero = 1e-20F;
 constexpr float brightest_factor = 1e15F; // its square is still a float
 
+template <class T>
+constexpr size_t floats_in = sizeof(T) / 4;
+
 /// A spline overshoots its keys, so they are clamped.
 template <class T>
 T value_in(Values values, float least, float most) {
     T value{};
-    const std::span floats(reinterpret_cast<float*>(&value), sizeof value / sizeof(float));
+    const std::span floats(reinterpret_cast<float*>(&value), floats_in<T>);
     for (size_t at = 0; at < floats.size(); ++at)
         floats[at] = static_cast<float>(std::clamp<double>(values[at], least, most));
     return value;
@@ -108,7 +111,7 @@ std::optional<ChannelTarget> factor_target(const std::string& name, Material& re
     if (factor == std::end(material_factors)) return std::nullopt;
     const auto target = [&]<class T>(T Material::*member) {
         if (rest.*member == T(0)) rest.*member = T(nearly_zero);
-        return setting<Material>(sizeof(T) / sizeof(float), [member, factor](Material& material, Values values) {
+        return setting<Material>(floats_in<T>, [member, factor](Material& material, Values values) {
             material.*member = value_in<T>(values, factor->least, factor->most);
         });
     };
@@ -158,7 +161,7 @@ std::vector<ChannelTarget> on_nodes(ChannelTarget target, const std::vector<Id<N
     return targets;
 }
 
-Field item_at(const Field& owner, std::string_view list, size_t index) {
+Item item_at(const Field& owner, std::string_view list, size_t index) {
     const Json number(index);
     return item_of(owner.find(list), list, Field(owner.document(), number));
 }
@@ -221,7 +224,7 @@ std::optional<std::vector<ChannelTarget>> Pointers::node_targets(size_t node, st
 
 std::optional<std::vector<ChannelTarget>> Pointers::material_targets(const Pointer& pointer) {
     constexpr std::string_view strength_name = "extensions/KHR_materials_emissive_strength/emissiveStrength";
-    const Field source = item_at(asset_.root(), "materials", pointer.index);
+    const Item source = item_at(asset_.root(), "materials", pointer.index);
     const Id<Material> id = meshes_.find_material(pointer.index);
     if (!id) return std::vector<ChannelTarget>();
     Material& rest = scene_.materials[id];
@@ -246,7 +249,7 @@ std::optional<std::vector<ChannelTarget>> Pointers::light_targets(const Pointer&
     const std::vector<Id<Node>>& nodes = light_nodes_[pointer.index];
     if (nodes.empty()) return std::vector<ChannelTarget>();
     if (const bool is_color = pointer.property == "color"; is_color || pointer.property == "intensity") {
-        const Field source = item_at(asset_.root().at("extensions").at("KHR_lights_punctual"), "lights", pointer.index);
+        const Item source = item_at(asset_.root().at("extensions").at("KHR_lights_punctual"), "lights", pointer.index);
         glm::vec3 color(1);
         float intensity = 1;
         read_into(color, source, "color");
