@@ -8,7 +8,10 @@ namespace {
 
 /// Closes the device after the last test, while the driver's own static objects are still alive.
 struct SharedDevice : testing::Environment {
-    void TearDown() override { renderer.reset(); }
+    void TearDown() override {
+        EXPECT_EQ(renderer ? renderer->debug_message_count() : 0, 0U) << "the debug layer gave messages";
+        renderer.reset();
+    }
     std::optional<Renderer> renderer;
 };
 
