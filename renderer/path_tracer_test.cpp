@@ -185,7 +185,7 @@ TEST(PathTracer, ShowsMapsAndMirroredInstancesAsTheRasteriserDoes) {
                                            .sampler = {.wrap_u = wrap, .wrap_v = wrap, .border = BorderColor::white}}),
             .transform = {.offset = {-0.7, -0.6}, .rotation = 0.3F, .scale = {2, 2}}};
         add_object(scene, test_square(), material, {.scale = {-1, 1, 1}});
-        const Options view{{"size", "32x32"}, {"fov", "20"}, {"samples", "16"}};
+        const Options view{{"size", "48x48"}, {"fov", "20"}, {"samples", "16"}};
         const std::vector<float> traced = to_floats(render_light(scene, by_paths(view)));
         const std::vector<float> drawn = to_floats(render_light(scene, through_narrow_lens(view)));
         for (size_t index = 0; index < drawn.size(); ++index) ASSERT_NEAR(traced[index], drawn[index], 0.04) << index;
