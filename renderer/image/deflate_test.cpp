@@ -59,7 +59,7 @@ TEST(Deflate, ComesCloseToTheEntropy) {
     std::string bytes(300'000, '\0');
     for (const unsigned bits : {4, 8}) {
         for (char& byte : bytes) byte = static_cast<char>(random() % (1U << bits));
-        EXPECT_LT(zlib_compress(bytes).size(), bytes.size() * bits / 8 * 1.03);
+        EXPECT_LT(zlib_compress(bytes).size(), bytes.size() * bits / 8 * 103 / 100);
     }
     // Deflate's best is two bits for 258 bytes.
     EXPECT_LT(zlib_compress(std::string(1'032'000, '\0')).size(), 1300U);
