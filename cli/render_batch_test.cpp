@@ -80,6 +80,17 @@ TEST_F(RenderBatch, TakesAListAsWindowsSavesItAndAGlob) {
     EXPECT_TRUE(contains(render({"out", "-o", "{name}.png"}).errors, "no model in this folder"));
 }
 
+TEST_F(RenderBatch, ALongBatchGivesEachInputItsOwnPicture) {
+    for (int index = 10; index < 42; ++index)
+        here.write("in/" + std::to_string(index) + ".obj",
+                   index % 3 == 0 ? triangle_obj : "v 0 0 0\nv 1 0 0\nv 1 3 0\nf 1 2 3");
+    ASSERT_EQ(render({"in", "-o", "out/{name}.png", "-j", "4"}).exit_code, 0);
+    const Names alone{render({"in/12.obj", "-o", "-"}).output, render({"in/13.obj", "-o", "-"}).output};
+    EXPECT_NE(alone[0], alone[1]);
+    for (int index = 10; index < 42; ++index)
+        EXPECT_EQ(read_file(here / ("out/" + std::to_string(index) + ".png")), alone[index % 3 == 0 ? 0 : 1]);
+}
+
 TEST_F(RenderBatch, NamesThatCollideAreToldWhatTheyLack) {
     EXPECT_TRUE(contains(render({"a/m.obj", "b/m.obj", "-o", "{name}.png"}).errors, "put {dir} in"));
     EXPECT_TRUE(contains(render({"m.obj", "m.stl", "-o", "{dir}/{name}.png"}).errors, "put {ext} in"));

@@ -59,10 +59,10 @@ private:
 class BatchRenderer {
 public:
     explicit BatchRenderer(RenderJob job) : job_(std::move(job)), staged_(job_.inputs.files.size()) {
-        constexpr size_t most_jobs = 8;
-        // An input waits for its device about half the time, but each worker process has a device to pay for.
-        const size_t to_fill_cores = job_.keep_going ? core_count() + 1 : 2 * core_count();
-        const size_t usual = std::min({to_fill_cores, most_jobs, pictures_that_fit(job_.spec.options.settings())});
+        // An input waits for its device about half the time. Each worker process has a device to pay for.
+        const size_t by_cores =
+            job_.keep_going ? std::min<size_t>(core_count() + 1, 4) : std::min<size_t>(2 * core_count(), 8);
+        const size_t usual = std::min(by_cores, pictures_that_fit(job_.spec.options.settings()));
         jobs_ = std::min(job_.jobs > 0 ? static_cast<size_t>(job_.jobs) : usual, staged_.size());
         job_.spec.encoders = (core_count() + jobs_ - 1) / jobs_;
         if (job_.incremental) records_.emplace(job_.spec);
@@ -72,11 +72,8 @@ public:
 
     RenderResults all_or_nothing() {
         const auto files = std::make_shared<OutputBatch>();
-        // One device prepares one input at a time. Another pays for its making only in a long batch.
-        constexpr size_t inputs_for_device = 16;
-        std::deque<SharedRenderers> devices;
-        std::vector<int> users(std::clamp<size_t>(staged_.size() / inputs_for_device, 1, (jobs_ + 1) / 2));
-        while (devices.size() < users.size()) devices.emplace_back(job_.spec.options.settings().device);
+        std::deque<SharedRenderers> devices = open_devices();
+        std::vector<int> users(devices.size());
         JobQueue queue(jobs_);
         for (size_t index = 0; index < staged_.size() && index < first_failure_; ++index)
             queue.push([&, index] {
@@ -125,6 +122,23 @@ private:
     };
 
     [[nodiscard]] const std::string& file_of(size_t index) const { return job_.inputs.files[index].file; }
+
+    /// A software device runs its vertex stage and its copies on one thread, so a long batch gains from several. A
+    /// GPU's driver makes resources one at a time for all its devices, and a second one only slows it.
+    [[nodiscard]] std::deque<SharedRenderers> open_devices() const {
+        constexpr size_t inputs_for_device = 16;
+        const size_t most = std::min(staged_.size() / inputs_for_device, (jobs_ + 1) / 2);
+        const DeviceSettings settings = job_.spec.options.settings().device;
+        std::deque<SharedRenderers> devices;
+        SharedRenderers& first = devices.emplace_back(settings);
+        try {
+            while (devices.size() < most && first.get(settings).adapter().kind == AdapterInfo::Kind::software)
+                devices.emplace_back(settings);
+        } catch (const DeviceError&) {
+            // The first input that needs this device reports it.
+        }
+        return devices;
+    }
 
     /// Gives the input the warnings and the failure of `action`. Returns false if that leaves the device in doubt.
     template <class Action>
