@@ -57,8 +57,8 @@ uint64_t little_endian(std::string_view bytes, size_t at, size_t count) {
 /// No whole file of that size is shorter, however well it is compressed. PngReader has its own bound.
 uint64_t least_file_bytes(std::string_view bytes, Size size) {
     if (is_webp(bytes)) return little_endian(bytes, 4, 4);
-    if (bytes.starts_with("\xFF")) return size.area() / 1024;  // JPEG: a bit for each 8x8 block, halved for subsampling
-    if (bytes.starts_with("#?")) return size.area() * 8 / 127; // Radiance: a run of two bytes in each of four channels
+    if (bytes.starts_with("\xFF")) return size.area() / 1024; // JPEG: a bit for each 8x8 block, halved for subsampling
+    if (bytes.starts_with("#?")) return uint64_t{4} * std::min(size.width, size.height); // Radiance: a pixel a line
     if (bytes.starts_with("BM"))
         return size.area() * little_endian(bytes, little_endian(bytes, 14, 4) == 12 ? 24 : 28, 2) / 8;
     const bool is_run_length_tga = little_endian(bytes, 2, 1) > 8;

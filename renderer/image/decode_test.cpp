@@ -68,6 +68,9 @@ TEST(Decode, TheBestCompressedFilesAreLongEnough) {
         tga += "\xFF\7";
         hdr += "\2\2\0\x7F\xFF\x80\xFF\x80\xFF\x80\xFF\x81"s;
     }
+    // In Radiance's old coding, a pixel and two codes make a line of 8193.
+    const std::string line = "\x80\x80\x80\x81\1\1\1\0\1\1\1\x20"s;
+    EXPECT_EQ(image_size("#?RADIANCE\n\n-Y 1 +X 8193\n" + line, "a.hdr"), (Size{8193, 1}));
     EXPECT_EQ(decode_image(tga, "a.tga"), Image({128, 1024}, {7, 7, 7, 255}));
     EXPECT_EQ(decode_hdr(hdr, "a.hdr").rgb, std::vector(size_t{3} * 127 * 1024, 1.0F));
 }

@@ -50,9 +50,13 @@ class DxcIncluder final : public Borrowed<dxc::IncludeHandler> {
 public:
     explicit DxcIncluder(const DxcIncludes& includes) : includes_(includes) {}
     dxc::Status load_source(const wchar_t* path, dxc::Blob** source) noexcept override {
-        const std::string* text = includes_(from_wide(path));
-        *source = text ? &blobs_.emplace_back(*text) : nullptr;
-        return text ? dxc::ok : dxc::file_not_found;
+        *source = nullptr;
+        try {
+            if (const std::string* text = includes_(from_wide(path))) *source = &blobs_.emplace_back(*text);
+        } catch (const std::exception&) {
+            // A name that is not valid text names no file.
+        }
+        return *source ? dxc::ok : dxc::file_not_found;
     }
 
 private:
