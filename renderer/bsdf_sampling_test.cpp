@@ -16,6 +16,11 @@ constexpr int bins = 16; // along z, and around it
 constexpr std::string_view sampling_shader = R"(
 #define SCENE_FLAGS IS_TRANSMISSIVE
 #define CLEARCOAT 1
+#ifdef ANISOTROPY
+#define DIFFUSE_TRANSMISSION 1
+#define NORMAL_UV 1
+#define HAS_TANGENT 1
+#endif
 #include "traced_scene.hlsli"
 #include "brdf.hlsli"
 #include "bsdf.hlsli"
@@ -32,20 +37,29 @@ float4 main(float4 position : SV_Position) : SV_Target {
     b.roughness = 0.6;
     b.coat_roughness = 0.4;
     b.transmitted_roughness = 0.5;
+#ifdef ANISOTROPY
+    b.normal = b.face_normal;
+    b.diffuse_transmitted = 1;
+    b.diffuse_transmitted_share = 0.3;
+    b.anisotropy_direction = normalize(float3(1, 2, 0));
+    b.anisotropic_alpha = float2(0.7, 0.25);
+#endif
     b.probability = tile < 4 ? (float4)(tile == int4(0, 1, 2, 3)) : float4(0.1, 0.2, 0.3, 0.4);
 
     Sequence sequence = start_sequence((uint)position.y * 4096 + (uint)position.x, 0);
     float2 u = next_random(sequence);
     BsdfSample next = sample_bsdf(b, u, next_random(sequence).x);
     float2 place = frac(position.xy / 256);
-    return float4(next.direction.z, frac(atan2(next.direction.y, next.direction.x) / (2 * pi)),
-                  (next.direction.z <= 0) == next.is_transmitted, evaluate_bsdf(b, on_sphere(2 * place.x - 1, place.y)).w);
+    bool counts = (next.direction.z <= 0) == next.is_transmitted || largest(next.weight) > 0;
+    return float4(next.direction.z, frac(atan2(next.direction.y, next.direction.x) / (2 * pi)), counts,
+                  evaluate_bsdf(b, on_sphere(2 * place.x - 1, place.y)).w);
 })";
 
-TEST(BsdfSampling, DirectionsFollowTheirDensity) {
+void expect_directions_to_follow_density(const std::string& macro) {
     const TempFolder folder;
-    Input input = load_input(folder.write("sample.hlsl", sampling_shader),
-                             {{"size", "1280x256"}, {"include", to_utf8(source_path("renderer/shaders"))}});
+    Input input =
+        load_input(folder.write("sample.hlsl", sampling_shader),
+                   {{"size", "1280x256"}, {"define", macro}, {"include", to_utf8(source_path("renderer/shaders"))}});
     input.settings.bit_depth = 32;
     const Pixels picture = finished_frame(input, 0).picture();
     const auto bin_of = [](double share) { return std::clamp(static_cast<int>(share * bins), 0, bins - 1); };
@@ -70,6 +84,14 @@ TEST(BsdfSampling, DirectionsFollowTheirDensity) {
         EXPECT_LT(statistic, degrees + 4 * std::sqrt(2 * degrees)) << lobe;
         left += tile_side;
     }
+}
+
+TEST(BsdfSampling, DirectionsFollowTheirDensity) {
+    expect_directions_to_follow_density("ISOTROPY");
+}
+
+TEST(BsdfSampling, SoDoThoseOfAnisotropyAndDiffuseTransmission) {
+    expect_directions_to_follow_density("ANISOTROPY");
 }
 
 } // namespace

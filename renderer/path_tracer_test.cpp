@@ -46,6 +46,9 @@ TEST(PathTracer, EveryLobeVanishesInAWhiteFurnace) {
         {"clear coat", {.metallic = 0, .clearcoat = 1, .clearcoat_roughness = 0.3F}},
         {"sheen", {.metallic = 0, .sheen_color = glm::vec3(1), .sheen_roughness = 0.6F}},
         {"iridescence", {.roughness = 0.3F, .iridescence = 1}},
+        {"anisotropy", {.roughness = 0.4F, .anisotropy = 0.5F}},
+        {"diffuse transmission", {.metallic = 0, .diffuse_transmission = 0.6F}},
+        {"dispersion", {.metallic = 0, .roughness = 0, .transmission = 1, .thickness = 1, .dispersion = 1}},
         {"thin glass", clear_glass(0)},
         {"rough thin glass", clear_glass(0, 0.7F)},
         {"solid glass", clear_glass(1)},
@@ -59,7 +62,7 @@ TEST(PathTracer, EveryLobeVanishesInAWhiteFurnace) {
     }
     scene.cameras.add({.node = scene.nodes.add({.transform = {.translation = {0, 0, 5}}}), .orthographic_height = 2});
     const Pixels picture =
-        render_light(scene, by_paths({{"camera", "0"}, {"size", "96x8"}, {"samples", "128"}, {"bounces", "64"}}));
+        render_light(scene, by_paths({{"camera", "0"}, {"size", "120x8"}, {"samples", "128"}, {"bounces", "64"}}));
     int column = 0;
     for (const auto& [name, material] : lobes) {
         const glm::dvec4 light = mean_light(picture, std::exchange(column, column + 8), 8);

@@ -13,15 +13,15 @@ float3 reflected_radiance(float3 normal, float3 to_viewer, float roughness) {
 }
 
 #ifdef ANISOTROPY
-// The lobe is a fan of reflections from facets that lean along the direction of anisotropy. Each of five, at even
+// The lobe is a fan of reflections from facets that lean along the direction of anisotropy. Each of nine, at even
 // quantiles of GGX's slopes, is as rough as the lobe is across, or as it takes to meet its neighbours.
 float3 anisotropic_radiance(Surface s, float3x3 basis, float2 alpha) {
-    static const float slopes[5] = {-1.3333, -0.4364, 0, 0.4364, 1.3333};
     float stretch = sqrt(saturate(alpha.x * alpha.x - alpha.y * alpha.y));
-    float roughness = sqrt(max(alpha.y, 0.25 * stretch));
+    float roughness = sqrt(max(alpha.y, 0.13 * stretch));
     float4 light = 0;
-    [unroll] for (int index = 0; index < 5; ++index) {
-        float3 facet = unit(s.normal + basis[0] * (slopes[index] * stretch));
+    [loop] for (int index = -4; index <= 4; ++index) {
+        float quantile = index * (2.0 / 9);
+        float3 facet = unit(s.normal + basis[0] * (stretch * quantile * rsqrt(1 - quantile * quantile)));
         float3 onward = reflect(-s.to_viewer, facet);
         light += float4(reflected_radiance(facet, s.to_viewer, roughness), 1) * (saturate(2 * dot(onward, s.normal)) + 1e-3);
     }

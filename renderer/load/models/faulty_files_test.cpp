@@ -168,7 +168,7 @@ TEST_F(FaultyFiles, LenientLeavesOutATextureThatCannotBeRead) {
     TestModel gltf;
     gltf.triangle();
     for (const std::string name : {"absent.png", "cut.png", "scan.tif"}) {
-        folder.write("a.mtl", "newmtl a\nKd 1 0 0\nmap_Ke " + name + "\nmap_Pm " + name);
+        folder.write("a.mtl", format_text("newmtl a\nKd 1 0 0\nmap_Ke {0}\nmap_Pm {0}", name));
         const std::string members =
             TestModel::one_primitive(R"("attributes":{"POSITION":0},"material":0)") +
             R"(,"materials":[{"emissiveFactor":[1,1,1],"emissiveTexture":{"index":0},"pbrMetallicRoughness":
