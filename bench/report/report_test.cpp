@@ -48,6 +48,13 @@ TEST(Report, TheTerminalGivesTheVerdictThePassAndTheFlaggedFrames) {
     EXPECT_TRUE(contains(text, "4 of 8 frames had a zero or reversed timestamp"));
 }
 
+TEST(Report, ANoisyCpuIsToldApartFromAnUnchangedGpu) {
+    Result noisy = result_with_frames("waves", "blur", 4);
+    noisy.benchmarks.front().runs.front().measures.set("frame_ms", 7);
+    const Outcome outcome = judge_results(result_with_frames("waves", "blur", 4), noisy, {});
+    EXPECT_TRUE(contains(terminal_report(outcome), "the GPU time is unchanged, and --metric gpu"));
+}
+
 TEST(Report, ASuiteIsCountedAndWhatItsBenchmarksShareIsSaidOnce) {
     const auto suite = [](double pass_ms) {
         Result result = result_with_frames("a", "blur", pass_ms);

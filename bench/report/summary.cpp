@@ -80,8 +80,15 @@ void note_change(Findings& findings, const BenchmarkChange& change) {
                                  culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
                                  time_text(culprit->baseline), time_text(culprit->candidate),
                                  value_change_text(*culprit)));
-    if (change.verdict == Verdict::inconclusive)
-        findings.add(change.name, "inconclusive: " + change.deciding_metric().advice);
+    if (change.verdict == Verdict::inconclusive) {
+        const bool gpu_is_unchanged = std::ranges::any_of(change.metrics, [](const MetricChange& metric) {
+            return metric.time.name == "gpu" && metric.verdict == Verdict::unchanged;
+        });
+        findings.add(
+            change.name,
+            format_text("inconclusive: {}{}", change.deciding_metric().advice,
+                        gpu_is_unchanged ? "; the GPU time is unchanged, and --metric gpu judges only that" : ""));
+    }
     if (const auto& stutter = change.stutter) {
         const ValueChange& time = stutter->time;
         const bool is_judged =
