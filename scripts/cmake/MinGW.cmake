@@ -17,7 +17,7 @@ foreach(name IN ITEMS CLI directx dxguids fmt glm nlohmann rapidxml stb tiny_obj
     endforeach()
 endforeach()
 
-list(APPEND CMAKE_FIND_ROOT_PATH ${portable} /usr/x86_64-w64-mingw32)
+list(APPEND CMAKE_FIND_ROOT_PATH ${portable} ${CMAKE_CURRENT_LIST_DIR}/../../.deps/mingw /usr/x86_64-w64-mingw32)
 list(APPEND CMAKE_PREFIX_PATH /)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)

@@ -103,7 +103,7 @@ else()
     set(packages directx-headers-dev libcli11-dev libfmt-dev libglm-dev librapidxml-dev libstb-dev
                  libtinyobjloader-dev nlohmann-json3-dev)
     if(MINGW)
-        list(APPEND packages mingw-w64-common gcc-mingw-w64-base)
+        list(APPEND packages mingw-w64-common gcc-mingw-w64-base libdraco-dev libwebp-dev)
     else()
         list(APPEND packages libdraco-dev libvkd3d-dev)
     endif()

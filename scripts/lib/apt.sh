@@ -42,21 +42,31 @@ debian_mirror() {
     echo "$mirror"
 }
 
-# unpack_from_suite SUITE FOLDER PACKAGE...: downloads with a private source list, and unpacks without installing.
-unpack_from_suite() (
-    suite=$1 folder=$2
-    shift 2
+# download_from_suite deb|deb-src SUITE FOLDER PACKAGE...: with a private source list, so the system's stays as it is.
+download_from_suite() (
+    kind=$1 suite=$2 folder=$3
+    shift 3
     echo "Fetching $* from Debian $suite" >&2
     mirror=$(debian_mirror)
+    mkdir -p "$folder/lists/partial"
+    echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$folder/sources.list"
+    options=(-qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)"
+        -o Acquire::Languages=none -o Acquire::Retries=3)
+    cd "$folder" || exit
+    apt-get "${options[@]}" update >&2
+    if [[ $kind == deb ]]; then
+        apt-get "${options[@]}" download "${@/%//$suite}" >&2
+    else
+        apt-get "${options[@]}" source --download-only "$@" >&2
+    fi
+)
+
+# unpack_from_suite SUITE FOLDER PACKAGE...: unpacks without installing.
+unpack_from_suite() (
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    mkdir -p "$scratch/lists/partial" "$folder"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$scratch/sources.list"
-    options=(-qq -o "Dir::Etc::SourceList=$scratch/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch" -o "APT::Sandbox::User=$(id -un)"
-        -o Acquire::Languages=none -o Acquire::Retries=3)
-    cd "$scratch" || exit
-    apt-get "${options[@]}" update >&2
-    apt-get "${options[@]}" download "${@/%//$suite}" >&2
-    for archive in ./*.deb; do dpkg -x "$archive" "$folder"; done
+    download_from_suite deb "$1" "$scratch" "${@:3}"
+    mkdir -p "$2"
+    for archive in "$scratch"/*.deb; do dpkg -x "$archive" "$2"; done
 )

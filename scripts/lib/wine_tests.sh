@@ -89,8 +89,9 @@ check_refusals() {
     expect_exit 3 "no WARP adapter" render golden/scenes/triangle.json --warp -o /tmp/none.png
     expect_exit 3 "debug layer" render golden/scenes/triangle.json --debug -o /tmp/none.png
     expect_exit 2 "analyse.hlsl: cannot compile" render golden/scenes/compute_pass.json -o /tmp/none.png
-    expect_exit 2 "lacks Draco" render renderer/load/fuzz/samples/gltf/draco.glb -o /tmp/none.png
-    expect_exit 0 "-draco" --version
+    echo FBX >/tmp/model.fbx
+    expect_exit 2 "lacks Assimp" render /tmp/model.fbx -o /tmp/none.png
+    expect_exit 0 "+draco +meshopt +webp -assimp" --version
     [[ ! -e /tmp/none.png ]]
 }
 
