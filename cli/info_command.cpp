@@ -3,6 +3,7 @@
 #include "cli/asset_info.h"
 #include "cli/input_files.h"
 #include "cli/terminal.h"
+#include "renderer/compiler/scene_template.h"
 #include "renderer/compiler/shader_description.h"
 #include "renderer/compiler/shader_library.h"
 #include "renderer/core/failure.h"
@@ -20,6 +21,7 @@ namespace {
 struct InfoRequest {
     std::vector<std::string> files;
     bool json = false;
+    bool scene_template = false;
     Options options;
     ShaderCode shader; // all but its file and its code
     std::optional<ShaderStage> stage;
@@ -38,7 +40,7 @@ public:
     /// Throws InputError.
     FileInfo describe(const Path& file) {
         if (is_shader_file(file)) {
-            auto [json, text] = describe_shader(*compile(file));
+            auto [json, text] = describe_shader(*shaders_.user(read_shader(file), request_.stage, settings_));
             return {"shader", std::move(json), std::move(text)};
         }
         if (is_image_file(file)) return image_info(file, settings_);
@@ -48,12 +50,17 @@ public:
                                      to_utf8(file), model_extensions()));
     }
 
+    SceneTemplate make_template(const Path& file) {
+        const ShaderCode code = read_shader(file);
+        return scene_template(*shaders_.user(code, request_.stage, settings_), code, settings_);
+    }
+
 private:
-    SharedShader compile(const Path& file) {
+    [[nodiscard]] ShaderCode read_shader(const Path& file) const {
         ShaderCode code = request_.shader;
         code.file = file;
         code.code = FileReader(settings_.confine).read(file);
-        return shaders_.user(code, request_.stage, settings_);
+        return code;
     }
 
     const InfoRequest& request_;
@@ -62,7 +69,20 @@ private:
     ShaderLibrary shaders_{cache_};
 };
 
+ExitCode print_scene_template(const InfoRequest& request) {
+    if (request.files.size() != 1 || !is_shader_file(utf8_path(request.files[0])))
+        throw InputError("--scene-template takes one shader");
+    const SceneTemplate made = FileInspector(request).make_template(utf8_path(request.files[0]));
+    print_text(to_json_text(made.scene));
+    std::string outputs = made.outputs.empty() ? " -o picture.png" : "";
+    for (const std::string& id : made.outputs) outputs += format_text(" --save {0}={0}.npy", id);
+    print_message(
+        format_text("Save this here as scene.json, fill it in, and run: frameproof render scene.json{}", outputs));
+    return ExitCode::ok;
+}
+
 ExitCode run_info(const InfoRequest& request) {
+    if (request.scene_template) return print_scene_template(request);
     FileInspector inspector(request);
     Json::Array entries;
     ExitCode code = ExitCode::ok;
@@ -122,6 +142,8 @@ Command info_command() {
                           "FILE", "", request->files,
                           format_text("A model, a scene, an image, HLSL or bytecode; or {}", input_files_help))),
                       flag("--json", request->json, "Print one JSON document"),
+                      flag("--scene-template", request->scene_template,
+                           "Print a scene that binds all that a shader needs"),
                       text_option("--entry", "NAME", request->shader.entry, "A shader's entry point; by default, main"),
                       stage_option(request->stage),
                       list_option("--compiler-option", "WORD", request->shader.compiler_options,

@@ -128,6 +128,7 @@ std::string take_root_signature(HlslTokens& tokens, std::string_view entry) {
         if (function.function_name() == entry) text = (*arguments)[1].text;
         for (HlslToken& token : std::span(tokens).subspan(arguments->data() - tokens.data() - 2, 6)) token.text.clear();
     }
+    std::erase(tokens, "");
     return text;
 }
 
@@ -156,6 +157,7 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
         if (const auto found = std::ranges::find(source.tokens, "tbuffer", &HlslToken::text);
             found != source.tokens.end())
             request.refuse(format_text("{}: the built-in compiler lacks tbuffer; {}", source.place(*found), try_dxc));
+        result.raw_buffers = writable_raw_buffers(source.tokens);
         rewrite_for_vkd3d(source.tokens);
     }
 

@@ -121,11 +121,10 @@ TEST_F(BuiltinCompiler, TheCacheFollowsEveryIncludedFile) {
     EXPECT_EQ(group_size(), 2U);
 
     const Path entry = std::filesystem::directory_iterator(folder / "cache/user-shaders")->path();
-    const auto long_ago = last_write_time(entry) - std::chrono::hours(24);
-    last_write_time(entry, long_ago);
+    create_hard_link(entry, folder / "link");
     warnings.text.clear();
     EXPECT_EQ(group_size(), 2U);
-    EXPECT_LT(last_write_time(entry), long_ago + std::chrono::hours(1)) << "it was compiled again";
+    EXPECT_EQ(hard_link_count(entry), 2U) << "it was compiled again";
     EXPECT_TRUE(contains(warnings.text, "again"));
 
     folder.write("far/inner.h", "#define SIZE 3");
@@ -157,6 +156,20 @@ TEST_F(Vkd3dCompiler, MissingIntrinsicsAndLiteralsAreSupplied) {
     EXPECT_EQ(color_of("", "1.xxx * NonUniformResourceIndex(1)"), white);
 }
 
+TEST_F(Vkd3dCompiler, TakesTheLogicalFunctionsOfHlsl2021) {
+    EXPECT_EQ(
+        color_of(
+            "", "0.2 * select(or(p.xxx < float3(0, 1, 0), and(true, bool3(0, 0, 1))), int3(1, 2, 3), p.x > 0 ? 4 : 5)"),
+        (Rgba8{204, 102, 153, 255}));
+}
+
+TEST_F(Vkd3dCompiler, AGroupSizeMayBeComputed) {
+    EXPECT_EQ(compiled("static const uint side = 1 << 3; const static int area = side * side;"
+                       "[RootSignature(\"\")] [numthreads(area / (1 + 1), side, 2)] void main() {}")
+                  ->group_size,
+              (std::array{32U, 8U, 2U}));
+}
+
 TEST_F(Vkd3dCompiler, WritableBuffersCanBeLoadedFrom) {
     folder.write("both.hlsl", R"(
         RWByteAddressBuffer raw;
@@ -175,6 +188,9 @@ TEST_F(Vkd3dCompiler, WritableBuffersCanBeLoadedFrom) {
         "scene": [{"type": "compute_pass", "shader": "both.hlsl", "entry": "compute", "groups": [1, 1, 1], "resources": {"raw": "raw"}},
                   {"type": "fullscreen_pass", "shader": "both.hlsl", "entry": "pixel", "resources": {"words": "raw"}}]})");
     EXPECT_EQ(render_file(scene, {{"size", "1x1"}}).at(0, 0), (Rgba8{30, 40, 41, 255}));
+    EXPECT_EQ(
+        compiled("RWByteAddressBuffer raw; float4 main() : SV_Target { return raw.Load(0); }")->resources.at(0).type,
+        D3D_SIT_UAV_RWBYTEADDRESS);
 }
 
 TEST_F(Vkd3dCompiler, ArraysOfTexturesTakeAnyIndex) {

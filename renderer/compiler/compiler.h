@@ -6,7 +6,7 @@
 namespace frameproof {
 
 /// Part of the cache's keys. Raise it when our own steps around a compiler change what it writes.
-inline constexpr int compiler_revision = 1;
+inline constexpr int compiler_revision = 4;
 
 /// Such as "ps_5_0".
 std::string shader_profile(ShaderStage stage, uint32_t model);
@@ -35,6 +35,7 @@ struct CompileResult {
     // What DXBC from vkd3d does not record.
     std::string root_signature;
     std::vector<std::string> const_globals;
+    std::vector<std::string> raw_buffers; // writable ones, which may have been compiled as structured
 
     std::string compiler; // its version
 };

@@ -17,10 +17,10 @@ class Condition {
 public:
     Condition(std::span<const HlslToken> tokens, const HlslToken& directive) : rest_(tokens), directive_(directive) {}
 
-    bool evaluate() {
+    int64_t evaluate() {
         const Value value = conditional(true);
         if (!rest_.empty()) refuse();
-        return value.bits != 0;
+        return static_cast<int64_t>(value.bits);
     }
 
 private:
@@ -149,7 +149,7 @@ private:
 
 } // namespace
 
-bool evaluate_condition(std::span<const HlslToken> tokens, const HlslToken& directive) {
+int64_t evaluate_integer(std::span<const HlslToken> tokens, const HlslToken& directive) {
     return Condition(tokens, directive).evaluate();
 }
 

@@ -1,4 +1,5 @@
 #include "renderer/compiler/compiler.h"
+#include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/platform/dxc.h"
 
@@ -9,6 +10,20 @@
 namespace frameproof {
 namespace {
 
+/// DXC passes paths through the system's code page, so it gets bytes outside ASCII as %80 to %FF.
+std::string escape_path(std::string_view path) {
+    std::string text;
+    for (const unsigned char byte : path)
+        text += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : format_text("%{:02X}", byte);
+    return text;
+}
+
+std::string unescape_paths(std::string text) {
+    for (int byte = 0x80; byte <= 0xFF && text.find('%') != std::string::npos; ++byte)
+        text = replace_all(text, format_text("%{:02X}", byte), std::string(1, static_cast<char>(byte)));
+    return text;
+}
+
 /// DXC would take a path such as /Data/a.hlsl for an option.
 std::string path_argument(const Path& path) {
     const std::string text = to_utf8(path);
@@ -18,11 +33,13 @@ std::string path_argument(const Path& path) {
 }
 
 std::vector<std::string> dxc_arguments(const CompileRequest& request) {
-    std::vector<std::string> arguments{path_argument(request.file), "-E", request.entry, "-T", request.profile()};
+    std::vector<std::string> arguments{escape_path(path_argument(request.file)), "-E", request.entry, "-T",
+                                       request.profile()};
     std::map<std::string, std::string> by_name; // DXC would warn of a macro that is given twice
     for (const std::string& define : request.defines) by_name[define.substr(0, define.find_first_of("=("))] = define;
     for (const auto& [name, define] : by_name) arguments.insert(arguments.end(), {"-D", define});
-    for (const Path& folder : request.include_folders) arguments.insert(arguments.end(), {"-I", to_utf8(folder)});
+    for (const Path& folder : request.include_folders)
+        arguments.insert(arguments.end(), {"-I", escape_path(path_argument(folder))});
     arguments.insert(arguments.end(), request.options.begin(), request.options.end());
     return arguments;
 }
@@ -33,7 +50,7 @@ CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files) {
     std::set<Path> served;
     const auto include = [&](const std::string& path) -> const std::string* {
         try {
-            const SourceFiles::File* file = files.find(FileReader::resolve({}, path));
+            const SourceFiles::File* file = files.find(FileReader::resolve({}, unescape_paths(path)));
             if (!file) return nullptr;
             // DXC takes each spelling of a path for another file.
             const bool is_repeat = !served.insert(file->path).second;
@@ -44,6 +61,7 @@ CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files) {
         }
     };
     platform::DxcResult compiled = platform::compile_with_dxc(request.source, dxc_arguments(request), include);
+    compiled.messages = unescape_paths(std::move(compiled.messages));
     if (!failure.empty() || compiled.bytecode.empty()) request.refuse(failure + '\n' + compiled.messages);
 
     CompileResult result{std::move(compiled.bytecode), std::string(trim(compiled.messages))};

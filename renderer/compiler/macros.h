@@ -47,7 +47,7 @@ private:
     int depth_ = 0;
 };
 
-/// The value of an #if line whose macros have been expanded. `directive` is for messages.
-bool evaluate_condition(std::span<const HlslToken> tokens, const HlslToken& directive);
+/// The value of an expression as #if reads it, once its macros have been expanded. `directive` is for messages.
+int64_t evaluate_integer(std::span<const HlslToken> tokens, const HlslToken& directive);
 
 } // namespace frameproof

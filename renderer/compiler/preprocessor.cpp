@@ -9,11 +9,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 #include <utility>
 
 namespace frameproof {
 namespace {
+
+constexpr size_t deepest_include = 200; // as in DXC, which allows more than FXC
 
 class Preprocessor {
 public:
@@ -37,6 +40,7 @@ private:
         bool is_active;
         bool is_decided; // no later branch can be taken
         bool has_else = false;
+        bool has_alternative = false; // an #else or an #elif
     };
     struct OpenFile {
         Path path;
@@ -72,12 +76,20 @@ private:
 
     void read_file_text(const Path& path, std::string name, std::string_view text) {
         HlslTokens tokens = tokenize_hlsl(text);
-        tokens_read_ += tokens.size();
+        tokens_read_ += tokens.size() + text.size() / 32; // comments take time too
         open_.push_back({path, add_name(std::move(name))});
+        std::string guard;
         for (auto start = tokens.begin(), end = start; start != tokens.end(); start = end) {
             end = std::find_if(start + 1, tokens.end(), [](const HlslToken& token) { return token.starts_line; });
+            const bool was_outside = open_.back().conditionals.empty();
             read_line({start, end});
+            const std::vector<Conditional>& conditionals = open_.back().conditionals;
+            if (start == tokens.begin() && end - start == 3 && start[0] == "#" && start[1] == "ifndef")
+                guard = start[2].text;
+            else if (was_outside || (!conditionals.empty() && conditionals[0].has_alternative))
+                guard.clear();
         }
+        if (!guard.empty()) guards_[path] = guard;
         if (!open_.back().conditionals.empty())
             throw SourceFault(open_.back().conditionals.back().directive, "this conditional has no #endif");
         open_.pop_back();
@@ -113,7 +125,7 @@ private:
         if (directive == "else") return true;
         if (directive == "ifdef" || directive == "ifndef")
             return macros_.is_defined(name_after(directive, rest)) == (directive == "ifdef");
-        return evaluate_condition(macros_.expand({rest.begin(), rest.end()}, /*in_condition=*/true), directive);
+        return evaluate_integer(macros_.expand({rest.begin(), rest.end()}, /*in_condition=*/true), directive) != 0;
     }
 
     /// False for a directive of another kind.
@@ -134,6 +146,7 @@ private:
         current.is_active = !current.is_decided && holds(directive, rest);
         current.is_decided = current.is_decided || current.is_active;
         current.has_else = directive == "else";
+        current.has_alternative = directive.text.starts_with("el");
         return true;
     }
 
@@ -194,9 +207,9 @@ private:
         try {
             file = find_include(name);
             if (included_once_.contains(file->path)) return;
-            if (open_.size() > limits::include_depth || ++includes_ > limits::includes)
-                throw InputError(format_text("more than {} levels or {} includes; do files include each other?",
-                                             limits::include_depth, limits::includes));
+            if (guards_.contains(file->path) && macros_.is_defined(guards_[file->path])) return;
+            if (open_.size() > deepest_include)
+                throw InputError(format_text("more than {} levels; do files include each other?", deepest_include));
             if (tokens_read_ > limits::shader_tokens)
                 throw InputError(format_text("the files have more than {} tokens", limits::shader_tokens));
         } catch (const InputError& error) {
@@ -210,7 +223,7 @@ private:
     MacroTable macros_;
     std::deque<OpenFile> open_;
     std::set<Path> included_once_;
-    int includes_ = 0;
+    std::map<Path, std::string> guards_; // of the files that lie wholly inside one #ifndef
     uint64_t tokens_read_ = 0;
     HlslTokens waiting_;
     PreprocessedSource output_;

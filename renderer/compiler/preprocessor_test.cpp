@@ -94,6 +94,17 @@ TEST_F(Preprocess, IncludesAreFoundAsOnWindows) {
     EXPECT_TRUE(is_refused("#include \"lib/Twin.h\"", {"main.hlsl:1", "letter case"}));
 }
 
+TEST_F(Preprocess, IncludesAreNotCounted) {
+    std::string text;
+    for (int line = 0; line < 2000; ++line) text += "#include \"guarded.h\"\n";
+    folder.write("guarded.h", "#ifndef GUARD\n#define GUARD\nonce\n#if 0\n" + text + "#else\n#endif\n#endif");
+    EXPECT_EQ(text_of(text + "#undef GUARD\n" + text), "onceonce");
+
+    folder.write("else.h", "#ifndef A\n#define A\na\n#else\nb\n#endif");
+    folder.write("after.h", "#ifndef C\n#define C\nc\n#endif\nd");
+    EXPECT_EQ(text_of("#include <else.h>\n#include <else.h>\n#include <after.h>\n#include <after.h>"), "abcdd");
+}
+
 TEST_F(Preprocess, FaultsNameTheirLine) {
     for (const std::string fault : {"#if 1", "#endif", "#error no", "#bogus", "/* open", "#if 1 +\n#endif", "#define 1",
                                     "#if 1 / 0\n#endif", "F(1, 2)", "F(1", "#include nothing", "a\xC2\xA0"})

@@ -1,6 +1,7 @@
 #include "renderer/compiler/rewrites.h"
 
 #include "renderer/compiler/declarations.h"
+#include "renderer/compiler/macros.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
@@ -74,6 +75,79 @@ void replace_intrinsic(HlslTokens& tokens, std::string_view name, std::string_vi
     for (const std::string_view shape : split(matrices ? ",2,3,4,2x2,2x3,2x4,3x2,3x3,3x4,4x2,4x3,4x4" : ",2,3,4", ','))
         overloads += replace_all(definition, "#", shape);
     prepend(tokens, overloads);
+}
+
+/// The ranges of the arguments of the call whose bracket opens at that index.
+std::vector<std::span<HlslToken>> call_arguments(HlslTokens& tokens, size_t opening) {
+    const size_t closing = closing_bracket(tokens, opening);
+    if (closing == tokens.size()) return {};
+    std::vector<std::span<HlslToken>> arguments;
+    for (size_t start = opening + 1, index = start; index <= closing; ++index) {
+        if (is_one_of(tokens[index].text, {"(", "[", "{"})) index = closing_bracket(tokens, index);
+        if (index != closing && tokens[index] != ",") continue;
+        arguments.push_back(std::span(tokens).subspan(start, index - start));
+        start = index + 1;
+    }
+    return arguments;
+}
+
+/// vkd3d takes only literals in [numthreads].
+void evaluate_group_sizes(HlslTokens& tokens) {
+    std::map<std::string, int64_t> constants;
+    const auto evaluate = [&](std::span<const HlslToken> expression) -> std::optional<int64_t> {
+        HlslTokens numbers(expression.begin(), expression.end());
+        for (HlslToken& token : numbers) {
+            if (token.kind != HlslToken::Kind::name) continue;
+            if (!constants.contains(token.text)) return std::nullopt;
+            token = {std::to_string(constants[token.text]), HlslToken::Kind::number};
+        }
+        try {
+            return evaluate_integer(numbers, tokens[0]);
+        } catch (const SourceFault&) {
+            return std::nullopt; // vkd3d reports it
+        }
+    };
+    for (const HlslDeclaration& declaration : top_level_declarations(tokens)) {
+        const std::span<const HlslToken> head = declaration.head; // static const uint name = value
+        if (head.size() > 5 && has_word(head.first(2), "static") && has_word(head.first(2), "const") &&
+            is_one_of(head[2].text, {"int", "uint"}) && head[4] == "=")
+            if (const auto value = evaluate(head.subspan(5))) constants[head[3].text] = *value;
+        const auto attribute = declaration.attribute("numthreads");
+        if (!attribute || attribute->empty()) continue;
+        for (const std::span<HlslToken> argument : call_arguments(tokens, attribute->data() - tokens.data())) {
+            const std::optional<int64_t> value = evaluate(argument);
+            if (!value) continue;
+            for (HlslToken& token : argument) token.text.clear();
+            argument[0].text = std::to_string(*value);
+        }
+    }
+}
+
+/// HLSL 2021's select, and and or are what ?:, && and || were before it.
+void rewrite_logical_functions(HlslTokens& tokens) {
+    const std::vector<HlslDeclaration> declarations = top_level_declarations(tokens);
+    using Operators = std::vector<std::string_view>;
+    std::map<const HlslToken*, std::string> replacements;
+    for (const auto& [name, operators] : {std::pair{"select", Operators{"?", ":"}}, {"and", {"&&"}}, {"or", {"||"}}}) {
+        if (find_function(declarations, name)) continue;
+        for (size_t index = 0; index + 1 < tokens.size(); ++index) {
+            if (tokens[index] != name || tokens[index + 1] != "(") continue;
+            const std::vector<std::span<HlslToken>> arguments = call_arguments(tokens, index + 1);
+            if (arguments.size() != operators.size() + 1) continue;
+            replacements[&tokens[index]] = "(";
+            for (size_t place = 0; place < operators.size(); ++place)
+                replacements[arguments[place + 1].data() - 1] = format_text(") {} (", operators[place]);
+            replacements[std::to_address(arguments.back().end())] = "))";
+        }
+    }
+    HlslTokens output;
+    for (HlslToken& token : tokens) {
+        if (const auto replacement = replacements.find(&token); replacement != replacements.end())
+            append_tokens(output, replacement->second, token);
+        else
+            output.push_back(std::move(token));
+    }
+    tokens = std::move(output);
 }
 
 /// The type of each variable or parameter that is a resource. A name that has two types has none.
@@ -199,6 +273,13 @@ std::vector<std::string> const_globals(std::span<const HlslToken> tokens) {
     return names;
 }
 
+std::vector<std::string> writable_raw_buffers(const HlslTokens& tokens) {
+    std::vector<std::string> names;
+    for (const auto& [name, type] : resource_types(tokens))
+        if (type == "RWByteAddressBuffer") names.push_back(name);
+    return names;
+}
+
 void rewrite_for_any_compiler(HlslTokens& tokens) {
     HlslTokens joined;
     for (HlslToken& token : tokens) {
@@ -215,6 +296,8 @@ void rewrite_for_any_compiler(HlslTokens& tokens) {
 }
 
 void rewrite_for_vkd3d(HlslTokens& tokens) {
+    evaluate_group_sizes(tokens);
+    rewrite_logical_functions(tokens);
     convert_before_subtracting(tokens);
     for (size_t index = 0; index < tokens.size(); ++index) {
         HlslToken& token = tokens[index];
@@ -244,13 +327,13 @@ std::string feature_beyond_vkd3d(std::span<const HlslToken> line) {
         {"append, consume and counter buffers",
          "AppendStructuredBuffer ConsumeStructuredBuffer IncrementCounter DecrementCounter"},
         {"wave and quad operations", "WaveActive* WaveGet* WaveIs* WaveRead* WavePrefix* WaveMatch QuadRead*"},
-        {"HLSL 2021", "template select and or operator enum"},
+        {"HLSL 2021", "template operator enum"},
         {"namespaces and classes", "namespace class interface"},
         {"16-bit and 64-bit types", "float16_t* int16_t* uint16_t* int64_t* uint64_t* double* asdouble"},
         {"descriptor heap indexing", "ResourceDescriptorHeap SamplerDescriptorHeap"},
         {"GetDimensions on buffers and on writable textures", "GetDimensions"},
         {"InterlockedMin and InterlockedMax on raw buffers", "InterlockedMin InterlockedMax"},
-        {"globallycoherent", "globallycoherent"},
+        {"the modifiers globallycoherent and sample", "globallycoherent sample"},
         {"texture buffers", "tbuffer TextureBuffer"},
         {"", "CalculateLevelOfDetail* GetSamplePosition EvaluateAttribute* msad4 mips sizeof CheckAccessFullyMapped"},
     }};

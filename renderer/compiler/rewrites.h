@@ -18,6 +18,9 @@ void convert_before_subtracting(HlslTokens& tokens);
 /// The globals that are `const`, have an initialiser, and are not `static`.
 std::vector<std::string> const_globals(std::span<const HlslToken> tokens);
 
+/// The names that are declared as RWByteAddressBuffer.
+std::vector<std::string> writable_raw_buffers(const HlslTokens& tokens);
+
 /// What a line of source uses that no rewrite makes up for, such as "wave operations". Empty when nothing is known.
 std::string feature_beyond_vkd3d(std::span<const HlslToken> line);
 

@@ -149,4 +149,10 @@ std::vector<D3D12_STATIC_SAMPLER_DESC> parse_static_samplers(std::string_view si
     return samplers;
 }
 
+bool is_static_sampler(const Shader& shader, const ShaderSlot& slot) {
+    return slot.type == D3D_SIT_SAMPLER && std::ranges::any_of(shader.static_samplers, [&](const auto& sampler) {
+               return sampler.ShaderRegister == slot.index && sampler.RegisterSpace == slot.space;
+           });
+}
+
 } // namespace frameproof

@@ -1,5 +1,6 @@
 #include "renderer/compiler/shader_description.h"
 
+#include "renderer/compiler/root_signature.h"
 #include "renderer/compiler/type_names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
@@ -59,10 +60,7 @@ Json add_resource(const Shader& shader, const ShaderSlot& slot, size_t bytes, Se
     if (bytes > 0) note("bytes", bytes, format_text("{} bytes", bytes));
     if (slot.is_structured()) note("stride", slot.stride, format_text("{} bytes an element", slot.stride));
     if (slot.has_counter()) note("counter", true, "with a counter");
-    if (slot.type == D3D_SIT_SAMPLER && std::ranges::any_of(shader.static_samplers, [&](const auto& sampler) {
-            return sampler.ShaderRegister == slot.index && sampler.RegisterSpace == slot.space;
-        }))
-        note("static", true, "set by the root signature");
+    if (is_static_sampler(shader, slot)) note("static", true, "set by the root signature");
     if (!slot.members.empty()) {
         Json::Array members;
         std::ranges::transform(slot.members, std::back_inserter(members), constant_json);

@@ -38,6 +38,11 @@ Shader reflect_result(const CompileResult& compiled, std::string_view name) {
     Shader shader = Shader::reflect(platform::signed_bytecode(compiled.bytecode), name);
     shader.compiler = compiled.compiler;
     if (!compiled.compiler.empty()) join_resource_arrays(shader);
+    for (ShaderSlot& slot : shader.resources) {
+        if (std::ranges::count(compiled.raw_buffers, slot.name) == 0) continue;
+        slot.type = D3D_SIT_UAV_RWBYTEADDRESS;
+        slot.members.clear();
+    }
     if (!compiled.root_signature.empty())
         shader.static_samplers =
             blame(name, [&] { return parse_static_samplers(compiled.root_signature, shader.stage); });

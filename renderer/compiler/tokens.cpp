@@ -109,6 +109,13 @@ HlslTokens tokenize_hlsl(std::string_view text, uint32_t file) {
     return tokens;
 }
 
+void append_tokens(HlslTokens& tokens, std::string_view text, const HlslToken& place) {
+    for (HlslToken& token : tokenize_hlsl(text, place.file)) {
+        token.line = place.line;
+        tokens.push_back(std::move(token));
+    }
+}
+
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }

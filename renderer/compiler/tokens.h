@@ -35,6 +35,9 @@ using HlslTokens = std::vector<HlslToken>;
 /// Drops comments and joins continued lines. A comment that never ends becomes the token "/*".
 HlslTokens tokenize_hlsl(std::string_view text, uint32_t file = 0);
 
+/// Appends the tokens of `text`, as if they stood where `place` does.
+void append_tokens(HlslTokens& tokens, std::string_view text, const HlslToken& place);
+
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 /// The tokens as text, with a space where there was one.

@@ -71,15 +71,17 @@ public:
         HlslTokens output;
         std::map<size_t, std::string> closings; // to follow the token of that index
         for (size_t index = 0; index < tokens_.size(); ++index) {
-            const HlslToken& token = output.emplace_back(tokens_[index]);
+            const HlslToken& token = tokens_[index];
+            output.push_back(token);
             const bool subtracts = index > 0 && (token == "-=" || (token == "-" && ends_operand(index - 1)));
             if (const size_t end = subtracts ? right_end(index) : 0; subtracts && may_be_unsigned(index + 1, end)) {
                 if (const std::string left = same_type_as(left_start(index), index); !left.empty()) {
-                    append(output, "( true ? (");
+                    append_tokens(output, "( true ? (", token);
                     closings[end - 1].insert(0, ") : ( " + left + " ) ) ");
                 }
             }
-            if (const auto closing = closings.find(index); closing != closings.end()) append(output, closing->second);
+            if (const auto closing = closings.find(index); closing != closings.end())
+                append_tokens(output, closing->second, token);
         }
         return output;
     }
@@ -90,13 +92,6 @@ private:
         // Overloads that all return floats need only that said of them.
         if (!is_new && known->second != returned.text)
             known->second = known->second.starts_with("float") && returned.text.starts_with("float") ? "float" : "";
-    }
-
-    static void append(HlslTokens& output, std::string_view text) {
-        for (HlslToken& token : tokenize_hlsl(text, output.back().file)) {
-            token.line = output.back().line;
-            output.push_back(std::move(token));
-        }
     }
 
     [[nodiscard]] bool closes_condition(size_t index) const {

@@ -22,7 +22,7 @@ namespace request_part {
 enum : uint8_t { file, code, entry, stage, model, options, shader_defines, settings_defines, folders, confine };
 }
 namespace reply_part {
-enum : uint8_t { bytecode, messages, warnings, root_signature, const_globals, included_files };
+enum : uint8_t { bytecode, messages, warnings, root_signature, const_globals, raw_buffers, included_files };
 }
 
 uint32_t model_number(std::string_view model) {
@@ -75,6 +75,7 @@ Message compile_job(const Message& asked) {
             encode_message(result.warnings),
             result.root_signature,
             encode_message(result.const_globals),
+            encode_message(result.raw_buffers),
             encode_message(files.record())};
 }
 
@@ -94,13 +95,17 @@ Message UserCompiler::run(const platform::WorkerJob& job, const Message& request
     }
 }
 
+const std::string& UserCompiler::dxc_version(const Path& file) {
+    if (dxc_version_.empty())
+        dxc_version_ = blame(to_utf8(file), [&] { return run(compiler_jobs[1], {}, file).at(0); });
+    return dxc_version_;
+}
+
 CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<ShaderStage> stage,
                                     const Settings& settings) {
     const std::string model = shader_model_from(code.shader_model.value_or(settings.shader_model));
     const bool with_dxc = &compiler_for(model_number(model)) == &dxc_compiler;
-    if (with_dxc && dxc_version_.empty())
-        dxc_version_ = blame(to_utf8(code.file), [&] { return run(compiler_jobs[1], {}, code.file).at(0); });
-    const std::string version = with_dxc ? dxc_version_ : builtin_compiler.version();
+    const std::string version = with_dxc ? dxc_version(code.file) : builtin_compiler.version();
 
     Message folders;
     for (const Path& folder : settings.include_folders) folders.push_back(to_utf8(folder));
@@ -129,6 +134,7 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
                          list_in(reply, part::warnings),
                          reply.at(part::root_signature),
                          list_in(reply, part::const_globals),
+                         list_in(reply, part::raw_buffers),
                          version};
     for (const std::string& warning : result.warnings) warn(warning);
     if (!result.messages.empty()) advise(result.messages);

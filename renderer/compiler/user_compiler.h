@@ -19,6 +19,8 @@ public:
     CompileResult compile(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
     /// Every place where the compilations so far looked for an include.
     [[nodiscard]] const std::set<Path>& included_files() const { return included_files_; }
+    /// Throws InputError, which blames `file`, when DXC cannot be loaded.
+    const std::string& dxc_version(const Path& file);
 
 private:
     platform::Message run(const platform::WorkerJob& job, const platform::Message& request, const Path& file);

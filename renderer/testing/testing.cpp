@@ -2,7 +2,6 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/output.h"
-#include "renderer/platform/dxc.h"
 #include "renderer/platform/system.h"
 
 #include <algorithm>
@@ -58,14 +57,6 @@ CapturedWarnings::CapturedWarnings()
 
 CapturedWarnings::~CapturedWarnings() {
     set_warning_handler(previous_);
-}
-
-bool has_dxc() {
-    try {
-        return !platform::dxc_version().empty();
-    } catch (const InputError&) {
-        return false;
-    }
 }
 
 Path frameproof_program() {

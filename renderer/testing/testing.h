@@ -59,9 +59,6 @@ private:
     WarningHandler previous_;
 };
 
-/// Whether DXC can be loaded.
-bool has_dxc();
-
 Path frameproof_program();
 /// Runs that program.
 platform::ProcessResult run_frameproof(std::vector<std::string> arguments,

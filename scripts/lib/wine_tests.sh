@@ -8,6 +8,7 @@ rm -rf "$logs" && mkdir "$logs"
 
 # Wine has no WARP and no debug layer. Its first adapter is lavapipe under another name.
 export FRAMEPROOF_TEST_ADAPTER=0 FRAMEPROOF_TEST_DEBUG=0 FRAMEPROOF_CACHE=Z:$build/test-cache
+export FRAMEPROOF_TEST_DXIL=Z:$build/dxil # for scripts/test-dxil
 
 frameproof() {
     timeout 600 wine "$build/frameproof.exe" "$@"
@@ -95,6 +96,13 @@ check_refusals() {
     [[ ! -e /tmp/none.png ]]
 }
 
+# Through the worker process, and with the library beside the program. The unit tests would skip without it.
+check_dxc() {
+    mkdir /tmp/dxc && cp "$build/frameproof.exe" "${FRAMEPROOF_DXC#Z:}/dxcompiler.dll" /tmp/dxc
+    FRAMEPROOF_DXC='' wine /tmp/dxc/frameproof.exe info renderer/testing/cases/gradient.hlsl --shader-model 6.0 |
+        grep "model 6.0, compiled by DXC"
+}
+
 check_self_contained() {
     mkdir /tmp/alone && cp "$build/frameproof.exe" /tmp/alone && cd /tmp/alone
     wine frameproof.exe adapters
@@ -110,7 +118,7 @@ start() {
 }
 
 if (($# == 0)); then
-    for check in golden_suite benchmark awkward_paths refusals self_contained; do start $check check_$check; done
+    for check in golden_suite benchmark awkward_paths refusals dxc self_contained; do start $check check_$check; done
     programs=("$build"/tests/*_test.exe)
     programs=("${programs[@]##*/}")
     set -- "${programs[@]%_test.exe}"

@@ -97,8 +97,8 @@ TEST_F(Resources, AComputeShaderFillsAVolume) {
 }
 
 TEST_F(Resources, AppendedValuesAreCountedConsumedAndDispatchedIndirectly) {
-    if (!has_dxc()) GTEST_SKIP() << "the built-in compiler has no counter buffers, and DXC is absent";
-    options.add("shader-model", "6.0");
+    SKIP_WITHOUT_DXIL(); // the built-in compiler has no counter buffers
+    as_dxil = true;
     const std::string append = pass("compute", "append", R"(AppendStructuredBuffer<uint> list;
         [numthreads(30, 1, 1)] void main(uint i : SV_DispatchThreadID) { if (i % 3 == 0) list.Append(i); })",
                                     R"("threads": 30)");
@@ -139,13 +139,17 @@ TEST_F(Resources, AnIndirectDispatchTakesItsGroupsFromABuffer) {
 }
 
 TEST_F(Resources, AResourceArrayTakesAListAndReadsZerosPastIt) {
-    if (!has_dxc()) GTEST_SKIP() << "the built-in compiler has no arrays of resources, and DXC is absent";
-    const std::string scene = reader(
-        "Texture2D<float> some[3] : register(t0); Texture2D<float> all[] : register(t0, space1); uint one;",
-        "float4(some[0].Load(0), some[one].Load(0), some[one + 1].Load(0), all[one + 1].Load(0))",
-        R"("shader_model": "6.0", "constants": {"one": 1}, "resources": {"some": ["a", "b"], "t0,space1": ["b", "b", "a"]})");
+    SKIP_WITHOUT_DXIL(); // the built-in compiler has no unbounded arrays
+    as_dxil = true;
+    const std::string scene =
+        reader("Texture2D<float> some[3] : register(t0); Texture2D<float> all[] : register(t0, space1); uint one;",
+               "float4(some[0].Load(0), some[one].Load(0), some[one + 1].Load(0), all[one + 1].Load(0))",
+               R"("constants": {"one": 1}, "resources": {"some": ["a", "b"], "t0,space1": ["b", "b", "a"]})");
     const std::string_view targets = R"("a": {"type": "target", "clear": 2}, "b": {"type": "target", "clear": 3})";
-    EXPECT_EQ(result(scene, targets), glm::vec4(2, 3, 0, 2));
+    if (test_renderer().capabilities().resource_arrays)
+        EXPECT_EQ(result(scene, targets), glm::vec4(2, 3, 0, 2));
+    else
+        EXPECT_TRUE(refuses_result(scene, targets, {"resource arrays", test_renderer().adapter().name}));
 }
 
 TEST_F(Resources, AComparisonSamplerFiltersItsResults) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/load/container/scene_rendering.h"
+#include "renderer/testing/dxil.h"
 
 #include <cstring>
 
@@ -33,7 +34,7 @@ struct ShaderRendering : SceneRendering {
     }
     [[nodiscard]] std::string pass(std::string_view type, const std::string& name, std::string_view code,
                                    std::string_view properties = R"("enabled": true)") const {
-        write(name + ".hlsl", code);
+        write(name + ".hlsl", as_dxil ? dxil_of(code) : std::string(code));
         return format_text(R"({{"type": "{}_pass", "shader": "{}.hlsl", {}}})", type, name, properties);
     }
 
@@ -72,6 +73,8 @@ struct ShaderRendering : SceneRendering {
                                                           std::initializer_list<std::string_view> parts) const {
         return fails_with(ExitCode::bad_input, parts, [&] { (void)result(scene, components); });
     }
+
+    bool as_dxil = false; // pass() writes bytecode
 };
 
 } // namespace frameproof

@@ -2,6 +2,7 @@
 
 #include "renderer/compiler/declarations.h"
 #include "renderer/compiler/preprocessor.h"
+#include "renderer/compiler/resource_arrays.h"
 #include "renderer/compiler/rewrites.h"
 #include "renderer/compiler/root_signature.h"
 #include "renderer/compiler/shader_description.h"
@@ -35,6 +36,7 @@ void fuzz_hlsl(std::string_view bytes, const Path& file) {
             blame(to_utf8(file), [&] { return parse_static_samplers((*signature)[1].text, stage); });
     }
     rewrite_for_vkd3d(source.tokens);
+    split_resource_arrays(source.tokens);
     for (const HlslToken& token : source.tokens)
         if (token.file >= source.file_names.size()) throw std::logic_error("a token comes from no file");
 }
