@@ -113,10 +113,11 @@ private:
              rest_ = rest_.subspan(1))
             signs += rest_[0].text;
         Value value = primary(live);
-        for (auto sign = signs.rbegin(); sign != signs.rend(); ++sign) {
-            if (*sign == '-') value.bits = 0 - value.bits;
-            if (*sign == '~') value.bits = ~value.bits;
-            if (*sign == '!') value = {value.bits == 0 ? 1U : 0U};
+        std::ranges::reverse(signs);
+        for (const char sign : signs) {
+            if (sign == '-') value.bits = 0 - value.bits;
+            if (sign == '~') value.bits = ~value.bits;
+            if (sign == '!') value = {value.bits == 0 ? 1U : 0U};
         }
         return value;
     }

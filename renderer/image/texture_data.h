@@ -12,6 +12,7 @@ enum class TextureShape : uint8_t { flat, array, cube, volume, line };
 
 /// The number of levels in a full mip chain.
 inline int mip_count(Size size, int depth = 1) {
+    // NOLINTNEXTLINE(readability-redundant-casting): GCC 12's bit_width returns an unsigned
     return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max({size.width, size.height, depth}))));
 }
 
