@@ -19,7 +19,8 @@ bool is_drawn(const Case* item) {
 /// Each worker pays for a device of its own, in time and in memory.
 size_t default_worker_count(size_t cases) {
     constexpr size_t most = 8;
-    return std::clamp<size_t>(cases / 2, 1, std::min(core_count(), most));
+    constexpr size_t cases_for_worker = 12;
+    return std::clamp<size_t>(cases / cases_for_worker, 1, std::min(core_count(), most));
 }
 
 class CaseScheduler {
@@ -36,7 +37,13 @@ public:
         const auto report = [&](size_t index) {
             if (options_.on_result) options_.on_result(results_[index], index + 1, cases_.size());
         };
-        platform::for_each_in_workers(cases_.size(), workers_, std::bind_front(&CaseScheduler::attempt, this), report);
+        // A GPU's driver makes devices and resources one at a time, so more than two workers only slow it.
+        const auto needs_all = [&] {
+            const std::scoped_lock lock(mutex_);
+            return options_.jobs > 0 || !has_used_gpu_;
+        };
+        platform::for_each_in_workers(cases_.size(), workers_, std::bind_front(&CaseScheduler::attempt, this), report,
+                                      needs_all);
         return std::move(results_);
     }
 
@@ -70,6 +77,7 @@ private:
                 is_healthy = lasting_failures_.contains(outcome.result.reasons);
             }
             pins_.check(outcome);
+            has_used_gpu_ |= outcome.result.adapter && outcome.result.adapter->kind == AdapterInfo::Kind::hardware;
         }
         for (const CaseFile& file : outcome.files)
             file.is_golden ? stage_golden(staged_, file.path, file.bytes) : write_file(file.path, file.bytes);
@@ -89,6 +97,7 @@ private:
 
     std::mutex mutex_;
     AdapterPins pins_;
+    bool has_used_gpu_ = false;
     std::set<std::vector<std::string>> lasting_failures_;
 };
 

@@ -7,11 +7,12 @@
 #include <future>
 #include <mutex>
 #include <shared_mutex>
+#include <utility>
 
 namespace frameproof::platform {
 
 void for_each_in_workers(size_t count, size_t workers, const std::function<bool(Worker&, size_t)>& attempt,
-                         const std::function<void(size_t)>& finish) {
+                         const std::function<void(size_t)>& finish, const std::function<bool()>& needs_all) {
     std::vector<Worker> all(std::clamp<size_t>(count, 1, workers));
     std::mutex turnstile; // a shared_mutex alone may keep an exclusive lock waiting for ever
     std::shared_mutex running;
@@ -39,10 +40,11 @@ void for_each_in_workers(size_t count, size_t workers, const std::function<bool(
     std::vector<bool> is_done(count);
     size_t finished = 0;
     std::atomic<size_t> next = 0;
-    const auto drive = [&](Worker& worker) {
+    const auto drive = [&](Worker& worker, std::function<void()> after_first) {
         try {
             for (size_t index = next++; index < count; index = next++) {
                 run_item(worker, index);
+                if (after_first) std::exchange(after_first, nullptr)();
                 const std::scoped_lock lock(finishing);
                 for (is_done[index] = true; finished < count && is_done[finished];) finish(finished++);
             }
@@ -54,9 +56,14 @@ void for_each_in_workers(size_t count, size_t workers, const std::function<bool(
         worker.stop(); // a GPU's driver takes a while to let go, and this way all do so at once
     };
     std::vector<std::future<void>> others;
-    for (Worker& worker : std::span(all).subspan(1))
-        others.push_back(std::async(std::launch::async, drive, std::ref(worker)));
-    drive(all.front());
+    const auto start_until = [&](size_t end) {
+        while (others.size() + 1 < std::min(end, all.size()))
+            others.push_back(std::async(std::launch::async, drive, std::ref(all[others.size() + 1]), nullptr));
+    };
+    start_until(needs_all ? 2 : all.size());
+    drive(all.front(), [&] {
+        if (needs_all && needs_all()) start_until(all.size());
+    });
     for (std::future<void>& other : others) other.get();
 }
 
