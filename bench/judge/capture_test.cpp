@@ -34,9 +34,8 @@ TEST(Capture, PlainCsvGivesMediansOfTheCellsThatAreFilled) {
 
 TEST(Capture, EachWayOfSavingItGivesTheSameFrames) {
     for (const char* text :
-         {"\xEF\xBB\xBF"
-          "frame_ms,gpu_ms\r\n16.5,1\r\n1017.25,2\r\n",
-          "frame_ms,gpu_ms\r16.5,1\r1017.25,2", "sep=;\nFrame_MS;GPU_MS\n16,5;1\n1017,25;2\n",
+         {"\357\273\277frame_ms,gpu_ms\r\n16.5,1\r\n1017.25,2\r\n", "frame_ms,gpu_ms\r16.5,1\r1017.25,2",
+          "sep=;\nFrame_MS;GPU_MS\n16,5;1\n1017,25;2\n",
           "Run \"5, of today\n,,\n\n Frame ms , gpu_ms ,\n\n16.5 , 1,\n,,\n1.01725e3,2,\n\n",
           "\"frame_ms\",\"note\"\n\"16,5\",\"two\nlines\"\n\"1017,25\",5\" disk\n",
           "gpu_ms\tframe_ms\n1\t16,5\n2\t1017,25\n", "frame_ms\n16,5\n1017,25\n",

@@ -120,6 +120,7 @@ DrawnCase CaseRunner::draw(const Case& item, CaseOutcome& outcome) {
     outcome.adapter_asked_for = shot_.value().device().adapter;
     std::optional<Renderer>& renderer = open_device(shot_.value().device()).renderer;
     outcome.result.adapter.emplace(renderer.value().adapter());
+    outcome.is_on_gpu = renderer.value().adapter().kind == AdapterInfo::Kind::hardware;
     try {
         std::error_code unreadable;
         return shot_.value().draw(item, exists(goldens_.path_of(item.name, ""), unreadable));

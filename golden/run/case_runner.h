@@ -15,6 +15,7 @@ struct CaseOutcome {
     CaseResult result;
     std::vector<CaseFile> files;
     std::string adapter_asked_for; // the setting that chose `result.adapter`
+    bool is_on_gpu = false;
 };
 
 /// Loads, draws and checks one case after another, and writes no file. It keeps its devices, and the input of a

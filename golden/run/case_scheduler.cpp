@@ -77,7 +77,7 @@ private:
                 is_healthy = lasting_failures_.contains(outcome.result.reasons);
             }
             pins_.check(outcome);
-            has_used_gpu_ |= outcome.result.adapter && outcome.result.adapter->kind == AdapterInfo::Kind::hardware;
+            has_used_gpu_ |= outcome.is_on_gpu;
         }
         for (const CaseFile& file : outcome.files)
             file.is_golden ? stage_golden(staged_, file.path, file.bytes) : write_file(file.path, file.bytes);

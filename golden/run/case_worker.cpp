@@ -6,7 +6,7 @@
 #include <map>
 
 // A request is {case, suite, results folder, tolerance, flags, then a name and a value for each override}.
-// A reply is {result, adapter setting, then a kind, a path and the bytes for each file}.
+// A reply is {result, adapter setting, kind of device, then a kind, a path and the bytes for each file}.
 namespace frameproof {
 namespace {
 
@@ -42,7 +42,8 @@ Message serve_case(const Message& request) {
     const auto found = state.cases.find(request.at(0));
     if (found == state.cases.end()) throw InputError("the case left the suite while that was running");
     CaseOutcome outcome = state.runner.run(*found->second);
-    Message reply{to_json_text(outcome.result.to_json(), false), outcome.adapter_asked_for};
+    Message reply{to_json_text(outcome.result.to_json(), false), outcome.adapter_asked_for,
+                  outcome.is_on_gpu ? "gpu" : "software"};
     for (CaseFile& file : outcome.files) {
         reply.insert(reply.end(), {file.is_golden ? "golden" : "picture", to_utf8(file.path)});
         reply.push_back(std::move(file.bytes));
@@ -62,8 +63,10 @@ CaseOutcome run_case_in(platform::Worker& worker, const Suite& suite, const Case
     Message reply = worker.run(case_job, request);
 
     const Document result{suite.document->path, parse_json(reply.at(0), "a worker's result")};
-    CaseOutcome outcome{.result = CaseResult::from_json(result.root()), .adapter_asked_for = reply.at(1)};
-    for (size_t at = 2; at + 2 < reply.size(); at += 3)
+    CaseOutcome outcome{.result = CaseResult::from_json(result.root()),
+                        .adapter_asked_for = reply.at(1),
+                        .is_on_gpu = reply.at(2) == "gpu"};
+    for (size_t at = 3; at + 2 < reply.size(); at += 3)
         outcome.files.push_back({utf8_path(reply[at + 1]), std::move(reply[at + 2]), reply[at] == "golden"});
     return outcome;
 }

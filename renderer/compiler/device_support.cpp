@@ -75,6 +75,10 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
                format_text("; it has {}.{}", capabilities.shader_model / 10, capabilities.shader_model % 10));
     if (const std::string fault = platform::bytecode_fault(shader.bytecode); !fault.empty())
         throw InputError(format_text("{} cannot run the shader: {}", device, fault));
+    if (shader.loop_bound > UINT16_MAX && lavapipe_version(adapter).value_or(26) < 26)
+        warn(format_text("a shader has a loop that may run {} times, and {} cuts loops short after 65,535 iterations; "
+                         "use a newer Mesa, such as conda-forge's mesa-lavapipe",
+                         shader.loop_bound, adapter.driver));
     static std::atomic_flag was_advised;
     if (shader.model >= 0x60 && lavapipe_version(adapter).value_or(23) < 23 && !was_advised.test_and_set())
         advise(format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "

@@ -113,7 +113,7 @@ TEST_F(Preprocess, FaultsNameTheirLine) {
 
 TEST_F(Preprocess, ExpansionIsBounded) {
     std::string nested = "x";
-    for (int level = 0; level < 200; ++level) nested = "F(" + nested + ")";
+    for (int level = 0; level < 200; ++level) nested.insert(0, "F(").append(")");
     EXPECT_TRUE(is_refused("#define F(x) x\n" + nested, {"levels"}));
     // Each level doubles the length of one name.
     EXPECT_TRUE(is_refused("#define P(x) x##x\n#define F(x) P(x)\n#define G(x) F(F(F(F(F(F(F(F(x))))))))\n"

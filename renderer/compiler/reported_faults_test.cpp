@@ -1,5 +1,6 @@
 // Through the program, whose compiler runs in a worker.
 #include "renderer/image/png.h"
+#include "renderer/platform/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -31,6 +32,15 @@ TEST_F(ReportedFaults, EachGivesItsColour) {
         const platform::ProcessResult run = render(reported(name));
         ASSERT_EQ(run.exit_code, 0) << run.errors;
         EXPECT_EQ(color(), expected) << name;
+    }
+}
+
+TEST_F(ReportedFaults, ALongLoopRunsToItsEndOrIsReported) {
+    if (platform::system_name() != "linux") GTEST_SKIP() << "Wine hides lavapipe's name and version";
+    const platform::ProcessResult run = render(reported("long_loop"));
+    ASSERT_EQ(run.exit_code, 0) << run.errors;
+    if (color().r != 255) {
+        EXPECT_TRUE(contains(run.errors, "may run 100000 times"));
     }
 }
 

@@ -83,6 +83,7 @@ struct Shader {
     std::vector<SignatureElement> inputs;
     std::vector<SignatureElement> outputs; // of a geometry shader, its first stream
     std::array<uint32_t, 3> group_size{1, 1, 1};
+    uint32_t loop_bound = 0;                                 // in DXBC, the largest integer in a loop's condition
     uint32_t control_points = 0;                             // of the patch that a hull or domain shader takes
     D3D_PRIMITIVE input_primitive = D3D_PRIMITIVE_UNDEFINED; // of a geometry shader
 };
