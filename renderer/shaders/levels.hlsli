@@ -12,9 +12,7 @@ float3 from_srgb(float3 encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow(max((encoded + 0.055) / 1.055, 1e-6), 2.4);
 }
 
-// For a target that encodes. The polynomial is within 0.012 levels of from_srgb, and spares the software device a pow.
+// For a target that encodes.
 float3 nearest_level(float3 color) {
-    float3 e = min(nearest_encoded_level(color), 1);
-    float3 curve = 0.0009242 + e * (0.0325741 + e * (0.5206025 + e * (0.663734 + e * (-0.3033332 + e * 0.0856023))));
-    return e <= 0.04045 ? e * (1 / 12.92) : curve;
+    return from_srgb(nearest_encoded_level(color));
 }
