@@ -16,7 +16,7 @@ protected:
     [[nodiscard]] platform::ProcessResult run(std::vector<std::string> words) const {
         words.insert(words.end(), {"--adapter", test_device_settings().adapter, "--size", "64x48"});
         return platform::run_process(
-            {.program = utf8_path(FRAMEPROOF_PROGRAM), .arguments = words, .folder = folder.path()});
+            {.program = absolute(utf8_path(FRAMEPROOF_PROGRAM)), .arguments = words, .folder = folder.path()});
     }
 
     TempFolder folder;

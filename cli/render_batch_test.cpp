@@ -19,7 +19,7 @@ protected:
     [[nodiscard]] platform::ProcessResult render(Names arguments) const {
         arguments.insert(arguments.begin(), {"render", "--adapter", test_device_settings().adapter, "--size", "48x32"});
         return platform::run_process(
-            {.program = utf8_path(FRAMEPROOF_PROGRAM), .arguments = arguments, .folder = here.path()});
+            {.program = absolute(utf8_path(FRAMEPROOF_PROGRAM)), .arguments = arguments, .folder = here.path()});
     }
     void write_textured(const std::string& stem, const std::string& texture) const {
         here.write(stem + ".obj", "mtllib m.mtl\nusemtl m\n" + std::string(triangle_obj));

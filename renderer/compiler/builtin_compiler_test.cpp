@@ -124,7 +124,7 @@ TEST_F(BuiltinCompiler, TheCacheFollowsEveryIncludedFile) {
     create_hard_link(entry, folder / "link");
     warnings.text.clear();
     EXPECT_EQ(group_size(), 2U);
-    EXPECT_EQ(hard_link_count(entry), 2U) << "it was compiled again";
+    EXPECT_TRUE(equivalent(entry, folder / "link")) << "it was compiled again";
     EXPECT_TRUE(contains(warnings.text, "again"));
 
     folder.write("far/inner.h", "#define SIZE 3");

@@ -106,6 +106,7 @@ TEST_F(Dxil, WithoutNamesItIsBoundByRegister) {
         RWStructuredBuffer<float4> sums : register(u3, space1);
         [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { sums[0] = scale * WaveActiveSum(i); })",
                                   "6.2", {"-Qstrip_reflect"}));
+    SKIP_WITHOUT_SHADER_MODEL_6();
     EXPECT_EQ(result(R"({"type": "compute_pass", "shader": "stripped.cso", "threads": 4,
                          "resources": {"u3,space1": "result", "b1": {"type": "buffer", "floats": [1, 2, 3, 4]}}})"),
               glm::vec4(6, 12, 18, 24));
@@ -120,6 +121,7 @@ TEST_F(Dxil, AStaticSamplerIsHonoured) {
             result[0] = float4(map.SampleLevel(fixed, float2(0.5, 2.5), 0), map.SampleLevel(fixed, float2(2.5, 0.5), 0), 0, 0);
         })x",
                                    R"("threads": 1)");
+    SKIP_WITHOUT_SHADER_MODEL_6();
     EXPECT_EQ(result(scene, R"("map": {"type": "target", "clear": 0.25})"), glm::vec4(0.25, 1, 0, 0));
 }
 

@@ -64,6 +64,11 @@ const SourceFiles::File* SourceFiles::find(const Path& path) {
         if (const std::optional<Path> found = find_in_any_case(path.lexically_normal());
             found && !is_directory(*found, error))
             file = {*found, file_size(*found, error) == 0 ? "" : hlsl_text(reader_.read(*found), *found)};
+        // Windows finds a file under any spelling, and #pragma once needs one name for it.
+        for (const auto& [asked, other] : files_)
+            if (file && other && other->text == file->text &&
+                to_lower(to_utf8(other->path)) == to_lower(to_utf8(file->path)))
+                file->path = other->path;
         known = files_.emplace(path, std::move(file)).first;
     }
     return known->second ? &*known->second : nullptr;

@@ -21,3 +21,7 @@ std::string dxil_of(std::string_view source, const std::string& model = "6.0",
 
 #define SKIP_WITHOUT_DXIL()                                                                                            \
     if (!has_dxil()) GTEST_SKIP() << "DXC is absent, and FRAMEPROOF_TEST_DXIL is unset"
+
+/// For Wine's device. It follows the making of a test's DXIL, which then runs elsewhere.
+#define SKIP_WITHOUT_SHADER_MODEL_6()                                                                                  \
+    if (test_renderer().capabilities().shader_model < 60) GTEST_SKIP() << "this device cannot run DXIL"

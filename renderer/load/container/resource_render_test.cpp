@@ -115,12 +115,14 @@ TEST_F(Resources, AppendedValuesAreCountedConsumedAndDispatchedIndirectly) {
         R"("sum": {"type": "buffer", "bytes": 4}, "groups": {"type": "buffer", "bytes": 16}, "count": {"type": "buffer", "bytes": 4})";
     const std::string counted =
         format_text(R"({}, "list": {{"type": "buffer", "bytes": 120, "counter": "count"}})", buffers);
+    const std::string drain = consume(R"("groups": 10)");
+    SKIP_WITHOUT_SHADER_MODEL_6();
     EXPECT_EQ(integers("count", append, counted), std::vector<uint32_t>{10});
     EXPECT_EQ(
         integers("count", all_of({append, copy, consume(R"("indirect": {"of": "groups", "offset": 4})")}), counted),
         std::vector<uint32_t>{1});
     // The hidden counter starts at 0 in each frame.
-    EXPECT_EQ(integers("sum", all_of({append, consume(R"("groups": 10)")}),
+    EXPECT_EQ(integers("sum", all_of({append, drain}),
                        format_text(R"({}, "list": {{"type": "buffer", "bytes": 120, "persist": false}})", buffers)),
               std::vector<uint32_t>{135});
 }
@@ -146,6 +148,7 @@ TEST_F(Resources, AResourceArrayTakesAListAndReadsZerosPastIt) {
                "float4(some[0].Load(0), some[one].Load(0), some[one + 1].Load(0), all[one + 1].Load(0))",
                R"("constants": {"one": 1}, "resources": {"some": ["a", "b"], "t0,space1": ["b", "b", "a"]})");
     const std::string_view targets = R"("a": {"type": "target", "clear": 2}, "b": {"type": "target", "clear": 3})";
+    SKIP_WITHOUT_SHADER_MODEL_6();
     if (test_renderer().capabilities().resource_arrays)
         EXPECT_EQ(result(scene, targets), glm::vec4(2, 3, 0, 2));
     else

@@ -55,7 +55,7 @@ struct ShaderRendering : SceneRendering {
     [[nodiscard]] std::string reader(std::string_view declarations, std::string_view expression,
                                      std::string_view properties = R"("enabled": true)") const {
         return pass("compute", "reader",
-                    format_text("{}\nRWStructuredBuffer<float4> result; SamplerState linear_clamp;\n"
+                    format_text("{}\nRWBuffer<float4> result; SamplerState linear_clamp;\n"
                                 "[numthreads(1, 1, 1)] void main() {{ result[0] = {}; }}",
                                 declarations, expression),
                     format_text(R"("threads": 1, {})", properties));
