@@ -15,7 +15,8 @@ namespace frameproof::cli {
 namespace {
 
 Path normal_folder(const Path& folder) {
-    return std::filesystem::absolute(folder / ".").lexically_normal().parent_path();
+    // The path must end in a separator, and Windows drops a last ".".
+    return (std::filesystem::absolute(folder / ".") / "").lexically_normal().parent_path();
 }
 
 class InputFinder {
