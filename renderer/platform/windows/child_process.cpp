@@ -33,8 +33,11 @@ public:
     OutputPipe(const OutputPipe&) = delete;
     OutputPipe& operator=(const OutputPipe&) = delete;
     ~OutputPipe() {
+        if (!reading_) return;
+        // A read that is too far on to be cancelled may yet write its status, so it is waited for all the same.
+        CancelIoEx(pipe_.get(), &read_);
         DWORD ignored = 0;
-        if (reading_ && CancelIoEx(pipe_.get(), &read_)) GetOverlappedResult(pipe_.get(), &read_, &ignored, TRUE);
+        GetOverlappedResult(pipe_.get(), &read_, &ignored, TRUE);
     }
 
     /// Returns the child's end.
