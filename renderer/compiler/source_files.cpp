@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
+#include "renderer/core/letter_case.h"
 #include "renderer/core/text.h"
 #include "renderer/core/utf8.h"
 
@@ -14,27 +15,6 @@ namespace {
 bool ends_in_double_byte_character(std::string_view line) {
     return line.size() >= 2 && line.back() == '\\' && static_cast<unsigned char>(line[line.size() - 2]) > 0x80 &&
            to_valid_utf8(line) != line;
-}
-
-std::optional<Path> find_in_any_case(const Path& path) {
-    std::error_code error;
-    if (path.empty() || exists(path, error)) return path;
-    if (!path.has_relative_path()) return std::nullopt;
-    const std::optional<Path> folder = find_in_any_case(path.parent_path());
-    if (!folder) return std::nullopt;
-    if (Path exact = *folder / path.filename(); exists(exact, error)) return exact;
-
-    const std::string wanted = to_lower(to_utf8(path.filename()));
-    std::optional<Path> found;
-    for (const auto& entry : std::filesystem::directory_iterator(folder->empty() ? "." : *folder, error)) {
-        if (to_lower(to_utf8(entry.path().filename())) != wanted) continue;
-        const Path match = *folder / entry.path().filename();
-        if (found)
-            throw InputError(format_text("{} and {} differ only in letter case, and neither is spelled as asked",
-                                         to_utf8(*found), to_utf8(match)));
-        found = match;
-    }
-    return found;
 }
 
 std::string fingerprint(const SourceFiles::File* file) {
@@ -64,11 +44,6 @@ const SourceFiles::File* SourceFiles::find(const Path& path) {
         if (const std::optional<Path> found = find_in_any_case(path.lexically_normal());
             found && !is_directory(*found, error))
             file = {*found, file_size(*found, error) == 0 ? "" : hlsl_text(reader_.read(*found), *found)};
-        // Windows finds a file under any spelling, and #pragma once needs one name for it.
-        for (const auto& [asked, other] : files_)
-            if (file && other && other->text == file->text &&
-                to_lower(to_utf8(other->path)) == to_lower(to_utf8(file->path)))
-                file->path = other->path;
         known = files_.emplace(path, std::move(file)).first;
     }
     return known->second ? &*known->second : nullptr;

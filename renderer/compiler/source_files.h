@@ -13,7 +13,7 @@ std::string hlsl_text(std::string_view bytes, const Path& file);
 class SourceFiles {
 public:
     struct File {
-        Path path;
+        Path path; // as the disk spells it, so that #pragma once knows the file under any spelling
         std::string text;
     };
 
