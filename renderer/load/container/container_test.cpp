@@ -117,7 +117,7 @@ TEST_F(Wiring, MeasuresEveryTextureBeforeItDecodesAny) {
     const std::string data(9000, 'x');
     const std::string png = write_png_chunks(std::vector<PngChunk>{{"IHDR", header}, {"IDAT", data}, {"IEND", ""}});
     std::vector<std::string> objects;
-    for (int index = 0; index < 17; ++index) {
+    for (int index = 0; index < 18; ++index) {
         write(format_text("{}.png", index), png);
         const std::string box =
             R"({"type": "box", "material": {"type": "pbr", "emissive_map": {"type": "image", "file": "N.png"}}})";
@@ -128,12 +128,19 @@ TEST_F(Wiring, MeasuresEveryTextureBeforeItDecodesAny) {
             "materials": [{"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}],
             "textures": [{"source": 0}], "images": [{"uri": "N.png"}]})";
         write(format_text("{}.gltf", index), replace_all(model, "N.png", format_text("{}.png", index)));
-        objects.push_back(index % 2 == 0 ? replace_all(box, "N.png", format_text("{}.png", index))
-                                         : format_text(R"({{"type": "model", "file": "{}.gltf"}})", index));
+        write(format_text("{}.mtl", index), format_text("newmtl a\n{} {}.png", index < 17 ? "map_Kd" : "bump", index));
+        write(format_text("{}.obj", index),
+              format_text("mtllib {}.mtl\nusemtl a\nv 0 0 0\nvt 0 0\nf 1/1 1/1 1/1", index));
+        objects.push_back(index % 3 == 1 ? replace_all(box, "N.png", format_text("{}.png", index))
+                                         : format_text(R"({{"type": "model", "file": "{}.{}"}})", index,
+                                                       index % 3 == 0 ? "gltf" : "obj"));
     }
-    EXPECT_TRUE(refuses(join(objects, ","), "", {"scene[16]", "1140850688 pixels of textures"}));
-    EXPECT_TRUE(refuses(objects[0], "", {"scene[0]", "0.png", "damaged"}));
-    EXPECT_TRUE(refuses(objects[1], "", {"scene[0]", "1.png", "damaged"}));
+    // The last has a bump map, whose pixels its loader needs at once.
+    const std::string sixteen = join(std::span(objects).first(16), ",") + ",";
+    EXPECT_TRUE(refuses(sixteen + objects[16], "", {"scene[16]", "1140850688 pixels of textures"}));
+    EXPECT_TRUE(refuses(sixteen + objects[17], "", {"scene[16]", "17.png", "limit of 1073741824 texture pixels"}));
+    for (const int index : {0, 1, 2, 17})
+        EXPECT_TRUE(refuses(objects[index], "", {"scene[0]", format_text("{}.png", index), "damaged"}));
 }
 
 TEST_F(Wiring, RefusesExpansionPastTheLimits) {

@@ -1,21 +1,10 @@
 #include "renderer/load/models/classic_materials.h"
 
-#include "renderer/core/error.h"
-#include "renderer/core/format.h"
-
 #include <algorithm>
 #include <cmath>
 
 namespace frameproof {
 namespace {
-
-struct FilePlace {
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw InputError(format_text("{}: {}", to_utf8(path), cause));
-    }
-
-    const Path& path;
-};
 
 /// From black to white, the surface rises by a hundredth of the image's width.
 Rgba8 normal_of_heights(const Image& heights, int x, int y) {
@@ -43,6 +32,10 @@ TextureTransform flipped_transform(glm::vec2 scale, glm::vec2 offset) {
 }
 
 Id<Material> ClassicMaterials::add(ClassicMaterial classic, const Path& file) {
+    for (const auto& [map, use] : classic.material.maps)
+        if (map == Map::opacity || map == Map::normal) model_.images.need_pixels(use);
+    for (const auto& use : {classic.roughness_map, classic.metallic_map})
+        if (use) model_.images.need_pixels(*use);
     added_.push_back(
         {model_.scene.materials.add(std::move(classic.material)), classic.roughness_map, classic.metallic_map, file});
     return added_.back().id;
@@ -84,7 +77,7 @@ Id<Image> ClassicMaterials::derive(const Recipe& recipe, Size size, const Path& 
                                    const std::function<Rgba8(int, int)>& pixel) {
     Id<Image>& id = derived_[recipe];
     if (id) return id;
-    model_.budget.texture_pixels.spend(size.area(), FilePlace{file});
+    model_.budget.texture_pixels.spend(size.area(), to_utf8(file));
     Image image(size);
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x) image.at(x, y) = pixel(x, y);

@@ -123,6 +123,7 @@ Recipe model_recipe(Properties& in) {
             ModelOptions options = ModelOptions::from(assembly.settings);
             options.scene = scene;
             options.variant = variant;
+            options.scene_pixels = static_cast<uint64_t>(assembly.spent().pixels);
             options.postpone_image = [&, offset = assembly.scene.images.size()](Id<Image> id, std::string bytes,
                                                                                 std::string name) {
                 shift(id, offset); // where move_assets will put it

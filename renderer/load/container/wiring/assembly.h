@@ -46,6 +46,7 @@ public:
 
     /// Counts an allocation whose size could not be declared beforehand. Call it first.
     void charge(const Cost& cost, const Field& source);
+    [[nodiscard]] const Cost& spent() const { return spent_; }
     [[nodiscard]] const FileReader& files() const { return files_; }
     /// Each file is decoded once, however many textures use it.
     Texture texture_file(const values::FileName& file);

@@ -5,7 +5,7 @@
 namespace frameproof {
 
 std::string Quota::refusal() const {
-    return format_text("the model passes the limit of {} {}", limit_, unit_);
+    return format_text("this brings the total past the limit of {} {}", limit_, unit_);
 }
 
 } // namespace frameproof

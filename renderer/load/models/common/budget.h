@@ -17,15 +17,21 @@ public:
 
     /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
     void spend(uint64_t amount, const auto& place) {
-        if (amount <= limit_ && (spent_ += amount) <= limit_) return;
+        if (try_spend(amount)) return;
         try {
             place.fail(refusal());
         } catch (const InputError& error) {
             throw FinalInputError(error.what());
         }
     }
+    /// The same, where the place is a file's name.
+    void spend(uint64_t amount, const std::string& name) {
+        if (!try_spend(amount)) throw FinalInputError(name + ": " + refusal());
+    }
+    void start_at(uint64_t amount) { spent_ = amount; }
 
 private:
+    bool try_spend(uint64_t amount) { return amount <= limit_ && (spent_ += amount) <= limit_; }
     [[nodiscard]] std::string refusal() const;
 
     uint64_t limit_;

@@ -1,7 +1,6 @@
 #include "renderer/load/models/common/image_queue.h"
 
 #include "renderer/core/error.h"
-#include "renderer/core/format.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/workers.h"
 #include "renderer/image/decode.h"
@@ -11,30 +10,26 @@
 
 namespace frameproof {
 
-void ImageQueue::Encoded::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: {}", name, cause));
-}
+constexpr std::string_view image_remedy = "leaves the texture out";
 
 Id<Image> ImageQueue::add(const std::function<Source()>& fetch) {
     Encoded image{{}, scene_.images.add({})};
     Size size;
-    try {
+    const auto measure = [&] {
         image = {fetch(), image.id};
         size = image_size(image.bytes, image.name);
-    } catch (const FinalInputError&) {
-        throw;
-    } catch (const InputError& error) {
-        leave_out(image.id, error.what());
+    };
+    if (!options_.attempt(image_remedy, measure)) {
+        leave_out(image.id);
         return image.id;
     }
-    budget_.bytes.spend(image.bytes.size(), image);
-    budget_.texture_pixels.spend(size.area(), image);
+    budget_.bytes.spend(image.bytes.size(), image.name);
+    budget_.texture_pixels.spend(size.area(), image.name);
     scene_.images[image.id].size = size;
     return waiting_.emplace_back(std::move(image)).id;
 }
 
-void ImageQueue::leave_out(Id<Image> id, std::string_view fault) {
-    options_.tolerate(fault, "leaves the texture out");
+void ImageQueue::leave_out(Id<Image> id) {
     scene_.images[id] = Image({1, 1}, {255, 255, 255, 255}); // it keeps its place in the table
     left_out_.insert(id);
 }
@@ -47,7 +42,7 @@ void ImageQueue::postpone() {
     if (!options_.postpone_image || options_.lenient) return;
     for (Encoded& image : std::exchange(waiting_, {})) {
         // The limit on pixels must bound the memory of what waits, too.
-        if (image.bytes.size() > scene_.images[image.id].size.area() * sizeof(Rgba8))
+        if (needed_.contains(image.id) || image.bytes.size() > scene_.images[image.id].size.area() * sizeof(Rgba8))
             waiting_.push_back(std::move(image));
         else
             options_.postpone_image(image.id, std::move(image.bytes), std::move(image.name));
@@ -55,6 +50,7 @@ void ImageQueue::postpone() {
 }
 
 void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job) {
+    postpone();
     std::stable_sort(waiting_.begin(), waiting_.end(),
                      [](const Encoded& a, const Encoded& b) { return a.bytes.size() > b.bytes.size(); });
     std::vector<std::string> faults(waiting_.size());
@@ -68,8 +64,11 @@ void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job
             faults[index] = error.what();
         }
     });
-    for (size_t index = 0; index < faults.size(); ++index)
-        if (!faults[index].empty()) leave_out(waiting_[index].id, faults[index]);
+    for (size_t index = 0; index < faults.size(); ++index) {
+        if (faults[index].empty()) continue;
+        options_.tolerate(faults[index], image_remedy);
+        leave_out(waiting_[index].id);
+    }
     waiting_.clear();
 
     for (Material& material : scene_.materials)

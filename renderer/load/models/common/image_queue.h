@@ -19,29 +19,32 @@ public:
     };
 
     ImageQueue(Scene& scene, ModelBudget& budget, const ModelOptions& options)
-        : scene_(scene), budget_(budget), options_(options) {}
+        : scene_(scene), budget_(budget), options_(options) {
+        budget.texture_pixels.start_at(options.scene_pixels);
+    }
 
     /// Reserves the image's place in the scene. `fetch` is called at once, and may throw InputError.
     Id<Image> add(const std::function<Source()>& fetch);
-    /// Decodes the images on all cores, the largest first, and runs job(0) to job(job_count - 1) alongside.
+    /// Says that the loader will read the image's pixels.
+    void need_pixels(const TextureUse& use) { needed_.insert(scene_.textures[use.texture].image); }
+    /// Decodes the images on all cores, the largest first, and runs job(0) to job(job_count - 1) alongside. Those whose
+    /// pixels are not needed may go to ModelOptions::postpone_image instead.
     void decode(size_t job_count = 0, const std::function<void(size_t)>& job = {});
-    /// For a model that needs no pixels to be read: hands the images to ModelOptions::postpone_image, if it may.
-    void postpone();
     [[nodiscard]] bool is_left_out(const TextureUse& use) const;
 
 private:
     struct Encoded : Source {
-        [[noreturn]] void fail(std::string_view cause) const;
-
         Id<Image> id;
     };
 
-    void leave_out(Id<Image> id, std::string_view fault);
+    void postpone();
+    void leave_out(Id<Image> id);
 
     Scene& scene_;
     ModelBudget& budget_;
     const ModelOptions& options_;
     std::vector<Encoded> waiting_;
+    std::set<Id<Image>> needed_;
     std::set<Id<Image>> left_out_;
 };
 

@@ -43,6 +43,8 @@ struct ModelOptions {
     std::optional<UpAxis> up;
     std::optional<Rgba8> color;
 
+    /// What the scene that the model joins has already counted towards limits::scene_texture_pixels.
+    uint64_t scene_pixels = 0;
     /// If set, it may be given an image to decode later, whose place in the model has only its size.
     std::function<void(Id<Image>, std::string bytes, std::string name)> postpone_image;
     std::shared_ptr<std::atomic<size_t>> fault_count = std::make_shared<std::atomic<size_t>>();

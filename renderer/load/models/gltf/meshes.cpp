@@ -75,7 +75,6 @@ Id<Material> Meshes::find_material(size_t index) const {
 }
 
 void Meshes::read_all() {
-    images_.postpone();
     images_.decode(waiting_.size(), [&](size_t index) {
         const WaitingPrimitive& primitive = waiting_[index];
         asset_.options().attempt("leaves the primitive out", [&] {
