@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 namespace frameproof {
 namespace {
@@ -126,7 +128,6 @@ using Slots = std::array<Cluster, node_width>;
 /// Greedily gives each child the corner of the parent that it lies farthest towards.
 Slots assign_slots(const Box& parent, std::vector<Cluster> children) {
     Slots slots;
-    std::erase_if(children, [](const Cluster& child) { return child.primitives.empty(); });
     while (!children.empty()) {
         float best = -std::numeric_limits<float>::infinity();
         auto best_child = children.begin();

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/scene/mesh_tools.h"
 
 #include <span>
 
@@ -25,15 +26,9 @@ struct BatchSource {
           normal_map(normal_map_of(draws.scene().materials[batch.part.material])),
           needs_face_tangents(normal_map && (mesh.vertices.tangents.empty() || mesh.vertices.normals.empty())) {}
 
-    [[nodiscard]] size_t corner_count() const {
-        return mesh.indices.empty() ? mesh.vertices.positions.size() : mesh.indices.size();
-    }
-    [[nodiscard]] uint32_t vertex_at(size_t corner) const {
-        return mesh.indices.empty() ? static_cast<uint32_t>(corner) : mesh.indices[corner];
-    }
     /// Faces with tangents of their own share no vertex.
     [[nodiscard]] size_t vertex_count() const {
-        return needs_face_tangents ? corner_count() : mesh.vertices.positions.size();
+        return needs_face_tangents ? corner_count(mesh) : mesh.vertices.positions.size();
     }
 
     const Batch& batch;
@@ -56,7 +51,7 @@ void write_vertices(WorldMesh& world, size_t first, const BatchSource& source, c
     const glm::dmat3 cofactors(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
     const auto unit = [](const glm::dvec3& vector) { return vector / std::max(length(vector), 1e-300); };
     for (size_t index = 0; index < source.vertex_count(); ++index) {
-        const size_t from = source.needs_face_tangents ? source.vertex_at(index) : index;
+        const size_t from = source.needs_face_tangents ? vertex_of_corner(source.mesh, index) : index;
         const size_t to = first + index;
         world.positions[to] = matrix * glm::dvec4(posed.positions[from], 1);
         const glm::dvec3 normal = attribute_at(posed.normals, rest.normals, from, {});
@@ -90,10 +85,10 @@ void write_face_tangent(WorldMesh& world, const glm::uvec4& triangle, const Text
 
 void add_triangles(WorldMesh& world, size_t first, const BatchSource& source) {
     const auto vertex = [&](size_t corner) {
-        return first + (source.needs_face_tangents ? corner : source.vertex_at(corner));
+        return first + (source.needs_face_tangents ? corner : vertex_of_corner(source.mesh, corner));
     };
     const size_t swap = source.batch.mirrored ? 1 : 0;
-    for (size_t corner = 0; corner < source.corner_count(); corner += 3) {
+    for (size_t corner = 0; corner < corner_count(source.mesh); corner += 3) {
         world.triangles.emplace_back(vertex(corner), vertex(corner + 1 + swap), vertex(corner + 2 - swap),
                                      source.batch.part.material.index);
         if (source.needs_face_tangents) write_face_tangent(world, world.triangles.back(), *source.normal_map);
@@ -104,7 +99,7 @@ WorldMesh allocate_world(const Scene& scene, std::span<const BatchSource> source
     uint64_t triangles = 0;
     uint64_t vertices = 0;
     for (const BatchSource& source : sources) {
-        triangles += source.batch.count * (source.corner_count() / 3);
+        triangles += source.batch.count * (corner_count(source.mesh) / 3);
         vertices += source.batch.count * source.vertex_count();
     }
     if (triangles > limits::traced_triangles || vertices > 3 * limits::traced_triangles)

@@ -2,7 +2,6 @@
 #include "renderer/compiler/preprocessor.h"
 #include "renderer/compiler/resource_arrays.h"
 #include "renderer/compiler/rewrites.h"
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/platform/hlsl_compiler.h"
@@ -142,6 +141,8 @@ bool needs_model_5_1(const HlslTokens& tokens) {
     return false;
 }
 
+} // namespace
+
 CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
     PreprocessedSource source = preprocess(asked, files);
     CompileRequest request = asked;
@@ -192,9 +193,5 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
     result.bytecode = std::move(output.bytecode);
     return result;
 }
-
-} // namespace
-
-const Compiler builtin_compiler{platform::hlsl_compiler_version, compile_dxbc};
 
 } // namespace frameproof

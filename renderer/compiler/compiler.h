@@ -40,21 +40,12 @@ struct CompileResult {
     std::string compiler; // its version
 };
 
-/// A compiler of HLSL. Shader::reflect reads what any of them writes.
-struct Compiler {
-    /// Changes whenever the same source might compile to other bytecode.
-    std::string (*version)();
-    /// Throws InputError.
-    CompileResult (*compile)(const CompileRequest& request, SourceFiles& files);
-};
+/// The two compilers. Shader::reflect reads what either writes. They throw InputError.
 
 /// D3DCompile on Windows and vkd3d on Linux, behind our own preprocessor.
-extern const Compiler builtin_compiler;
-extern const Compiler dxc_compiler;
-
-inline const Compiler& compiler_for(uint32_t model) {
-    return model >= 0x60 ? dxc_compiler : builtin_compiler;
-}
+CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files);
+/// DXC, for shader model 6.0 and later.
+CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files);
 
 /// Sorts a shader's `compiler_options` into the request. Throws InputError for one that is not ours to pass on.
 void add_compiler_options(CompileRequest& request, const std::vector<std::string>& options);

@@ -44,6 +44,8 @@ std::vector<std::string> dxc_arguments(const CompileRequest& request) {
     return arguments;
 }
 
+} // namespace
+
 CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files) {
     const std::string nothing = "\n";
     std::string failure;
@@ -70,9 +72,5 @@ CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files) {
                                   "\nDXC gives such a global no value; write 'static const' to keep it");
     return result;
 }
-
-} // namespace
-
-const Compiler dxc_compiler{platform::dxc_version, compile_dxil};
 
 } // namespace frameproof

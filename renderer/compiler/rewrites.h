@@ -14,6 +14,8 @@ void rewrite_for_vkd3d(HlslTokens& tokens);
 
 /// One of those: makes `a - b` right when a is a float and b is unsigned.
 void convert_before_subtracting(HlslTokens& tokens);
+/// Another: loads and atomics on buffers and writable textures, and the indexing of multisampled textures.
+void rewrite_resource_methods(HlslTokens& tokens);
 
 /// The globals that are `const`, have an initialiser, and are not `static`.
 std::vector<std::string> const_globals(std::span<const HlslToken> tokens);

@@ -116,6 +116,10 @@ void append_tokens(HlslTokens& tokens, std::string_view text, const HlslToken& p
     }
 }
 
+void prepend_text(HlslTokens& tokens, std::string text) {
+    tokens.insert(tokens.begin(), {std::move(text), HlslToken::Kind::punctuation, tokens[0].file, tokens[0].line});
+}
+
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }

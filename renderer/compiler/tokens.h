@@ -37,6 +37,8 @@ HlslTokens tokenize_hlsl(std::string_view text, uint32_t file = 0);
 
 /// Appends the tokens of `text`, as if they stood where `place` does.
 void append_tokens(HlslTokens& tokens, std::string_view text, const HlslToken& place);
+/// Puts text before the first token, whole and on that token's line.
+void prepend_text(HlslTokens& tokens, std::string text);
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 

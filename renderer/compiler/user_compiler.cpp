@@ -8,6 +8,8 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
+#include "renderer/platform/dxc.h"
+#include "renderer/platform/hlsl_compiler.h"
 
 namespace frameproof {
 namespace {
@@ -69,7 +71,7 @@ Message compile_job(const Message& asked) {
     SourceFiles files(confine.empty() ? std::nullopt : std::optional(utf8_path(confine)));
     const std::string& stage = asked.at(part::stage);
     request.stage = stage.empty() ? stage_of_entry(request, files) : static_cast<ShaderStage>(std::stoi(stage));
-    const CompileResult result = compiler_for(request.model).compile(request, files);
+    const CompileResult result = (request.model >= 0x60 ? compile_dxil : compile_dxbc)(request, files);
     return {result.bytecode,
             result.messages,
             encode_message(result.warnings),
@@ -83,7 +85,7 @@ Message compile_job(const Message& asked) {
 
 const std::array<platform::WorkerJob, 2> compiler_jobs{{
     {"compile", compile_job},
-    {"DXC's version", [](const Message& /*request*/) { return Message{dxc_compiler.version()}; }},
+    {"DXC's version", [](const Message& /*request*/) { return Message{platform::dxc_version()}; }},
 }};
 
 Message UserCompiler::run(const platform::WorkerJob& job, const Message& request, const Path& file) {
@@ -104,8 +106,8 @@ const std::string& UserCompiler::dxc_version(const Path& file) {
 CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<ShaderStage> stage,
                                     const Settings& settings) {
     const std::string model = shader_model_from(code.shader_model.value_or(settings.shader_model));
-    const bool with_dxc = &compiler_for(model_number(model)) == &dxc_compiler;
-    const std::string version = with_dxc ? dxc_version(code.file) : builtin_compiler.version();
+    const std::string version =
+        model_number(model) >= 0x60 ? dxc_version(code.file) : platform::hlsl_compiler_version();
 
     Message folders;
     for (const Path& folder : settings.include_folders) folders.push_back(to_utf8(folder));

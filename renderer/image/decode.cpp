@@ -24,6 +24,7 @@
 #endif
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <cstring>
 #include <memory>
@@ -119,21 +120,6 @@ struct StbSource {
     bool ran_out = false;
 };
 
-/// `load` is one of stb_image's functions that read from callbacks.
-template <class Sample, class... Parameters>
-auto load_with_stb(Sample* (*load)(Parameters...), std::string_view bytes, std::string_view name, Size& size,
-                   int channels) {
-    const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::is_at_end};
-    StbSource source{bytes};
-    std::unique_ptr<Sample, decltype(&stbi_image_free)> samples(
-        load(&callbacks, &source, &size.width, &size.height, nullptr, channels), stbi_image_free);
-    if (source.ran_out) refuse_image(name, "the file is cut short");
-    if (samples) return samples;
-    const std::string_view cause = stbi_failure_reason() ? stbi_failure_reason() : "it is damaged";
-    if (cause == "Out of memory") throw std::bad_alloc();
-    refuse_image(name, cause);
-}
-
 Size stb_size(std::string_view bytes, std::string_view name) {
     for (const auto& [signature, format] : {std::pair{"II*", "TIFF"},
                                             {"MM", "TIFF"},
@@ -150,7 +136,16 @@ Size stb_size(std::string_view bytes, std::string_view name) {
 }
 
 Image decode_with_stb(std::string_view bytes, std::string_view name, Size size) {
-    const auto pixels = load_with_stb(stbi_load_from_callbacks, bytes, name, size, 4);
+    const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::is_at_end};
+    StbSource source{bytes};
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_callbacks(&callbacks, &source, &size.width, &size.height, nullptr, 4), stbi_image_free);
+    if (source.ran_out) refuse_image(name, "the file is cut short");
+    if (!pixels) {
+        const std::string_view cause = stbi_failure_reason() ? stbi_failure_reason() : "it is damaged";
+        if (cause == "Out of memory") throw std::bad_alloc();
+        refuse_image(name, cause);
+    }
     Image image(size);
     std::memcpy(static_cast<void*>(image.pixels.data()), pixels.get(), size.area() * sizeof(Rgba8));
     return image;

@@ -12,7 +12,6 @@ inline constexpr std::string_view exr_signature = "\x76\x2F\x31\x01";
 /// `record` is text for the header's "frameproof" attribute. Throws InputError, with the cause alone, for a buffer and
 /// for an integer that EXR cannot hold.
 std::string encode_exr(const NumberArray& picture, std::string_view record = {});
-std::string encode_exr(const Pixels& pixels);
 
 /// In these, `name` is for messages, and a broken, oversized or unsupported file throws InputError.
 

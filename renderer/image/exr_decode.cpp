@@ -45,12 +45,8 @@ exr::Window covering_window(std::span<const exr::Part> parts) {
     return all;
 }
 
-NumberArray empty_picture(std::span<const exr::Part> parts, const exr::Window& all) {
-    if (std::max(all.width(), all.height()) > limits::image_side ||
-        static_cast<uint64_t>(all.width() * all.height()) > limits::image_pixels)
-        throw InputError(format_text("the image is {}x{}; the limit is {} a side and {} pixels", all.width(),
-                                     all.height(), limits::image_side, limits::image_pixels));
-    NumberArray picture{.size = {static_cast<int>(all.width()), static_cast<int>(all.height())}};
+NumberArray empty_picture(std::span<const exr::Part> parts, Size size) {
+    NumberArray picture{.size = size};
     for (const exr::Part& part : parts)
         for (const auto& [name, type] : part.channels)
             picture.channels.push_back({full_channel_name(parts, part, name), type});
@@ -135,11 +131,11 @@ void read_scan_lines(std::string_view bytes, exr::Cursor offsets, const exr::Par
     });
 }
 
-NumberArray read_exr(std::string_view bytes) {
+NumberArray read_exr(std::string_view bytes, Size size) {
     exr::Cursor file{bytes};
     const std::vector<exr::Part> parts = exr::read_headers(file);
     const exr::Window all = covering_window(parts);
-    NumberArray picture = empty_picture(parts, all);
+    NumberArray picture = empty_picture(parts, size);
     check_chunk_tables(bytes, file);
     check_length(bytes, parts);
     picture.bytes = large_zeroed<std::string>(picture.count() * picture.element_bytes());
@@ -186,7 +182,8 @@ std::vector<size_t> texture_channels(const NumberArray& picture) {
 
 NumberArray decode_exr_channels(std::string_view bytes, std::string_view name) {
     const TimedPhase phase("decode EXR");
-    return blame(format_text("{}: cannot decode the EXR", name), [&] { return read_exr(bytes); });
+    const Size size = exr_size(bytes, name);
+    return blame(format_text("{}: cannot decode the EXR", name), [&] { return read_exr(bytes, size); });
 }
 
 Pixels decode_exr(std::string_view bytes, std::string_view name) {

@@ -141,8 +141,4 @@ std::string encode_exr(const NumberArray& picture, std::string_view record) {
     return file;
 }
 
-std::string encode_exr(const Pixels& pixels) {
-    return encode_exr(to_numbers(pixels));
-}
-
 } // namespace frameproof

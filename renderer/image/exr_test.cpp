@@ -39,27 +39,27 @@ TEST(Exr, KeepsEveryBitOfEveryType) {
     values[1] = -INFINITY;
     values[2] = -0.0F;
     Pixels pixels = float_pixels(exr_size, values);
-    EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
+    EXPECT_EQ(decode_exr(encode_exr(to_numbers(pixels)), "a.exr"), pixels);
     pixels.format = PixelFormat::rgba16f;
     pixels.size.width *= 2;
-    EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
+    EXPECT_EQ(decode_exr(encode_exr(to_numbers(pixels)), "a.exr"), pixels);
     const NumberArray ids = to_numbers(Pixels{PixelFormat::r32u, {2, 1}, std::string("\xFF\xFF\xFF\xFF\7\0\0\0", 8)});
     EXPECT_EQ(decode_exr_channels(encode_exr(ids, "a note"), "a.exr"), ids);
     EXPECT_EQ(find_exr_record(encode_exr(ids, "a note"), "a.exr"), "a note");
 }
 
 TEST(Exr, GivesATextureFourChannels) {
-    const Pixels grey = decode_exr(encode_exr(float_pixels({1, 1}, std::array{7.0F})), "a.exr");
+    const Pixels grey = decode_exr(encode_exr(to_numbers(float_pixels({1, 1}, std::array{7.0F}))), "a.exr");
     EXPECT_EQ(to_floats(grey), (std::vector<float>{7, 7, 7, 1}));
-    const Pixels motion = decode_exr(encode_exr(float_pixels({1, 1}, std::array{-1.0F, 2.0F})), "a.exr");
+    const Pixels motion = decode_exr(encode_exr(to_numbers(float_pixels({1, 1}, std::array{-1.0F, 2.0F}))), "a.exr");
     EXPECT_EQ(to_floats(motion), (std::vector<float>{-1, 2, 0, 1}));
 }
 
 TEST(Exr, RefusesWhatItCannotHold) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"16777217", ".npy"}, [] {
-        encode_exr(Pixels{PixelFormat::r32i, {1, 1}, std::string("\1\0\0\1", 4)});
+        encode_exr(to_numbers(Pixels{PixelFormat::r32i, {1, 1}, std::string("\1\0\0\1", 4)}));
     }));
-    std::string file = encode_exr(float_pixels(exr_size, exr_ramp(1)));
+    std::string file = encode_exr(to_numbers(float_pixels(exr_size, exr_ramp(1))));
     for (size_t length = 0; length < file.size(); length += 7)
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.exr"}, [&] { decode_exr(file.substr(0, length), "a.exr"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"table of chunks"},
@@ -70,7 +70,7 @@ TEST(Exr, RefusesWhatItCannotHold) {
 
 TEST(Exr, RefusesAFileTooShortForItsSizeButNotAFlatOne) {
     const auto flat = [](Size size) {
-        return encode_exr(Pixels{PixelFormat::r32f, size, std::string(4 * size.area(), '\0')});
+        return encode_exr(to_numbers(Pixels{PixelFormat::r32f, size, std::string(4 * size.area(), '\0')}));
     };
     EXPECT_EQ(decode_exr_channels(flat({16384, 16}), "a.exr").size, (Size{16384, 16}));
     std::string file = flat({1, 1});
@@ -164,7 +164,7 @@ TEST(Exr, PlacesPartsInTheDisplayWindow) {
 TEST(Exr, OpenExrReadsWhatWeWrite) {
     const std::vector<float> written = exr_ramp(2);
     Imf::StdISStream stream;
-    stream.str(encode_exr(float_pixels(exr_size, written)));
+    stream.str(encode_exr(to_numbers(float_pixels(exr_size, written))));
     Imf::InputFile file(stream);
     std::vector<float> read(written.size());
     Imf::FrameBuffer slices;

@@ -1,6 +1,7 @@
 #include "renderer/image/mips.h"
 
 #include "renderer/image/color.h"
+#include "renderer/image/texture_data.h"
 
 #include <algorithm>
 #include <array>
@@ -37,7 +38,7 @@ std::pair<int, int> sources_of(int texel, int side, int half) {
 }
 
 Image halve(const Image& image, const LevelTables& tables) {
-    Image half({std::max(1, image.size.width / 2), std::max(1, image.size.height / 2)});
+    Image half(mip_size(image.size, 1));
     for (int y = 0; y < half.size.height; ++y) {
         const auto [top, bottom] = sources_of(y, image.size.height, half.size.height);
         const Rgba8* upper = &image.at(0, top);
@@ -70,7 +71,7 @@ std::vector<Image> smaller_mips(const Image& image, bool srgb) {
 }
 
 std::vector<float> next_mip(std::span<const float> rgba, Size size) {
-    const Size half{std::max(1, size.width / 2), std::max(1, size.height / 2)};
+    const Size half = mip_size(size, 1);
     std::vector<float> means;
     means.reserve(4 * half.area());
     for (int y = 0; y < half.height; ++y) {

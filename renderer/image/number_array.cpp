@@ -3,23 +3,16 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/image/small_float.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <optional>
 #include <set>
+#include <stdexcept>
 
 namespace frameproof {
 namespace {
-
-double half_value(uint16_t code) {
-    const uint32_t magnitude = (code & 0x7FFFU) << 13;
-    // Scaling moves the exponent's bias from 15 to 127, and normalises denormals.
-    const float value = magnitude >= 0x1FU << 23 ? std::bit_cast<float>(magnitude | 0x7F800000U)
-                                                 : std::bit_cast<float>(magnitude) * 0x1p112F;
-    return (code & 0x8000U) != 0 ? -value : value;
-}
 
 template <class Stored, NumberType Type>
 void read_stored(const char* first, size_t stride, std::span<double> values) {
@@ -28,7 +21,7 @@ void read_stored(const char* first, size_t stride, std::span<double> values) {
         std::memcpy(&stored, first, sizeof stored);
         first += stride;
         if constexpr (Type == NumberType::float16)
-            value = half_value(stored);
+            value = small_float(stored, 16);
         else if constexpr (is_unorm(Type))
             value = stored / static_cast<double>(static_cast<Stored>(-1));
         else

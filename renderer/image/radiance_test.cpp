@@ -52,7 +52,7 @@ TEST(Radiance, UndoesExposureAndColourCorrection) {
 
 TEST(Environments, MayBeExr) {
     const std::vector<float> light{0.5F, 1e6F, -1, NAN, INFINITY, 2};
-    const HdrImage image = decode_environment(encode_exr(float_pixels({2, 1}, light)), "a.exr");
+    const HdrImage image = decode_environment(encode_exr(to_numbers(float_pixels({2, 1}, light))), "a.exr");
     EXPECT_EQ(image.rgb, (std::vector<float>{0.5F, 1e6F, 0, 0, 65504, 2}));
 }
 

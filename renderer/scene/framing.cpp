@@ -1,6 +1,7 @@
 #include "renderer/scene/framing.h"
 
 #include "renderer/scene/choice.h"
+#include "renderer/scene/mesh_tools.h"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -77,12 +78,10 @@ glm::dvec3 mean_facing(const DrawList& list) {
     for (const Batch& batch : list.all_batches()) {
         const Mesh& mesh = list.scene().meshes[batch.part.mesh];
         const std::vector<glm::vec3>& positions = framed_positions(list, batch);
-        const size_t count = mesh.indices.empty() ? positions.size() : mesh.indices.size();
+        const size_t count = corner_count(mesh);
         if ((corners += count) > most_corners) return {};
         const glm::dmat3 matrix(list.instances()[batch.first].matrix());
-        const auto corner = [&](size_t at) {
-            return matrix * glm::dvec3(positions[mesh.indices.empty() ? at : mesh.indices[at]]);
-        };
+        const auto corner = [&](size_t at) { return matrix * glm::dvec3(positions[vertex_of_corner(mesh, at)]); };
         for (size_t at = 0; mesh.topology == Topology::triangles && at < count; at += 3) {
             const glm::dvec3 normal = cross(corner(at + 1) - corner(at), corner(at + 2) - corner(at));
             sum += batch.mirrored ? -normal : normal;

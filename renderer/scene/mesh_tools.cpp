@@ -8,14 +8,9 @@
 namespace frameproof {
 namespace {
 
-size_t corner_count(const Mesh& mesh) {
-    return mesh.indices.empty() ? mesh.vertices.positions.size() : mesh.indices.size();
-}
-
 /// The vertex at a corner, or `step` corners further round its triangle.
 uint32_t corner_vertex(const Mesh& mesh, size_t corner, size_t step = 0) {
-    const size_t at = corner - corner % 3 + (corner + step) % 3;
-    return mesh.indices.empty() ? static_cast<uint32_t>(at) : mesh.indices[at];
+    return vertex_of_corner(mesh, corner - corner % 3 + (corner + step) % 3);
 }
 
 /// The two edges that leave a corner.
@@ -97,11 +92,6 @@ glm::vec4 orthonormal_tangent(const glm::vec3& sum, const glm::vec3& normal, flo
 }
 
 } // namespace
-
-size_t primitive_count(const Mesh& mesh) {
-    const size_t corners = static_cast<size_t>(mesh.topology) + 1;
-    return (mesh.indices.empty() ? mesh.vertices.positions.size() : mesh.indices.size()) / corners;
-}
 
 void generate_smooth_normals(Mesh& mesh) {
     if (mesh.topology != Topology::triangles) return;

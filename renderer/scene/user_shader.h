@@ -4,16 +4,12 @@
 #include "renderer/scene/render_state.h"
 #include "renderer/scene/texture.h"
 
-#include <array>
 #include <string>
 #include <variant>
 
 namespace frameproof {
 
-inline constexpr std::array<std::string_view, 12> shader_models{"5.0", "5.1", "6.0", "6.1", "6.2", "6.3",
-                                                                "6.4", "6.5", "6.6", "6.7", "6.8", "6.9"};
-
-/// One of shader_models, from text such as "6.0", "6_0" or "6". Throws InputError.
+/// "6.0", from text such as "6.0", "6_0" or "6". Throws InputError.
 std::string shader_model_from(std::string_view text);
 
 /// One entry point of a user's shader.

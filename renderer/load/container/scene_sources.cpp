@@ -46,8 +46,7 @@ private:
         if (depth > limits::include_depth)
             name.fail(format_text("imports nest more than {} deep", limits::include_depth));
         if (std::ssize(seen_) > limits::includes) name.fail(format_text("more than {} imports", limits::includes));
-        std::string text;
-        blame(name, [&] { text = files_.read(path); });
+        const std::string text = blame(name, [&] { return files_.read(path); });
         add(path, text, depth);
     }
 

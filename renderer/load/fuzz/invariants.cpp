@@ -1,4 +1,5 @@
 #include "renderer/load/fuzz/invariants.h"
+#include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
 #include <cmath>
@@ -39,7 +40,7 @@ void check_mesh(const Mesh& mesh) {
     for (const auto& set : mesh.influences) require(set.size() == count, "every vertex has influences");
     for (const uint32_t index : mesh.indices) require(index < count, "indices are in range");
     const size_t corners = static_cast<size_t>(mesh.topology) + 1;
-    require((mesh.indices.empty() ? count : mesh.indices.size()) % corners == 0, "primitives are whole");
+    require(corner_count(mesh) % corners == 0, "primitives are whole");
 }
 
 void check_node(const Scene& scene, const Node& node) {

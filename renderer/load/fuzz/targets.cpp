@@ -15,6 +15,7 @@
 #include "renderer/load/models/model.h"
 
 #include <fstream>
+#include <stdexcept>
 
 namespace frameproof {
 
@@ -69,32 +70,31 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         write("self.mtl", bytes); // OBJ and MTL skip each other's statements, so one text can be both
         return parse_model(bytes, path_ / "self.obj", files_, options);
     };
-    try {
-        if (target == FuzzTarget::png)
-            fuzz_png(bytes, to_utf8(path_ / "self.png"));
-        else if (target == FuzzTarget::radiance)
-            decode_hdr(bytes, to_utf8(path_ / "self.hdr"));
-        else if (target == FuzzTarget::numbers)
-            fuzz_numbers(bytes, to_utf8(path_ / "self.exr"));
-        else if (target == FuzzTarget::dds)
-            fuzz_dds(bytes, to_utf8(path_ / "self.dds"));
-        else if (target == FuzzTarget::bytecode)
-            fuzz_bytecode(bytes, path_ / "self.cso");
-        else if (target == FuzzTarget::hlsl)
-            fuzz_hlsl(bytes, path_ / "self.hlsl");
-        else if (target == FuzzTarget::capture)
-            bench::scan_result_times(bytes), bench::parse_capture(bytes, to_utf8(path_ / "self.csv"), {});
-        else
-            check_invariants(load({}));
-        return std::nullopt;
-    } catch (const InputError& refusal) {
+    const auto refusal = [&](const ModelOptions& options) -> std::optional<std::string> {
+        using enum FuzzTarget;
+        const Path file = path_ / "self";
         try {
-            if (target == FuzzTarget::gltf || target == FuzzTarget::mesh) check_invariants(load({.lenient = true}));
-        } catch (const InputError&) {
-            return refusal.what();
+            switch (target) {
+            case png: fuzz_png(bytes, to_utf8(file)); break;
+            case radiance: decode_hdr(bytes, to_utf8(file)); break;
+            case numbers: fuzz_numbers(bytes, to_utf8(file)); break;
+            case dds: fuzz_dds(bytes, to_utf8(file)); break;
+            case bytecode: fuzz_bytecode(bytes, file); break;
+            case hlsl: fuzz_hlsl(bytes, file); break;
+            case capture:
+                bench::scan_result_times(bytes);
+                bench::parse_capture(bytes, to_utf8(file) + ".csv", {});
+                break;
+            default: check_invariants(load(options));
+            }
+            return std::nullopt;
+        } catch (const InputError& error) {
+            return error.what();
         }
-        return refusal.what();
-    }
+    };
+    std::optional<std::string> strict = refusal({});
+    if (strict && (target == FuzzTarget::gltf || target == FuzzTarget::mesh)) refusal({.lenient = true});
+    return strict;
 }
 
 } // namespace frameproof

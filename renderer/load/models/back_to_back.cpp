@@ -1,6 +1,6 @@
 #include "renderer/load/models/back_to_back.h"
 
-#include "renderer/load/models/common/sub_mesh.h"
+#include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
 #include <bit>

@@ -2,6 +2,7 @@
 #include "renderer/image/png.h"
 #include "renderer/load/load.h"
 #include "renderer/load/models/gltf/test_model.h"
+#include "renderer/scene/mesh_tools.h"
 #include "renderer/testing/rendering.h"
 
 #include <cmath>
@@ -19,8 +20,7 @@ protected:
 
     static size_t corners_of(const Scene& scene) {
         size_t corners = 0;
-        for (const Mesh& mesh : scene.meshes)
-            corners += mesh.indices.empty() ? mesh.vertices.positions.size() : mesh.indices.size();
+        for (const Mesh& mesh : scene.meshes) corners += corner_count(mesh);
         return corners;
     }
 

@@ -67,7 +67,7 @@ std::span<const ComponentType> component_types() {
         {"bumps", texture, bumps_recipe, "A normal map of seeded fractal noise that tiles"},
         {"fence", texture, fence_recipe, "Diagonal wire in a frame, with holes of alpha 0"},
 
-        {"target", target, target_recipe, "A texture that passes write, and that passes and materials read."},
+        {"target", target, target_recipe, "A texture that passes write, and that passes and materials read"},
         {"buffer", buffer, buffer_recipe, "A structured, raw, typed or constant buffer, as the shader declares it"},
 
         {"GView", object, bean_view_recipe, "Bean class: a group of models and lights"},

@@ -30,9 +30,7 @@ struct VertexInput {
 
 struct ShaderModelValue {
     static std::string read(const Field& field) {
-        std::string model;
-        blame(field, [&] { model = shader_model_from(field.text()); });
-        return model;
+        return blame(field, [&] { return shader_model_from(field.text()); });
     }
     static Syntax syntax() { return Text::syntax(); }
 };

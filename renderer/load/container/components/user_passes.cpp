@@ -29,7 +29,7 @@ Recipe pass_recipe(Properties& in, UserPass outline, const PassFinisher& finish)
         pass.name = assembly.name_or(to_utf8(shader.shader.path.stem()));
         pass.bindings = shader.bindings(assembly);
         finish(assembly, shader, pass, *prefab);
-        prefab->cost.add({.bytes = static_cast<double>(pass.shader.value_or(ShaderCode{}).code.size()),
+        prefab->cost.add({.bytes = static_cast<double>(pass.shader ? pass.shader->code.size() : 0),
                           .passes = static_cast<double>(pass.repeat)});
         prefab->actions.emplace_back([pass](Assembly& placing, Id<Node> node) {
             Scene& scene = placing.scene;

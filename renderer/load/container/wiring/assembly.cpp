@@ -56,19 +56,17 @@ Texture Assembly::texture_file(const values::FileName& file) {
     Texture& texture = texture_files_[file.path];
     if (texture.image || texture.data) return texture;
     const std::string name = to_utf8(file.path);
-    std::string bytes;
-    blame(file.source, [&] { bytes = files_.read(file.path); });
+    const std::string bytes = blame(file.source, [&] { return files_.read(file.path); });
     if (bytes.starts_with(dds_signature)) { // its texels are stored as they are used
         charge({.pixels = static_cast<double>(bytes.size()) / sizeof(Rgba8)}, file.source);
         blame(file.source, [&] { texture.data = scene.texture_data.add(decode_dds(bytes, name)); });
         texture.srgb = format_info(scene.texture_data[texture.data].format).kind == NumberKind::srgb;
         return texture;
     }
-    double pixels = 0;
-    blame(file.source, [&] { pixels = static_cast<double>(image_size(bytes, name).area()); });
+    auto pixels = static_cast<double>(blame(file.source, [&] { return image_size(bytes, name); }).area());
     // The file is read again then, since the files of a scene together have no limit.
     if (is_float_image(bytes)) {
-        pixels *= sizeof(float) * 4.0 / 3; // with its mips
+        pixels *= 4 * 4.0 / 3; // four floats each, and the mips
         texture = {.data = scene.texture_data.add({}), .srgb = false};
         decode_later(file.source, [=, this] {
             scene.texture_data[texture.data] = decode_float_texture(files_.read(file.path), name);

@@ -53,14 +53,6 @@ const ComponentType& type_named(std::span<const ComponentType> types, std::strin
     throw InputError(format_text("unknown type '{}'{}", name, hint.empty() ? "; see docs/components.md" : hint));
 }
 
-void blame(const Field& source, const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const InputError& error) {
-        source.fail(error.what());
-    }
-}
-
 void Cost::add(const Cost& other, double times) {
     for (const CostLimit& limit : cost_limits) this->*limit.count += other.*limit.count * times;
 }

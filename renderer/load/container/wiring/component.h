@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/core/document.h"
+#include "renderer/core/values.h"
 #include "renderer/scene/texture.h"
 
 #include <functional>
@@ -48,9 +48,6 @@ struct ComponentType {
 
 /// Throws InputError with the cause alone.
 const ComponentType& type_named(std::span<const ComponentType> types, std::string_view name);
-
-/// Runs `action`. If it throws an InputError that has only a cause, `source` supplies the place.
-void blame(const Field& source, const std::function<void()>& action);
 
 /// Whether a name always means one of the frame's own textures. `scene_hdr` does so only when no component has it.
 bool is_reserved_id(std::string_view id);

@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/load/models/common/sub_mesh.h"
+#include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
 

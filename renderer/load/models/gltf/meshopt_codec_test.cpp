@@ -23,55 +23,18 @@ std::vector<T> unfiltered(Filter filter, std::vector<T> values) {
 }
 
 TEST(MeshoptCodec, ReadsEachControlAndChannelModeOfVersion1) {
-    const std::vector<uint8_t> stream{0xA1,
-                                      0b10'11'01'00,
-                                      0b10'10'11'11,
-                                      0b10'10'10'11, // the version, and each byte's control mode
-                                      1,
-                                      0b10,
-                                      0,
-                                      5, // 1-bit deltas: 0, and a sentinel for 5, which is -3
-                                      2,
-                                      0x21,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0, // 4-bit deltas: 2 and 1, which are 1 and -1
-                                      4,
-                                      4, // literal deltas: 2 and 2
-                                      2,
-                                      0,
-                                      0,
-                                      2, // 16-bit deltas, low bytes first: 1 and 256
-                                      0x13,
-                                      0, // an XOR that is rotated by 4
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0,
-                                      0, // padding
-                                      10,
-                                      20,
-                                      30,
-                                      40,
-                                      0xFF,
-                                      0,
-                                      7,
-                                      0,
-                                      0xFF,
-                                      0,
-                                      0,
-                                      0, // the baseline
-                                      0,
-                                      1,
-                                      0x42}; // the channel modes
+    // clang-format off
+    const std::vector<uint8_t> stream{
+        0xA1, 0b10'11'01'00, 0b10'10'11'11, 0b10'10'10'11, // the version, and each byte's control mode
+        1, 0b10, 0, 5,                                     // 1-bit deltas: 0, and a sentinel for 5, which is -3
+        2, 0x21, 0, 0, 0, 0, 0, 0, 0,                      // 4-bit deltas: 2 and 1, which are 1 and -1
+        4, 4,                                              // literal deltas: 2 and 2
+        2, 0, 0, 2,                                        // 16-bit deltas, low bytes first: 1 and 256
+        0x13, 0,                                           // an XOR that is rotated by 4
+        0, 0, 0, 0, 0, 0, 0, 0, 0,                         // padding
+        10, 20, 30, 40, 0xFF, 0, 7, 0, 0xFF, 0, 0, 0,      // the baseline
+        0, 1, 0x42};                                       // the channel modes
+    // clang-format on
     std::vector<uint8_t> out(24);
     decode_attributes(bytes_of(out), 12, {reinterpret_cast<const char*>(stream.data()), stream.size()});
     EXPECT_EQ(out, (std::vector<uint8_t>{10, 21, 32, 40, 0, 1, 7, 0, 0xFE, 0, 0, 0x30,
