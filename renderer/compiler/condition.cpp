@@ -48,7 +48,7 @@ private:
             const Value chosen = conditional(live && value.bits != 0);
             if (!accept(":")) refuse();
             const Value other = conditional(live && value.bits == 0);
-            value = value.bits != 0 ? chosen : other;
+            value = {value.bits != 0 ? chosen.bits : other.bits, chosen.is_unsigned || other.is_unsigned};
         }
         --depth_;
         return value;
@@ -78,7 +78,8 @@ private:
     }
 
     static Value apply(std::string_view operation, Value left, Value right) {
-        const bool is_unsigned = left.is_unsigned || right.is_unsigned;
+        const bool is_shift = operation == "<<" || operation == ">>";
+        const bool is_unsigned = left.is_unsigned || (right.is_unsigned && !is_shift);
         const uint64_t a = left.bits;
         const uint64_t b = right.bits;
         const bool a_negative = !is_unsigned && a >> 63 != 0;
@@ -90,8 +91,8 @@ private:
         if (operation == "==" || operation == "!=") return truth((a == b) == (operation == "=="));
         if (operation == "<" || operation == ">=") return truth(less == (operation == "<"));
         if (operation == ">" || operation == "<=") return truth((!less && a != b) == (operation == ">"));
-        if (operation == "<<") return {a << b % 64, left.is_unsigned};
-        if (operation == ">>") return {a_negative ? ~(~a >> b % 64) : a >> b % 64, left.is_unsigned};
+        if (operation == "<<") return {a << b % 64, is_unsigned};
+        if (operation == ">>") return {a_negative ? ~(~a >> b % 64) : a >> b % 64, is_unsigned};
 
         const uint64_t size = b == 0 ? 0 : (a_negative ? 0 - a : a) / (b_negative ? 0 - b : b);
         const uint64_t quotient = a_negative == b_negative ? size : 0 - size;

@@ -47,7 +47,8 @@ TEST_F(Preprocess, PastesAndStringizes) {
 TEST_F(Preprocess, ConditionsAreIntegerArithmetic) {
     for (const std::string truth :
          {"1 + 2 * 3 == 7", "-7 / 2 == -3 && -7 % 2 == -1", "-1 < 0 && -1 > 0u", "(1 << 4 | 0x0F) == 037",
-          "defined ONE && !defined(TWO)", "ONE ? UNKNOWN == 0 : 1 / 0", "1 || 1 / 0", "~0 == -1", "-8 >> 1 == -4"}) {
+          "defined ONE && !defined(TWO)", "ONE ? UNKNOWN == 0 : 1 / 0", "1 || 1 / 0", "~0 == -1", "-8 >> 1 == -4",
+          "-8 >> 1u == -4", "(1 ? -1 : 0u) > 0"}) {
         EXPECT_EQ(text_of("#if " + truth + "\nyes\n#else\nno\n#endif", {"ONE"}), "yes") << truth;
         EXPECT_EQ(text_of("#if !(" + truth + ")\nyes\n#elif 1\nno\n#else\nnever\n#endif", {"ONE"}), "no") << truth;
     }

@@ -169,6 +169,7 @@ std::vector<size_t> texture_channels(const NumberArray& picture) {
     for (size_t c = 0; c < picture.channels.size() && layer_of(picture.channels[c].name) == layer; ++c) {
         const std::string_view last = std::string_view(picture.channels[c].name).substr(layer.size());
         if (c > 0 && (last == "A" || last == "a" || last == "alpha")) {
+            if (channels.size() == 2) throw InputError("it has two colour channels and an alpha; save it as RGBA");
             channels.resize(3, 0); // grey
             channels.push_back(c);
             break;
@@ -188,7 +189,7 @@ NumberArray decode_exr_channels(std::string_view bytes, std::string_view name) {
 
 Pixels decode_exr(std::string_view bytes, std::string_view name) {
     const NumberArray picture = decode_exr_channels(bytes, name);
-    NumberArray rgba = to_rgba(select_channels(picture, texture_channels(picture)));
+    NumberArray rgba = to_rgba(select_channels(picture, blame(name, [&] { return texture_channels(picture); })));
     return {rgba.channels.front().type == NumberType::float16 ? PixelFormat::rgba16f : PixelFormat::rgba32f, rgba.size,
             std::move(rgba.bytes)};
 }

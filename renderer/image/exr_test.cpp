@@ -53,6 +53,10 @@ TEST(Exr, GivesATextureFourChannels) {
     EXPECT_EQ(to_floats(grey), (std::vector<float>{7, 7, 7, 1}));
     const Pixels motion = decode_exr(encode_exr(to_numbers(float_pixels({1, 1}, std::array{-1.0F, 2.0F}))), "a.exr");
     EXPECT_EQ(to_floats(motion), (std::vector<float>{-1, 2, 0, 1}));
+    NumberArray no_blue = to_numbers(float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F}));
+    no_blue.channels.back().name = "A";
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"a.exr", "as RGBA"}, [&] { decode_exr(encode_exr(no_blue), "a.exr"); }));
 }
 
 TEST(Exr, RefusesWhatItCannotHold) {

@@ -213,6 +213,10 @@ TEST_F(Resources, ATypedBufferHasTheFormatThatItIsGiven) {
               glm::vec4(1, -2, 0.5, 0));
 }
 
+TEST_F(Resources, AShortColourKeepsItsAlpha) {
+    EXPECT_EQ(result(reader("float4 tint;", "tint", R"("constants": {"tint": "#F003"})")), glm::vec4(1, 0, 0, 0.2F));
+}
+
 TEST_F(Resources, ConstantsAreSharedReadFromAFileAndChangeWithTime) {
     write("tuning.json", R"({"a": 1, "b": 2, "c": 3, "elsewhere": 9})");
     const std::string shared =

@@ -15,7 +15,7 @@ struct NumbersOrColor {
         if (!field.is<std::string>()) return Numbers{1, {-FLT_MAX, FLT_MAX}}.read(field);
         const glm::vec4 color = Color::read(field);
         std::vector<double> numbers{color.r, color.g, color.b};
-        if (field.text().size() == std::string_view("#RRGGBBAA").size()) numbers.push_back(color.a);
+        if (const size_t digits = field.text().size() - 1; digits % 4 == 0) numbers.push_back(color.a);
         return numbers;
     }
     static Syntax syntax() {
