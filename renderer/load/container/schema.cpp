@@ -23,7 +23,7 @@ constexpr std::string_view outline = R"({
 constexpr std::string_view value_definitions = R"({
   "color": {
     "type": ["string", "number", "array"],
-    "pattern": "^#([0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$",
+    "pattern": "^#([0-9A-Fa-f]{3,4}|[0-9A-Fa-f]{6}|[0-9A-Fa-f]{8})$",
     "minimum": 0,
     "items": {"type": "number", "minimum": 0},
     "minItems": 3,

@@ -87,8 +87,7 @@ private:
 
 Id<Component> Container::define(const Field& definition, std::optional<std::string_view> id) {
     const std::string& type_name = definition.at("type").text();
-    const ComponentType* type = nullptr;
-    blame(definition.at("type"), [&] { type = &type_named(types_, type_name); });
+    const ComponentType* type = blame(definition.at("type"), [&] { return &type_named(types_, type_name); });
     const Id<Component> index = components_.add({.type = type, .source = definition});
     if (id) register_id(definition, std::string(*id), index);
     if (const auto own = definition.find("id")) {
