@@ -103,6 +103,8 @@ Applications read_applications(CsvReader& csv, int warm_up_frames) {
             ++chain.generated;
             continue;
         }
+        // Most captures have one swap chain, and growing its frames step by step would touch twice the memory.
+        if (frames == 1) chain.frames.reserve(std::min<size_t>(1 + csv.lines_left(), limits::capture_frames));
         // A swap chain's first frame may have no time, since none came before it.
         const double frame_ms = csv.number(columns.frame).value_or(0);
         if (frame_ms == 0 || chain.skipped++ < warm_up_frames) continue;

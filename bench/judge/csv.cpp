@@ -116,6 +116,10 @@ bool CsvReader::next_row() {
     return false;
 }
 
+size_t CsvReader::lines_left() const {
+    return std::ranges::count(rest_, '\n');
+}
+
 std::string_view CsvReader::text(Column column) const {
     return column && *column < cells_.size() ? std::string_view(cells_[*column]) : "";
 }

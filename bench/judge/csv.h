@@ -27,6 +27,7 @@ public:
 
     /// Moves to the next row that is not empty. False at the end.
     bool next_row();
+    [[nodiscard]] size_t lines_left() const;
     [[nodiscard]] std::string_view text(Column column) const;
     /// None for an empty cell, or one such as NA. Anything else must be a number that is not negative.
     std::optional<double> number(Column column);

@@ -1,5 +1,8 @@
 #include "bench/judge/outcome.h"
 
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+
 #include <algorithm>
 
 namespace frameproof::bench {
@@ -27,14 +30,26 @@ ExitCode Outcome::exit_code() const {
     return failures().empty() ? ExitCode::ok : ExitCode::check_failed;
 }
 
+void apply_criteria(Outcome& outcome, const Criteria& criteria) {
+    outcome.budgets = check_budgets(criteria.budgets, outcome.candidate, outcome.baseline);
+    outcome.fail_on = criteria.fail_on;
+    if (!criteria.fail_on.picture || !outcome.baseline) return;
+    const auto lacks_picture = [](const Benchmark& side) { return side.picture.empty() && side.error.empty(); };
+    for (const Benchmark& benchmark : outcome.candidate.benchmarks)
+        if (const Benchmark* other = counterpart(*outcome.baseline, outcome.candidate, benchmark);
+            other && (lacks_picture(*other) || lacks_picture(benchmark)))
+            warn(format_text("--fail-on picture: the {} holds no picture of {}, so none was compared",
+                             lacks_picture(*other) ? "baseline" : "candidate", benchmark.name));
+}
+
 Outcome judge_results(Result baseline, Result candidate, const Criteria& criteria) {
     // Another program's counters can have any name.
     if (candidate.times_frames) std::ranges::for_each(criteria.budgets, refuse_unknown_measure);
     if (!criteria.force) refuse_differences(baseline, candidate);
-    Outcome outcome{.comparison = compare_results(baseline, candidate, criteria.rules), .fail_on = criteria.fail_on};
+    Outcome outcome{.comparison = compare_results(baseline, candidate, criteria.rules)};
     outcome.candidate = std::move(candidate);
     outcome.baseline = std::move(baseline);
-    outcome.budgets = check_budgets(criteria.budgets, outcome.candidate, outcome.baseline);
+    apply_criteria(outcome, criteria);
     return outcome;
 }
 

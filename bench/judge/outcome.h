@@ -35,6 +35,9 @@ struct Outcome {
     ExitCode fault = ExitCode::ok; // of a benchmark that could not be run
 };
 
+/// Gives an outcome that has both its sides the checks of the budgets, and `fail_on`. Warns of what that cannot check.
+void apply_criteria(Outcome& outcome, const Criteria& criteria);
+
 /// Judges two stored results. Throws InputError.
 Outcome judge_results(Result baseline, Result candidate, const Criteria& criteria);
 

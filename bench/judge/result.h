@@ -50,6 +50,7 @@ public:
     Measures(std::initializer_list<Entry> entries) : entries_(entries) {}
 
     void set(std::string_view name, double value);
+    void erase(const Entry& entry) { std::erase(entries_, entry); }
     [[nodiscard]] std::optional<double> find(std::string_view name) const;
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     bool operator==(const Measures&) const = default;

@@ -12,7 +12,6 @@ inline constexpr int result_format_version = 1;
 Json result_json(const Result& result);
 
 /// Reads our results, or those of any Google Benchmark program. Times become milliseconds. Throws InputError.
-Result read_result(const Path& path);
 Result parse_result(std::string_view text, const Path& path);
 /// The same, much sooner, but a run may have only the times of its frame, its GPU and its passes.
 Result parse_result_times(std::string_view text, const Path& path);

@@ -7,8 +7,7 @@ namespace frameproof::bench {
 namespace {
 
 Result read_text(std::string_view text) {
-    const TempFolder folder;
-    return read_result(folder.write("result.json", text));
+    return parse_result(text, "result.json");
 }
 
 TEST(ResultFile, KeepsAllButTheFrames) {
@@ -32,7 +31,7 @@ TEST(ResultFile, KeepsAllButTheFrames) {
 }
 
 TEST(ResultFile, ReadsVersion1) {
-    const Result result = read_result(source_path("bench/judge/samples/result_v1.json"));
+    const Result result = read_text(read_file(source_path("bench/judge/samples/result_v1.json")));
     EXPECT_TRUE(result.times_frames);
     EXPECT_EQ(result.context.at("frameproof_version"), "1.0.0");
     ASSERT_EQ(result.benchmarks.size(), 1U);
@@ -47,7 +46,7 @@ TEST(ResultFile, ReadsVersion1) {
 }
 
 TEST(ResultFile, FindsTheMedianThatGoogleBenchmarkFound) {
-    const Result result = read_result(source_path("bench/judge/samples/google_benchmark_1.7.json"));
+    const Result result = read_text(read_file(source_path("bench/judge/samples/google_benchmark_1.7.json")));
     ASSERT_EQ(result.benchmarks.size(), 1U);
     EXPECT_EQ(result.benchmarks[0].name, "encode_png/real_time");
     EXPECT_EQ(result.benchmarks[0].run_count(), 3U);

@@ -114,6 +114,8 @@ void read_details(Benchmark& benchmark, const Field& details) {
     benchmark.settings = read_properties(details.at("settings"));
     benchmark.picture = details.at("picture").text();
     benchmark.overall = read_measures(details.at("overall"));
+    // The format requires a CPU time, so a command that reported none has a zero.
+    for (Run& run : benchmark.runs) run.measures.erase({"cpu_ms", 0});
 }
 
 Result read_document(const Document& document) {
@@ -159,21 +161,16 @@ std::vector<Path> files_in(const Path& folder, std::string_view extension) {
     return files;
 }
 
-Result read_result(const Path& path) {
-    return parse_result(read_file(path), path);
-}
-
 Result parse_result(std::string_view text, const Path& path) {
     return read_document({path, parse_json(without_non_finite_words(text), to_utf8(path))});
 }
 
 Result parse_result_times(std::string_view text, const Path& path) {
     try {
-        if (auto json = scan_result_times(text)) return read_document({path, std::move(*json)});
+        return read_document({path, scan_result_times(text)});
     } catch (const InputError&) {
-        // Only the whole document has the line numbers for the message.
+        return parse_result(text, path); // which also has the line numbers for a message
     }
-    return parse_result(text, path);
 }
 
 } // namespace frameproof::bench

@@ -9,7 +9,7 @@
 namespace frameproof::bench {
 namespace {
 
-bool tells_of_times(std::string_view key) {
+bool is_needed_for_times(std::string_view key) {
     constexpr std::array<std::string_view, 12> keys{"name",      "run_name",       "run_type", "aggregate_name",
                                                     "real_time", "time_unit",      "gpu_ms",   "skipped",
                                                     "big_o",     "error_occurred", "rms",      "repetitions"};
@@ -95,28 +95,24 @@ Json scan_entry(JsonScanner& scanner) {
         const std::string_view key = scanner.key();
         const std::string_view value = scanner.value();
         JsonScanner::require(key.find('\\') == std::string_view::npos);
-        if (tells_of_times(key)) entry.emplace_back(key, to_json(value));
+        if (is_needed_for_times(key)) entry.emplace_back(key, to_json(value));
     });
     return entry;
 }
 
 } // namespace
 
-std::optional<Json> scan_result_times(std::string_view text) {
-    try {
-        JsonScanner scanner(text);
-        Json::Object root;
-        scanner.for_each('{', '}', [&] {
-            const std::string_view key = scanner.key();
-            Json::Array entries;
-            if (key == "benchmarks") scanner.for_each('[', ']', [&] { entries.push_back(scan_entry(scanner)); });
-            root.emplace_back(key, key == "benchmarks" ? std::move(entries) : to_json(scanner.value()));
-        });
-        scanner.expect_end();
-        return root;
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
+Json scan_result_times(std::string_view text) {
+    JsonScanner scanner(text);
+    Json::Object root;
+    scanner.for_each('{', '}', [&] {
+        const std::string_view key = scanner.key();
+        Json::Array entries;
+        if (key == "benchmarks") scanner.for_each('[', ']', [&] { entries.push_back(scan_entry(scanner)); });
+        root.emplace_back(key, key == "benchmarks" ? std::move(entries) : to_json(scanner.value()));
+    });
+    scanner.expect_end();
+    return root;
 }
 
 } // namespace frameproof::bench

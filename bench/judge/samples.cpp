@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -55,16 +54,15 @@ void add_pass_medians(Run& run) {
         run.measures.set(std::string(pass_prefix).append(name), median(passes[name].times));
 }
 
-void add_tail(Run& run) {
-    const std::vector<double> times = frame_times(run);
+void add_tail(Run& run, std::span<double> times) {
     for (const auto& [name, fraction, fewest_frames] : percentiles) {
         if (times.size() < fewest_frames) continue;
         // The number of frames beyond a percentile is binomial, so its rank is uncertain by this much.
         const double deviation = std::sqrt(fraction * (1 - fraction) / static_cast<double>(times.size()));
-        const double low = quantile(times, fraction - deviation);
-        run.measures.set(std::string(name) + "_ms", quantile(times, fraction));
+        const double low = quantile_in_place(times, fraction - deviation);
+        run.measures.set(std::string(name) + "_ms", quantile_in_place(times, fraction));
         run.measures.set(std::string(name) + "_error",
-                         low > 0 ? std::log(quantile(times, fraction + deviation) / low) / 2 : 0);
+                         low > 0 ? std::log(quantile_in_place(times, fraction + deviation) / low) / 2 : 0);
     }
     run.measures.set("max_ms", std::ranges::max(times));
 }
@@ -122,11 +120,17 @@ Measures pass_counter_measures(const FrameStats& stats) {
 Run summarise_frames(std::vector<FrameSample> frames) {
     Run run{.frames = std::move(frames)};
     run.frame_count = run.frames.size();
-    for (const char* measure : {"frame_ms", "cpu_ms", "wait_ms", "png_ms", "gpu_ms"})
-        if (const std::vector<double> times = frame_times(run, measure); !times.empty())
-            run.measures.set(measure, median(times));
+    // In one pass, since the frames of a long capture do not fit in the processor's cache.
+    constexpr std::array<std::string_view, 5> measures{"frame_ms", "cpu_ms", "wait_ms", "png_ms", "gpu_ms"};
+    std::array<std::vector<double>, measures.size()> times;
+    for (std::vector<double>& each : times) each.reserve(run.frame_count);
+    for (const FrameSample& frame : run.frames)
+        for (size_t index = 0; index < measures.size(); ++index)
+            if (const auto time = frame.time(measures[index])) times[index].push_back(*time);
+    for (size_t index = 0; index < measures.size(); ++index)
+        if (!times[index].empty()) run.measures.set(measures[index], quantile_in_place(times[index], 0.5));
     add_pass_medians(run);
-    if (!run.frames.empty()) add_tail(run);
+    if (!run.frames.empty()) add_tail(run, times.front());
     return run;
 }
 
@@ -140,6 +144,7 @@ Run summarise_run(std::vector<FrameSample> frames, const Measures& more) {
 
 std::vector<double> frame_times(const Run& run, std::string_view measure) {
     std::vector<double> times;
+    times.reserve(run.frames.size());
     for (const FrameSample& frame : run.frames)
         if (const auto time = frame.time(measure)) times.push_back(*time);
     return times;
@@ -147,18 +152,21 @@ std::vector<double> frame_times(const Run& run, std::string_view measure) {
 
 std::vector<double> frame_times(const Benchmark& benchmark, std::string_view measure) {
     std::vector<double> times;
-    for (const Run& run : benchmark.runs) std::ranges::copy(frame_times(run, measure), std::back_inserter(times));
+    for (const Run& run : benchmark.runs) {
+        const std::vector<double> more = frame_times(run, measure);
+        times.insert(times.end(), more.begin(), more.end());
+    }
     return times;
 }
 
 void summarise_benchmark(Benchmark& benchmark) {
-    const std::vector<double> times = frame_times(benchmark);
+    std::vector<double> times = frame_times(benchmark);
     if (times.empty()) return;
     Measures& overall = benchmark.overall;
     overall.set("fps", 1000 / mean(times));
     overall.set("low_1_percent_fps", 1000 / mean_of_largest(times, 0.01));
     for (const Percentile& percentile : percentiles)
-        overall.set(std::string(percentile.name) + "_ms", quantile(times, percentile.fraction));
+        overall.set(std::string(percentile.name) + "_ms", quantile_in_place(times, percentile.fraction));
     overall.set("max_ms", std::ranges::max(times));
     overall.set("frames", static_cast<double>(times.size()));
     for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames"})

@@ -48,24 +48,27 @@ double relative_deviation(std::span<const double> values) {
     return centre == 0 ? 0 : standard_deviation(values) / centre;
 }
 
-double quantile(std::span<const double> values, double fraction) {
-    std::vector<double> ranked(values.begin(), values.end());
-    const double rank = fraction * static_cast<double>(ranked.size() - 1);
-    const auto below = ranked.begin() + static_cast<std::ptrdiff_t>(rank);
-    std::nth_element(ranked.begin(), below, ranked.end());
-    const double above = below + 1 == ranked.end() ? *below : *std::min_element(below + 1, ranked.end());
+double quantile_in_place(std::span<double> values, double fraction) {
+    const double rank = fraction * static_cast<double>(values.size() - 1);
+    const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
+    std::nth_element(values.begin(), below, values.end());
+    const double above = below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
     return std::lerp(*below, above, rank - std::floor(rank));
+}
+
+double quantile(std::span<const double> values, double fraction) {
+    std::vector<double> copy(values.begin(), values.end());
+    return quantile_in_place(copy, fraction);
 }
 
 double median(std::span<const double> values) {
     return quantile(values, 0.5);
 }
 
-double mean_of_largest(std::span<const double> values, double fraction) {
-    std::vector<double> sorted(values.begin(), values.end());
-    std::sort(sorted.begin(), sorted.end());
-    const auto count = static_cast<size_t>(fraction * static_cast<double>(sorted.size()));
-    return mean(std::span(sorted).last(std::max<size_t>(count, 1)));
+double mean_of_largest(std::span<double> values, double fraction) {
+    const auto count = std::max<size_t>(static_cast<size_t>(fraction * static_cast<double>(values.size())), 1);
+    std::nth_element(values.begin(), values.end() - static_cast<std::ptrdiff_t>(count), values.end());
+    return mean(values.last(count));
 }
 
 double student_t_critical(double tail, double degrees) {

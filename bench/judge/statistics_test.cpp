@@ -17,7 +17,7 @@ TEST(Statistics, MomentsOfASmallSample) {
 }
 
 TEST(Statistics, QuantilesInterpolateBetweenRanks) {
-    const std::vector<double> values{40, 10, 30, 20};
+    std::vector<double> values{40, 10, 30, 20};
     EXPECT_DOUBLE_EQ(quantile(values, 0), 10);
     EXPECT_DOUBLE_EQ(median(values), 25);
     EXPECT_DOUBLE_EQ(quantile(values, 0.95), 38.5);

@@ -5,7 +5,6 @@
 #include "renderer/core/format.h"
 #include "renderer/testing/testing.h"
 
-#include <algorithm>
 #include <iostream>
 
 namespace frameproof::bench {
@@ -113,7 +112,8 @@ TEST(Stutter, APercentileNeedsEnoughFramesInEachRun) {
 }
 
 TEST(Stutter, AVersion1ResultGetsNoVerdictButShowsAGrownTail) {
-    const Benchmark released = read_result(source_path("bench/judge/samples/result_v1.json")).benchmarks.at(0);
+    const Benchmark released =
+        parse_result(read_file(source_path("bench/judge/samples/result_v1.json")), "").benchmarks.at(0);
     Benchmark hitching = released;
     hitching.overall.set("p99_ms", 60);
     const BenchmarkChange change = compare_benchmark(released, hitching, {.metrics = {"p99"}}, {});

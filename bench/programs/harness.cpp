@@ -34,12 +34,8 @@ benchmark::internal::Benchmark* Harness::add(const std::string& name, Body body)
     return benchmark::RegisterBenchmark(name.c_str(), guarded)->Unit(benchmark::kMillisecond);
 }
 
-Path Harness::scenes_folder() {
-    return utf8_path(FRAMEPROOF_SOURCE_DIR) / "golden" / "scenes";
-}
-
 Input Harness::load(const Path& scene, const Options& own) const {
-    return load_input(scenes_folder() / scene, own.under(options_));
+    return load_input(utf8_path(FRAMEPROOF_SOURCE_DIR) / "golden" / "scenes" / scene, own.under(options_));
 }
 
 double gpu_seconds(const FrameStats& stats, std::string_view pass) {

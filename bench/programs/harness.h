@@ -20,9 +20,7 @@ public:
     /// Registers a benchmark. An Error that it throws becomes its result, and the program's exit code.
     benchmark::internal::Benchmark* add(const std::string& name, Body body);
 
-    /// The project's scenes.
-    [[nodiscard]] static Path scenes_folder();
-    /// One of them, with the command line's options over `own`.
+    /// One of the project's scenes, with the command line's options over `own`.
     [[nodiscard]] Input load(const Path& scene, const Options& own = {}) const;
     [[nodiscard]] Renderer& renderer() { return renderer_; }
     [[nodiscard]] int exit_code() const { return exit_code_; }

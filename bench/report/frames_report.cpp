@@ -1,5 +1,6 @@
 #include "bench/report/report.h"
 
+#include "bench/report/plots.h"
 #include "renderer/core/format.h"
 #include "renderer/core/json.h"
 #include "renderer/core/text.h"
@@ -9,11 +10,6 @@
 
 namespace frameproof::bench {
 namespace {
-
-struct SidedBenchmark {
-    std::string_view side;
-    const Benchmark* benchmark;
-};
 
 std::vector<SidedBenchmark> benchmarks_with_frames(const Outcome& outcome) {
     std::vector<SidedBenchmark> found;

@@ -1,8 +1,9 @@
 #include "bench/report/numbers.h"
 
-#include "bench/judge/result.h"
 #include "renderer/core/format.h"
+#include "renderer/core/quantity.h"
 
+#include <array>
 #include <cmath>
 
 namespace frameproof::bench {
@@ -38,8 +39,7 @@ std::string metric_text(std::string_view metric) {
 }
 
 std::string measure_text(std::string_view measure, std::optional<double> value) {
-    return (measure.ends_with("_ms") && !is_counter(measure)) || measure.starts_with(pass_prefix) ? time_text(value)
-                                                                                                  : count_text(value);
+    return unit_of(measure) == Unit::milliseconds ? time_text(value) : count_text(value);
 }
 
 } // namespace frameproof::bench

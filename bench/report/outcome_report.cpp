@@ -6,8 +6,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
-#include <algorithm>
-
 namespace frameproof::bench {
 namespace {
 
@@ -29,7 +27,7 @@ std::vector<ValueChange> pass_times(const Benchmark& benchmark, const BenchmarkC
 }
 
 std::string benchmark_section(const Outcome& outcome, const Benchmark& benchmark) {
-    std::vector<Series> sides;
+    std::vector<SidedBenchmark> sides;
     if (outcome.baseline)
         if (const Benchmark* other = counterpart(*outcome.baseline, outcome.candidate, benchmark))
             sides.push_back({"baseline", other});

@@ -12,10 +12,10 @@
 namespace frameproof::bench {
 namespace {
 
-std::vector<double> all_frame_times(std::span<const Series> sides, const std::string& measure) {
+std::vector<double> all_frame_times(std::span<const SidedBenchmark> sides, const std::string& measure) {
     std::vector<double> times;
-    for (const Series& series : sides)
-        std::ranges::copy(frame_times(*series.benchmark, measure), std::back_inserter(times));
+    for (const SidedBenchmark& each : sides)
+        std::ranges::copy(frame_times(*each.benchmark, measure), std::back_inserter(times));
     return times;
 }
 
@@ -30,15 +30,15 @@ std::vector<PlotPoint> run_points(const std::vector<double>& times, size_t run) 
     return points;
 }
 
-double most_runs(std::span<const Series> sides) {
+double most_runs(std::span<const SidedBenchmark> sides) {
     size_t runs = 0;
-    for (const Series& series : sides) runs = std::max(runs, series.benchmark->runs.size());
+    for (const SidedBenchmark& each : sides) runs = std::max(runs, each.benchmark->runs.size());
     return static_cast<double>(runs);
 }
 
 } // namespace
 
-std::string frame_plot(std::span<const Series> sides, const std::string& metric) {
+std::string frame_plot(std::span<const SidedBenchmark> sides, const std::string& metric) {
     const std::string measure = metric + "_ms";
     const std::vector<double> times = all_frame_times(sides, measure);
     if (times.empty()) return "";
@@ -50,7 +50,7 @@ std::string frame_plot(std::span<const Series> sides, const std::string& metric)
     return canvas.svg("Each frame: " + metric_text(metric));
 }
 
-std::string distribution_plot(std::span<const Series> sides, const std::string& metric) {
+std::string distribution_plot(std::span<const SidedBenchmark> sides, const std::string& metric) {
     const std::string measure = metric + "_ms";
     constexpr size_t bins = 40;
     const std::vector<double> pooled = all_frame_times(sides, measure);
@@ -77,10 +77,11 @@ std::string distribution_plot(std::span<const Series> sides, const std::string& 
     return canvas.svg("Distribution of " + metric_text(metric));
 }
 
-std::string run_plot(std::span<const Series> sides, const std::string& metric) {
+std::string run_plot(std::span<const SidedBenchmark> sides, const std::string& metric) {
     const std::string measure = metric + "_ms";
     std::vector<double> pooled;
-    for (const Series& series : sides) std::ranges::copy(series.benchmark->series(measure), std::back_inserter(pooled));
+    for (const SidedBenchmark& each : sides)
+        std::ranges::copy(each.benchmark->series(measure), std::back_inserter(pooled));
     if (pooled.empty()) return "";
     Canvas canvas({"run", 0, most_runs(sides), 1}, {"ms", std::ranges::min(pooled), std::ranges::max(pooled)});
     for (const auto& [side, benchmark] : sides) {

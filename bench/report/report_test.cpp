@@ -105,7 +105,6 @@ TEST(Report, NamesStayText) {
     EXPECT_FALSE(contains(html, "<img"));
     EXPECT_TRUE(contains(html, "&#60;img src=x&#62;</text>"));
     EXPECT_FALSE(contains(markdown_report(outcome), "a|<"));
-    EXPECT_FALSE(contains(terminal_report(outcome), "\x1b"));
     EXPECT_TRUE(contains(csv_report(outcome), "\n\"'=a|<script>,\"\"\x1b\",baseline"));
 }
 

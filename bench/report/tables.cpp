@@ -11,9 +11,15 @@ namespace frameproof::bench {
 namespace {
 
 struct Column {
-    const char* heading;
-    const char* measure;
+    std::string_view heading;
+    const char* measure; // null for the number of runs
 };
+
+std::vector<Column> frame_columns() {
+    return {{"median", "frame_ms"}, {"p95", "p95_ms"}, {"p99", "p99_ms"},
+            {"max", "max_ms"},      {"FPS", "fps"},    {"1% low", "low_1_percent_fps"},
+            {"spread", "spread"},   {"runs", nullptr}, {"frames", "frames"}};
+}
 
 std::string cell_text(const Benchmark& benchmark, std::string_view measure) {
     const auto value = benchmark.value(measure);
@@ -49,26 +55,12 @@ TextTable measure_table(std::string title, const Result& result, const std::vect
 } // namespace
 
 TextTable frame_table(const Result& result) {
-    return measure_table("Frame time", result,
-                         {{"median", "frame_ms"},
-                          {"p95", "p95_ms"},
-                          {"p99", "p99_ms"},
-                          {"max", "max_ms"},
-                          {"FPS", "fps"},
-                          {"1% low", "low_1_percent_fps"},
-                          {"spread", "spread"},
-                          {"runs", nullptr},
-                          {"frames", "frames"}});
+    return measure_table("Frame time", result, frame_columns());
 }
 
 TextTable tail_table(const Result& baseline, const Result& candidate) {
-    constexpr std::array<Column, 7> columns{{{"p95", "p95_ms"},
-                                             {"p99", "p99_ms"},
-                                             {"max", "max_ms"},
-                                             {"FPS", "fps"},
-                                             {"1% low", "low_1_percent_fps"},
-                                             {"spread", "spread"},
-                                             {"frames", "frames"}}};
+    std::vector<Column> columns = frame_columns();
+    std::erase_if(columns, [](const Column& column) { return column.heading == "median" || column.heading == "runs"; });
     TextTable table{"All frames together, disturbed runs included", {"benchmark", "side"}, 2};
     for (const Column& column : columns) table.headings.emplace_back(column.heading);
     for (const Benchmark& benchmark : candidate.benchmarks) {

@@ -8,13 +8,6 @@
 namespace frameproof::bench {
 namespace {
 
-/// Names come from files, and must not move a terminal's cursor.
-std::string printable(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, ' ');
-    return text;
-}
-
 size_t letter_count(std::string_view text) {
     return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
 }
@@ -62,7 +55,7 @@ std::string terminal_text(const Summary& summary) {
     for (const TextTable& table : summary.tables) blocks.push_back(terminal_table(table));
     if (!summary.findings.empty()) blocks.push_back(join(summary.findings, "\n") + '\n');
     if (!summary.conclusion.empty()) blocks.push_back(summary.conclusion + '\n');
-    return printable(join(blocks, "\n"));
+    return join(blocks, "\n");
 }
 
 std::string markdown_text(const Summary& summary) {

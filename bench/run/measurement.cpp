@@ -4,7 +4,6 @@
 #include "bench/run/pictures.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/core/text.h"
 #include "renderer/platform/system.h"
 
 #include <algorithm>
@@ -237,10 +236,9 @@ Outcome measure(const Measurement& measurement, const Launchers& launchers, cons
     } else {
         outcome = measure_alone(measurement, candidate, std::move(stored), listener);
     }
-    std::vector<Budget> budgets = measurement.criteria.budgets;
-    budgets.insert(budgets.end(), candidate.budgets().begin(), candidate.budgets().end());
-    outcome.budgets = check_budgets(budgets, outcome.candidate, outcome.baseline);
-    outcome.fail_on = measurement.criteria.fail_on;
+    Criteria criteria = measurement.criteria;
+    criteria.budgets.insert(criteria.budgets.end(), candidate.budgets().begin(), candidate.budgets().end());
+    apply_criteria(outcome, criteria);
     return outcome;
 }
 

@@ -27,6 +27,7 @@ protected:
         if (!request.trial) timed.push_back(request);
         if (name == "hangs" && timed.size() > 3) throw DeviceError("the frame timed out");
         if (name == "edited" && timed.size() == 3) folder.write("edited.bin", "longer");
+        if (name == "moves" && timed.size() == 3) adapter = "WARP";
         const uint8_t red = name == "red" ? 255 : name == "nearly_black" ? 1 : 0;
         return {.adapter = {.name = adapter},
                 .settings = {{"msaa", std::to_string(request.options.settings().msaa)}},
@@ -71,6 +72,23 @@ TEST_F(MeasurementTest, AFileOrAProgramThatChangesMeanwhileIsRefused) {
     EXPECT_EQ(timed.size(), 3U);
     measurement.command = {to_utf8(folder.write("rebuilt", "short")), "frame_ms\n1\n"};
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"rebuilt: it was changed during"}, [&] { run(); }));
+}
+
+TEST_F(MeasurementTest, RunsNeverMoveToAnotherAdapter) {
+    measurement.input = "moves.glb";
+    EXPECT_TRUE(fails_with(ExitCode::device_failure, {"began on GPU", "was on WARP"}, [&] { run(); }));
+}
+
+TEST_F(MeasurementTest, WhatAStoredCommandLacksIsNotTakenAsChecked) {
+    measurement.command = {"red", "frame_ms\n1\n"};
+    const std::string text = to_json_text(result_json(run().candidate));
+    const Result stored = parse_result(text, "old.json");
+    EXPECT_FALSE(judge_results(stored, stored, {.budgets = {parse_budget("cpu_ms=1")}}).budgets.at(0).passed());
+
+    measurement.stored_baseline = folder.write("old.json", text);
+    measurement.criteria.fail_on.picture = true;
+    run();
+    EXPECT_TRUE(contains(warnings.text, "the baseline holds no picture of red, so none was compared"));
 }
 
 TEST_F(MeasurementTest, ABareProgramNameMeansTheFileInTheWorkingFolder) {
@@ -218,6 +236,7 @@ TEST_F(MeasurementTest, CommandsAreAskedForPicturesOnlyWhenThoseCanFail) {
     EXPECT_EQ(compare().changes.at(0).picture_difference, "");
     measurement.criteria.fail_on.picture = true;
     EXPECT_EQ(run().failures(), std::vector<std::string>{"the pictures differ"});
+    EXPECT_EQ(warnings.text, "");
 }
 
 TEST_F(MeasurementTest, TooFewFramesForAPercentileEndAtTheFirstLook) {

@@ -134,6 +134,7 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         if (!report.adapter.runtime.empty()) // version 1.0 reports neither
             result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
         benchmark.picture = report.picture_hash;
+        sources_[index].adapter = report.adapter.name;
         for (const Path& file : report.files) sources_[index].files.add(file);
         for (const auto& [name, value] : report.measures.entries())
             if (is_counter(name) && name.find('/') != std::string::npos) benchmark.overall.set(name, value);
@@ -162,9 +163,12 @@ Run Runner::run(size_t index) {
 }
 
 Run Runner::next_run(size_t index) {
-    const auto& [workload, reported_name, pending, files] = sources_[index];
+    const auto& [workload, reported_name, pending, files, adapter] = sources_[index];
     if (workload.command.empty()) {
         RunReport report = render(index, false);
+        if (report.adapter.name != adapter)
+            throw DeviceError(format_text("the benchmark began on {}, which has gone; this run was on {}", adapter,
+                                          report.adapter.name));
         return summarise_run(std::move(report.frames), report.measures);
     }
     std::deque<Run>& waiting = (*pending)[reported_name];

@@ -50,7 +50,8 @@ private:
         Workload workload;
         std::string reported_name;
         std::shared_ptr<PendingRuns> pending;
-        FileWatch files; // the program, and what it renders
+        FileWatch files;     // the program, and what it renders
+        std::string adapter; // of the dry run
     };
 
     void add_benchmark(Source source, std::string name);

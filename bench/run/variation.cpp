@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 
 #include <algorithm>
 #include <set>
@@ -59,26 +60,18 @@ std::vector<Variation> combine(const std::vector<Variation>& outer, const std::v
 std::vector<Variation> expand_sweeps(std::span<const std::string> sweeps) {
     std::vector<Variation> variations(1);
     std::set<std::string> targets;
-    for (const std::string& sweep : sweeps) {
-        try {
+    for (const std::string& sweep : sweeps)
+        blame("--sweep " + sweep, [&] {
             if (!targets.insert(sweep.substr(0, sweep.rfind('='))).second) throw InputError("that is already swept");
             variations = combine(variations, points_of(sweep));
-        } catch (const InputError& error) {
-            throw InputError(format_text("--sweep {}: {}", sweep, error.what()));
-        }
-    }
+        });
     return variations;
 }
 
 Options parse_assignments(std::span<const std::string> assignments) {
     Options options;
-    for (const std::string& assignment : assignments) {
-        try {
-            add_assignment(options, assignment);
-        } catch (const InputError& error) {
-            throw InputError(format_text("--against-option {}: {}", assignment, error.what()));
-        }
-    }
+    for (const std::string& assignment : assignments)
+        blame("--against-option " + assignment, [&] { add_assignment(options, assignment); });
     return options;
 }
 
