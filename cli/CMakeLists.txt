@@ -24,5 +24,4 @@ endif()
 
 if(TARGET cli_test)
     add_dependencies(cli_test frameproof)
-    target_compile_definitions(cli_test PRIVATE FRAMEPROOF_PROGRAM="$<TARGET_FILE:frameproof>")
 endif()

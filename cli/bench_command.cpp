@@ -6,6 +6,7 @@
 #include "cli/bench_arguments.h"
 #include "cli/terminal.h"
 #include "renderer/core/format.h"
+#include "renderer/core/limits.h"
 #include "renderer/core/values.h"
 #include "renderer/platform/system.h"
 
@@ -82,7 +83,7 @@ Command bench_command() {
         command, "Measuring",
         {count_option("--runs", "N", request->runs, 1, 10'000,
                       "Process runs on a side (default 10; with --against, until there is a verdict)"),
-         number_option("--max-time", "SECONDS", measurement.schedule.seconds, 0, 86'400,
+         number_option("--max-time", "SECONDS", measurement.schedule.seconds, 0, limits::seconds,
                        "With --against, stop seeking a benchmark's verdict after this long (default 24)"),
          list_option("--sweep", "NAME=A,B...", measurement.sweeps,
                      "Measure each value of a render option, of ID.PROPERTY or of define=MACRO"),

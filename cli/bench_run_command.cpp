@@ -8,41 +8,21 @@
 #include "renderer/core/log.h"
 #include "renderer/core/output.h"
 
-#include <mutex>
+#include <memory>
 
 namespace frameproof::cli {
 namespace {
 
-/// Keeps warnings for the report, since every run would print the same ones.
-class HeldWarnings {
-public:
-    HeldWarnings()
-        : previous_(set_warning_handler([this](std::string_view message) {
-              const std::scoped_lock lock(mutex_);
-              if (messages_.size() < most_kept) messages_.emplace_back(message);
-          })) {}
-    HeldWarnings(const HeldWarnings&) = delete;
-    HeldWarnings& operator=(const HeldWarnings&) = delete;
-    ~HeldWarnings() { set_warning_handler(std::move(previous_)); }
-
-    std::vector<std::string> take() {
-        const std::scoped_lock lock(mutex_);
-        return std::move(messages_);
-    }
-
-private:
-    static constexpr size_t most_kept = 100;
-
-    std::mutex mutex_;
-    std::vector<std::string> messages_;
-    WarningHandler previous_;
-};
-
 ExitCode report_one_run(const bench::RunRequest& request) {
-    HeldWarnings warnings;
+    // They go in the report, since every run would print the same ones.
+    const auto warnings = std::make_shared<std::vector<std::string>>();
+    set_warning_handler([warnings](std::string_view message) {
+        constexpr size_t most_kept = 100;
+        if (warnings->size() < most_kept) warnings->emplace_back(message);
+    });
     StatusLine status;
     bench::RunReport report = bench::sample_frames(request, [&](double ms) { status.show(describe_frame_rate(ms)); });
-    report.warnings = warnings.take();
+    report.warnings = *warnings;
     write_stdout(bench::encode_report(report));
     return ExitCode::ok;
 }

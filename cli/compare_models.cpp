@@ -85,6 +85,7 @@ ModelComparison compare_models(const std::array<Path, 2>& files, const Options& 
 void write_model_report(const ModelComparison& compared, const Tolerance& tolerance, const Path& folder) {
     RunResults run{.folder = folder,
                    .suite = format_text("{} against {}", to_utf8(compared.files[1]), to_utf8(compared.files[0]))};
+    const auto lock = lock_results(folder);
     clear_results(folder, {});
     for (const auto& [name, comparison, pngs] : compared.views) {
         CaseResult& result = run.cases.emplace_back();

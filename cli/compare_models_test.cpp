@@ -1,3 +1,4 @@
+#include "golden/run/results.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
@@ -16,7 +17,7 @@ protected:
     [[nodiscard]] platform::ProcessResult run(std::vector<std::string> words) const {
         words.insert(words.end(), {"--adapter", test_device_settings().adapter, "--size", "64x48"});
         return platform::run_process(
-            {.program = absolute(utf8_path(FRAMEPROOF_PROGRAM)), .arguments = words, .folder = folder.path()});
+            {.program = absolute(frameproof_program()), .arguments = words, .folder = folder.path()});
     }
 
     TempFolder folder;
@@ -40,6 +41,14 @@ TEST_F(CompareModels, AScaledModelIsNotFramedAgain) {
     EXPECT_TRUE(contains(scaled.output, "extent: 1 -> 100 (+9900.0%)"));
     EXPECT_TRUE(contains(read_file(folder / "r/report.html"), "(0, 0, 0) to (100, 100, 100)"));
     EXPECT_EQ(read_png(folder / "d.png").size, (Size{64, 48}));
+}
+
+TEST_F(CompareModels, LeavesAResultsFolderThatIsInUse) {
+    write_pyramid("a.obj", 1);
+    const auto lock = lock_results(folder / "r");
+    const Path candidate = folder.write("r/images/a.candidate.png", "of a run that goes on");
+    EXPECT_EQ(run({"compare", "a.obj", "a.obj", "--views", "1", "--results", "r"}).exit_code, 4);
+    EXPECT_TRUE(exists(candidate));
 }
 
 TEST_F(CompareModels, SeesTheUnderside) {

@@ -78,6 +78,19 @@ TEST_F(Surroundings, ASuiteOutlivesTheCrashOfAWorker) {
     EXPECT_TRUE(contains(shell(test + "--jobs 2").output, "1 updated, 2 passed"));
 }
 
+TEST_F(Surroundings, OutOfMemoryExitsThreeAndWritesNothing) {
+    const std::string capped = R"(ulimit -v 1000000; "$0" )";
+    if (shell(capped + "--version").exit_code != 0) GTEST_SKIP() << "a sanitizer needs more address space";
+    resize_file(folder_.write("large.glb", "glTF"), 1'500'000'000);
+    for (const char* command :
+         {"info large.glb", "render large.glb --warp -o a.png", "bench-compare large.glb large.glb"}) {
+        const auto run = shell(capped + command);
+        EXPECT_EQ(run.exit_code, 3) << command;
+        EXPECT_TRUE(contains(run.errors, "frameproof: out of memory"));
+    }
+    EXPECT_EQ(folder_.files(), (std::vector<std::string>{"large.glb", "red.hlsl"}));
+}
+
 TEST_F(Surroundings, Vkd3dsChoiceOfDeviceIsTheOnlyAdapter) {
     EXPECT_EQ(shell(R"(VKD3D_VULKAN_DEVICE=0 "$0" adapters --json | grep -c '"name"')").output, "1\n");
     const auto run = shell(R"(VKD3D_VULKAN_DEVICE=99 "$0" $render -o a.png)");
@@ -88,6 +101,10 @@ TEST_F(Surroundings, Vkd3dsChoiceOfDeviceIsTheOnlyAdapter) {
 TEST(Terminal, ControlCharactersInNamesAreSpelledOut) {
     const auto run = run_frameproof({"render", "\x1b]0;title\a\r\xC2\x9B.glb", "-o", "a.png"});
     EXPECT_TRUE(contains(run.errors, R"(\u001b]0;title\u0007\u000d\u009b.glb)"));
+    const TempFolder folder;
+    const std::string result =
+        to_utf8(folder.write("r.json", R"({"benchmarks": [{"name": "a\u001b[2J", "real_time": 1}]})"));
+    EXPECT_TRUE(contains(run_frameproof({"bench-compare", result, result}).output, R"(a\u001b[2J)"));
 }
 
 TEST(SceneTime, ASequenceMayNotPassItsLimit) {

@@ -1,8 +1,10 @@
+#include "renderer/core/disk_cache.h"
 #include "renderer/core/document.h"
 #include "renderer/core/text.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/png.h"
 #include "renderer/load/features.h"
+#include "renderer/platform/system.h"
 #include "renderer/testing/rendering.h"
 
 #include <algorithm>
@@ -16,10 +18,13 @@ constexpr std::string_view triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 
 
 class RenderBatch : public testing::Test {
 protected:
-    [[nodiscard]] platform::ProcessResult render(Names arguments) const {
+    [[nodiscard]] platform::ProcessResult
+    render(Names arguments, std::vector<std::pair<std::string, std::string>> environment = {}) const {
         arguments.insert(arguments.begin(), {"render", "--adapter", test_device_settings().adapter, "--size", "48x32"});
-        return platform::run_process(
-            {.program = absolute(utf8_path(FRAMEPROOF_PROGRAM)), .arguments = arguments, .folder = here.path()});
+        return platform::run_process({.program = absolute(frameproof_program()),
+                                      .arguments = arguments,
+                                      .environment = std::move(environment),
+                                      .folder = here.path()});
     }
     void write_textured(const std::string& stem, const std::string& texture) const {
         here.write(stem + ".obj", "mtllib m.mtl\nusemtl m\n" + std::string(triangle_obj));
@@ -120,6 +125,25 @@ TEST_F(RenderBatch, AnInputThatEndsItsProcessCostsNoOther) {
     EXPECT_EQ(written(), Names{"out/b.png"});
 }
 
+TEST_F(RenderBatch, ALaterWorkerMayNotMoveToAnotherAdapter) {
+    if (platform::system_name() != "linux" || test_device_settings().adapter != "warp")
+        GTEST_SKIP() << "it needs lavapipe";
+    for (const char* name : {"a.obj", "c.obj"}) here.write(name, triangle_obj);
+    here.write("b.json", R"({"version": 1, "scene": [{"type": "plane", "segments": [4000, 4000]}]})");
+    // The width of its vectors is part of lavapipe's name.
+    const Path worker = here.write("worker", R"(#!/bin/sh
+        export LP_NATIVE_VECTOR_WIDTH=256
+        mkdir started 2>/dev/null && LP_NATIVE_VECTOR_WIDTH=128
+        exec "$real" "$@")");
+    permissions(worker, std::filesystem::perms::owner_all);
+    const auto run = render(
+        {"a.obj", "b.json", "c.obj", "-o", "out/{name}.png", "--keep-going", "--memory-limit", "600MiB", "-j", "1"},
+        {{"FRAMEPROOF_WORKER", to_utf8(worker)}, {"real", to_utf8(absolute(frameproof_program()))}});
+    EXPECT_EQ(run.exit_code, 3);
+    EXPECT_TRUE(contains(run.errors, "128 bits), which has gone; the adapter 'warp' now means"));
+    EXPECT_EQ(written(), Names{"out/a.png"});
+}
+
 TEST_F(RenderBatch, WithNoDeviceItStopsAtOnce) {
     for (const char* name : {"a.obj", "b.obj"}) here.write(name, triangle_obj);
     const auto run = render({".", "-o", "out/{name}.png", "--keep-going", "--adapter", "no such card"});
@@ -162,6 +186,19 @@ TEST_F(RenderBatch, ARerunSkipsOnlyWhatHasNotChanged) {
     EXPECT_EQ(skipped("red"), (Names{"false", "true"}));
     EXPECT_EQ(skipped("#fff"), (Names{"false", "false"}));
     EXPECT_EQ(skipped("red"), (Names{"false", "false"}));
+}
+
+TEST_F(RenderBatch, TheRecordsOfARunArePrunedWithTheCache) {
+    here.write("a.obj", triangle_obj);
+    const auto skipped = [&] {
+        return column(
+            render({"a.obj", "-o", "a.png", "--incremental", "--json"}, {{"FRAMEPROOF_CACHE", here.argument("cache")}}),
+            "skipped");
+    };
+    EXPECT_EQ(skipped(), Names{"false"});
+    EXPECT_EQ(skipped(), Names{"true"});
+    DiskCache(here / "cache", 0).get("other", "inputs", [] { return std::string("bytes"); });
+    EXPECT_EQ(here.files(), (Names{"a.obj", "a.png"}));
 }
 
 TEST_F(RenderBatch, TheSheetHasFailuresFirstAndUsersTextAsText) {

@@ -58,6 +58,7 @@ public:
     InputRenderer(const RenderSpec& spec, SharedRenderers& renderers, const std::string& file);
 
     [[nodiscard]] InputSummary summary() const;
+    [[nodiscard]] const DeviceSettings& device() const { return input_.settings.device; }
     /// Frames are encoded straight from their readback heaps, while later ones are drawn.
     void draw(int first, int count, const FrameSink& sink);
 

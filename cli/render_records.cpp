@@ -1,15 +1,15 @@
 #include "cli/render_records.h"
 
+#include "cli/render_worker.h"
 #include "renderer/core/format.h"
-#include "renderer/core/hash.h"
-#include "renderer/core/log.h"
-#include "renderer/core/output.h"
 #include "renderer/platform/system.h"
 #include "renderer/platform/worker.h"
 
-// A record is a message: its key, and then "source" or "output", the path and the stamp of each file.
+// A record is a message: "source" or "output", the path and the stamp of each file. An empty entry holds none.
 namespace frameproof::cli {
 namespace {
+
+constexpr std::string_view cache_kind = "renders";
 
 std::string stamp_of(const Path& file) {
     std::error_code absent;
@@ -19,37 +19,24 @@ std::string stamp_of(const Path& file) {
 
 } // namespace
 
-RenderRecords::RenderRecords(const RenderSpec& spec) : spec_(spec) {
-    const auto cache = platform::cache_folder();
-    if (!cache) throw InputError("--incremental keeps its records in the cache, which is off; set FRAMEPROOF_CACHE");
-    folder_ = *cache / "renders";
-    platform::Message key{stamp_of(platform::program_path()), to_utf8(std::filesystem::current_path()),
-                          std::to_string(spec.quality), spec.strict ? "strict" : ""};
-    for (const Options::Entry& option : spec.options.entries()) key.insert(key.end(), {option.name, option.value});
-    shared_key_ = platform::encode_message(key);
+RenderRecords::RenderRecords(RenderSpec spec) : cache_(platform::cache_folder()) {
+    if (!platform::cache_folder())
+        throw InputError("--incremental keeps its records in the cache, which is off; set FRAMEPROOF_CACHE");
+    spec.encoders = 1; // their number changes no picture
+    shared_key_ = platform::encode_message(
+        {stamp_of(platform::program_path()), to_utf8(std::filesystem::current_path()), encode_spec(spec)});
 }
 
 std::string RenderRecords::key_of(const InputFile& input) const {
-    platform::Message key{shared_key_, input.file, input.folder};
-    for (const Destination& destination : spec_.destinations) key.push_back(destination.option());
-    return platform::encode_message(key);
-}
-
-Path RenderRecords::path_of(const std::string& key) const {
-    return folder_ / format_text("{:016x}", hash_bytes(key));
+    return platform::encode_message({shared_key_, input.file, input.folder});
 }
 
 std::optional<RenderRecord> RenderRecords::find_current(const InputFile& input) const {
-    const std::string key = key_of(input);
-    platform::Message stored;
-    try {
-        stored = platform::decode_message(read_file(path_of(key))).value_or(stored);
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-    if (stored.size() % 3 != 1 || stored.front() != key) return std::nullopt;
+    const std::string entry = cache_.get(cache_kind, key_of(input), [] { return std::string(); });
+    const platform::Message stored = platform::decode_message(entry).value_or(platform::Message());
+    if (stored.empty()) return std::nullopt;
     RenderRecord record;
-    for (size_t at = 1; at < stored.size(); at += 3) {
+    for (size_t at = 0; at + 2 < stored.size(); at += 3) {
         const Path file = utf8_path(stored[at + 1]);
         if (stamp_of(file) != stored[at + 2]) return std::nullopt;
         if (stored[at] == "source")
@@ -62,7 +49,7 @@ std::optional<RenderRecord> RenderRecords::find_current(const InputFile& input) 
 
 void RenderRecords::store(const InputFile& input, const RenderRecord& record,
                           std::filesystem::file_time_type started) const {
-    platform::Message stored{key_of(input)};
+    platform::Message stored;
     for (const Path& source : record.sources) {
         stored.insert(stored.end(), {"source", to_utf8(source), stamp_of(source)});
         std::error_code absent;
@@ -70,11 +57,9 @@ void RenderRecords::store(const InputFile& input, const RenderRecord& record,
     }
     for (const std::string& output : record.outputs)
         stored.insert(stored.end(), {"output", output, stamp_of(utf8_path(output))});
-    try {
-        write_file(path_of(stored.front()), platform::encode_message(stored));
-    } catch (const OutputError& error) {
-        advise(format_text("--incremental: {} will be rendered again: {}", input.file, error.what()));
-    }
+    const auto never_current = [](const std::string&) { return false; };
+    cache_.get(
+        cache_kind, key_of(input), [&] { return platform::encode_message(stored); }, never_current);
 }
 
 } // namespace frameproof::cli

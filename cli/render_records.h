@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/render_frames.h"
+#include "renderer/core/disk_cache.h"
 
 namespace frameproof::cli {
 
@@ -13,8 +14,8 @@ struct RenderRecord {
 /// For --incremental: keeps the size and the time of each file of a record in the cache. Safe on any thread.
 class RenderRecords {
 public:
-    /// Throws InputError when there is no cache. The spec must outlive this.
-    explicit RenderRecords(const RenderSpec& spec);
+    /// Throws InputError when there is no cache.
+    explicit RenderRecords(RenderSpec spec);
 
     /// None unless this program wrote the outputs with these options, and no file has changed since.
     [[nodiscard]] std::optional<RenderRecord> find_current(const InputFile& input) const;
@@ -23,10 +24,8 @@ public:
 
 private:
     [[nodiscard]] std::string key_of(const InputFile& input) const;
-    [[nodiscard]] Path path_of(const std::string& key) const;
 
-    const RenderSpec& spec_;
-    Path folder_;
+    DiskCache cache_;
     std::string shared_key_;
 };
 

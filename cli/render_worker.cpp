@@ -4,22 +4,14 @@
 #include "renderer/core/text.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
-// A request is {"open", spec}, {"load", spec, file} or {"draw", first frame, count}.
+// A request is {"open", spec}, {"load", spec, file}, or for that file {"adapter"} or {"draw", first frame, count}.
 namespace frameproof::cli {
 namespace {
 
 using platform::Message;
-
-std::string encode_spec(const RenderSpec& spec) {
-    Message destinations;
-    Message options;
-    for (const Destination& one : spec.destinations) destinations.insert(destinations.end(), {one.id, one.pattern});
-    for (const Options::Entry& one : spec.options.entries()) options.insert(options.end(), {one.name, one.value});
-    return platform::encode_message({platform::encode_message(destinations), platform::encode_message(options),
-                                     std::to_string(spec.quality), spec.strict ? "strict" : "",
-                                     std::to_string(spec.encoders)});
-}
 
 Message parts_of(std::string_view bytes) {
     return platform::decode_message(bytes).value_or(Message());
@@ -60,6 +52,8 @@ class RenderServer {
 public:
     Message answer(const Message& request) {
         if (request.at(0) == "draw") return draw(std::stoi(request.at(1)), std::stoi(request.at(2)));
+        if (request[0] == "adapter")
+            return {input_->device().adapter, renderers_->get(input_->device()).adapter().name};
         input_.reset();
         spec_ = decode_spec(request.at(1));
         const DeviceSettings device = spec_.options.settings().device;
@@ -91,10 +85,30 @@ Message serve_render(const Message& request) {
     return server.answer(request);
 }
 
+/// Holds each adapter setting to the adapter that it chose first. After a GPU has gone, `auto` would find the next.
+void refuse_other_adapter(const std::string& setting, const std::string& name) {
+    static std::mutex mutex;
+    static std::map<std::string, std::string> first_names;
+    const std::scoped_lock lock(mutex);
+    if (const std::string& first = first_names.try_emplace(setting, name).first->second; first != name)
+        throw DeviceError(
+            format_text("the run began on {}, which has gone; the adapter '{}' now means {}", first, setting, name));
+}
+
 /// Beyond --timeout: for the device to be made, for shaders to compile and for pictures to be encoded.
 constexpr double spare_seconds = 60;
 
 } // namespace
+
+std::string encode_spec(const RenderSpec& spec) {
+    Message destinations;
+    Message options;
+    for (const Destination& one : spec.destinations) destinations.insert(destinations.end(), {one.id, one.pattern});
+    for (const Options::Entry& one : spec.options.entries()) options.insert(options.end(), {one.name, one.value});
+    return platform::encode_message({platform::encode_message(destinations), platform::encode_message(options),
+                                     std::to_string(spec.quality), spec.strict ? "strict" : "",
+                                     std::to_string(spec.encoders)});
+}
 
 const platform::WorkerJob render_worker_job{"render", serve_render};
 
@@ -115,6 +129,10 @@ IsolatedInputRenderer::IsolatedInputRenderer(const RenderSpec& spec, platform::W
 }
 
 void IsolatedInputRenderer::draw(int first, int count, const FrameSink& sink) {
+    // Before the first frame, which may be the one that loses the device.
+    const Message adapter = run("making the device for", {"adapter"}, spare_seconds);
+    refuse_other_adapter(adapter.at(0), adapter.at(1));
+
     // A reply is held whole on both sides, so a long sequence comes in parts.
     constexpr size_t pixels_in_reply = size_t{32} << 20;
     const auto step = static_cast<int>(std::clamp<size_t>(pixels_in_reply / summary_.size.area(), 1, 64));

@@ -15,6 +15,7 @@ public:
     IsolatedInputRenderer(const RenderSpec& spec, platform::Worker& worker, std::string file, uint64_t memory_limit);
 
     [[nodiscard]] const InputSummary& summary() const { return summary_; }
+    /// Throws DeviceError if the worker has another adapter than an earlier one had for the same setting.
     void draw(int first, int count, const FrameSink& sink);
 
 private:
@@ -25,6 +26,8 @@ private:
     uint64_t memory_limit_;
     InputSummary summary_;
 };
+
+std::string encode_spec(const RenderSpec& spec);
 
 extern const platform::WorkerJob render_worker_job;
 

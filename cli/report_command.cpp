@@ -3,7 +3,6 @@
 #include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
-#include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/output.h"
 

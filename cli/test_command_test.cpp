@@ -2,7 +2,6 @@
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
-#include "renderer/platform/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -56,8 +55,7 @@ TEST_F(TestCommand, ReplacesNoGoldenWhenOneIsReadOnlyOrStdoutFails) {
     ASSERT_EQ(test().exit_code, 1);
     if (std::filesystem::is_character_file("/dev/full") && std::filesystem::exists("/bin/sh"))
         for (std::vector<std::string> words : commands) {
-            words.insert(words.begin(), {"-c", R"(exec "$0" "$@" >/dev/full)",
-                                         to_utf8(platform::program_path().parent_path() / "../frameproof")});
+            words.insert(words.begin(), {"-c", R"(exec "$0" "$@" >/dev/full)", to_utf8(frameproof_program())});
             EXPECT_EQ(platform::run_process({.program = "/bin/sh", .arguments = words}).exit_code, 4);
         }
     permissions(folder / "goldens/c.png", std::filesystem::perms::owner_read);

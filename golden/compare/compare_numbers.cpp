@@ -10,7 +10,6 @@
 #include "renderer/core/timings.h"
 #include "renderer/image/preview.h"
 
-#include <algorithm>
 #include <limits>
 
 namespace frameproof {

@@ -1,6 +1,5 @@
 #include "golden/compare/heat_map.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace frameproof {

@@ -52,9 +52,6 @@ void for_each_part(size_t values, size_t count, const std::function<void(size_t)
     for (size_t index = 0; index < count; ++index) body(index);
 }
 
-PicturePair::PicturePair(const PixelView& reference_view, const PixelView& test_view, const CompareOptions& options)
-    : PicturePair(reference_view, test_view, options, {}, {}) {}
-
 PicturePair::PicturePair(const PixelView& reference_view, const PixelView& test_view, const CompareOptions& options,
                          std::vector<Rgba16> full_reference, std::vector<Rgba16> full_test)
     : size(reference_view.size), reference(reference_view), test(test_view), reference16(std::move(full_reference)),

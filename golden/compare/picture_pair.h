@@ -40,10 +40,9 @@ void for_each_part(size_t values, size_t count, const std::function<void(size_t)
 /// test are the reference's. They are copied only when that takes a change.
 class PicturePair {
 public:
-    PicturePair(const PixelView& reference_view, const PixelView& test_view, const CompareOptions& options);
     /// For 16-bit pictures: the views are their high bytes, which serve all but the errors of single pixels.
     PicturePair(const PixelView& reference_view, const PixelView& test_view, const CompareOptions& options,
-                std::vector<Rgba16> full_reference, std::vector<Rgba16> full_test);
+                std::vector<Rgba16> full_reference = {}, std::vector<Rgba16> full_test = {});
     PicturePair(const PicturePair&) = delete;
     PicturePair& operator=(const PicturePair&) = delete;
 

@@ -1,7 +1,6 @@
 #include "golden/compare/value_differences.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace frameproof {
 namespace {

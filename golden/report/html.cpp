@@ -27,10 +27,6 @@ constexpr char page_script[] = {
 /// A browser struggles with more, and so do the limits of CI services and mail.
 constexpr size_t most_page_bytes = 48'000'000;
 
-Json texts_to_json(const std::vector<std::string>& texts) {
-    return Json::Array(texts.begin(), texts.end());
-}
-
 Json page_part(const CaseResult& part, std::string_view name, const PagePictures* pictures) {
     Json::Array values;
     for (const WrongValue& value : part.values)
@@ -90,11 +86,10 @@ std::string page_data(const Report& report, const Path& page_folder, const PageP
 
 } // namespace
 
-std::string to_html(const Report& report, const Path& page_folder, std::optional<size_t> most_bytes) {
-    const size_t limit = most_bytes.value_or(most_page_bytes);
+std::string to_html(const Report& report, const Path& page_folder) {
     const size_t fixed =
         sizeof page_html + sizeof page_style + sizeof page_script + page_data(report, page_folder, nullptr).size();
-    const PagePictures pictures(report, limit - std::min(fixed, limit));
+    const PagePictures pictures(report, most_page_bytes - std::min(fixed, most_page_bytes));
 
     std::string page(page_html, sizeof page_html);
     page.reserve(2 * fixed + pictures.elements.size());

@@ -3,8 +3,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
-#include <algorithm>
-
 namespace frameproof {
 namespace {
 

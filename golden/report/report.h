@@ -44,8 +44,8 @@ std::string approve_hint(const RunResults& run);
 std::string to_junit(const Report& report);
 /// Short enough for a comment on a pull request.
 std::string to_markdown(const Report& report);
-/// One page, to be written into that folder, that holds its script and as much of its pictures as fits in `most_bytes`:
-/// 48 MB by default. Throws InputError when a results folder lacks a picture.
-std::string to_html(const Report& report, const Path& page_folder, std::optional<size_t> most_bytes = {});
+/// One page, to be written into that folder, that holds its script and as much of its pictures as fits in 48 MB.
+/// Throws InputError when a results folder lacks a picture.
+std::string to_html(const Report& report, const Path& page_folder);
 
 } // namespace frameproof

@@ -1,5 +1,6 @@
 #include "golden/report/report.h"
 
+#include "golden/report/page_pictures.h"
 #include "renderer/image/png.h"
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
@@ -107,10 +108,14 @@ TEST(Report, APageThatWouldBeTooLargeHoldsPreviews) {
     }
     const Report report({run});
     EXPECT_FALSE(contains(to_html(report, folder.path()), R"("preview":)"));
-    const std::string page = to_html(report, folder.path(), 400'000);
-    EXPECT_LT(page.size(), 400'000U);
-    EXPECT_TRUE(contains(page, R"({"file":"images/a.candidate.png","element":"picture-0"})"));
-    EXPECT_TRUE(contains(page, R"({"file":"images/t.candidate.png","preview":"picture-19","size":[96,96]})"));
+    const PagePictures pictures(report, 400'000);
+    EXPECT_LT(pictures.elements.size(), 400'000U);
+    const auto description = [&](size_t index) {
+        return to_json_text(pictures.describe(report.runs()[0].cases[index]), false);
+    };
+    EXPECT_TRUE(contains(description(0), R"({"file":"images/a.candidate.png","element":"picture-0"})"));
+    EXPECT_TRUE(
+        contains(description(19), R"({"file":"images/t.candidate.png","preview":"picture-19","size":[96,96]})"));
 }
 
 TEST(Report, MarkdownFitsInAComment) {

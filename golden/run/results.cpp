@@ -17,17 +17,13 @@ namespace {
 
 constexpr int results_version = 1;
 
-Json list_of(const std::vector<std::string>& texts) {
-    return Json::Array(texts.begin(), texts.end());
-}
-
 std::vector<std::string> texts_of(const Field& list) {
     std::vector<std::string> texts;
     for (const Field& item : list.items()) texts.push_back(item.text());
     return texts;
 }
 
-double to_milliseconds_place(double seconds) {
+double round_to_milliseconds(double seconds) {
     return std::round(seconds * 1000) / 1000;
 }
 
@@ -39,12 +35,12 @@ Json case_to_json(const std::string& file_name, const CaseResult& result) { // N
     Json json = Json::Object{{"name", result.name},
                              {"status", result.status_name()},
                              {"exit_code", static_cast<int>(result.exit_code)},
-                             {"reasons", list_of(result.reasons)},
+                             {"reasons", texts_to_json(result.reasons)},
                              {"input", result.input},
-                             {"tags", list_of(result.tags)},
+                             {"tags", texts_to_json(result.tags)},
                              {"tolerance", result.tolerance},
                              {"elsewhere", result.elsewhere},
-                             {"seconds", to_milliseconds_place(result.seconds)},
+                             {"seconds", round_to_milliseconds(result.seconds)},
                              {"variant", result.variant},
                              {"approvable", result.approvable},
                              {"metrics", result.metrics},
@@ -54,7 +50,7 @@ Json case_to_json(const std::string& file_name, const CaseResult& result) { // N
     if (!result.needs_golden && result.keeps(Picture::candidate)) json.set("needs_golden", false);
     if (result.is_buffer) json.set("buffer", true);
     if (!result.values.empty()) json.set("values", to_json(result.values));
-    if (!result.warnings.empty()) json.set("warnings", list_of(result.warnings));
+    if (!result.warnings.empty()) json.set("warnings", texts_to_json(result.warnings));
     Json::Array outputs;
     for (const CaseResult& output : result.outputs)
         outputs.push_back(case_to_json(golden_name(result.name, output.name), output));
@@ -162,11 +158,11 @@ Json RunResults::to_json() const {
                      {"suite", suite},
                      {"suite_from_results", suite_from_results},
                      {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}, {"selection", selection}}},
-                     {"seconds", to_milliseconds_place(seconds)},
+                     {"seconds", round_to_milliseconds(seconds)},
                      {"counts", counts},
-                     {"unused_goldens", list_of(unused_goldens)},
+                     {"unused_goldens", texts_to_json(unused_goldens)},
                      {"fail_on_unused", fail_on_unused}};
-    if (!warnings.empty()) json.set("warnings", list_of(warnings));
+    if (!warnings.empty()) json.set("warnings", texts_to_json(warnings));
     if (strict) json.set("strict", true);
     auto& items = std::get<Json::Array>(json.set("cases", Json::Array{}).value);
     for (const CaseResult& result : cases) items.push_back(result.to_json());

@@ -1,7 +1,6 @@
 #include "golden/suite/case_keys.h"
 
 #include "golden/compare/tolerance.h"
-#include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
@@ -37,10 +36,6 @@ CaseTolerance read_tolerance(const Field& field) {
         note_adjustment(read, std::string(member.first), text);
     }
     return read;
-}
-
-std::vector<Field> one_or_many(const Field& field) {
-    return field.is<Json::Array>() ? field.items() : std::vector{field};
 }
 
 void read_command(Case& target, const Field& list) {
@@ -94,6 +89,10 @@ bool apply_own_key(Case& target, std::string_view key, const Field& value) {
 }
 
 } // namespace
+
+std::vector<Field> one_or_many(const Field& field) {
+    return field.is<Json::Array>() ? field.items() : std::vector{field};
+}
 
 std::vector<std::string_view> case_keys() {
     std::vector<std::string_view> keys{"input", "image",  "command", "layer",     "outputs",

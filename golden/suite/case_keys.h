@@ -4,6 +4,9 @@
 
 namespace frameproof {
 
+/// The items of a list, or else the value itself.
+std::vector<Field> one_or_many(const Field& field);
+
 /// The keys of a case, render options included, but for "name" and "matrix".
 std::vector<std::string_view> case_keys();
 

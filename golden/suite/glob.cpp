@@ -1,6 +1,7 @@
 #include "golden/suite/glob.h"
 
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 
 #include <map>
@@ -9,10 +10,15 @@
 namespace frameproof {
 namespace {
 
-void collect_matches(const Path& at, std::span<const std::string_view> parts, std::set<std::string>& found) {
+struct FoundPaths {
+    std::set<std::string> files;
+    std::set<std::string> unreadable_folders;
+};
+
+void collect_matches(const Path& at, std::span<const std::string_view> parts, FoundPaths& found) {
     std::error_code unreadable;
     if (parts.empty()) {
-        if (is_regular_file(at, unreadable)) found.insert(to_utf8(at));
+        if (is_regular_file(at, unreadable)) found.files.insert(to_utf8(at));
         return;
     }
     if (!is_glob(parts.front())) return collect_matches(at / utf8_path(parts.front()), parts.subspan(1), found);
@@ -20,7 +26,9 @@ void collect_matches(const Path& at, std::span<const std::string_view> parts, st
     const bool any_depth = parts.front() == "**" && parts.size() > 1;
     if (any_depth) collect_matches(at, parts.subspan(1), found);
     const std::string glob = to_lower(parts.front());
-    for (const auto& entry : std::filesystem::directory_iterator(at.empty() ? "." : at, unreadable)) {
+    const std::filesystem::directory_iterator entries(at.empty() ? "." : at, unreadable);
+    if (unreadable == std::errc::permission_denied) found.unreadable_folders.insert(to_utf8(at));
+    for (const auto& entry : entries) {
         const Path name = entry.path().filename();
         if (to_utf8(name).starts_with('.') || !matches_glob(to_lower(to_utf8(name)), glob)) continue;
         if (!any_depth)
@@ -60,15 +68,17 @@ std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern) 
     const std::string glob = replace_all(pattern, "\\", "/");
     const size_t fixed = glob.rfind('/', glob.find_first_of("*?")) + 1; // 0 when there is no slash
     const Path root = folder / utf8_path(glob.substr(0, fixed));
-    std::set<std::string> found;
+    FoundPaths found;
     collect_matches(root, split(std::string_view(glob).substr(fixed), '/'), found);
+    for (const std::string& name : found.unreadable_folders)
+        warn(name + ": this folder cannot be read, so its files are left out");
 
     const auto label_of = [&](const Path& path) { return root.empty() ? path : path.lexically_relative(root); };
     const auto stem_of = [&](const Path& path) { return to_utf8(label_of(path).replace_extension()); };
     std::map<std::string, int> uses;
-    for (const std::string& name : found) ++uses[to_lower(stem_of(utf8_path(name)))];
+    for (const std::string& name : found.files) ++uses[to_lower(stem_of(utf8_path(name)))];
     std::vector<GlobMatch> matches;
-    for (const std::string& name : found) {
+    for (const std::string& name : found.files) {
         const Path path = utf8_path(name);
         matches.push_back({path, uses[to_lower(stem_of(path))] == 1 ? stem_of(path) : to_utf8(label_of(path))});
     }

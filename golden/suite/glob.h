@@ -16,7 +16,8 @@ struct GlobMatch {
 };
 
 /// The files that match, in any letter case, sorted. `**` stands for any number of folders. Wildcards pass over names
-/// that start with a dot. Only `pattern` is a glob, and it is relative to `folder`.
+/// that start with a dot. Only `pattern` is a glob, and it is relative to `folder`. Warns of each folder
+/// that it may not read.
 std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern);
 
 } // namespace frameproof

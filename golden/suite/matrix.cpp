@@ -47,8 +47,7 @@ Axis read_axis(std::string_view name, const Field& field) {
                                    [object = settings](Case& target) { apply_case_keys(target, object); }});
         }
     } else if (name == "input" || name == "image") {
-        for (const Field& pattern : field.is<Json::Array>() ? field.items() : std::vector{field})
-            add_file_values(axis, pattern);
+        for (const Field& pattern : one_or_many(field)) add_file_values(axis, pattern);
     } else if (std::ranges::count(keys, name) == 0) {
         field.fail(format_text("a list needs the name of a case's key, and '{}' is none{}", name, suggest(name, keys)));
     } else {

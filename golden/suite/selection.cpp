@@ -13,7 +13,7 @@
 namespace frameproof {
 namespace {
 
-void refuse_idle_choices(const Suite& suite, const Selection& selection) {
+void refuse_unmatched_choices(const Suite& suite, const Selection& selection) {
     std::vector<std::string_view> names;
     std::set<std::string_view> tags;
     for (const Case& item : suite.cases) {
@@ -44,7 +44,7 @@ Shard Shard::parse(std::string_view text) {
 }
 
 std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection) {
-    refuse_idle_choices(suite, selection);
+    refuse_unmatched_choices(suite, selection);
     std::vector<const Case*> chosen;
     for (const Case& item : suite.cases) {
         const auto matches = [&](const std::string& filter) { return matches_glob(item.name, filter); };

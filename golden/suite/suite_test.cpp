@@ -64,6 +64,16 @@ TEST_F(SuiteFile, ExpandsGlobsAndSequences) {
     EXPECT_EQ(suite.cases[2].frame, 4);
 }
 
+TEST_F(SuiteFile, AGlobWarnsOfAFolderThatItMayNotRead) {
+    for (const char* name : {"m/a.glb", "m/locked/b.glb"}) folder.write(name, "x");
+    const CapturedWarnings warnings;
+    permissions(folder / "m/locked", std::filesystem::perms::none);
+    const Names names = names_of(load(R"({"input": "m/**/*.glb"})"));
+    permissions(folder / "m/locked", std::filesystem::perms::owner_all);
+    if (names != Names{"a"}) GTEST_SKIP() << "this user may read every folder";
+    EXPECT_TRUE(contains(warnings.text, "locked: this folder cannot be read"));
+}
+
 TEST_F(SuiteFile, RefusesMistakesWithTheirPlace) {
     EXPECT_TRUE(refuses("", "no cases"));
     EXPECT_TRUE(refuses(R"({"name": "a"})", "needs an 'input'"));
