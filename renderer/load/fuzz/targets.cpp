@@ -42,6 +42,15 @@ void fuzz_dds(std::string_view bytes, const std::string& name) {
         throw std::logic_error("a texture's bytes do not match its size");
 }
 
+void fuzz_capture(std::string_view bytes, const std::string& name) {
+    try {
+        bench::scan_result_times(bytes);
+    } catch (const InputError&) {
+        // It is no JSON, but may be CSV.
+    }
+    bench::parse_capture(bytes, name, {});
+}
+
 } // namespace
 
 FuzzFolder::FuzzFolder(const Path& path) : path_(path) {
@@ -81,10 +90,7 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
             case dds: fuzz_dds(bytes, to_utf8(file)); break;
             case bytecode: fuzz_bytecode(bytes, file); break;
             case hlsl: fuzz_hlsl(bytes, file); break;
-            case capture:
-                bench::scan_result_times(bytes);
-                bench::parse_capture(bytes, to_utf8(file) + ".csv", {});
-                break;
+            case capture: fuzz_capture(bytes, to_utf8(file) + ".csv"); break;
             default: check_invariants(load(options));
             }
             return std::nullopt;
