@@ -74,19 +74,21 @@ public:
         const auto files = std::make_shared<OutputBatch>();
         std::deque<SharedRenderers> devices = open_devices();
         std::vector<int> users(devices.size());
+        const auto draw = [&](size_t index) {
+            std::unique_lock lock(mutex_);
+            const auto fewest = std::ranges::min_element(users);
+            ++*fewest;
+            lock.unlock();
+            attempt(index, files,
+                    [&] { return InputRenderer(job_.spec, devices[fewest - users.begin()], file_of(index)); });
+            lock.lock();
+            --*fewest;
+            if (!results_.inputs[index].is_ok()) first_failure_ = std::min<size_t>(first_failure_, index);
+        };
         JobQueue queue(jobs_);
+        // The main thread's heap comes in huge pages, and no other thread can start while the driver is being loaded.
         for (size_t index = 0; index < staged_.size() && index < first_failure_; ++index)
-            queue.push([&, index] {
-                std::unique_lock lock(mutex_);
-                const auto fewest = std::ranges::min_element(users);
-                ++*fewest;
-                lock.unlock();
-                attempt(index, files,
-                        [&] { return InputRenderer(job_.spec, devices[fewest - users.begin()], file_of(index)); });
-                lock.lock();
-                --*fewest;
-                if (!results_.inputs[index].is_ok()) first_failure_ = std::min<size_t>(first_failure_, index);
-            });
+            jobs_ == 1 ? draw(index) : queue.push([&, index] { draw(index); });
         queue.finish();
         if (first_failure_ < staged_.size())
             throw Error(results_.inputs[first_failure_].exit_code, results_.inputs[first_failure_].error);

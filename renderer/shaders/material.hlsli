@@ -48,6 +48,9 @@ struct Surface {
     float3 diffuse_transmission_color;
 };
 
+// The one being read. vkd3d takes far longer to compile a shader that copies it in and out of each function.
+static Surface surface;
+
 float4 read_base_color(Pixel pixel) {
     float4 color = material.base_color;
 #ifdef HAS_COLOR
@@ -85,7 +88,7 @@ float3 mapped_normal(Pixel pixel, float3 normal, float side, float3 texel, float
 }
 #endif
 
-void read_normals(inout Surface surface, Pixel pixel, bool is_front) {
+void read_normals(Pixel pixel, bool is_front) {
     float side = is_front ? 1 : -1;
 #ifdef HAS_NORMAL
     float3 normal = unit(pixel.normal) * side;
@@ -110,7 +113,7 @@ void read_normals(inout Surface surface, Pixel pixel, bool is_front) {
 #endif
 }
 
-void read_base_layer(inout Surface surface, Pixel pixel) {
+void read_base_layer(Pixel pixel) {
     surface.emissive = material.emissive;
     surface.occlusion = 1;
     surface.metallic = material.metallic;
@@ -141,7 +144,7 @@ void read_base_layer(inout Surface surface, Pixel pixel) {
 #endif
 }
 
-void read_upper_layers(inout Surface surface, Pixel pixel) {
+void read_upper_layers(Pixel pixel) {
     surface.clearcoat = material.clearcoat;
     surface.clearcoat_roughness = material.clearcoat_roughness;
     surface.sheen_color = material.sheen_color;
@@ -177,7 +180,7 @@ void read_upper_layers(inout Surface surface, Pixel pixel) {
 }
 
 #ifdef ANISOTROPY
-void read_anisotropy(inout Surface surface, Pixel pixel, bool is_front) {
+void read_anisotropy(Pixel pixel, bool is_front) {
     float3 texel = float3(1, 0.5, 1);
 #ifdef ANISOTROPY_MAP
     texel = ANISOTROPY_MAP.rgb;
@@ -190,7 +193,7 @@ void read_anisotropy(inout Surface surface, Pixel pixel, bool is_front) {
 #endif
 
 #ifdef DIFFUSE_TRANSMISSION
-void read_diffuse_transmission(inout Surface surface, Pixel pixel) {
+void read_diffuse_transmission(Pixel pixel) {
     surface.diffuse_transmission = material.diffuse_transmission;
     surface.diffuse_transmission_color = material.diffuse_transmission_color * exp(-material.absorption * surface.thickness);
 #ifdef DIFFUSE_TRANSMISSION_MAP
@@ -202,19 +205,18 @@ void read_diffuse_transmission(inout Surface surface, Pixel pixel) {
 }
 #endif
 
-Surface read_surface(Pixel pixel, bool is_front, float3 color) {
-    Surface surface = (Surface)0;
+void read_surface(Pixel pixel, bool is_front, float3 color) {
+    surface = (Surface)0;
     surface.position = pixel.position.xyz;
     surface.to_viewer = unit((view.viewer.xyz - surface.position * view.viewer.w) * view.inverse_size);
     surface.color = color;
-    read_normals(surface, pixel, is_front);
-    read_base_layer(surface, pixel);
-    read_upper_layers(surface, pixel);
+    read_normals(pixel, is_front);
+    read_base_layer(pixel);
+    read_upper_layers(pixel);
 #ifdef ANISOTROPY
-    read_anisotropy(surface, pixel, is_front);
+    read_anisotropy(pixel, is_front);
 #endif
 #ifdef DIFFUSE_TRANSMISSION
-    read_diffuse_transmission(surface, pixel);
+    read_diffuse_transmission(pixel);
 #endif
-    return surface;
 }

@@ -77,17 +77,17 @@ struct Fresnel {
     float3 dielectric;
 };
 
-Fresnel with_film(Surface s, Fresnel bare, Fresnel film) {
+Fresnel with_film(float weight, Fresnel bare, Fresnel film) {
 #ifdef IRIDESCENCE
-    bare.metal = lerp(bare.metal, film.metal, s.iridescence);
-    bare.dielectric = lerp(bare.dielectric, film.dielectric, s.iridescence);
+    bare.metal = lerp(bare.metal, film.metal, weight);
+    bare.dielectric = lerp(bare.dielectric, film.dielectric, weight);
 #endif
     return bare;
 }
 
-float3 base_layer(Surface s, Fresnel fresnel, float3 reflected, float3 scattered) {
-    float3 dielectric = fresnel.dielectric * reflected + (1 - largest(fresnel.dielectric)) * s.color * scattered;
-    return lerp(dielectric, fresnel.metal * reflected, s.metallic);
+float3 base_layer(float3 color, float metallic, Fresnel fresnel, float3 reflected, float3 scattered) {
+    float3 dielectric = fresnel.dielectric * reflected + (1 - largest(fresnel.dielectric)) * color * scattered;
+    return lerp(dielectric, fresnel.metal * reflected, metallic);
 }
 
 float3 shade(Surface s) {
@@ -120,7 +120,7 @@ float3 shade(Surface s) {
 #ifdef DIFFUSE_TRANSMISSION
     scattered *= 1 - s.diffuse_transmission;
     float3 from_behind = environment_irradiance(-s.normal) * s.occlusion;
-    float let_through = s.diffuse_transmission * (1 - s.transmission) * (1 - s.metallic) * (1 - largest(with_film(s, fresnel, film).dielectric));
+    float let_through = s.diffuse_transmission * (1 - s.transmission) * (1 - s.metallic) * (1 - largest(with_film(s.iridescence, fresnel, film).dielectric));
 #endif
 #ifdef TRANSMISSION
     float3 transmittance = exp(-material.absorption * s.thickness);
@@ -131,7 +131,7 @@ float3 shade(Surface s) {
 #else
     float3 reflected = reflected_radiance(s.normal, s.to_viewer, s.roughness) * s.occlusion;
 #endif
-    float3 color = base_layer(s, with_film(s, fresnel, film), reflected, scattered);
+    float3 color = base_layer(s.color, s.metallic, with_film(s.iridescence, fresnel, film), reflected, scattered);
     // Multiple scattering is diffuse, so it takes the irradiance.
     float3 multiscatter = fresnel.metal - (s.color * albedo.x + albedo.y);
     color += s.metallic * (1 - s.iridescence) * multiscatter * (irradiance - reflected);
@@ -167,7 +167,7 @@ float3 shade(Surface s) {
 #else
         float specular = ggx_lobe(s.normal, s.to_viewer, light.direction, s.roughness);
 #endif
-        color += light.irradiance * base_layer(s, with_film(s, fresnel, film), specular, diffuse);
+        color += light.irradiance * base_layer(s.color, s.metallic, with_film(s.iridescence, fresnel, film), specular, diffuse);
 #ifdef SHEEN
         sheen += light.irradiance * sheen_lobe(s.normal, s.to_viewer, light.direction, s.sheen_roughness);
 #endif

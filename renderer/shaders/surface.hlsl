@@ -36,7 +36,7 @@ void test_alpha(float alpha) {
 
 float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
     float4 base_color = read_base_color(pixel);
-    Surface surface = read_surface(pixel, is_front, base_color.rgb);
+    read_surface(pixel, is_front, base_color.rgb);
     test_alpha(base_color.a);
 
 #if defined(SHOW_DEPTH)
@@ -78,7 +78,7 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
 #if defined(ENCODED_OUTPUT)
     color = to_srgb(color);
 #elif defined(ROUND_TO_8_BITS)
-    color = nearest_level(color);
+    color = nearest_level_roughly(color);
 #endif
 #ifdef BLENDED
     return float4(color, saturate(base_color.a) * coverage);

@@ -63,7 +63,7 @@ float3 ray_origin(SurfacePoint at, float3 direction) {
 }
 
 Surface surface_at(SurfacePoint at, float3 to_viewer) {
-    Surface surface = read_surface(at.pixel, at.is_front, read_base_color(at.pixel).rgb);
+    read_surface(at.pixel, at.is_front, read_base_color(at.pixel).rgb);
     surface.to_viewer = to_viewer;
     return surface;
 }

@@ -3,7 +3,6 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/pages.h"
 #include "renderer/core/text.h"
-#include "renderer/core/workers.h"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -35,15 +34,14 @@ void tune_heap() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 
-    // The heap is grown once, untouched, and comes in huge pages as it is used.
+    // The heap is grown once, untouched, and comes in huge pages as it is used. It is the main thread's alone: others
+    // that compile shaders would wait for its lock.
     auto* const start = static_cast<char*>(sbrk(0));
     mallopt(M_TOP_PAD, 120 << 20);
     void* volatile grown = std::malloc(1 << 20);
     mallopt(M_TOP_PAD, 128 << 10);
     std::free(grown);
     prefer_huge_pages(start, static_cast<size_t>(static_cast<char*>(sbrk(0)) - start));
-    // Other threads share that heap, unless so many run at once that they would wait for its lock.
-    if (core_count() <= 4) mallopt(M_ARENA_MAX, 1);
 }
 
 } // namespace
