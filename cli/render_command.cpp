@@ -52,6 +52,7 @@ RenderJob job_from(const RenderArguments& given) {
     if (job.sheet && lower_extension(*job.sheet) != ".html" && lower_extension(*job.sheet) != ".htm")
         throw InputError("--sheet: the name must end in .html");
     job.inputs = find_inputs(given.inputs);
+    fail_on_warnings(job.spec.strict);
     return job;
 }
 

@@ -2,6 +2,7 @@
 
 #include "golden/compare/tolerance.h"
 #include "renderer/core/format.h"
+#include "renderer/core/warning_log.h"
 
 #include <map>
 
@@ -12,21 +13,24 @@ namespace {
 
 using platform::Message;
 
-Options overrides_in(const Message& request) {
+Suite suite_of(const Message& request) {
+    WarningLog said_already{.is_muted = true};
+    const WarningLog::Scope scope(&said_already);
     Options overrides;
     for (size_t at = 5; at + 1 < request.size(); at += 2) overrides.add(request[at], request[at + 1]);
-    return overrides;
+    return load_suite(utf8_path(request.at(1)), overrides);
 }
 
 /// What a worker keeps from its first request to its last.
 struct WorkerState {
     explicit WorkerState(const Message& request)
-        : suite(load_suite(utf8_path(request.at(1)), overrides_in(request))),
-          options{.results = utf8_path(request.at(2)),
-                  .tolerance = request.at(3).empty() ? std::nullopt : std::optional(Tolerance::parse(request[3])),
-                  .update = request.at(4).at(0) == '1',
-                  .per_adapter = request[4].at(1) == '1',
-                  .strict = request[4].at(2) == '1'},
+        : suite(suite_of(request)), options{.results = utf8_path(request.at(2)),
+                                            .tolerance = request.at(3).empty()
+                                                             ? std::nullopt
+                                                             : std::optional(Tolerance::parse(request[3])),
+                                            .update = request.at(4).at(0) == '1',
+                                            .per_adapter = request[4].at(1) == '1',
+                                            .strict = request[4].at(2) == '1'},
           runner(suite.goldens, options) {
         for (const Case& item : suite.cases) cases[item.name] = &item;
     }

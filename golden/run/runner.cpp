@@ -80,6 +80,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
                    .strict = options.strict};
     run.warnings = warnings_of_run(suite, cases, run.unused_goldens, options);
     for (const std::string& warning : run.warnings) warn(warning);
+    run.warnings.insert(run.warnings.end(), suite.warnings.begin(), suite.warnings.end());
     run.seconds = seconds_since_start() - start;
     if (options.on_finish) options.on_finish(run, staged);
     staged.commit();

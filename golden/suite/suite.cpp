@@ -7,6 +7,7 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
+#include "renderer/core/warning_log.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -100,6 +101,8 @@ Suite load_suite(const Path& path, const Options& overrides) {
         apply_case_keys(defaults, *field);
     }
     CaseList list;
+    WarningLog log{.is_muted = WarningLog::current() && WarningLog::current()->is_muted};
+    const WarningLog::Scope scope(&log);
     for (const Field& entry : root.at("cases").items()) {
         expand_entry(defaults, entry, list.room(), [&](Case made) {
             made.options = made.options.under(overrides);
@@ -108,6 +111,7 @@ Suite load_suite(const Path& path, const Options& overrides) {
         if (auto glob = glob_of(entry)) suite.globs.push_back(std::move(*glob));
     }
     suite.cases = std::move(list.cases);
+    suite.warnings = log.messages;
     return suite;
 }
 

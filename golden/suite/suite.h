@@ -62,7 +62,8 @@ struct Suite {
     Path goldens;            // the folder
     std::vector<Case> cases; // matrices and sequences are expanded, and the names are unique
     std::vector<CaseGlob> globs;
-    Options overrides; // as load_suite was given them
+    Options overrides;                 // as load_suite was given them
+    std::vector<std::string> warnings; // that it gave
 };
 
 /// Reads no file but the suite. `overrides` replace the options of every case. Throws InputError.

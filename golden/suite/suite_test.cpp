@@ -68,10 +68,11 @@ TEST_F(SuiteFile, AGlobWarnsOfAFolderThatItMayNotRead) {
     for (const char* name : {"m/a.glb", "m/locked/b.glb"}) folder.write(name, "x");
     const CapturedWarnings warnings;
     permissions(folder / "m/locked", std::filesystem::perms::none);
-    const Names names = names_of(load(R"({"input": "m/**/*.glb"})"));
+    const Suite suite = load(R"({"input": "m/**/*.glb"})");
     permissions(folder / "m/locked", std::filesystem::perms::owner_all);
-    if (names != Names{"a"}) GTEST_SKIP() << "this user may read every folder";
+    if (names_of(suite) != Names{"a"}) GTEST_SKIP() << "this user may read every folder";
     EXPECT_TRUE(contains(warnings.text, "locked: this folder cannot be read"));
+    EXPECT_EQ(suite.warnings.size(), 1U);
 }
 
 TEST_F(SuiteFile, RefusesMistakesWithTheirPlace) {
