@@ -8,7 +8,6 @@
 #include "renderer/platform/hlsl_compiler.h"
 
 #include <algorithm>
-#include <atomic>
 
 namespace frameproof {
 namespace {
@@ -79,11 +78,11 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
         warn(format_text("a shader has a loop that may run {} times, and {} cuts loops short after 65,535 iterations; "
                          "use a newer Mesa, such as conda-forge's mesa-lavapipe",
                          shader.loop_bound, adapter.driver));
-    static std::atomic_flag was_advised;
-    if (shader.model >= 0x60 && lavapipe_version(adapter).value_or(23) < 23 && !was_advised.test_and_set())
-        advise(format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "
-                           "use a newer Mesa, such as conda-forge's mesa-lavapipe",
-                           adapter.driver));
+    if (shader.model >= 0x60 && lavapipe_version(adapter).value_or(23) < 23)
+        advise_once(
+            format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "
+                        "use a newer Mesa, such as conda-forge's mesa-lavapipe",
+                        adapter.driver));
 }
 
 } // namespace frameproof

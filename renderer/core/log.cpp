@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <mutex>
+#include <set>
 #include <utility>
 
 namespace frameproof {
@@ -49,6 +50,13 @@ void advise(std::string_view message) {
     if (current_warning_log && current_warning_log->is_muted) return;
     const std::scoped_lock lock(warning_mutex);
     warning_handler()(message);
+}
+
+void advise_once(std::string_view message) {
+    static std::mutex mutex;
+    static std::set<std::string> given;
+    const std::scoped_lock lock(mutex);
+    if (given.emplace(message).second) advise(message);
 }
 
 WarningHandler set_warning_handler(WarningHandler handler) {

@@ -16,10 +16,9 @@ size_t find_adapter(const platform::Runtime& runtime, std::string_view wanted) {
     const std::string word = to_lower(wanted);
     const std::vector<AdapterInfo>& adapters = runtime.adapters();
     if (const auto index = choose_adapter(adapters, word)) {
-        static std::atomic_flag has_advised; // a batch makes several devices
-        if (word == "auto" && adapters[*index].kind == AdapterInfo::Kind::software && !has_advised.test_and_set())
-            advise(format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
-                               adapters[*index].name));
+        if (word == "auto" && adapters[*index].kind == AdapterInfo::Kind::software)
+            advise_once(format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
+                                    adapters[*index].name));
         return *index;
     }
     if (word == "warp")

@@ -16,7 +16,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
-#include <set>
 #include <thread>
 #include <utility>
 
@@ -104,14 +103,6 @@ void add_phases(const Message& fields) {
     for (size_t at = 0; at + 3 < fields.size(); at += 4)
         add_phase_time({fields[at], seconds_since_start() - parse_number(fields[at + 1]).value_or(0),
                         parse_number(fields[at + 2]).value_or(0), std::stoull(fields[at + 3])});
-}
-
-/// Every worker gives the same advice, such as that there is no GPU.
-void advise_once(std::string_view text) {
-    static std::mutex mutex;
-    static std::set<std::string> given;
-    const std::scoped_lock lock(mutex);
-    if (given.emplace(text).second) advise(text);
 }
 
 Message answer(const Message& request, std::span<const WorkerJob> jobs) {

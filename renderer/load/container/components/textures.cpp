@@ -80,7 +80,7 @@ Recipe image_recipe(Properties& in) {
     const FileName file = in.required("file", File{}, "Relative to the scene file");
     const auto srgb = in.optional("srgb", Flag{},
                                   "Whether colour maps and your shaders decode it; maps of data never do. By default "
-                                  "true, but for floats, and for a DDS file whose format is not sRGB");
+                                  "true, except for floats and a DDS file whose format is not sRGB");
     return texture_recipe(in, [=](Assembly& assembly) {
         Texture texture = assembly.texture_file(file);
         texture.srgb = srgb.value_or(texture.srgb);

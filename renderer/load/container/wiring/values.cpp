@@ -142,7 +142,8 @@ glm::vec4 Color::read(const Field& field) {
     if (field.is<std::string>()) {
         const auto color = parse_hex_color(field.text());
         if (!color)
-            field.fail(format_text("expected '#RRGGBB', '#RRGGBBAA' or a list of numbers, found '{}'", field.text()));
+            field.fail(format_text("expected '#RRGGBB', '#RRGGBBAA', '#RGB', '#RGBA' or a list of numbers, found '{}'",
+                                   field.text()));
         return {from_srgb8(color->r), from_srgb8(color->g), from_srgb8(color->b), static_cast<float>(color->a) / 255};
     }
     if (!field.is<Json::Array>() || field.items().size() != 4) return {Vector<3, float>{not_negative}.read(field), 1};
