@@ -130,9 +130,9 @@ TEST_F(RenderBatch, ALaterWorkerMayNotMoveToAnotherAdapter) {
         GTEST_SKIP() << "it needs lavapipe";
     for (const char* name : {"a.obj", "c.obj"}) here.write(name, triangle_obj);
     here.write("b.json", R"({"version": 1, "scene": [{"type": "plane", "segments": [4000, 4000]}]})");
-    // The width of its vectors is part of lavapipe's name.
+    // The width of its vectors is part of lavapipe's name, but not of the keys in its cache.
     const Path worker = here.write("worker", R"(#!/bin/sh
-        export LP_NATIVE_VECTOR_WIDTH=256
+        export LP_NATIVE_VECTOR_WIDTH=256 MESA_SHADER_CACHE_DISABLE=true
         mkdir started 2>/dev/null && LP_NATIVE_VECTOR_WIDTH=128
         exec "$real" "$@")");
     permissions(worker, std::filesystem::perms::owner_all);
