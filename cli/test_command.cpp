@@ -136,7 +136,7 @@ Command test_command() {
                       list_option("--skip-tag", "TAG", run.selection.skipped_tags, "Not the cases with this tag"),
                       {"--shard", Argument::Count::one, "I/N", "Only the Ith of N shares of the cases, from 1",
                        [&run](const std::string& text) { run.shard = Shard::parse(text); }},
-                      count_option("--jobs", "N", run.jobs, 1, 256,
+                      count_option("-j,--jobs", "N", run.jobs, 1, 256,
                                    "How many cases run at once (default: by the cases, cores and device)"),
                       {"--tolerance", Argument::Count::one, "exact|default|cross-device",
                        "Replace the preset of every case",
