@@ -28,11 +28,11 @@ namespace {
 std::unique_ptr<FrameSlot> open_slot(Shot::State& shot) {
     std::unique_lock lock(shot.mutex);
     if (shot.idle_slots.empty())
-        return std::make_unique<FrameSlot>(shot.context->device, static_cast<UINT>(shot.plan.passes().size()));
+        return std::make_unique<FrameSlot>(*shot.context, static_cast<UINT>(shot.plan.passes().size()));
     std::unique_ptr<FrameSlot> slot = std::move(shot.idle_slots.back());
     shot.idle_slots.pop_back();
     lock.unlock();
-    slot->list.reset();
+    slot->list->reset();
     return slot;
 }
 
@@ -67,11 +67,12 @@ Frame submit_one(const std::shared_ptr<Shot::State>& shot, const FrameRequest& r
     shot->plan.pose(request.index);
 
     auto frame = std::make_unique<Frame::State>(Frame::State{shot, open_slot(*shot), request});
-    auto& [list, queries, readbacks] = *frame->slot;
+    gpu::CommandList& list = *frame->slot->list;
+    gpu::FrameQueries& queries = frame->slot->queries;
     queries.begin_frame(list, request.timestamps, request.counters);
     try {
         frame->geometry_in_view =
-            shot->plan.record(list, queries, request.index, request.readback ? &readbacks : nullptr);
+            shot->plan.record(list, queries, request.index, request.readback ? &frame->slot->readbacks : nullptr);
     } catch (...) {
         // A pass may have submitted a part of the frame that is still running.
         if (!device.drain(list.last_submission(), shot->plan.input().settings.device.timeout))

@@ -9,9 +9,10 @@ namespace frameproof {
 
 /// What one frame in flight needs of its own. It serves again once its frame is gone.
 struct FrameSlot {
-    FrameSlot(gpu::Device& device, UINT most_passes) : list(device), queries(device, most_passes) {}
+    FrameSlot(RenderContext& context, UINT most_passes)
+        : list(context.lists.take()), queries(context.device, most_passes) {}
 
-    gpu::CommandList list;
+    gpu::CommandListPool::List list;
     gpu::FrameQueries queries;
     std::deque<gpu::Readback> readbacks; // the picture, then the outputs
 };

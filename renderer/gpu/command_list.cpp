@@ -33,6 +33,7 @@ CommandList::CommandList(Device& device, Use use) : device_(device), use_(use), 
 
 void CommandList::resume() {
     require(device_.has_reached(submitted_), "command list", "it is reset only after its fence");
+    is_open_ = true;
     device_.check(allocator_->Reset(), "reset a command allocator");
     device_.check(list_->Reset(allocator_.Get(), nullptr), "reset a command list");
 }
@@ -58,7 +59,9 @@ FenceValue CommandList::submit() {
     flush_barriers();
     device_.check(list_->Close(), "record a command list");
     states_.decay();
-    return submitted_ = device_.execute(list_.Get());
+    submitted_ = device_.execute(list_.Get());
+    is_open_ = false;
+    return submitted_;
 }
 
 void CommandList::transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource) {

@@ -24,6 +24,7 @@ public:
     /// Opens it again after its fence, keeping its upload memory and counts, to go on with the same frame.
     void resume();
     [[nodiscard]] FenceValue last_submission() const { return submitted_; }
+    [[nodiscard]] bool is_open() const { return is_open_; }
 
     /// Names the commands between these two in graphics debuggers.
     void begin_event(const std::string& name);
@@ -70,6 +71,7 @@ private:
     StateTracker states_;
     D3D12_VIEWPORT viewport_{};
     FenceValue submitted_;
+    bool is_open_ = true;
     uint64_t draws_ = 0;
     uint64_t dispatches_ = 0;
 };

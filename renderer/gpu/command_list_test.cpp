@@ -72,7 +72,8 @@ TEST_F(Commands, ABatchLargerThanItsStagingMemoryArrivesWholeInSeveralSubmission
     const uint64_t block_bytes = 4 * block.size();
     Buffer buffer(device, "buffer", block_bytes + 24, Buffer::Use::gpu_read);
     const uint64_t before = run().value;
-    UploadBatch batch(device, timeout);
+    CommandListPool lists(device);
+    UploadBatch batch(device, lists, timeout);
     for (uint64_t shift = 0; shift <= 24; shift += 4) batch.write(buffer, shift, std::as_bytes(std::span(block)));
     batch.finish();
     EXPECT_GE(run().value, before + 3);
@@ -80,6 +81,23 @@ TEST_F(Commands, ABatchLargerThanItsStagingMemoryArrivesWholeInSeveralSubmission
     std::vector<uint32_t> expected(6, block.front());
     expected.insert(expected.end(), block.begin(), block.end());
     EXPECT_TRUE(read(buffer) == expected);
+}
+
+TEST_F(Commands, APoolGivesAFinishedListAgainButNotOneLeftHalfRecordedOrHuge) {
+    CommandListPool lists(device);
+    const auto kept_bytes = [&](uint64_t bytes, bool submits) {
+        {
+            const CommandListPool::List used = lists.take();
+            used->upload().allocate(bytes);
+            if (submits) device.wait(used->submit(), timeout);
+        }
+        const CommandListPool::List next = lists.take();
+        EXPECT_EQ(next->upload().used(), 0U);
+        return next->upload().capacity();
+    };
+    EXPECT_EQ(kept_bytes(1 << 20, true), 1U << 20);
+    EXPECT_EQ(kept_bytes(1 << 20, false), 0U);
+    EXPECT_EQ(kept_bytes(32 << 20, true), 0U);
 }
 
 TEST_F(Commands, EachDispatchSeesTheLastOnesWrites) {

@@ -12,10 +12,14 @@ UploadArena::Page::Page(Device& device, uint64_t size)
 
 UploadArena::Allocation UploadArena::allocate(uint64_t size) {
     constexpr uint64_t smallest_page = 256 << 10;
+    constexpr uint64_t usual_page = 4 << 20;
     size = align_up(std::max<uint64_t>(size, 1), D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT);
     for (; page_ < pages_.size() && offset_ + size > pages_[page_].buffer.size(); ++page_) offset_ = 0;
-    // Pages grow with the demand, so that there are few of them.
-    if (page_ == pages_.size()) pages_.emplace_back(device_, std::max({size, smallest_page, used_ / 2}));
+    // A driver takes a millisecond to make and free even a small page, so they grow with the demand, at first quickly.
+    if (page_ == pages_.size()) {
+        const uint64_t ahead = std::max(std::min(4 * used_, usual_page), used_ / 2);
+        capacity_ += pages_.emplace_back(device_, std::max({size, smallest_page, ahead})).buffer.size();
+    }
     Page& page = pages_[page_];
     const Allocation allocation{&page.buffer, offset_, page.buffer.address() + offset_, page.mapping.data() + offset_};
     offset_ += size;

@@ -25,6 +25,7 @@ public:
     /// Makes all of its memory available again.
     void rewind();
     [[nodiscard]] uint64_t used() const { return used_; }
+    [[nodiscard]] uint64_t capacity() const { return capacity_; }
 
 private:
     struct Page {
@@ -38,6 +39,7 @@ private:
     size_t page_ = 0;
     uint64_t offset_ = 0;
     uint64_t used_ = 0;
+    uint64_t capacity_ = 0;
 };
 
 } // namespace frameproof::gpu

@@ -7,9 +7,15 @@
 namespace frameproof::gpu {
 
 CommandList& UploadBatch::open_list() {
-    constexpr uint64_t staging_limit = 64 << 20;
-    if (list_ && list_->upload().used() > staging_limit) finish();
-    if (!list_) list_ = std::make_unique<CommandList>(device_);
+    // Waiting for the copies and using their memory again is quicker than getting more from the driver.
+    constexpr uint64_t submission_bytes = 4 << 20;
+    constexpr uint64_t most_kept_bytes = 64 << 20;
+    if (list_ && list_->upload().capacity() > most_kept_bytes) finish();
+    if (list_ && list_->upload().used() > submission_bytes) {
+        submit_and_wait();
+        list_->reset();
+    }
+    if (!list_) list_ = lists_.take();
     return *list_;
 }
 
@@ -37,7 +43,11 @@ void UploadBatch::write(Texture& texture, std::string_view texels) {
 }
 
 void UploadBatch::finish() {
-    if (!list_) return;
+    if (list_) submit_and_wait();
+    list_.reset();
+}
+
+void UploadBatch::submit_and_wait() {
     for (Texture* texture : textures_) list_->use(TextureView{texture});
     textures_.clear();
     // Copies cannot loop for ever, so a timeout meant for shaders should not cut them short.
@@ -46,7 +56,6 @@ void UploadBatch::finish() {
         std::ignore = list_.release();
         device_.check(E_FAIL, "upload the scene");
     }
-    list_.reset();
 }
 
 } // namespace frameproof::gpu

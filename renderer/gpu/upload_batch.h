@@ -1,16 +1,17 @@
 #pragma once
 
-#include "renderer/gpu/command_list.h"
+#include "renderer/gpu/command_list_pool.h"
 
 #include <functional>
 
 namespace frameproof::gpu {
 
-/// Gathers the uploads of a scene into as few submissions as its bounded staging memory allows.
+/// Passes the uploads of a scene through a few megabytes of staging memory.
 /// The destinations must live until finish() returns.
 class UploadBatch {
 public:
-    UploadBatch(Device& device, double timeout_seconds) : device_(device), timeout_(timeout_seconds) {}
+    UploadBatch(Device& device, CommandListPool& lists, double timeout_seconds)
+        : device_(device), lists_(lists), timeout_(timeout_seconds) {}
 
     /// `fill` writes the `size` bytes that go to `offset`.
     void write(Buffer& buffer, uint64_t offset, uint64_t size, const std::function<void(std::byte*)>& fill);
@@ -20,15 +21,17 @@ public:
     /// Every subresource, laid out as in TextureData.
     void write(Texture& texture, std::string_view texels);
 
-    /// Submits what is left, waits for it, and frees the staging memory.
+    /// Submits what is left, and waits for it.
     void finish();
 
 private:
     CommandList& open_list();
+    void submit_and_wait();
 
     Device& device_;
+    CommandListPool& lists_;
     double timeout_;
-    std::unique_ptr<CommandList> list_;
+    CommandListPool::List list_;
     std::vector<Texture*> textures_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/compiler/shader_library.h"
+#include "renderer/gpu/command_list_pool.h"
 #include "renderer/gpu/pipeline_cache.h"
 #include "renderer/platform/system.h"
 
@@ -14,6 +15,7 @@ struct RenderContext {
     DiskCache cache{platform::cache_folder()};
     ShaderLibrary shaders{cache, device.capabilities(), device.adapter()};
     gpu::PipelineCache pipelines{device};
+    gpu::CommandListPool lists{device};
     bool merges_variants = false; // for the input being prepared; see variant_merging.h
     bool draws_backwards = false; // see second_device.h
 };

@@ -30,7 +30,8 @@ UINT view_capacity(const Scene& scene) {
 
 SceneResources::SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen)
     : context(shared), draws(list), scene(list.scene()), settings(chosen),
-      descriptors(context.device, view_capacity(scene)), uploads(context.device, settings.device.timeout),
+      descriptors(context.device, view_capacity(scene)),
+      uploads(context.device, context.lists, settings.device.timeout),
       storage(context.device, descriptors, uploads, scene), targets(context.device, storage, draws, settings),
       lights(scene), geometry(context.device, uploads, draws), images(context.device, scene),
       environment(context, uploads, settings),
