@@ -5,10 +5,11 @@
 namespace frameproof::gpu {
 
 CommandListPool::List CommandListPool::take() {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     for (std::unique_ptr<CommandList>& idle : idle_) {
         if (!idle) continue;
         List list(idle.release(), {this});
+        lock.unlock(); // reset() throws on a lost device, and Recycle then takes the lock
         list->reset();
         return list;
     }

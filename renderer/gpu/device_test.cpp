@@ -1,5 +1,6 @@
 #include "renderer/gpu/device.h"
 
+#include "renderer/gpu/command_list_pool.h"
 #include "renderer/gpu/test_device.h"
 
 #include <deque>
@@ -80,6 +81,16 @@ TEST_F(Fences, AListIsResetOnlyAfterItsFence) {
     device.check(gate->Signal(1), "release the queue");
     device.wait(end, timeout);
     EXPECT_NO_THROW(list.reset());
+}
+
+TEST_F(Fences, APoolReportsAListThatCannotBeReset) {
+    CommandListPool lists(device);
+    const ComPtr<ID3D12Fence> gate = hold_queue();
+    const FenceValue end = lists.take()->submit();
+    EXPECT_TRUE(breaks_rule("only after its fence", [&] { lists.take(); }));
+    device.check(gate->Signal(1), "release the queue");
+    device.wait(end, timeout);
+    EXPECT_NO_THROW(lists.take());
 }
 
 TEST_F(Fences, AStablePowerStateNeverCostsTheDevice) {
