@@ -12,7 +12,8 @@ inline constexpr std::string_view own_vkd3d_option = "virtual_heaps";
 inline const char* own_variable = nullptr;
 
 /// An entry that we add where no GPU has a device file. Loading Mesa's drivers only for them to find nothing is a fifth
-/// of making the software device. Programs that we run do not get it.
-inline constexpr std::string_view unusable_drivers = "VK_LOADER_DRIVERS_DISABLE=radeon*,intel*,nouveau*";
+/// of making the software device. Programs that we run do not get it. It is known by its address, and a literal
+/// may have another in each file.
+inline constexpr char unusable_drivers[] = "VK_LOADER_DRIVERS_DISABLE=radeon*,intel*,nouveau*";
 
 } // namespace frameproof::platform

@@ -29,7 +29,7 @@ const bool vkd3d_configured = [] {
         strdup(format_text("VKD3D_CONFIG={}{}{}", users ? users : "", users ? "," : "", own_vkd3d_option).c_str());
     putenv(const_cast<char*>(own_variable));
     if (access("/dev/dri", F_OK) != 0 && !std::getenv("VK_LOADER_DRIVERS_DISABLE"))
-        putenv(const_cast<char*>(unusable_drivers.data()));
+        putenv(const_cast<char*>(unusable_drivers));
     if (!std::getenv("VKD3D_DEBUG")) vkd3d_set_log_callback([](const char* /*format*/, va_list /*arguments*/) {});
     return true;
 }();
