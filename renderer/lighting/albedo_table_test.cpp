@@ -11,6 +11,12 @@ namespace {
 
 constexpr int last_texel = albedo_table_side - 1;
 
+glm::vec3 load_half_texel(std::string_view texels, size_t index) {
+    uint64_t packed = 0;
+    std::memcpy(&packed, texels.data() + index * half_texel_bytes, half_texel_bytes);
+    return glm::unpackHalf4x16(packed);
+}
+
 TEST(AlbedoTable, ASmoothSurfaceReflectsBySchlicksFormula) {
     const std::string table = compute_albedo_table();
     for (int column = 2; column <= last_texel; ++column) {

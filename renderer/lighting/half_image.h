@@ -18,10 +18,4 @@ inline void store_half_texel(std::string& texels, size_t index, const glm::vec3&
     std::memcpy(texels.data() + index * half_texel_bytes, &packed, half_texel_bytes);
 }
 
-inline glm::vec3 load_half_texel(std::string_view texels, size_t index) {
-    uint64_t packed = 0;
-    std::memcpy(&packed, texels.data() + index * half_texel_bytes, half_texel_bytes);
-    return glm::unpackHalf4x16(packed);
-}
-
 } // namespace frameproof

@@ -1,4 +1,3 @@
-#include "renderer/bvh/world_mesh.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
