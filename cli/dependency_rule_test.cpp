@@ -64,7 +64,9 @@ TEST(DependencyRule, HoldsForEverySource) {
                 file.starts_with("cli/samples/"))
                 continue;
             ++files;
-            for (const std::string& fault : forbidden_includes(rule, file, read_file(entry->path())))
+            const std::string text = read_file(entry->path());
+            EXPECT_FALSE(contains(text, "ClearUnorderedAccessView")) << file << ": see cli/vkd3d_start_up.cpp";
+            for (const std::string& fault : forbidden_includes(rule, file, text))
                 ADD_FAILURE() << fault
                               << ". Remove the include, or add that to \"Dependencies\" in docs/architecture.md";
         }

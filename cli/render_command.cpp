@@ -52,7 +52,6 @@ RenderJob job_from(const RenderArguments& given) {
     if (job.sheet && lower_extension(*job.sheet) != ".html" && lower_extension(*job.sheet) != ".htm")
         throw InputError("--sheet: the name must end in .html");
     job.inputs = find_inputs(given.inputs);
-    fail_on_warnings(job.spec.strict);
     return job;
 }
 
@@ -60,6 +59,7 @@ ExitCode render_inputs(const RenderArguments& given) {
     const RenderResults results = run_render_job(job_from(given));
     if (given.job.keep_going || given.job.incremental || !results.passed_over.empty()) print_message(results.to_text());
     if (given.as_json) print_text(to_json_text(results.to_json()));
+    if (results.exit_code() == ExitCode::ok) fail_on_warnings(given.job.spec.strict); // those of no one input
     return results.exit_code();
 }
 

@@ -5,6 +5,7 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/platform/hlsl_compiler.h"
 
 #include <algorithm>

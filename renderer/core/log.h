@@ -12,8 +12,6 @@ using WarningHandler = std::function<void(std::string_view)>;
 void warn(std::string_view message);
 /// A warning that casts no doubt on the result, and that `--strict` allows.
 void advise(std::string_view message);
-/// For advice that each device or worker would repeat.
-void advise_once(std::string_view message);
 
 /// Replaces the handler, which at first prints to stderr, and returns the previous one.
 WarningHandler set_warning_handler(WarningHandler handler);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace frameproof {
@@ -28,5 +29,8 @@ public:
     std::vector<std::string> messages; // not to be read while another thread is in a scope of this log
     bool is_muted = false;             // drops warnings and advice altogether
 };
+
+/// For advice that each device or worker would repeat.
+void advise_once(std::string_view message);
 
 } // namespace frameproof

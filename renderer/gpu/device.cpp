@@ -3,8 +3,8 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
-#include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/core/warning_log.h"
 #include "renderer/gpu/adapter_choice.h"
 
 #include <utility>
