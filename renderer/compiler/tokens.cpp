@@ -135,6 +135,7 @@ size_t closing_bracket(std::span<const HlslToken> tokens, size_t opening) {
     for (size_t index = opening; index < tokens.size(); ++index) {
         const HlslToken& token = tokens[index];
         if (token == "(" || token == "[" || token == "{") ++depth;
+        if (depth == 0) break;
         if ((token == ")" || token == "]" || token == "}") && --depth == 0) return index;
     }
     return tokens.size();

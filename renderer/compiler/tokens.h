@@ -45,7 +45,7 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 /// The tokens as text, with a space where there was one.
 std::string spell(std::span<const HlslToken> tokens);
 
-/// The index of the bracket that closes the one at `opening`, or the number of tokens.
+/// The index of the bracket that closes the one at `opening`, or the number of tokens if either is missing.
 size_t closing_bracket(std::span<const HlslToken> tokens, size_t opening);
 
 } // namespace frameproof
