@@ -102,7 +102,7 @@ public:
         : part_(part), has_16_bit_types_(has_16_bit_types) {
         for (const MetadataNode* list : module.named("dx.typeAnnotations").items)
             for (size_t index = 1; (*list)[0].number == 0 && index < list->items.size(); index += 2)
-                annotations_[(*list)[index].type] = &(*list)[index + 1];
+                if (const LlvmType* type = (*list)[index].type) annotations_[type] = &(*list)[index + 1];
     }
 
     ConstantBufferLayout read(const MetadataNode& resource) {
