@@ -38,7 +38,7 @@ def buffer_suite(bench: Bench, buffers: int, values: int, frames: int = 1) -> Jo
 
 
 def outputs(bench: Bench) -> Iterator[Row]:
-    yield from tenfold(bench, "500 outputs of a case; 50", buffer_suite(bench, 500, 4096),
+    yield from tenfold(bench, "500 passes and outputs of a case; 50", buffer_suite(bench, 500, 4096),
                        buffer_suite(bench, 50, 4096))
     yield from tenfold(bench, "10,000,000 values in a buffer; 1,000,000", buffer_suite(bench, 1, 10_000_000),
                        buffer_suite(bench, 1, 1_000_000))
