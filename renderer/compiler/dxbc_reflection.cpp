@@ -17,14 +17,16 @@ D3D_SHADER_VARIABLE_TYPE stored_type(uint32_t type) {
     return type == D3D_SVT_MIN16UINT ? D3D_SVT_UINT : static_cast<D3D_SHADER_VARIABLE_TYPE>(type & 0x3F);
 }
 
-/// Lists the constants of a type record, and returns the offset just after them.
+/// Lists the constants of a type record, and returns the offset just after them. `types_read` bounds the work for the
+/// whole shader, since records may share and nest arrays.
 uint32_t add_rdef_constants(const ContainerPart& rdef, uint32_t type, ShaderConstant constant,
                             ConstantBufferLayout& buffer, uint32_t& types_read, int depth = 0) {
     const uint32_t type_class = rdef.word(type) & 0xFFFF;
     const uint32_t elements = rdef.word(type, 2) & 0xFFFF;
-    rdef.expect(depth < 32 && ++types_read < 4 * largest_constant_buffer);
+    rdef.expect(depth < 32 && ++types_read < 8 * largest_constant_buffer);
     if (type_class == D3D_SVC_STRUCT) {
         uint32_t end = constant.offset;
+        types_read += elements; // which may have no members
         for (uint32_t element = 0; element < std::max(elements, 1U); ++element) {
             const std::string prefix =
                 elements > 0 ? format_text("{}[{}].", constant.name, element) : constant.name + '.';
@@ -56,11 +58,11 @@ std::optional<uint64_t> find_rdef_buffer(const ContainerPart& rdef, std::string_
     return std::nullopt;
 }
 
-std::vector<ShaderConstant> rdef_element_members(const ContainerPart& rdef, const ShaderSlot& slot) {
+std::vector<ShaderConstant> rdef_element_members(const ContainerPart& rdef, const ShaderSlot& slot,
+                                                 uint32_t& types_read) {
     const std::optional<uint64_t> record = find_rdef_buffer(rdef, slot.name);
     if (!record || rdef.word(*record, 1) == 0) return {};
     ConstantBufferLayout scratch{.initial_bytes = std::string(largest_constant_buffer, 0)};
-    uint32_t types_read = 0;
     add_rdef_constants(rdef, rdef.word(rdef.word(*record, 2), 4), {.name = "element"}, scratch, types_read);
     return packed_members(std::move(scratch.constants), "element");
 }
@@ -78,7 +80,8 @@ void mend_initialiser(const ShaderConstant& matrix, std::string& bytes) {
     }
 }
 
-ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlot& slot, uint32_t variable_size) {
+ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlot& slot, uint32_t variable_size,
+                                      uint32_t& types_read) {
     constexpr uint32_t used_flag = 2;
     const bool is_from_vkd3d = rdef.text(rdef.word(24)).starts_with("vkd3d");
     const std::optional<uint64_t> found = find_rdef_buffer(rdef, slot.name);
@@ -87,7 +90,6 @@ ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlo
     rdef.expect(rdef.word(record, 3) <= largest_constant_buffer);
 
     ConstantBufferLayout buffer{slot, std::string(rdef.word(record, 3), '\0')};
-    uint32_t types_read = 0;
     for (uint64_t index = 0; index < rdef.word(record, 1); ++index) {
         const uint64_t variable = rdef.word(record, 2) + index * variable_size;
         const uint32_t offset = rdef.word(variable, 1);
@@ -110,6 +112,7 @@ ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlo
 void read_slots(const ContainerPart& rdef, Shader& shader) {
     const uint32_t model = rdef.word(16) & 0xFFFF;
     const uint32_t slot_size = model >= 0x501 ? 40 : 32;
+    uint32_t types_read = 0;
     for (uint64_t index = 0; index < rdef.word(8); ++index) {
         const uint64_t record = rdef.word(12) + index * slot_size;
         rdef.expect(index < 4096);
@@ -127,10 +130,10 @@ void read_slots(const ContainerPart& rdef, Shader& shader) {
                               .space = slot_size == 40 ? rdef.word(record, 8) : 0,
                               .count = rdef.word(record, 6) == UINT32_MAX ? 0 : rdef.word(record, 6)};
         if (slot.type == D3D_SIT_CBUFFER)
-            shader.constant_buffers.push_back(read_rdef_buffer(rdef, slot, model >= 0x500 ? 40 : 24));
+            shader.constant_buffers.push_back(read_rdef_buffer(rdef, slot, model >= 0x500 ? 40 : 24, types_read));
         else
             (slot.type == D3D_SIT_SAMPLER ? shader.samplers : shader.resources).push_back(slot);
-        if (slot.is_structured()) shader.resources.back().members = rdef_element_members(rdef, slot);
+        if (slot.is_structured()) shader.resources.back().members = rdef_element_members(rdef, slot, types_read);
     }
 }
 
