@@ -16,7 +16,7 @@ double number_in(std::string_view text, double least, double most);
 
 /// Runs `action`, and reports an InputError from it at `field`.
 template <class Action>
-decltype(auto) blame(const Field& field, Action action) {
+decltype(auto) blame(const Field& field, const Action& action) {
     try {
         return action();
     } catch (const InputError& error) {
@@ -26,7 +26,7 @@ decltype(auto) blame(const Field& field, Action action) {
 
 /// The same for the value of an option or a key.
 template <class Action>
-decltype(auto) blame(std::string_view name, Action action) {
+decltype(auto) blame(std::string_view name, const Action& action) {
     try {
         return action();
     } catch (const InputError& error) {
