@@ -16,11 +16,3 @@ float3 from_srgb(float3 encoded) {
 float3 nearest_level(float3 color) {
     return from_srgb(nearest_encoded_level(color));
 }
-
-// The same for a target of 8 bits alone, in which an eightieth of a level makes no difference. A minimax polynomial
-// costs the software device far less than pow.
-float3 nearest_level_roughly(float3 color) {
-    float3 e = nearest_encoded_level(color);
-    float3 curve = ((((0.0855959 * e - 0.3033083) * e + 0.6637056) * e + 0.520615) * e + 0.0325721) * e + 0.0009242;
-    return e <= 0.04045 ? e * (1 / 12.92) : curve;
-}

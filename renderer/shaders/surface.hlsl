@@ -78,7 +78,7 @@ float4 pixel_main(Pixel pixel, bool is_front : SV_IsFrontFace) : SV_Target {
 #if defined(ENCODED_OUTPUT)
     color = to_srgb(color);
 #elif defined(ROUND_TO_8_BITS)
-    color = nearest_level_roughly(color);
+    color = nearest_level(color);
 #endif
 #ifdef BLENDED
     return float4(color, saturate(base_color.a) * coverage);
