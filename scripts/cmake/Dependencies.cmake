@@ -36,6 +36,7 @@ function(frameproof_find name)
     endif()
 endfunction()
 
+frameproof_find(cereal HEADER cereal/cereal.hpp)
 frameproof_find(cli11 HEADER CLI/CLI.hpp)
 frameproof_find(directx HEADER directx/d3d12.h)
 frameproof_find(fmt HEADER fmt/core.h)
@@ -44,6 +45,8 @@ frameproof_find(json HEADER nlohmann/json.hpp)
 frameproof_find(rapidxml HEADER rapidxml/rapidxml.hpp)
 frameproof_find(stb HEADER stb_image_write.h SUFFIX stb)
 frameproof_find(tinyobjloader HEADER tiny_obj_loader.h)
+frameproof_find(utfcpp HEADER utf8/checked.h SUFFIX utf8cpp)
+frameproof_find(xsimd HEADER xsimd/xsimd.hpp)
 
 frameproof_find(libdeflate HEADER libdeflate.h LIBRARY deflate deflatestatic OPTIONAL)
 frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco OPTIONAL) # static starts faster

@@ -101,7 +101,7 @@ if(VCPKG_TARGET_TRIPLET)
     file(GLOB statements ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright)
 else()
     set(packages directx-headers-dev libcli11-dev libfmt-dev libglm-dev librapidxml-dev libstb-dev
-                 libtinyobjloader-dev nlohmann-json3-dev)
+                 libtinyobjloader-dev nlohmann-json3-dev libcereal-dev libutfcpp-dev libxsimd-dev)
     if(MINGW)
         list(APPEND packages mingw-w64-common gcc-mingw-w64-base libdraco-dev libwebp-dev)
     else()
