@@ -33,10 +33,10 @@ add_subdirectory(bench)
 add_subdirectory(cli)
 
 if(MSVC)
-    target_sources(frameproof PRIVATE renderer/platform/windows/frameproof.manifest)
+    target_sources(frameproof PRIVATE renderer/os/windows/frameproof.manifest)
 elseif(MINGW)
     enable_language(RC)
-    target_sources(frameproof PRIVATE renderer/platform/windows/manifest.rc)
+    target_sources(frameproof PRIVATE renderer/os/windows/manifest.rc)
 endif()
 
 if(FRAMEPROOF_TESTS)

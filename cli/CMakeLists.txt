@@ -1,5 +1,5 @@
 frameproof_embed(render_sheet.css)
-frameproof_folder(cli LINK report renderer load platform bench_run bench_report USES cli11
+frameproof_folder(cli LINK report renderer load d3d bench_run bench_report USES cli11
                   EXCLUDE main.cpp openexr_loader.cpp openexr_module.cpp vkd3d_start_up.cpp)
 
 add_executable(frameproof main.cpp)

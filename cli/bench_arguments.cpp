@@ -2,12 +2,12 @@
 
 #include "bench/report/numbers.h"
 #include "bench/report/report.h"
-#include "cli/outputs.h"
+#include "cli/overwrite_check.h"
 #include "cli/terminal.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
-#include "renderer/core/output.h"
 #include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
 
 #include <algorithm>
 

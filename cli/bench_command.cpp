@@ -8,7 +8,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/values.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 
 namespace frameproof::cli {
 namespace {
@@ -24,17 +24,17 @@ struct BenchRequest {
 
 Argument command_option(const std::string& name, std::vector<std::string>& words, std::string help) {
     const auto accept = [name, &words](const std::string& line) {
-        words = blame(name, [&] { return platform::split_command(line, platform::system_name() == "windows"); });
+        words = blame(name, [&] { return os::split_command(line, os::system_name() == "windows"); });
     };
     return {name, Argument::Count::one, "COMMAND", std::move(help), accept};
 }
 
 bench::Outcome measure_with_status(const bench::Measurement& measurement) {
     // A long run shows its own frame rate each second; short ones are shown here as they end.
-    const bool live = platform::stderr_is_terminal() && measurement.sampling.seconds > 1;
+    const bool live = os::stderr_is_terminal() && measurement.sampling.seconds > 1;
     StatusLine status;
     const auto launch = [live](const Path& program, const bench::RunRequest& run) {
-        return bench::run_in_process(program, run, live && !run.trial);
+        return bench::run_in_child_process(program, run, live && !run.trial);
     };
     const auto show = [&](const bench::Benchmark& benchmark, const bench::Run& run) {
         if (live && benchmark.origin == bench::Origin::renderer) return;
@@ -50,7 +50,7 @@ ExitCode run_bench(BenchRequest& request) {
         throw InputError(request.input.empty() ? "INPUT or --command is required; see --help"
                                                : "give either INPUT or --command");
     measurement.allow_busy_wait = !request.no_busy_wait;
-    measurement.program = platform::program_path();
+    measurement.program = os::program_path();
     measurement.input = utf8_path(request.input);
     measurement.schedule.runs = request.runs;
     measurement.against.options = bench::parse_assignments(request.against_options);

@@ -8,14 +8,14 @@ namespace {
 /// The real program on the software device, with the shortest runs. No test depends on how long anything took.
 class BenchCommand : public testing::Test {
 protected:
-    static platform::ProcessResult bench(const std::string& input, std::vector<std::string> more) {
+    static os::ProcessResult bench(const std::string& input, std::vector<std::string> more) {
         more.insert(more.begin(), {"bench", input, "--adapter=" + test_device_settings().adapter, "--size=32x32",
                                    "--runs=1", "--run-time=0", "--warm-up=0"});
         return run_frameproof(std::move(more));
     }
 
     /// The document that a command printed.
-    Field printed(const platform::ProcessResult& result) {
+    Field printed(const os::ProcessResult& result) {
         document_.json = parse_json(result.output, result.errors);
         return document_.root();
     }

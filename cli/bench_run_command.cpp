@@ -6,7 +6,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"
-#include "renderer/core/output.h"
+#include "renderer/core/write_file.h"
 
 #include <memory>
 

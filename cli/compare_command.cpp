@@ -2,7 +2,7 @@
 
 #include "cli/compare_models.h"
 #include "cli/input_files.h"
-#include "cli/outputs.h"
+#include "cli/overwrite_check.h"
 #include "cli/strict.h"
 #include "cli/terminal.h"
 #include "golden/compare/comparison_json.h"
@@ -12,11 +12,11 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"
-#include "renderer/core/output.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 #include "renderer/core/warning_log.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/write_file.h"
 #include "renderer/image/png.h"
 
 #include <algorithm>

@@ -14,7 +14,7 @@ protected:
         image.at(5, 7) = {255, 255, 255, 255};
         write_png(folder / "b 絵.PNG", image);
     }
-    [[nodiscard]] platform::ProcessResult compare(std::string_view test, std::vector<std::string> more = {}) const {
+    [[nodiscard]] os::ProcessResult compare(std::string_view test, std::vector<std::string> more = {}) const {
         more.insert(more.begin(), {"compare", folder.argument("a.png"), folder.argument(test)});
         return run_frameproof(more);
     }
@@ -66,7 +66,7 @@ TEST_F(CompareCommand, TakesEveryFormatAtItsFullDepth) {
 
 TEST_F(CompareCommand, RefusesBadInput) {
     folder.write("lfs.png", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n");
-    const auto refuses = [](const platform::ProcessResult& run, std::string_view cause) {
+    const auto refuses = [](const os::ProcessResult& run, std::string_view cause) {
         return run.exit_code == 2 && run.output.empty() ? contains(run.errors, cause) : testing::AssertionFailure();
     };
     EXPECT_TRUE(refuses(compare("none.png"), "none.png: no such file"));

@@ -14,9 +14,9 @@ protected:
         folder.write(name, format_text("v 0 0 0\nv {0} 0 0\nv 0 0 {0}\nv 0 {0} 0\nf 1 4 2\nf 2 4 3\nf 3 4 1\n{1}", size,
                                        has_base ? "f 1 2 3\n" : ""));
     }
-    [[nodiscard]] platform::ProcessResult run(std::vector<std::string> words) const {
+    [[nodiscard]] os::ProcessResult run(std::vector<std::string> words) const {
         words.insert(words.end(), {"--adapter", test_device_settings().adapter, "--size", "64x48"});
-        return platform::run_process(
+        return os::run_process(
             {.program = absolute(frameproof_program()), .arguments = words, .folder = folder.path()});
     }
 

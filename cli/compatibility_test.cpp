@@ -84,7 +84,7 @@ TEST(Version1, EveryJsonKeyIsStillPrinted) {
     std::set<std::string> keys;
     const auto run = [&](int exit_code, std::vector<std::string> arguments) {
         arguments.emplace_back("--json");
-        const platform::ProcessResult printed = run_frameproof(arguments);
+        const os::ProcessResult printed = run_frameproof(arguments);
         EXPECT_EQ(printed.exit_code, exit_code) << printed.errors;
         collect_keys(parse_json(printed.output, arguments.front()), arguments.front(), keys);
     };

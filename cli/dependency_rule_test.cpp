@@ -74,8 +74,7 @@ TEST(DependencyRule, HoldsForEverySource) {
 }
 
 TEST(DependencyRule, CatchesAnIncludeThatPointsTheWrongWay) {
-    DependencyRule rule =
-        parse_dependency_rule("\n## Dependencies\n\n    passes -> gpu scene\n    gpu    -> platform\n");
+    DependencyRule rule = parse_dependency_rule("\n## Dependencies\n\n    passes -> gpu scene\n    gpu    -> d3d\n");
     const std::string_view include = "#include \"renderer/scene/scene.h\"\n";
     EXPECT_EQ(forbidden_includes(rule, "renderer/passes/a.cpp", include).size(), 0U);
     EXPECT_EQ(forbidden_includes(rule, "renderer/gpu/a.cpp", include).size(), 1U);

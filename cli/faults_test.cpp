@@ -1,6 +1,6 @@
 // The program in surroundings that a shell, a service manager or a CI runner can give it.
 #include "renderer/core/format.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/testing.h"
 
 namespace frameproof {
@@ -9,17 +9,17 @@ namespace {
 class Surroundings : public testing::Test {
 protected:
     void SetUp() override {
-        if (platform::system_name() != "linux") GTEST_SKIP() << "these need a POSIX shell";
+        if (os::system_name() != "linux") GTEST_SKIP() << "these need a POSIX shell";
         folder_.write("red.hlsl", "float4 main() : SV_Target { return float4(1, 0, 0, 1); }");
     }
 
     /// In the script, $0 is the program and $render draws a small picture.
-    [[nodiscard]] platform::ProcessResult shell(const std::string& script) const {
-        return platform::run_process({.program = "bash",
-                                      .arguments = {"-c", script, to_utf8(frameproof_program())},
-                                      .environment = {{"render", "render red.hlsl --warp --size 8x8"}},
-                                      .folder = folder_.path(),
-                                      .timeout = 60});
+    [[nodiscard]] os::ProcessResult shell(const std::string& script) const {
+        return os::run_process({.program = "bash",
+                                .arguments = {"-c", script, to_utf8(frameproof_program())},
+                                .environment = {{"render", "render red.hlsl --warp --size 8x8"}},
+                                .folder = folder_.path(),
+                                .timeout = 60});
     }
 
     TempFolder folder_;

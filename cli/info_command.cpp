@@ -11,7 +11,7 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/text.h"
 #include "renderer/load/models/model.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 
 #include <algorithm>
 
@@ -65,7 +65,7 @@ private:
 
     const InfoRequest& request_;
     Settings settings_ = request_.options.settings();
-    DiskCache cache_{platform::cache_folder()};
+    DiskCache cache_{os::cache_folder()};
     ShaderLibrary shaders_{cache_};
 };
 

@@ -19,7 +19,7 @@ protected:
     }
 
     /// With no Vulkan driver, so that no device can be made.
-    [[nodiscard]] static platform::ProcessResult info(std::vector<std::string> arguments) {
+    [[nodiscard]] static os::ProcessResult info(std::vector<std::string> arguments) {
         arguments.insert(arguments.begin(), "info");
         return run_frameproof(arguments, {{"VK_ICD_FILENAMES", "none"}});
     }

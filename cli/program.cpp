@@ -6,12 +6,12 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
-#include "renderer/core/output.h"
 #include "renderer/core/progress.h"
 #include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
+#include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/load/features.h"
-#include "renderer/platform/hlsl_compiler.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "version.h"
 
 #include <CLI/App.hpp>
@@ -68,8 +68,7 @@ std::string version_text() {
     std::string text = format_text("frameproof {}\nfeatures:", version);
     for (const Feature& feature : optional_features())
         text += format_text(" {}{}", feature.built ? '+' : '-', feature.name);
-    return text +
-           format_text("\nruntime: {}\ncompiler: {}", platform::runtime_version(), platform::hlsl_compiler_version());
+    return text + format_text("\nruntime: {}\ncompiler: {}", d3d::runtime_version(), d3d::hlsl_compiler_version());
 }
 
 ExitCode parse_and_run(std::vector<std::string> arguments) {

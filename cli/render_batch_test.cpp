@@ -4,7 +4,7 @@
 #include "renderer/image/decode.h"
 #include "renderer/image/png.h"
 #include "renderer/load/features.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
 #include <algorithm>
@@ -18,13 +18,13 @@ constexpr std::string_view triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 
 
 class RenderBatch : public testing::Test {
 protected:
-    [[nodiscard]] platform::ProcessResult
-    render(Names arguments, std::vector<std::pair<std::string, std::string>> environment = {}) const {
+    [[nodiscard]] os::ProcessResult render(Names arguments,
+                                           std::vector<std::pair<std::string, std::string>> environment = {}) const {
         arguments.insert(arguments.begin(), {"render", "--adapter", test_device_settings().adapter, "--size", "48x32"});
-        return platform::run_process({.program = absolute(frameproof_program()),
-                                      .arguments = arguments,
-                                      .environment = std::move(environment),
-                                      .folder = here.path()});
+        return os::run_process({.program = absolute(frameproof_program()),
+                                .arguments = arguments,
+                                .environment = std::move(environment),
+                                .folder = here.path()});
     }
     void write_textured(const std::string& stem, const std::string& texture) const {
         here.write(stem + ".obj", "mtllib m.mtl\nusemtl m\n" + std::string(triangle_obj));
@@ -36,7 +36,7 @@ protected:
         return names;
     }
     /// One key of each input in the JSON account, as JSON.
-    static Names column(const platform::ProcessResult& run, std::string_view key) {
+    static Names column(const os::ProcessResult& run, std::string_view key) {
         const Document document{"stdout", parse_json(run.output, "stdout")};
         Names values;
         for (const Field& input : document.root().at("inputs").items())
@@ -126,8 +126,7 @@ TEST_F(RenderBatch, AnInputThatEndsItsProcessCostsNoOther) {
 }
 
 TEST_F(RenderBatch, ALaterWorkerMayNotMoveToAnotherAdapter) {
-    if (platform::system_name() != "linux" || test_device_settings().adapter != "warp")
-        GTEST_SKIP() << "it needs lavapipe";
+    if (os::system_name() != "linux" || test_device_settings().adapter != "warp") GTEST_SKIP() << "it needs lavapipe";
     for (const char* name : {"a.obj", "c.obj"}) here.write(name, triangle_obj);
     here.write("b.json", R"({"version": 1, "scene": [{"type": "plane", "segments": [4000, 4000]}]})");
     // The width of its vectors is part of lavapipe's name, but not of the keys in its cache.

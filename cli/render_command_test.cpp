@@ -1,6 +1,6 @@
 #include "renderer/image/exr.h"
 #include "renderer/image/png.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
 #include <array>
@@ -12,7 +12,7 @@ using Names = std::vector<std::string>;
 
 class RenderCommand : public testing::Test {
 protected:
-    platform::ProcessResult render(Names arguments, std::vector<std::pair<std::string, std::string>> environment = {}) {
+    os::ProcessResult render(Names arguments, std::vector<std::pair<std::string, std::string>> environment = {}) {
         arguments.insert(arguments.begin(), {"render", "--adapter", test_device_settings().adapter, "--size", "48X32"});
         return run_frameproof(std::move(arguments), std::move(environment));
     }
@@ -171,7 +171,7 @@ TEST_F(RenderCommand, HardwareNeverFallsBack) {
 }
 
 TEST_F(RenderCommand, NoVulkanDriverExitsThreeWithAdvice) {
-    if (platform::system_name() != "linux") GTEST_SKIP() << "only Linux runs on Vulkan";
+    if (os::system_name() != "linux") GTEST_SKIP() << "only Linux runs on Vulkan";
     const auto result =
         render({model("tall.gltf"), "-o", out.argument("a.png")}, {{"VK_ICD_FILENAMES", in.argument("none.json")}});
     EXPECT_EQ(result.exit_code, 3);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/output_names.h"
+#include "cli/destinations.h"
 #include "renderer/non_finite.h"
 #include "renderer/scene/options.h"
 

@@ -7,12 +7,12 @@
 #include "renderer/core/failure.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
-#include "renderer/core/output.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/values.h"
 #include "renderer/core/warning_log.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/write_file.h"
 #include "renderer/image/webp_encode.h"
-#include "renderer/platform/worker_pool.h"
+#include "renderer/os/worker_pool.h"
 
 #include <algorithm>
 #include <deque>
@@ -101,8 +101,8 @@ public:
     }
 
     RenderResults keep_going() {
-        platform::for_each_in_workers(
-            staged_.size(), jobs_, [&](platform::Worker& worker, size_t index) { return attempt_in(worker, index); },
+        os::for_each_in_workers(
+            staged_.size(), jobs_, [&](os::Worker& worker, size_t index) { return attempt_in(worker, index); },
             [&](size_t index) { print_error(index); });
         for (size_t index = 0; index < staged_.size(); ++index) {
             if (!results_.inputs[index].is_ok() || !staged_[index].files) continue;
@@ -156,8 +156,7 @@ private:
             result.exit_code = error.code();
             result.error = error.what();
             result.outputs.clear();
-            is_sound =
-                error.code() != ExitCode::device_failure && !dynamic_cast<const platform::WorkerFailure*>(&exception);
+            is_sound = error.code() != ExitCode::device_failure && !dynamic_cast<const os::WorkerFailure*>(&exception);
         }
         result.warnings.insert(result.warnings.end(), log.messages.begin(), log.messages.end());
         return is_sound;
@@ -216,7 +215,7 @@ private:
                       }));
     }
 
-    bool attempt_in(platform::Worker& worker, size_t index) {
+    bool attempt_in(os::Worker& worker, size_t index) {
         InputResult& result = results_.inputs[index];
         if (staged_[index].files) keep_until_the_end(std::move(staged_[index].files));
         const bool is_sound = attempt(index, std::make_shared<OutputBatch>(), [&] {

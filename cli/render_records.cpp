@@ -2,8 +2,8 @@
 
 #include "cli/render_worker.h"
 #include "renderer/core/format.h"
-#include "renderer/platform/system.h"
-#include "renderer/platform/worker.h"
+#include "renderer/os/system.h"
+#include "renderer/os/worker.h"
 
 // A record is a message: "source" or "output", the path and the stamp of each file. An empty entry holds none.
 namespace frameproof::cli {
@@ -19,21 +19,21 @@ std::string stamp_of(const Path& file) {
 
 } // namespace
 
-RenderRecords::RenderRecords(RenderSpec spec) : cache_(platform::cache_folder()) {
-    if (!platform::cache_folder())
+RenderRecords::RenderRecords(RenderSpec spec) : cache_(os::cache_folder()) {
+    if (!os::cache_folder())
         throw InputError("--incremental keeps its records in the cache, which is off; set FRAMEPROOF_CACHE");
     spec.encoders = 1; // their number changes no picture
-    shared_key_ = platform::encode_message(
-        {stamp_of(platform::program_path()), to_utf8(std::filesystem::current_path()), encode_spec(spec)});
+    shared_key_ =
+        os::encode_message({stamp_of(os::program_path()), to_utf8(std::filesystem::current_path()), encode_spec(spec)});
 }
 
 std::string RenderRecords::key_of(const InputFile& input) const {
-    return platform::encode_message({shared_key_, input.file, input.folder});
+    return os::encode_message({shared_key_, input.file, input.folder});
 }
 
 std::optional<RenderRecord> RenderRecords::find_current(const InputFile& input) const {
     const std::string entry = cache_.get(cache_kind, key_of(input), [] { return std::string(); });
-    const platform::Message stored = platform::decode_message(entry).value_or(platform::Message());
+    const os::Message stored = os::decode_message(entry).value_or(os::Message());
     if (stored.empty()) return std::nullopt;
     RenderRecord record;
     for (size_t at = 0; at + 2 < stored.size(); at += 3) {
@@ -49,7 +49,7 @@ std::optional<RenderRecord> RenderRecords::find_current(const InputFile& input) 
 
 void RenderRecords::store(const InputFile& input, const RenderRecord& record,
                           std::filesystem::file_time_type started) const {
-    platform::Message stored;
+    os::Message stored;
     for (const Path& source : record.sources) {
         stored.insert(stored.end(), {"source", to_utf8(source), stamp_of(source)});
         std::error_code absent;
@@ -59,7 +59,7 @@ void RenderRecords::store(const InputFile& input, const RenderRecord& record,
         stored.insert(stored.end(), {"output", output, stamp_of(utf8_path(output))});
     const auto never_current = [](const std::string&) { return false; };
     cache_.get(
-        cache_kind, key_of(input), [&] { return platform::encode_message(stored); }, never_current);
+        cache_kind, key_of(input), [&] { return os::encode_message(stored); }, never_current);
 }
 
 } // namespace frameproof::cli

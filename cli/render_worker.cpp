@@ -11,10 +11,10 @@
 namespace frameproof::cli {
 namespace {
 
-using platform::Message;
+using os::Message;
 
 Message parts_of(std::string_view bytes) {
-    return platform::decode_message(bytes).value_or(Message());
+    return os::decode_message(bytes).value_or(Message());
 }
 
 RenderSpec decode_spec(std::string_view bytes) {
@@ -105,22 +105,22 @@ std::string encode_spec(const RenderSpec& spec) {
     Message options;
     for (const Destination& one : spec.destinations) destinations.insert(destinations.end(), {one.id, one.pattern});
     for (const Options::Entry& one : spec.options.entries()) options.insert(options.end(), {one.name, one.value});
-    return platform::encode_message({platform::encode_message(destinations), platform::encode_message(options),
-                                     std::to_string(spec.quality), spec.strict ? "strict" : "",
-                                     std::to_string(spec.encoders)});
+    return os::encode_message({os::encode_message(destinations), os::encode_message(options),
+                               std::to_string(spec.quality), spec.strict ? "strict" : "",
+                               std::to_string(spec.encoders)});
 }
 
-const platform::WorkerJob render_worker_job{"render", serve_render};
+const os::WorkerJob render_worker_job{"render", serve_render};
 
-void IsolatedInputRenderer::check_device(const RenderSpec& spec, platform::Worker& worker) {
+void IsolatedInputRenderer::check_device(const RenderSpec& spec, os::Worker& worker) {
     try {
         worker.run(render_worker_job, {"open", encode_spec(spec)}, {.seconds = spare_seconds});
-    } catch (const platform::WorkerFailure& failure) {
+    } catch (const os::WorkerFailure& failure) {
         throw DeviceError(format_text("making the device {}", failure.what()));
     }
 }
 
-IsolatedInputRenderer::IsolatedInputRenderer(const RenderSpec& spec, platform::Worker& worker, std::string file,
+IsolatedInputRenderer::IsolatedInputRenderer(const RenderSpec& spec, os::Worker& worker, std::string file,
                                              uint64_t memory_limit)
     : worker_(worker), file_(std::move(file)), memory_limit_(memory_limit) {
     constexpr double least_seconds = 10; // a short --timeout is meant for shaders
@@ -149,8 +149,8 @@ void IsolatedInputRenderer::draw(int first, int count, const FrameSink& sink) {
 Message IsolatedInputRenderer::run(std::string_view activity, const Message& request, double seconds) {
     try {
         return worker_.run(render_worker_job, request, {seconds, memory_limit_});
-    } catch (const platform::WorkerFailure& failure) {
-        throw platform::WorkerFailure(format_text("{}: {} it {}", file_, activity, failure.what()));
+    } catch (const os::WorkerFailure& failure) {
+        throw os::WorkerFailure(format_text("{}: {} it {}", file_, activity, failure.what()));
     }
 }
 

@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
-#include "cli/outputs.h"
+#include "cli/overwrite_check.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "renderer/core/log.h"
-#include "renderer/core/output.h"
+#include "renderer/core/write_file.h"
 
 namespace frameproof::cli {
 namespace {

@@ -8,8 +8,8 @@ namespace {
 class SceneTemplates : public testing::Test {
 protected:
     /// Renders the template of a shader as it was printed.
-    platform::ProcessResult render(std::string_view source, std::vector<std::string> info_arguments,
-                                   std::vector<std::string> render_arguments) {
+    os::ProcessResult render(std::string_view source, std::vector<std::string> info_arguments,
+                             std::vector<std::string> render_arguments) {
         folder.write("shader.hlsl", source);
         info_arguments.insert(info_arguments.begin(), {"info", folder.argument("shader.hlsl"), "--scene-template"});
         printed = run_frameproof(info_arguments);
@@ -21,7 +21,7 @@ protected:
     }
 
     TempFolder folder;
-    platform::ProcessResult printed;
+    os::ProcessResult printed;
 };
 
 TEST_F(SceneTemplates, ThatOfAComputeShaderRuns) {

@@ -1,7 +1,7 @@
 // What the program does to start sooner must not show in its results.
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/load/features.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
@@ -24,13 +24,13 @@ TEST(StartUp, EmptyCachesGiveThePictureOfFullOnes) {
     const auto warm = render();
     ASSERT_EQ(cold.exit_code, 0) << cold.errors;
     EXPECT_TRUE(cold.output == warm.output);
-    EXPECT_EQ(bool{contains(cold.errors, "second device")}, platform::system_name() == "linux" && core_count() > 1);
+    EXPECT_EQ(bool{contains(cold.errors, "second device")}, os::system_name() == "linux" && core_count() > 1);
     EXPECT_FALSE(contains(warm.errors, "second device"));
 }
 
 TEST(StartUp, OpenExrIsLoadedOnlyForAFileThatNeedsIt) {
     const std::vector<Feature> features = optional_features();
-    if (platform::system_name() != "linux" || !std::ranges::find(features, "openexr", &Feature::name)->built)
+    if (os::system_name() != "linux" || !std::ranges::find(features, "openexr", &Feature::name)->built)
         GTEST_SKIP() << "this build has no module for OpenEXR";
     for (const std::string name : {"zip.exr", "openexr_tiled_piz.exr"}) {
         const std::string file = to_utf8(source_path("renderer/load/fuzz/samples/numbers/" + name));

@@ -1,9 +1,9 @@
 #include "cli/terminal.h"
 
 #include "renderer/core/format.h"
-#include "renderer/core/output.h"
 #include "renderer/core/timings.h"
-#include "renderer/platform/system.h"
+#include "renderer/core/write_file.h"
+#include "renderer/os/system.h"
 
 #include <cstdio>
 #include <mutex>
@@ -49,7 +49,7 @@ void print_message(std::string_view line) {
 }
 
 StatusLine::StatusLine()
-    : on_terminal_(platform::stderr_is_terminal()), next_draw_(std::chrono::steady_clock::now() + 500ms) {}
+    : on_terminal_(os::stderr_is_terminal()), next_draw_(std::chrono::steady_clock::now() + 500ms) {}
 
 void StatusLine::erase() {
     const std::scoped_lock lock(terminal_mutex);

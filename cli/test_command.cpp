@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 
-#include "cli/outputs.h"
+#include "cli/overwrite_check.h"
 #include "cli/strict.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "golden/run/runner.h"
 #include "renderer/core/format.h"
-#include "renderer/core/output.h"
 #include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
 
 namespace frameproof::cli {
 namespace {

@@ -17,7 +17,7 @@ protected:
     void paint(std::string_view name, uint8_t level) const {
         write_png(folder / format_text("out/{}.png", name), Image({8, 8}, {level, level, level, 255}));
     }
-    platform::ProcessResult test(std::vector<std::string> more = {}, std::string_view results = "results") const {
+    os::ProcessResult test(std::vector<std::string> more = {}, std::string_view results = "results") const {
         more.insert(more.begin(), {"test", folder.argument("suite.json"), "--results", folder.argument(results)});
         return run_frameproof(more);
     }
@@ -56,7 +56,7 @@ TEST_F(TestCommand, ReplacesNoGoldenWhenOneIsReadOnlyOrStdoutFails) {
     if (std::filesystem::is_character_file("/dev/full") && std::filesystem::exists("/bin/sh"))
         for (std::vector<std::string> words : commands) {
             words.insert(words.begin(), {"-c", R"(exec "$0" "$@" >/dev/full)", to_utf8(frameproof_program())});
-            EXPECT_EQ(platform::run_process({.program = "/bin/sh", .arguments = words}).exit_code, 4);
+            EXPECT_EQ(os::run_process({.program = "/bin/sh", .arguments = words}).exit_code, 4);
         }
     permissions(folder / "goldens/c.png", std::filesystem::perms::owner_read);
     for (const std::vector<std::string>& words : commands) {

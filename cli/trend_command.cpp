@@ -3,7 +3,7 @@
 #include "bench/report/report.h"
 #include "cli/bench_arguments.h"
 #include "cli/terminal.h"
-#include "renderer/core/output.h"
+#include "renderer/core/write_file.h"
 
 namespace frameproof::cli {
 namespace {

@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS core image scene load platform shaders compiler gpu lighting bvh passes)
+foreach(folder IN ITEMS core image scene os d3d load shaders compiler gpu lighting bvh passes)
     add_subdirectory(${folder})
 endforeach()
 

@@ -62,7 +62,7 @@ bool is_all(const Pixels& picture, Rgba8 background) {
 
 Frame submit_one(const std::shared_ptr<Shot::State>& shot, const FrameRequest& request) {
     const TimedPhase phase("record");
-    Timer timer(platform::performance_counter());
+    Timer timer(os::performance_counter());
     gpu::Device& device = shot->context->device;
     shot->plan.pose(request.index);
 
@@ -122,7 +122,7 @@ Frame::~Frame() {
 const FrameStats& Frame::wait() {
     if (state_->finished) return state_->stats;
     const TimedPhase phase("wait for the GPU");
-    const Timer timer(platform::performance_counter());
+    const Timer timer(os::performance_counter());
     state_->shot->context->device.wait(state_->fence, state_->shot->plan.input().settings.device.timeout);
     state_->stats.wait_seconds = timer.total();
     state_->slot->queries.read(state_->fence, state_->stats);

@@ -28,7 +28,7 @@ struct Renderer::State : RenderContext {
 };
 
 std::vector<AdapterInfo> list_adapters() {
-    return platform::Runtime(false).adapters();
+    return d3d::Runtime(false).adapters();
 }
 
 void Shot::refuse_blank() const {
@@ -80,7 +80,7 @@ std::vector<Path> Renderer::included_files() const {
 }
 
 void Renderer::use_stable_power_state() {
-    platform::set_stable_power_state(state_->device.native());
+    d3d::set_stable_power_state(state_->device.native());
 }
 
 void Renderer::prefer_frame_rate() {

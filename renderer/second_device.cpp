@@ -1,8 +1,8 @@
 #include "renderer/second_device.h"
 
+#include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/warning_log.h"
-#include "renderer/core/workers.h"
 #include "renderer/shot_state.h"
 
 namespace frameproof {
@@ -33,7 +33,7 @@ std::future<void> compile_on_second_device(const RenderContext& context, const I
     constexpr size_t fewest_shaders = 3;
     constexpr uint64_t most_bytes = 256 << 20; // the second device has its own copy of everything
     const bool helps = context.device.adapter().driver.starts_with("llvmpipe") && core_count() > 1 &&
-                       platform::cache_folder() && context.shaders.compiled_pixel_shaders() >= fewest_shaders &&
+                       os::cache_folder() && context.shaders.compiled_pixel_shaders() >= fewest_shaders &&
                        context.device.memory_bytes <= most_bytes && only_draws_materials(input);
     if (!helps) return {};
     Input copy = input;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/passes/render_context.h"
+#include "renderer/passes/frame/render_context.h"
 #include "renderer/scene/input.h"
 
 #include <future>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/passes/frame_plan.h"
+#include "renderer/passes/frame/frame_plan.h"
 #include "renderer/renderer.h"
 
 #include <future>

@@ -6,8 +6,8 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
-#include "renderer/core/workers.h"
 
 #include <algorithm>
 #include <cmath>

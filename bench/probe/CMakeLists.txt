@@ -12,7 +12,7 @@ if(FRAMEPROOF_TESTS)
     frameproof_configure(engine)
     set_target_properties(engine PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     if(NOT WIN32)
-        target_link_libraries(engine PRIVATE frameproof_platform) # for glibc_compatibility.cpp
+        target_link_libraries(engine PRIVATE frameproof_d3d) # for glibc_compatibility.cpp
     endif()
 
     target_sources(bench_run_test PRIVATE probe_test.cpp)

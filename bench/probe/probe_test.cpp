@@ -1,11 +1,11 @@
-#include "renderer/platform/runtime.h" // first, for its Direct3D 12
+#include "renderer/d3d/runtime.h" // first, for its Direct3D 12
 
 #include "bench/judge/capture.h"
 #include "bench/judge/samples.h"
 #include "bench/probe/probe.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
@@ -13,8 +13,8 @@
 namespace frameproof {
 namespace {
 
-using platform::check;
-using platform::ComPtr;
+using d3d::check;
+using d3d::ComPtr;
 
 /// A host with nothing but Direct3D 12, on the software device. It keeps every list, so that it never has to wait.
 class ProbeHost : public testing::Test {
@@ -68,7 +68,7 @@ protected:
         const D3D12_DESCRIPTOR_HEAP_DESC one_view{D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1};
         ComPtr<ID3D12DescriptorHeap> views;
         check(device->CreateDescriptorHeap(&one_view, IID_PPV_ARGS(&views)), "create a heap");
-        const D3D12_CPU_DESCRIPTOR_HANDLE view = platform::cpu_start(views.Get());
+        const D3D12_CPU_DESCRIPTOR_HANDLE view = d3d::cpu_start(views.Get());
         device->CreateRenderTargetView(target.Get(), nullptr, view);
 
         Probe probe(queue.Get(), folder / "shot.png");
@@ -83,7 +83,7 @@ protected:
 
     bench::Run written_run() const { return bench::parse_capture(read_file(times), "times", {}).at(0).run; }
 
-    platform::Runtime runtime{false};
+    d3d::Runtime runtime{false};
     ComPtr<ID3D12Device> device = runtime.create_device(runtime.adapters().size() - 1);
     ComPtr<ID3D12CommandQueue> queue;
     ComPtr<ID3D12CommandAllocator> allocator;
@@ -169,8 +169,8 @@ TEST_F(ProbeHost, AfterAFailureOrWithNoOutputNothingIsWritten) {
 class ExampleEngine : public testing::Test {
 protected:
     /// Runs frameproof's `command` on a suite in which the engine has `more` arguments, and the case `keys`.
-    platform::ProcessResult judge(std::vector<std::string> command, std::string_view more, std::string_view keys = "") {
-        const Path self = platform::program_path();
+    os::ProcessResult judge(std::vector<std::string> command, std::string_view more, std::string_view keys = "") {
+        const Path self = os::program_path();
         const Path engine = (self.parent_path() / "engine").replace_extension(self.extension());
         copy_file(engine, folder.path() / engine.filename(), std::filesystem::copy_options::skip_existing);
         const std::string suite = format_text(

@@ -2,7 +2,7 @@
 add_library(frameproof_bench_harness STATIC harness.cpp)
 frameproof_configure(frameproof_bench_harness)
 target_link_libraries(frameproof_bench_harness PUBLIC frameproof_bench_judge frameproof_compare frameproof_load
-                                                      frameproof_platform frameproof_renderer benchmark::benchmark)
+                                                      frameproof_os frameproof_renderer benchmark::benchmark)
 target_compile_definitions(frameproof_bench_harness PRIVATE FRAMEPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 foreach(program IN ITEMS scene_benchmarks stage_benchmarks)

@@ -1,1 +1,1 @@
-frameproof_folder(bench_run LINK bench_judge renderer load platform suite)
+frameproof_folder(bench_run LINK bench_judge renderer load d3d suite)

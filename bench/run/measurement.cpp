@@ -4,7 +4,7 @@
 #include "bench/run/pictures.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 
 #include <algorithm>
 #include <set>
@@ -103,7 +103,7 @@ BenchmarkChange run_pairing(const Measurement& measurement, Runner& baseline, Ru
     Benchmark& after = candidate.result().benchmarks[pairing.candidate];
     const Rules& rules = measurement.criteria.rules;
     if (before.error.empty() && after.error.empty()) {
-        const Timer timer(platform::performance_counter());
+        const Timer timer(os::performance_counter());
         Side running = Side::baseline;
         const auto run_side = [&](Side side) {
             running = side;

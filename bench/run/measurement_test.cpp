@@ -12,12 +12,11 @@ namespace {
 class MeasurementTest : public testing::Test {
 protected:
     Outcome run() {
-        return measure(measurement,
-                       {[this](const Path& program, const RunRequest& request) { return answer(program, request); },
-                        [this](const platform::UserCommand& command, std::string_view extension) {
-                            return write(command, extension);
-                        }},
-                       [](const Benchmark&, const bench::Run&) {});
+        return measure(
+            measurement,
+            {[this](const Path& program, const RunRequest& request) { return answer(program, request); },
+             [this](const os::UserCommand& command, std::string_view extension) { return write(command, extension); }},
+            [](const Benchmark&, const bench::Run&) {});
     }
 
     RunReport answer(const Path& program, const RunRequest& request) {
@@ -41,7 +40,7 @@ protected:
     }
 
     /// A command's first argument is what it writes, and its program is the colour of its picture.
-    std::string write(const platform::UserCommand& command, std::string_view extension) {
+    std::string write(const os::UserCommand& command, std::string_view extension) {
         started += command.words[0][0];
         if (command.words[0] == "crashes" && started.size() > 4) throw InputError("crashes exited with code 9");
         if (command.words[0].ends_with("rebuilt") && started.size() == 3) folder.write("rebuilt", "longer");

@@ -55,8 +55,7 @@ std::vector<Workload> plan_workloads(const Subject& subject, const Options& opti
     for (const Workload& plain : plain_workloads(subject, options, selection))
         for (const Variation& variation : variations) {
             if (!plain.command.empty() && !variation.suffix.empty())
-                throw InputError(
-                    format_text("--sweep cannot change the command {}", platform::command_text(plain.command)));
+                throw InputError(format_text("--sweep cannot change the command {}", os::command_text(plain.command)));
             Workload& workload = workloads.emplace_back(plain);
             workload.name += variation.suffix;
             workload.options = overlay(plain.options, variation.options);

@@ -3,7 +3,7 @@
 #include "bench/judge/budget.h"
 #include "bench/run/variation.h"
 #include "golden/suite/suite.h"
-#include "renderer/platform/user_command.h"
+#include "renderer/os/user_command.h"
 
 namespace frameproof::bench {
 
@@ -20,9 +20,7 @@ struct Workload {
 
 /// What the user named: a file, or else a command.
 struct Subject {
-    [[nodiscard]] std::string text() const {
-        return command.empty() ? to_utf8(input) : platform::command_text(command);
-    }
+    [[nodiscard]] std::string text() const { return command.empty() ? to_utf8(input) : os::command_text(command); }
 
     Path input; // or a suite
     std::vector<std::string> command;

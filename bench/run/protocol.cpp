@@ -5,7 +5,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/platform/process.h"
+#include "renderer/os/process.h"
 
 namespace frameproof::bench {
 namespace {
@@ -42,7 +42,7 @@ FrameSample read_frame(const Field& field) {
     return frame;
 }
 
-[[noreturn]] void throw_failure(const Path& program, const RunRequest& request, const platform::ProcessResult& run) {
+[[noreturn]] void throw_failure(const Path& program, const RunRequest& request, const os::ProcessResult& run) {
     constexpr std::string_view prefix = "frameproof: ";
     const std::string_view errors = trim(run.errors);
     const size_t message = errors.find(prefix);
@@ -125,9 +125,9 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
     return report;
 }
 
-RunReport run_in_process(const Path& program, const RunRequest& request, bool live) {
-    const platform::ProcessResult run =
-        platform::run_process({.program = program, .arguments = run_arguments(request), .capture_errors = !live});
+RunReport run_in_child_process(const Path& program, const RunRequest& request, bool live) {
+    const os::ProcessResult run =
+        os::run_process({.program = program, .arguments = run_arguments(request), .capture_errors = !live});
     if (run.exit_code != 0) throw_failure(program, request, run);
     return decode_report(run.output, program);
 }

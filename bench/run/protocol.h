@@ -18,6 +18,6 @@ RunReport decode_report(std::string_view bytes, const Path& program);
 
 /// Makes one run in a fresh process. Its failure is thrown here, with the same message and exit code.
 /// With `live`, it has our stderr for its status line.
-RunReport run_in_process(const Path& program, const RunRequest& request, bool live = false);
+RunReport run_in_child_process(const Path& program, const RunRequest& request, bool live = false);
 
 } // namespace frameproof::bench

@@ -3,9 +3,9 @@
 #include "bench/judge/samples.h"
 #include "bench/run/pictures.h"
 #include "renderer/core/format.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/image/png.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/renderer.h"
 #include "version.h"
 
@@ -52,7 +52,7 @@ std::optional<AdapterInfo> presumed_adapter(const Options& options) {
     }
 }
 
-platform::UserCommand user_command_of(const Workload& workload) {
+os::UserCommand user_command_of(const Workload& workload) {
     const Settings settings = workload.options.settings();
     return {workload.command, workload.folder, settings.device.timeout, settings.confine.has_value()};
 }
@@ -66,7 +66,7 @@ Runner::Runner(Path program, const Sampling& sampling, CaptureOptions capture, L
     result_.context = {{"date", utc_now()},
                        {"executable", to_utf8(program_.filename())},
                        {"num_cpus", std::to_string(core_count())},
-                       {"system", std::string(platform::system_name())}};
+                       {"system", std::string(os::system_name())}};
 }
 
 void Runner::add_benchmark(Source source, std::string name) {
@@ -75,10 +75,9 @@ void Runner::add_benchmark(Source source, std::string name) {
     const bool is_command = !workload.command.empty();
     source.files.add(is_command ? workload.folder / utf8_path(workload.command.front()) : program_);
     if (!is_command) source.files.add(workload.input);
-    result_.benchmarks.push_back(
-        {.name = std::move(name),
-         .origin = is_command ? Origin::command : Origin::renderer,
-         .input = is_command ? platform::command_text(workload.command) : to_utf8(workload.input)});
+    result_.benchmarks.push_back({.name = std::move(name),
+                                  .origin = is_command ? Origin::command : Origin::renderer,
+                                  .input = is_command ? os::command_text(workload.command) : to_utf8(workload.input)});
     sources_.push_back(std::move(source));
 }
 

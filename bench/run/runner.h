@@ -13,8 +13,7 @@ namespace frameproof::bench {
 /// How runs are made: in real processes, or by stand-ins for them.
 struct Launchers {
     std::function<RunReport(const Path& program, const RunRequest&)> frameproof;
-    std::function<std::string(const platform::UserCommand&, std::string_view extension)> command =
-        platform::run_user_command;
+    std::function<std::string(const os::UserCommand&, std::string_view extension)> command = os::run_user_command;
 };
 
 /// One side of a measurement: its workloads, and what has been measured of them. A workload that fails becomes a

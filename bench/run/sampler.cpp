@@ -5,10 +5,11 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
+#include "renderer/d3d/busy_wait.h"
 #include "renderer/image/png.h"
 #include "renderer/load/load.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/renderer.h"
 #include "version.h"
 
@@ -30,7 +31,7 @@ struct FrameRange {
 class FrameLoop {
 public:
     FrameLoop(Shot& shot, const Sampling& sampling, FrameRange range)
-        : shot_(shot), sampling_(sampling), range_(range), timer_(platform::performance_counter()) {}
+        : shot_(shot), sampling_(sampling), range_(range), timer_(os::performance_counter()) {}
 
     [[nodiscard]] double elapsed() const { return timer_.total(); }
 
@@ -112,7 +113,7 @@ void warm_up(FrameLoop& loop, const Sampling& sampling, const FrameStats& first_
 RunReport sample_frames(const RunRequest& request, const FrameRateListener& listener) {
     const Sampling& sampling = request.sampling;
     RunReport report{.version = std::string(version)};
-    Timer setup(platform::performance_counter());
+    Timer setup(os::performance_counter());
 
     const Input input = load_input(request.input, request.options);
     const Settings& settings = input.settings;
@@ -121,7 +122,7 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
                        {"supersample", std::to_string(settings.supersample)}};
     report.measures.set("load_ms", 1000 * setup.tick());
 
-    if (sampling.busy_wait) platform::enable_busy_waiting();
+    if (sampling.busy_wait) d3d::enable_busy_waiting();
     Renderer renderer(settings.device);
     renderer.prefer_frame_rate();
     if (sampling.stable_power) renderer.use_stable_power_state();

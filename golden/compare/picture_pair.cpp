@@ -3,7 +3,7 @@
 #include "golden/compare/tolerance.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 
 #include <algorithm>
 #include <cstring>

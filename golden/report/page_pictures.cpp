@@ -1,7 +1,7 @@
 #include "golden/report/page_pictures.h"
 
 #include "renderer/core/format.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/image/png.h"
 #include "renderer/image/preview.h"
 

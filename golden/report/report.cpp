@@ -2,7 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 
 #include <algorithm>
 #include <map>
@@ -118,7 +118,7 @@ std::string Report::elsewhere_note() const {
 std::string approve_hint(const RunResults& run) {
     if (std::ranges::none_of(run.cases, &CaseResult::approvable)) return "";
     const std::string folder = to_utf8(run.folder);
-    return "frameproof approve " + platform::shell_quote(folder.starts_with('-') ? "./" + folder : folder);
+    return "frameproof approve " + os::shell_quote(folder.starts_with('-') ? "./" + folder : folder);
 }
 
 } // namespace frameproof

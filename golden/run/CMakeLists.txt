@@ -1,1 +1,1 @@
-frameproof_folder(run LINK suite renderer load platform)
+frameproof_folder(run LINK suite renderer load os)

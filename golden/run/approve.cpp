@@ -4,8 +4,8 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
-#include "renderer/core/output.h"
 #include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
 
 #include <algorithm>
 #include <set>

@@ -2,8 +2,8 @@
 
 #include "golden/run/case_worker.h"
 #include "renderer/core/format.h"
-#include "renderer/core/workers.h"
-#include "renderer/platform/worker_pool.h"
+#include "renderer/core/parallel.h"
+#include "renderer/os/worker_pool.h"
 
 #include <algorithm>
 #include <mutex>
@@ -30,7 +30,7 @@ public:
         : suite_(suite), cases_(cases), options_(options), staged_(staged),
           workers_(options.jobs > 0 ? options.jobs : default_worker_count(cases.size())),
           // A lone case has no others to protect, and is quicker without a second process.
-          isolates_(platform::Worker::is_available() && std::ranges::count_if(cases, is_drawn) > 1),
+          isolates_(os::Worker::is_available() && std::ranges::count_if(cases, is_drawn) > 1),
           own_runner_(suite.goldens, options), results_(cases.size()) {}
 
     std::vector<CaseResult> run() {
@@ -42,13 +42,13 @@ public:
             const std::scoped_lock lock(mutex_);
             return options_.jobs > 0 || !has_used_gpu_;
         };
-        platform::for_each_in_workers(cases_.size(), workers_, std::bind_front(&CaseScheduler::attempt, this), report,
-                                      needs_all);
+        os::for_each_in_workers(cases_.size(), workers_, std::bind_front(&CaseScheduler::attempt, this), report,
+                                needs_all);
         return std::move(results_);
     }
 
 private:
-    CaseOutcome outcome_of(platform::Worker& worker, const Case& item) {
+    CaseOutcome outcome_of(os::Worker& worker, const Case& item) {
         if (!is_drawn(&item)) return CaseRunner(suite_.goldens, options_).run(item);
         if (!isolates_) {
             const std::scoped_lock lock(own_runner_mutex_);
@@ -57,7 +57,7 @@ private:
         CaseOutcome outcome = CaseOutcome::of(item);
         try {
             outcome = run_case_in(worker, suite_, item, options_);
-        } catch (const platform::WorkerFailure& failure) {
+        } catch (const os::WorkerFailure& failure) {
             outcome.fail(DeviceError(format_text("the renderer {}", failure.what())));
         } catch (const Error& error) {
             outcome.fail(error);
@@ -65,7 +65,7 @@ private:
         return outcome;
     }
 
-    bool attempt(platform::Worker& worker, size_t index) {
+    bool attempt(os::Worker& worker, size_t index) {
         const bool is_alone = workers_ == 1 || !results_[index].name.empty();
         CaseOutcome outcome = outcome_of(worker, *cases_[index]);
         bool is_healthy = !isolates_ || outcome.result.exit_code != ExitCode::device_failure;

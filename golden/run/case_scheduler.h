@@ -1,7 +1,7 @@
 #pragma once
 
 #include "golden/run/case_runner.h"
-#include "renderer/core/output.h"
+#include "renderer/core/write_file.h"
 
 namespace frameproof {
 

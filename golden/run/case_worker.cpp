@@ -11,7 +11,7 @@
 namespace frameproof {
 namespace {
 
-using platform::Message;
+using os::Message;
 
 Suite suite_of(const Message& request) {
     WarningLog said_already{.is_muted = true};
@@ -57,9 +57,9 @@ Message serve_case(const Message& request) {
 
 } // namespace
 
-const platform::WorkerJob case_job{"case", serve_case};
+const os::WorkerJob case_job{"case", serve_case};
 
-CaseOutcome run_case_in(platform::Worker& worker, const Suite& suite, const Case& item, const RunOptions& options) {
+CaseOutcome run_case_in(os::Worker& worker, const Suite& suite, const Case& item, const RunOptions& options) {
     Message request{item.name, to_utf8(suite.document->path), to_utf8(options.results),
                     options.tolerance ? to_text(*options.tolerance) : "",
                     format_text("{:d}{:d}{:d}", options.update, options.per_adapter, options.strict)};

@@ -1,6 +1,6 @@
 #include "golden/run/command_case.h"
 
-#include "renderer/platform/user_command.h"
+#include "renderer/os/user_command.h"
 
 #include <mutex>
 
@@ -11,7 +11,7 @@ std::string run_case_command(const Case& item) {
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
     const Settings settings = item.options.settings();
-    return platform::run_user_command(
+    return os::run_user_command(
         {item.command, item.command_folder, settings.device.timeout, settings.confine.has_value()}, ".png");
 }
 

@@ -3,7 +3,7 @@
 #include "golden/compare/operand.h"
 #include "golden/suite/suite.h"
 #include "renderer/core/adapter_info.h"
-#include "renderer/core/output.h"
+#include "renderer/core/write_file.h"
 #include "renderer/scene/math.h"
 
 namespace frameproof {

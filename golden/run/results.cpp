@@ -6,7 +6,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/values.h"
-#include "renderer/platform/folder_lock.h"
+#include "renderer/os/folder_lock.h"
 
 #include <algorithm>
 #include <climits>
@@ -184,7 +184,7 @@ std::shared_ptr<void> lock_results(const Path& folder) {
     std::error_code error;
     const bool is_new = create_directories(folder, error);
     if (error) throw OutputError(format_text("{}: cannot write: {}", to_utf8(folder), error.message()));
-    std::shared_ptr<void> lock = platform::try_lock_folder(folder);
+    std::shared_ptr<void> lock = os::try_lock_folder(folder);
     if (!lock)
         throw OutputError(format_text("{}: another run is writing its results here; give each run its own --results",
                                       to_utf8(folder)));

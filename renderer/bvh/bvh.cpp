@@ -1,6 +1,6 @@
 #include "renderer/bvh/bvh.h"
 
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 
 #include <algorithm>
 #include <cmath>

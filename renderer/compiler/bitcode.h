@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/compiler/container.h"
+#include "renderer/compiler/dxbc_container.h"
 
 #include <map>
 #include <vector>

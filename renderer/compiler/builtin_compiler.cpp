@@ -4,8 +4,8 @@
 #include "renderer/compiler/rewrites.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/platform/hlsl_compiler.h"
-#include "renderer/platform/system.h"
+#include "renderer/d3d/hlsl_compiler.h"
+#include "renderer/os/system.h"
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@ constexpr std::string_view compiled_name = "frameproof-source";
 constexpr std::string_view try_dxc = "try --shader-model 6.0, which compiles with DXC";
 
 bool builtin_is_vkd3d() {
-    return platform::system_name() == "linux";
+    return os::system_name() == "linux";
 }
 
 /// The text for the compiler, in which each line comes from one line of the user's files.
@@ -89,13 +89,13 @@ uint32_t builtin_flags(const CompileRequest& request) {
     constexpr std::array<std::pair<std::string_view, uint32_t>, 20> known{{
         {"-Zi", 1 << 0},
         {"-Od", 1 << 2},
-        {"-Zpr", platform::hlsl_row_major},
+        {"-Zpr", d3d::hlsl_row_major},
         {"-Zpc", 1 << 4},
         {"-Gpp", 1 << 5},
         {"-Gfa", 1 << 9},
         {"-Gfp", 1 << 10},
         {"-Ges", 1 << 11},
-        {"-Gec", platform::hlsl_backward_compatible},
+        {"-Gec", d3d::hlsl_backward_compatible},
         {"-Gis", 1 << 13},
         {"-O0", 1 << 14},
         {"-O1", 0},
@@ -162,14 +162,14 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
         rewrite_for_vkd3d(source.tokens);
     }
 
-    platform::HlslRequest lowered{
+    d3d::HlslRequest lowered{
         .name = std::string(compiled_name), .entry = request.entry, .flags = builtin_flags(request)};
     std::optional<CompiledText> compiled;
-    platform::HlslResult output;
+    d3d::HlslResult output;
     const auto attempt = [&] {
         lowered.source = compiled.emplace(source).text;
         lowered.profile = request.profile();
-        output = platform::compile_hlsl(lowered);
+        output = d3d::compile_hlsl(lowered);
     };
     const auto vkd3d_failed_with = [&](std::string_view text) {
         return builtin_is_vkd3d() && output.bytecode.empty() && output.messages.find(text) != std::string::npos;

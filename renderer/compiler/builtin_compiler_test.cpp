@@ -2,7 +2,7 @@
 
 #include "renderer/compiler/shader.h"
 #include "renderer/load/load.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -136,7 +136,7 @@ TEST_F(BuiltinCompiler, TheCacheFollowsEveryIncludedFile) {
 /// What makes up for vkd3d's compiler. Windows has Microsoft's.
 class Vkd3dCompiler : public BuiltinCompiler {
     void SetUp() override {
-        if (platform::system_name() != "linux") GTEST_SKIP() << "only for vkd3d";
+        if (os::system_name() != "linux") GTEST_SKIP() << "only for vkd3d";
     }
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "renderer/platform/worker.h"
+#include "renderer/os/worker.h"
 
 #include <array>
 
 namespace frameproof {
 
 /// What a program must serve for UserCompiler to work in a process of its own.
-extern const std::array<platform::WorkerJob, 2> compiler_jobs;
+extern const std::array<os::WorkerJob, 2> compiler_jobs;
 
 } // namespace frameproof

@@ -6,7 +6,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 #include "renderer/core/warning_log.h"
-#include "renderer/platform/hlsl_compiler.h"
+#include "renderer/d3d/hlsl_compiler.h"
 
 #include <algorithm>
 
@@ -73,7 +73,7 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
         model > std::max(capabilities.shader_model, capabilities.partial_shader_model))
         refuse(format_text("shader model {}.{}", model / 10, model % 10),
                format_text("; it has {}.{}", capabilities.shader_model / 10, capabilities.shader_model % 10));
-    if (const std::string fault = platform::bytecode_fault(shader.bytecode); !fault.empty())
+    if (const std::string fault = d3d::bytecode_fault(shader.bytecode); !fault.empty())
         throw InputError(format_text("{} cannot run the shader: {}", device, fault));
     if (shader.loop_bound > UINT16_MAX && lavapipe_version(adapter).value_or(26) < 26)
         warn(format_text("a shader has a loop that may run {} times, and {} cuts loops short after 65,535 iterations; "

@@ -1,7 +1,7 @@
 #include "renderer/compiler/compiler.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/platform/dxc.h"
+#include "renderer/d3d/dxc.h"
 
 #include <map>
 #include <set>
@@ -62,7 +62,7 @@ CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files) {
             return nullptr;
         }
     };
-    platform::DxcResult compiled = platform::compile_with_dxc(request.source, dxc_arguments(request), include);
+    d3d::DxcResult compiled = d3d::compile_with_dxc(request.source, dxc_arguments(request), include);
     compiled.messages = unescape_paths(std::move(compiled.messages));
     if (!failure.empty() || compiled.bytecode.empty()) request.refuse(failure + '\n' + compiled.messages);
 

@@ -2,7 +2,7 @@
 #include "renderer/compiler/shader_library.h"
 #include "renderer/compiler/type_names.h"
 #include "renderer/load/container/shader_rendering.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/dxil.h"
 
 namespace frameproof {
@@ -155,7 +155,7 @@ TEST_F(Dxil, Vkd3dTakesItUnsignedAndNamesAnOperationThatItLacks) {
     const std::string newer = dxil_of("RWStructuredBuffer<uint4> result; [numthreads(1, 1, 1)] void main() {"
                                       "uint4 v = result[0]; result[0] = dot4add_u8packed(v.x, v.y, v.z); }",
                                       "6.4");
-    if (platform::system_name() != "linux") GTEST_SKIP() << "only for vkd3d";
+    if (os::system_name() != "linux") GTEST_SKIP() << "only for vkd3d";
     const std::string_view scene = R"({"type": "compute_pass", "shader": "a.dxil", "threads": 1})";
     write("a.dxil", plain.replace(4, 16, 16, '\0'));
     EXPECT_EQ(result(scene), glm::vec4(7));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/compiler/container.h"
+#include "renderer/compiler/dxbc_container.h"
 #include "renderer/compiler/shader.h"
 
 /// The two halves of Shader::reflect. They read the bytecode themselves, since D3DReflect is incomplete in vkd3d and

@@ -1,6 +1,6 @@
 // Through the program, whose compiler runs in a worker.
 #include "renderer/image/png.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -8,7 +8,7 @@ namespace {
 
 class ReportedFaults : public testing::Test {
 protected:
-    platform::ProcessResult render(const Path& file) const {
+    os::ProcessResult render(const Path& file) const {
         return run_frameproof({"render", to_utf8(file), "--size", "4x4", "--adapter", test_device_settings().adapter,
                                "-o", folder.argument("out.png")});
     }
@@ -29,15 +29,15 @@ TEST_F(ReportedFaults, EachGivesItsColour) {
                                          {"joined_strings", {0, 255, 0, 255}},
                                          {"backslash_comment", {0, 255, 0, 255}},
                                          {"big_tanh", {255, 0, 0, 255}}}) {
-        const platform::ProcessResult run = render(reported(name));
+        const os::ProcessResult run = render(reported(name));
         ASSERT_EQ(run.exit_code, 0) << run.errors;
         EXPECT_EQ(color(), expected) << name;
     }
 }
 
 TEST_F(ReportedFaults, ALongLoopRunsToItsEndOrIsReported) {
-    if (platform::system_name() != "linux") GTEST_SKIP() << "Wine hides lavapipe's name and version";
-    const platform::ProcessResult run = render(reported("long_loop"));
+    if (os::system_name() != "linux") GTEST_SKIP() << "Wine hides lavapipe's name and version";
+    const os::ProcessResult run = render(reported("long_loop"));
     ASSERT_EQ(run.exit_code, 0) << run.errors;
     if (color().r != 255) {
         EXPECT_TRUE(contains(run.errors, "may run 100000 times"));

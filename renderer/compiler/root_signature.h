@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/compiler/container.h"
+#include "renderer/compiler/dxbc_container.h"
 #include "renderer/compiler/shader.h"
 
 /// Of a shader's own root signature only the static samplers matter: we lay out the rest from reflection. The

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "renderer/compiler/stage.h"
-#include "renderer/platform/direct3d.h"
+#include "renderer/d3d/direct3d.h"
 
 #include <array>
 #include <memory>

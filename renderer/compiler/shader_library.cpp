@@ -8,7 +8,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
-#include "renderer/platform/hlsl_compiler.h"
+#include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/shaders/sources.h"
 
 #include <algorithm>
@@ -22,12 +22,12 @@ std::string compile_builtin(const BuiltinShader& wanted) {
         const auto found = shader_sources().find(name);
         return found == shader_sources().end() ? nullptr : &found->second;
     };
-    platform::HlslResult result = platform::compile_hlsl({shader_sources().at(wanted.file),
-                                                          wanted.file,
-                                                          wanted.entry,
-                                                          shader_profile(wanted.stage, 0x50),
-                                                          {wanted.macros.begin(), wanted.macros.end()},
-                                                          include});
+    d3d::HlslResult result = d3d::compile_hlsl({shader_sources().at(wanted.file),
+                                                wanted.file,
+                                                wanted.entry,
+                                                shader_profile(wanted.stage, 0x50),
+                                                {wanted.macros.begin(), wanted.macros.end()},
+                                                include});
     if (result.bytecode.empty())
         throw DeviceError(
             format_text("this system's HLSL compiler refused a built-in shader:\n{}", trim(result.messages)));
@@ -35,7 +35,7 @@ std::string compile_builtin(const BuiltinShader& wanted) {
 }
 
 Shader reflect_result(const CompileResult& compiled, std::string_view name) {
-    Shader shader = Shader::reflect(platform::signed_bytecode(compiled.bytecode), name);
+    Shader shader = Shader::reflect(d3d::signed_bytecode(compiled.bytecode), name);
     shader.compiler = compiled.compiler;
     if (!compiled.compiler.empty()) join_resource_arrays(shader);
     for (ShaderSlot& slot : shader.resources) {
@@ -61,7 +61,7 @@ SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
         if (const auto found = builtins_.find(wanted); found != builtins_.end()) return found->second;
     }
     std::string inputs =
-        format_text("{} {}\n{}\n{}\n", platform::hlsl_compiler_version(), compiler_revision, wanted.file, wanted.entry);
+        format_text("{} {}\n{}\n{}\n", d3d::hlsl_compiler_version(), compiler_revision, wanted.file, wanted.entry);
     for (const auto& [name, value] : wanted.macros) inputs += format_text("{}={}\n", name, value);
     for (const auto& [name, text] : shader_sources()) inputs += text;
     const auto compile = [&] {

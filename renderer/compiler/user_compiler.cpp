@@ -8,15 +8,15 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
-#include "renderer/platform/dxc.h"
-#include "renderer/platform/hlsl_compiler.h"
+#include "renderer/d3d/dxc.h"
+#include "renderer/d3d/hlsl_compiler.h"
 
 namespace frameproof {
 namespace {
 
-using platform::decode_message;
-using platform::encode_message;
-using platform::Message;
+using os::decode_message;
+using os::encode_message;
+using os::Message;
 
 // The parts of the messages. A list is one part, itself encoded as a message. The request is also the cache's key, and
 // the reply its entry.
@@ -83,16 +83,16 @@ Message compile_job(const Message& asked) {
 
 } // namespace
 
-const std::array<platform::WorkerJob, 2> compiler_jobs{{
+const std::array<os::WorkerJob, 2> compiler_jobs{{
     {"compile", compile_job},
-    {"DXC's version", [](const Message& /*request*/) { return Message{platform::dxc_version()}; }},
+    {"DXC's version", [](const Message& /*request*/) { return Message{d3d::dxc_version()}; }},
 }};
 
-Message UserCompiler::run(const platform::WorkerJob& job, const Message& request, const Path& file) {
+Message UserCompiler::run(const os::WorkerJob& job, const Message& request, const Path& file) {
     const TimedPhase phase("compile shaders");
     try {
         return worker_.run(job, request, {limits::compile_seconds, limits::compile_memory_bytes});
-    } catch (const platform::WorkerFailure& failure) {
+    } catch (const os::WorkerFailure& failure) {
         throw InputError(format_text("{}: the compiler {}", to_utf8(file), failure.what()));
     }
 }
@@ -106,8 +106,7 @@ const std::string& UserCompiler::dxc_version(const Path& file) {
 CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<ShaderStage> stage,
                                     const Settings& settings) {
     const std::string model = shader_model_from(code.shader_model.value_or(settings.shader_model));
-    const std::string version =
-        model_number(model) >= 0x60 ? dxc_version(code.file) : platform::hlsl_compiler_version();
+    const std::string version = model_number(model) >= 0x60 ? dxc_version(code.file) : d3d::hlsl_compiler_version();
 
     Message folders;
     for (const Path& folder : settings.include_folders) folders.push_back(to_utf8(folder));

@@ -23,10 +23,10 @@ public:
     const std::string& dxc_version(const Path& file);
 
 private:
-    platform::Message run(const platform::WorkerJob& job, const platform::Message& request, const Path& file);
+    os::Message run(const os::WorkerJob& job, const os::Message& request, const Path& file);
 
     const DiskCache& cache_;
-    platform::Worker worker_;
+    os::Worker worker_;
     std::string dxc_version_;
     std::set<Path> included_files_;
 };

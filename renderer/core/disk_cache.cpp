@@ -3,7 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
-#include "renderer/core/output.h"
+#include "renderer/core/write_file.h"
 #include "version.h"
 
 #include <algorithm>

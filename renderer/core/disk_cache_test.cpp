@@ -1,6 +1,6 @@
 #include "renderer/core/disk_cache.h"
 
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/testing/testing.h"
 
 #include <atomic>

@@ -5,7 +5,7 @@
 
 namespace frameproof {
 
-/// A source of ticks. platform::performance_counter() is the real one.
+/// A source of ticks. os::performance_counter() is the real one.
 struct Counter {
     std::function<int64_t()> now;
     int64_t ticks_per_second = 1;

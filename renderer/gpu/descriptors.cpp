@@ -19,8 +19,8 @@ DescriptorHeap::DescriptorHeap(Device& device, D3D12_DESCRIPTOR_HEAP_TYPE type, 
         type, std::max(capacity, 1U),
         visible ? D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE : D3D12_DESCRIPTOR_HEAP_FLAG_NONE, 0};
     device.check(device->CreateDescriptorHeap(&desc, IID_PPV_ARGS(&heap_)), "create a descriptor heap");
-    cpu_start_ = platform::cpu_start(heap_.Get());
-    if (visible) gpu_start_ = platform::gpu_start(heap_.Get());
+    cpu_start_ = d3d::cpu_start(heap_.Get());
+    if (visible) gpu_start_ = d3d::gpu_start(heap_.Get());
 }
 
 UINT DescriptorHeap::allocate(UINT count) {

@@ -12,7 +12,7 @@
 namespace frameproof::gpu {
 namespace {
 
-size_t find_adapter(const platform::Runtime& runtime, std::string_view wanted) {
+size_t find_adapter(const d3d::Runtime& runtime, std::string_view wanted) {
     const std::string word = to_lower(wanted);
     const std::vector<AdapterInfo>& adapters = runtime.adapters();
     if (const auto index = choose_adapter(adapters, word)) {
@@ -52,8 +52,8 @@ void Device::check(HRESULT result, std::string_view action) const {
     if (SUCCEEDED(result)) return;
     const HRESULT reason = device_->GetDeviceRemovedReason();
     if (FAILED(reason))
-        throw DeviceError(format_text("cannot {}: the device was lost: {}", action, platform::describe(reason)));
-    platform::check(result, action);
+        throw DeviceError(format_text("cannot {}: the device was lost: {}", action, d3d::describe(reason)));
+    d3d::check(result, action);
 }
 
 uint64_t Device::timestamp_frequency() const {
@@ -102,7 +102,7 @@ void Device::wait_for(FenceValue point, double timeout_seconds, bool interruptib
     constexpr std::chrono::milliseconds slice(20);
     if (has_reached(point)) return;
 
-    auto event = std::make_unique<platform::Event>();
+    auto event = std::make_unique<d3d::Event>();
     check(fence_->SetEventOnCompletion(point.value, event->handle()), "wait for the GPU");
     try {
         // The timeout is for one submission, not for those that are queued before it.

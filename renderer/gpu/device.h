@@ -1,13 +1,13 @@
 #pragma once
 
-#include "renderer/platform/runtime.h"
+#include "renderer/d3d/runtime.h"
 
 #include <atomic>
 #include <mutex>
 
 namespace frameproof::gpu {
 
-using platform::ComPtr;
+using d3d::ComPtr;
 
 /// The point in the queue that follows one submission.
 struct FenceValue {
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] const AdapterInfo& adapter() const { return adapter_; }
     [[nodiscard]] bool has_debug_layer() const { return has_debug_layer_; }
 
-    /// As platform::check, with the reason when the device has been removed.
+    /// As d3d::check, with the reason when the device has been removed.
     void check(HRESULT result, std::string_view action) const;
 
     [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
@@ -54,12 +54,12 @@ private:
     void query_capabilities();
     void wait_for(FenceValue point, double timeout_seconds, bool interruptible);
 
-    platform::Runtime runtime_;
+    d3d::Runtime runtime_;
     bool has_debug_layer_;
     AdapterInfo adapter_;
     Capabilities capabilities_;
     // A fence may signal an event long after the wait for it was given up.
-    std::vector<std::unique_ptr<platform::Event>> abandoned_events_;
+    std::vector<std::unique_ptr<d3d::Event>> abandoned_events_;
     ComPtr<ID3D12Device> device_;
     ComPtr<ID3D12CommandQueue> queue_;
     ComPtr<ID3D12Fence> fence_;

@@ -95,7 +95,7 @@ TEST_F(Fences, APoolReportsAListThatCannotBeReset) {
 
 TEST_F(Fences, AStablePowerStateNeverCostsTheDevice) {
     try {
-        platform::set_stable_power_state(device.native());
+        d3d::set_stable_power_state(device.native());
     } catch (const DeviceError& error) {
         EXPECT_TRUE(contains(error.what(), "Developer Mode"));
     }

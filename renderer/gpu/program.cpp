@@ -135,7 +135,7 @@ Program::Program(Device& device, std::vector<SharedShader> stages, std::string_v
             parameters.push_back(parameter);
         }
     }
-    const ComPtr<ID3DBlob> blob = platform::serialize_root_signature(
+    const ComPtr<ID3DBlob> blob = d3d::serialize_root_signature(
         {static_cast<UINT>(parameters.size()), parameters.data(), 0, nullptr,
          is_compute() ? D3D12_ROOT_SIGNATURE_FLAG_NONE : D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT});
     device.check(

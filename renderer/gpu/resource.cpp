@@ -91,7 +91,7 @@ Resource::Resource(Device& device, std::string name, const D3D12_RESOURCE_DESC& 
                                                       : TrackedState::Kind::texture;
     const size_t layers = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D ? 1 : desc.DepthOrArraySize;
     tracked_ = {resource_.Get(), std::move(name), kind, std::vector(layers * desc.MipLevels, state)};
-    allocated_bytes_ = heap == D3D12_HEAP_TYPE_DEFAULT ? platform::allocation_size(device.native(), desc) : 0;
+    allocated_bytes_ = heap == D3D12_HEAP_TYPE_DEFAULT ? d3d::allocation_size(device.native(), desc) : 0;
     device.memory_bytes += allocated_bytes_;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/platform/direct3d.h"
+#include "renderer/d3d/direct3d.h"
 
 /// Rules that Windows enforces and vkd3d may let pass. The wrappers check them, so that Linux finds the breach too.
 namespace frameproof::gpu {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/platform/direct3d.h"
+#include "renderer/d3d/direct3d.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/gpu/pipeline_cache.h"
-#include "renderer/platform/hlsl_compiler.h"
 #include "renderer/testing/rendering.h"
 
 #include <cstring>
@@ -9,7 +9,7 @@
 namespace frameproof::gpu {
 
 inline SharedShader compile(std::string_view source, const std::string& profile) {
-    platform::HlslResult result = platform::compile_hlsl({source, "test.hlsl", "main", profile});
+    d3d::HlslResult result = d3d::compile_hlsl({source, "test.hlsl", "main", profile});
     if (result.bytecode.empty()) throw std::runtime_error(result.messages);
     return std::make_shared<Shader>(Shader::reflect(std::move(result.bytecode), "test.hlsl"));
 }

@@ -1,6 +1,6 @@
 #include "renderer/image/deflate.h"
 
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/image/deflate_block.h"
 
 #include <algorithm>

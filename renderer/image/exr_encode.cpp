@@ -2,8 +2,8 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/workers.h"
 #include "renderer/image/deflate.h"
 #include "renderer/image/exr_header.h"
 

@@ -2,8 +2,8 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/output.h"
 #include "renderer/core/values.h"
+#include "renderer/core/write_file.h"
 #include "renderer/image/exr.h"
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"

@@ -1,9 +1,9 @@
 #include "renderer/image/png.h"
 
-#include "renderer/core/output.h"
 #include "renderer/core/pages.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/write_file.h"
 #include "renderer/image/deflate.h"
 #include "renderer/image/png_encode.h"
 

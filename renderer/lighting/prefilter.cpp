@@ -1,6 +1,6 @@
 #include "renderer/lighting/prefilter.h"
 
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/lighting/half_image.h"
 #include "renderer/lighting/panorama.h"
 #include "renderer/lighting/sampling.h"

@@ -1,6 +1,6 @@
 #include "renderer/scene/patterns.h"
 
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/image/color.h"
 #include "renderer/scene/random.h"
 

@@ -3,9 +3,9 @@
 #include "renderer/compiler/user_compiler.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
-#include "renderer/core/output.h"
 #include "renderer/core/text.h"
-#include "renderer/platform/system.h"
+#include "renderer/core/write_file.h"
+#include "renderer/os/system.h"
 
 namespace frameproof {
 namespace {
@@ -26,11 +26,11 @@ bool has_dxc() {
 }
 
 bool has_dxil() {
-    return has_dxc() || platform::environment_variable("FRAMEPROOF_TEST_DXIL");
+    return has_dxc() || os::environment_variable("FRAMEPROOF_TEST_DXIL");
 }
 
 std::string dxil_of(std::string_view source, const std::string& model, const std::vector<std::string>& options) {
-    const std::optional<std::string> folder = platform::environment_variable("FRAMEPROOF_TEST_DXIL");
+    const std::optional<std::string> folder = os::environment_variable("FRAMEPROOF_TEST_DXIL");
     const Path kept = utf8_path(folder.value_or("")) /
                       format_text("{:016x}.dxil", hash_bytes(source, hash_bytes(model + join(options, " "))));
     if (!has_dxc()) return read_file(kept);

@@ -1,7 +1,7 @@
 #include "renderer/testing/rendering.h"
 
 #include "renderer/load/load.h"
-#include "renderer/platform/system.h"
+#include "renderer/os/system.h"
 
 namespace frameproof {
 namespace {
@@ -20,8 +20,8 @@ auto* const shared_device = static_cast<SharedDevice*>(testing::AddGlobalTestEnv
 } // namespace
 
 DeviceSettings test_device_settings() {
-    return {.adapter = platform::environment_variable("FRAMEPROOF_TEST_ADAPTER").value_or("warp"),
-            .debug = platform::environment_variable("FRAMEPROOF_TEST_DEBUG") != "0"};
+    return {.adapter = os::environment_variable("FRAMEPROOF_TEST_ADAPTER").value_or("warp"),
+            .debug = os::environment_variable("FRAMEPROOF_TEST_DEBUG") != "0"};
 }
 
 Renderer& test_renderer() {

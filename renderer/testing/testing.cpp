@@ -1,8 +1,8 @@
 #include "renderer/testing/testing.h"
 
 #include "renderer/core/format.h"
-#include "renderer/core/output.h"
-#include "renderer/platform/system.h"
+#include "renderer/core/write_file.h"
+#include "renderer/os/system.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ Path source_path(std::string_view relative) {
 }
 
 std::optional<Path> test_data(std::string_view relative) {
-    const std::string root = platform::environment_variable("FRAMEPROOF_TEST_DATA").value_or("");
+    const std::string root = os::environment_variable("FRAMEPROOF_TEST_DATA").value_or("");
     return root.empty() ? std::nullopt : std::optional(utf8_path(root) / utf8_path(relative));
 }
 
@@ -63,9 +63,9 @@ Path frameproof_program() {
     return utf8_path(FRAMEPROOF_PROGRAM);
 }
 
-platform::ProcessResult run_frameproof(std::vector<std::string> arguments,
-                                       std::vector<std::pair<std::string, std::string>> environment) {
-    return platform::run_process({frameproof_program(), std::move(arguments), std::move(environment)});
+os::ProcessResult run_frameproof(std::vector<std::string> arguments,
+                                 std::vector<std::pair<std::string, std::string>> environment) {
+    return os::run_process({frameproof_program(), std::move(arguments), std::move(environment)});
 }
 
 testing::AssertionResult contains(std::string_view text, std::string_view part) {

@@ -4,7 +4,7 @@
 #include "renderer/core/files.h"
 #include "renderer/core/log.h"
 #include "renderer/image/image.h"
-#include "renderer/platform/process.h"
+#include "renderer/os/process.h"
 
 #include <gtest/gtest.h>
 
@@ -61,8 +61,8 @@ private:
 
 Path frameproof_program();
 /// Runs that program.
-platform::ProcessResult run_frameproof(std::vector<std::string> arguments,
-                                       std::vector<std::pair<std::string, std::string>> environment = {});
+os::ProcessResult run_frameproof(std::vector<std::string> arguments,
+                                 std::vector<std::pair<std::string, std::string>> environment = {});
 
 testing::AssertionResult contains(std::string_view text, std::string_view part);
 

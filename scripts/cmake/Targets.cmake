@@ -50,17 +50,18 @@ function(frameproof_configure_test target)
     target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 endfunction()
 
-# frameproof_folder(NAME [LINK targets...] [USES libraries...] [TEST_LINK targets...] [SOURCES more...]
-#                   [ALONE files...] [EXCLUDE files...])
-# Makes frameproof_NAME from this folder's sources, and NAME_test from its tests. USES names third-party libraries.
-# ALONE keeps a file out of the unity build, for those that instantiate a single-header library.
+# frameproof_folder(NAME [LINK targets...] [USES libraries...] [TEST_LINK targets...] [FOLDERS subfolders...]
+#                   [SOURCES more...] [ALONE files...] [EXCLUDE files...])
+# Makes frameproof_NAME from the sources of this folder and of FOLDERS, and NAME_test from their tests. USES names
+# third-party libraries. ALONE keeps a file out of the unity build, for those that instantiate a single-header library.
 function(frameproof_folder name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;USES;TEST_LINK;SOURCES;ALONE;EXCLUDE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;USES;TEST_LINK;FOLDERS;SOURCES;ALONE;EXCLUDE")
     list(TRANSFORM arg_LINK PREPEND frameproof_)
     list(TRANSFORM arg_TEST_LINK PREPEND frameproof_)
     # In the installed package, one target stands for all the third-party libraries.
     list(TRANSFORM arg_USES REPLACE ".+" "$<BUILD_INTERFACE:thirdparty::\\0>")
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp ${arg_FOLDERS})
     list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
     set(tests ${sources})
     list(FILTER tests INCLUDE REGEX "_test\\.cpp$")

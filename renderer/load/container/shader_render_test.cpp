@@ -1,6 +1,6 @@
 #include "renderer/load/container/shader_rendering.h"
 
-#include "renderer/platform/hlsl_compiler.h"
+#include "renderer/d3d/hlsl_compiler.h"
 
 namespace frameproof {
 namespace {
@@ -82,8 +82,8 @@ TEST_F(UserShaders, ACompileErrorNamesTheUsersFileAndLine) {
 TEST_F(UserShaders, BytecodeIsAccepted) {
     const std::string source =
         format_text("{} float4 tint; float4 pixel_main() : SV_Target {{ return tint; }}", plain_vertex_shader);
-    write("vertex.cso", platform::compile_hlsl({source, "source", "vertex_main", "vs_5_0"}).bytecode);
-    write("pixel.cso", platform::compile_hlsl({source, "source", "pixel_main", "ps_5_0"}).bytecode);
+    write("vertex.cso", d3d::compile_hlsl({source, "source", "vertex_main", "vs_5_0"}).bytecode);
+    write("pixel.cso", d3d::compile_hlsl({source, "source", "pixel_main", "ps_5_0"}).bytecode);
     EXPECT_TRUE(is_near(centre(quad(R"("type": "custom", "shader": "pixel.cso", "vertex_shader": "vertex.cso",
                                        "constants": {"tint": "#4080C0FF"})")),
                         {0x40, 0x80, 0xC0, 255}));

@@ -1,7 +1,7 @@
 #include "renderer/load/container/wiring/assembly.h"
 
 #include "renderer/core/interrupt.h"
-#include "renderer/core/workers.h"
+#include "renderer/core/parallel.h"
 #include "renderer/image/dds.h"
 #include "renderer/image/decode.h"
 

@@ -6,7 +6,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
-#include "renderer/platform/shared_library.h"
+#include "renderer/os/shared_library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -20,8 +20,7 @@ namespace frameproof::assimp {
 namespace {
 
 /// Linking Assimp would slow the start of every command, so its C interface is looked up when a file needs it.
-#define ASSIMP_FUNCTION(name)                                                                                          \
-    reinterpret_cast<decltype(&(name))>(platform::load_function(FRAMEPROOF_ASSIMP_LIBRARY, #name))
+#define ASSIMP_FUNCTION(name) reinterpret_cast<decltype(&(name))>(os::load_function(FRAMEPROOF_ASSIMP_LIBRARY, #name))
 
 /// A file system that holds one file, so that a model can name no other behind the back of --confine.
 class OneFileSystem {

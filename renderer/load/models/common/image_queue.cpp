@@ -1,8 +1,8 @@
 #include "renderer/load/models/common/image_queue.h"
 
 #include "renderer/core/error.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/workers.h"
 #include "renderer/image/decode.h"
 
 #include <algorithm>

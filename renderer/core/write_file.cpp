@@ -1,0 +1,94 @@
+#include "renderer/core/write_file.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/long_path.h"
+#include "renderer/core/stream_output.h"
+
+#include <cstdio>
+#include <fstream>
+#include <random>
+
+namespace frameproof {
+namespace {
+
+[[noreturn]] void refuse_output(const Path& path, std::string_view cause) {
+    throw OutputError(format_text("{}: cannot write: {}", to_utf8(path), cause) + long_path_advice(path));
+}
+
+uint64_t unique_number() {
+    thread_local std::mt19937_64 generator(uint64_t{std::random_device{}()} << 32 | std::random_device{}());
+    return generator();
+}
+
+} // namespace
+
+OutputBatch::~OutputBatch() {
+    std::error_code ignored;
+    for (const Staged& file : files_) std::filesystem::remove(file.temporary, ignored);
+    for (; !new_folders_.empty(); new_folders_.pop_back()) std::filesystem::remove(new_folders_.back(), ignored);
+}
+
+Path OutputBatch::stage(const Path& path) {
+    std::error_code error;
+    const auto status = std::filesystem::status(path, error);
+    if (is_directory(status) || !path.has_filename()) refuse_output(path, "this is a folder");
+    const Path destination = exists(status) && is_symlink(path) ? std::filesystem::canonical(path) : path;
+
+    const std::scoped_lock lock(mutex_);
+    Path folder;
+    for (const Path& part : destination.parent_path()) {
+        folder /= part;
+        if (!folder.has_relative_path() || is_directory(folder, error)) continue;
+        if (std::filesystem::create_directory(folder, error)) new_folders_.push_back(folder);
+        if (error) refuse_output(path, format_text("{}: {}", to_utf8(folder), error.message()));
+    }
+    // What would stop the rename is found now, before any file of the batch is replaced.
+    if (constexpr size_t longest_name = 255; destination.filename().native().size() > longest_name)
+        refuse_output(path, std::make_error_code(std::errc::filename_too_long).message());
+    if (!status_known(std::filesystem::status(destination, error))) refuse_output(path, error.message());
+#ifdef _WIN32
+    if (exists(status) && (status.permissions() & std::filesystem::perms::owner_write) == std::filesystem::perms::none)
+        refuse_output(path, "the file is read-only; check it out, or clear that attribute");
+#endif
+    files_.push_back({folder / format_text(".frameproof-{:016x}.tmp", unique_number()), destination});
+    return files_.back().temporary;
+}
+
+void OutputBatch::add(const Path& path, std::string_view bytes) {
+    if (is_stream(path)) {
+        if (const auto failure = write_stream(path, bytes)) refuse_output(path, *failure);
+        return;
+    }
+    const Path temporary = stage(path);
+    std::ofstream stream(temporary, std::ios::binary);
+    std::error_code ignored; // there may be no old file, and some file systems have no modes
+    if (const auto old = std::filesystem::status(path, ignored); stream && exists(old))
+        permissions(temporary, old.permissions() & std::filesystem::perms::all, ignored);
+    if (stream) stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    if (stream) stream.close();
+    if (!stream) refuse_output(path, std::generic_category().message(errno));
+}
+
+void OutputBatch::commit() {
+    for (const Staged& file : files_) {
+        std::error_code error;
+        std::filesystem::rename(file.temporary, file.destination, error);
+        if (error) refuse_output(file.destination, error.message());
+    }
+    files_.clear();
+    new_folders_.clear();
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+    OutputBatch batch;
+    batch.add(path, bytes);
+    batch.commit();
+}
+
+void write_stdout(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
+        refuse_output("stdout", std::generic_category().message(errno));
+}
+
+} // namespace frameproof

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "renderer/core/adapter_info.h"
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan.h>
+
+#include <atomic>
+#include <vector>
+
+namespace frameproof::d3d {
+
+/// The Vulkan loader's entry point. It is opened at run time, so that commands without a device run without it.
+/// With `validation`, instances get the Khronos validation layer. Throws DeviceError when either is missing.
+PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation);
+
+struct VulkanAdapter {
+    VkPhysicalDevice device;
+    AdapterInfo info;
+};
+
+/// Discrete GPUs, then other GPUs, then software devices. VKD3D_VULKAN_DEVICE leaves only one.
+std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance);
+
+bool has_descriptor_arrays(VkInstance instance, VkPhysicalDevice device);
+
+/// While it lives, validation errors and warnings go to warn().
+class ValidationListener {
+public:
+    explicit ValidationListener(VkInstance instance);
+    ValidationListener(const ValidationListener&) = delete;
+    ValidationListener& operator=(const ValidationListener&) = delete;
+    ~ValidationListener();
+
+    [[nodiscard]] size_t count() const { return count_; }
+
+private:
+    VkInstance instance_;
+    PFN_vkDestroyDebugUtilsMessengerEXT destroy_messenger_;
+    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+    std::atomic<size_t> count_ = 0;
+};
+
+} // namespace frameproof::d3d

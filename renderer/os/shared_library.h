@@ -1,0 +1,18 @@
+#pragma once
+
+#include "renderer/core/files.h"
+
+namespace frameproof::os {
+
+/// "NAME.dll" or "libNAME.so".
+Path shared_library_name(std::string_view name);
+
+/// Loads a library for good, and returns one of its functions. A bare name is looked for on the system's library path.
+/// Throws InputError with the system's reason.
+void* load_function(const Path& library, const char* function);
+
+/// Between UTF-8 and this system's wchar_t.
+std::wstring to_wide(std::string_view utf8);
+std::string from_wide(std::wstring_view wide);
+
+} // namespace frameproof::os

@@ -1,0 +1,73 @@
+#include "renderer/passes/frame/fullscreen.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+
+#include <bit>
+
+namespace frameproof {
+
+SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixel, std::string_view name) {
+    if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
+        throw InputError(format_text(
+            "{}: a full-screen shader may take only SV_Position and one pair of texture coordinates", name));
+    BuiltinShader vertex{
+        "fullscreen.hlsl", "vertex_main", ShaderStage::vertex, {{"UV_SEMANTIC", "texcoord0"}, {"UV_TYPE", "float2"}}};
+    for (const SignatureElement& input : pixel.inputs) {
+        if (input.is_system_value()) continue;
+        vertex.macros["UV_SEMANTIC"] = format_text("{}{}", input.semantic, input.semantic_index);
+        // Vulkan, unlike Direct3D, refuses an output that is wider than its input.
+        vertex.macros["UV_TYPE"] = format_text("float{}", std::bit_width(input.mask));
+        if (input.register_index == 0) vertex.macros["UV_FIRST"] = "1";
+        break;
+    }
+    return context.shaders.builtin(vertex);
+}
+
+FullscreenPipeline::FullscreenPipeline(RenderContext& context, const SharedShader& pixel,
+                                       const gpu::GraphicsState& state, std::string_view name)
+    : program_(context.pipelines.program({fullscreen_vertex_shader(context, *pixel, name), pixel}, name)),
+      pipeline_(context.pipelines.graphics(program_, state, name)) {}
+
+void FullscreenPipeline::bind(gpu::CommandList& list) const {
+    list->SetPipelineState(pipeline_.Get());
+    list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+    program_->bind(list);
+}
+
+FilterStep::FilterStep(Pass& pass, std::string entry, const gpu::TextureView& source,
+                       const gpu::TargetView& destination, Macros macros)
+    : destination_(destination),
+      pipeline_(pass.resources.context,
+                pass.resources.context.shaders.builtin(
+                    {"filters.hlsl", std::move(entry), ShaderStage::pixel, std::move(macros)}),
+                state_for(destination.texture), pass.name),
+      tables_(pass.builtin_tables(
+          pipeline_.program(), {{"source", source}, {"multisampled_source", source}, {"multisampled_depth", source}})) {
+    pass.writes(*destination.texture);
+}
+
+void FilterStep::record(gpu::CommandList& list, const D3D12_RECT* only) const {
+    list.set_targets({&destination_, 1});
+    if (only) list->RSSetScissorRects(1, only);
+    pipeline_.bind(list);
+    tables_.bind(list);
+    FullscreenPipeline::draw(list);
+}
+
+FilterStep conversion(Pass& pass, const Picture& from, const Picture& to) {
+    const gpu::TextureDesc& source = from.target->texture.shape();
+    const gpu::Texture& destination = to.target->texture;
+    const int factor = source.size.width / destination.shape().size.width;
+    Macros macros{{"SAMPLES", std::to_string(source.samples)}, {"FACTOR", std::to_string(factor)}};
+    if (from.encoded) macros["DECODE"] = "1";
+    if (to.encoded) macros["ENCODE"] = "1";
+    if (destination.format().bytes == 4) macros["ROUND_TO_8_BITS"] = "1";
+    if (to.alpha == PixelView::Alpha::straight && destination.format().kind != NumberKind::floating) {
+        if (from.alpha == PixelView::Alpha::straight && factor > 1) macros["PREMULTIPLY"] = "1";
+        if (from.alpha == PixelView::Alpha::premultiplied || factor > 1) macros["UNPREMULTIPLY"] = "1";
+    }
+    return {pass, "convert", {&from.target->texture}, to.target->view, macros};
+}
+
+} // namespace frameproof

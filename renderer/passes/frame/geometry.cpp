@@ -1,0 +1,138 @@
+#include "renderer/passes/frame/geometry.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/core/timings.h"
+#include "renderer/gpu/rules.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace frameproof {
+namespace {
+
+constexpr auto per_vertex = D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA;
+constexpr auto per_instance = D3D12_INPUT_CLASSIFICATION_PER_INSTANCE_DATA;
+constexpr UINT instance_slot = first_free_slot - 1;
+
+constexpr std::array<D3D12_INPUT_ELEMENT_DESC, 10> offered_inputs{{
+    {"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, 0, per_vertex, 0},
+    {"NORMAL", 0, DXGI_FORMAT_R32G32B32_FLOAT, 1, 0, per_vertex, 0},
+    {"TANGENT", 0, DXGI_FORMAT_R32G32B32A32_FLOAT, 2, 0, per_vertex, 0},
+    {"TEXCOORD", 0, DXGI_FORMAT_R32G32_FLOAT, 3, 0, per_vertex, 0},
+    {"TEXCOORD", 1, DXGI_FORMAT_R32G32_FLOAT, 4, 0, per_vertex, 0},
+    {"COLOR", 0, DXGI_FORMAT_R32G32B32A32_FLOAT, 5, 0, per_vertex, 0},
+    {"WORLD", 0, DXGI_FORMAT_R32G32B32A32_FLOAT, instance_slot, 0, per_instance, 1},
+    {"WORLD", 1, DXGI_FORMAT_R32G32B32A32_FLOAT, instance_slot, 16, per_instance, 1},
+    {"WORLD", 2, DXGI_FORMAT_R32G32B32A32_FLOAT, instance_slot, 32, per_instance, 1},
+    {"OBJECT", 0, DXGI_FORMAT_R8G8B8A8_UNORM, instance_slot, offsetof(Instance, id_color), per_instance, 1},
+}};
+
+/// What each stream holds for a mesh that lacks it, read with a stride of 0.
+const std::array<glm::vec4, 6> stream_defaults{
+    {{0, 0, 0, 1}, {0, 0, 1, 0}, {1, 0, 0, 1}, {0, 0, 0, 0}, {0, 0, 0, 0}, {1, 1, 1, 1}}};
+
+} // namespace
+
+Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws) : draws_(draws) {
+    if (draws.all_batches().empty()) return;
+    const TimedPhase phase("upload geometry");
+    const auto place_all = [&](const Place& place) {
+        place_fixed(place);
+        if (!draws.moves()) place_posed(place);
+    };
+    // Measured first, so that thousands of meshes share a few buffers of the right size.
+    uint64_t remaining = 0;
+    place_all([&](std::span<const std::byte> bytes) { return remaining += gpu::align_up(bytes.size(), 16); });
+
+    constexpr uint64_t usual_buffer = 256 << 20;
+    uint64_t used = 0;
+    place_all([&](std::span<const std::byte> bytes) {
+        const uint64_t size = gpu::align_up(bytes.size(), 16);
+        if (buffers_.empty() || used + size > buffers_.back().size()) {
+            buffers_.emplace_back(device, "a vertex buffer", std::max(size, std::min(remaining, usual_buffer)),
+                                  gpu::Buffer::Use::gpu_read);
+            used = 0;
+        }
+        uploads.write(buffers_.back(), used, bytes);
+        remaining -= size;
+        return buffers_.back().address() + std::exchange(used, used + size);
+    });
+}
+
+void Geometry::place_fixed(const Place& place) {
+    defaults_ = place(std::as_bytes(std::span(stream_defaults)));
+    meshes_.assign(draws_.scene().meshes.size(), {});
+    for (const Batch& batch : draws_.all_batches()) {
+        const Mesh& mesh = draws_.scene().meshes[batch.part.mesh];
+        PlacedMesh& placed = meshes_[batch.part.mesh.index];
+        if (!batch.shape && placed.streams[0].SizeInBytes == 0) placed.streams = place_streams(mesh.vertices, place);
+        if (const auto bytes = std::as_bytes(std::span(mesh.indices)); bytes.size() != placed.indices.SizeInBytes)
+            placed.indices = {place(bytes), static_cast<UINT>(bytes.size()), DXGI_FORMAT_R32_UINT};
+    }
+}
+
+void Geometry::place_posed(const Place& place) {
+    shapes_.clear();
+    for (const Vertices& shape : draws_.shapes()) shapes_.push_back(place_streams(shape, place));
+    const auto bytes = std::as_bytes(std::span(draws_.instances()));
+    instances_ = {place(bytes), static_cast<UINT>(bytes.size()), sizeof(Instance)};
+}
+
+Geometry::Streams Geometry::place_streams(const Vertices& vertices, const Place& place) const {
+    const auto stream = [&](UINT slot, const auto& values) -> D3D12_VERTEX_BUFFER_VIEW {
+        if (values.empty()) return {defaults_ + slot * sizeof(glm::vec4), sizeof(glm::vec4), 0};
+        const auto bytes = std::as_bytes(std::span(values));
+        return {place(bytes), static_cast<UINT>(bytes.size()), sizeof values[0]};
+    };
+    return {stream(0, vertices.positions), stream(1, vertices.normals), stream(2, vertices.tangents),
+            stream(3, vertices.uvs[0]),    stream(4, vertices.uvs[1]),  stream(5, vertices.colors)};
+}
+
+void Geometry::update(gpu::CommandList& list) {
+    if (buffers_.empty()) return;
+    for (gpu::Buffer& buffer : buffers_)
+        list.transition(buffer, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_INDEX_BUFFER);
+    if (draws_.moves())
+        place_posed([&](std::span<const std::byte> bytes) { return list.upload().push(bytes.data(), bytes.size()); });
+}
+
+void Geometry::bind_instances(gpu::CommandList& list) const {
+    if (!buffers_.empty()) list->IASetVertexBuffers(instance_slot, 1, &instances_);
+}
+
+void Geometry::bind(gpu::CommandList& list, const Batch& batch) const {
+    const PlacedMesh& placed = meshes_[batch.part.mesh.index];
+    list->IASetVertexBuffers(0, stream_count, (batch.shape ? shapes_[batch.shape.index] : placed.streams).data());
+    if (placed.indices.SizeInBytes > 0) list->IASetIndexBuffer(&placed.indices);
+}
+
+void Geometry::draw(gpu::CommandList& list, const Batch& batch, uint32_t first, uint32_t count) const {
+    const Mesh& mesh = draws_.scene().meshes[batch.part.mesh];
+    if (mesh.indices.empty())
+        list.draw(static_cast<UINT>(mesh.vertices.positions.size()), count, 0, first);
+    else
+        list.draw_indexed(static_cast<UINT>(mesh.indices.size()), count, 0, 0, first);
+}
+
+D3D12_INPUT_ELEMENT_DESC mesh_input(const SignatureElement& input, std::string_view name, std::string source) {
+    if (source.empty())
+        source =
+            format_text("{}{}", input.semantic == "sv_position" ? "position" : input.semantic, input.semantic_index);
+    const auto offered = std::ranges::find_if(offered_inputs, [&](const D3D12_INPUT_ELEMENT_DESC& element) {
+        const std::string semantic = to_lower(element.SemanticName);
+        return source == semantic || source == semantic + std::to_string(element.SemanticIndex);
+    });
+    if (offered == offered_inputs.end() || input.type != D3D_REGISTER_COMPONENT_FLOAT32)
+        throw InputError(format_text(
+            "{}: the vertex shader reads {}{}; on offer, as floats, are POSITION, NORMAL, "
+            "TANGENT, TEXCOORD0, TEXCOORD1, COLOR and WORLD0 to WORLD2. 'inputs' can feed it one of those, or a buffer",
+            name, input.semantic, input.semantic_index));
+    D3D12_INPUT_ELEMENT_DESC element = *offered;
+    element.SemanticName = input.semantic.c_str();
+    element.SemanticIndex = input.semantic_index;
+    return element;
+}
+
+} // namespace frameproof

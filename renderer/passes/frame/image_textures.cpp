@@ -1,0 +1,52 @@
+#include "renderer/passes/frame/image_textures.h"
+
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/parallel.h"
+#include "renderer/core/timings.h"
+#include "renderer/image/mips.h"
+
+namespace frameproof {
+
+gpu::Texture& ImageTextures::get(Id<Image> image, bool srgb) {
+    const Size size = scene_.images[image].size;
+    const gpu::TextureDesc desc{.size = size,
+                                .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
+                                .mips = mip_count(size)};
+    return textures_.try_emplace({image, srgb}, device_, "a texture", desc).first->second;
+}
+
+gpu::Texture& ImageTextures::get(Id<TextureData> data, bool srgb) {
+    const TextureData& texture = scene_.texture_data[data];
+    const std::string_view name = format_info(texture.format).name;
+    const FormatInfo* format = find_format(std::string(name.substr(0, name.find("_srgb"))) + (srgb ? "_srgb" : ""));
+    if (!format)
+        throw InputError(
+            format_text("{}: a texture in the format {} cannot be decoded from sRGB", to_utf8(scene_.file), name));
+    const gpu::TextureDesc desc{texture.size, gpu::dxgi_format(format->format), texture.shape, texture.layers,
+                                texture.mips};
+    if (!device_.supports(desc.format, D3D12_FORMAT_SUPPORT1_SHADER_LOAD))
+        throw InputError(format_text("{}: {} cannot read textures in the format {}", to_utf8(scene_.file),
+                                     device_.adapter().name, format->name));
+    return data_textures_.try_emplace({data, srgb}, device_, "a texture", desc).first->second;
+}
+
+void ImageTextures::upload(gpu::UploadBatch& uploads) {
+    for (auto& [key, texture] : data_textures_) uploads.write(texture, scene_.texture_data[key.first].bytes);
+    if (textures_.empty()) return;
+    const TimedPhase phase("upload textures");
+    std::vector<decltype(textures_)::value_type*> entries;
+    entries.reserve(textures_.size());
+    for (auto& entry : textures_) entries.push_back(&entry);
+    std::mutex one_writer;
+    parallel_for(entries.size(), [&](size_t index) {
+        auto& [key, texture] = *entries[index];
+        const Image& image = scene_.images[key.first];
+        const std::vector<Image> mips = smaller_mips(image, key.second);
+        const std::scoped_lock lock(one_writer);
+        uploads.write(texture, 0, image.pixels.data());
+        for (UINT mip = 0; mip < mips.size(); ++mip) uploads.write(texture, mip + 1, mips[mip].pixels.data());
+    });
+}
+
+} // namespace frameproof

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "renderer/compiler/shader_library.h"
+#include "renderer/gpu/command_list_pool.h"
+#include "renderer/gpu/pipeline_cache.h"
+#include "renderer/os/system.h"
+
+namespace frameproof {
+
+/// A device, and what its scenes share.
+struct RenderContext {
+    explicit RenderContext(const DeviceSettings& settings) : device(settings.adapter, settings.debug) {}
+
+    gpu::Device device;
+    DiskCache cache{os::cache_folder()};
+    ShaderLibrary shaders{cache, device.capabilities(), device.adapter()};
+    gpu::PipelineCache pipelines{device};
+    gpu::CommandListPool lists{device};
+    bool merges_variants = false; // for the input being prepared; see variant_merging.h
+    bool draws_backwards = false; // see second_device.h
+};
+
+} // namespace frameproof

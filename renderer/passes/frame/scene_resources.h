@@ -1,0 +1,51 @@
+#pragma once
+
+#include "renderer/passes/frame/environment_textures.h"
+#include "renderer/passes/frame/frame_targets.h"
+#include "renderer/passes/frame/geometry.h"
+#include "renderer/passes/frame/image_textures.h"
+#include "renderer/passes/frame/lights.h"
+#include "renderer/passes/frame/named_outputs.h"
+
+namespace frameproof {
+
+/// Where the camera and the objects were one frame ago. The first frame is its own previous one.
+struct PreviousFrame {
+    Viewpoint viewpoint;
+    std::vector<Instance> instances;
+};
+
+/// One input on the GPU: all that its passes are assembled from.
+struct SceneResources {
+    SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen);
+
+    /// Of any resource but a buffer. With `is_color`, an sRGB image is decoded when it is read.
+    gpu::Texture& texture(const ShaderResource& resource, bool is_color = true);
+    /// Throws InputError when it does not compile, or the device cannot run it.
+    SharedShader compile(const ShaderCode& code, ShaderStage stage);
+    /// Whether the picture shows light, and not a channel of data.
+    [[nodiscard]] bool shades() const { return settings.channel == OutputChannel::color; }
+    /// Whether the sky or the ground has filled the scene's targets before the scene is drawn.
+    [[nodiscard]] bool draws_background() const { return shades() && (settings.skybox || settings.ground); }
+    /// Call it once, when every pass has asked for what it uses.
+    void finish_uploads();
+
+    RenderContext& context;
+    const DrawList& draws;
+    const Scene& scene;
+    const Settings& settings;
+
+    gpu::Descriptors descriptors;
+    gpu::UploadBatch uploads;
+    FrameStorage storage;
+    FrameTargets targets;
+    Lights lights;
+    Geometry geometry;
+    ImageTextures images;
+    EnvironmentTextures environment;
+    std::vector<NamedOutput> outputs;
+    std::optional<PreviousFrame> previous; // kept once a pass has asked for it
+    bool draws_anywhere;                   // even outside the scene's bounds
+};
+
+} // namespace frameproof

@@ -1,0 +1,157 @@
+#include "renderer/passes/rays/traced_scene.h"
+
+#include "renderer/bvh/bvh.h"
+#include "renderer/bvh/world_mesh.h"
+#include "renderer/core/timings.h"
+#include "renderer/scene/framing.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace frameproof {
+namespace {
+
+static_assert(BVH_MAX_DEPTH == bvh_max_depth);
+
+template <class T>
+std::span<const std::byte> contents_of(const std::vector<T>& items) {
+    return std::as_bytes(std::span(items));
+}
+
+bool has_moving_maps(const Scene& scene) {
+    return std::ranges::any_of(scene.materials, [](const Material& material) {
+        return std::ranges::any_of(material.maps, [](const auto& map) {
+            return map.second.transform.scroll != glm::vec2(0) || map.second.transform.spin != 0;
+        });
+    });
+}
+
+/// The lowest point of the whole sequence, so that the ground stays still under a model that jumps.
+double ground_height(const Scene& scene, const Settings& settings) {
+    DrawList poses(scene, settings);
+    const Bounds bounds = sequence_bounds(poses, settings);
+    return bounds.empty() ? 0 : bounds.least.y;
+}
+
+/// Each emissive triangle, with the share of the power that it and those before it have. Returns the power.
+double list_emitters(const DrawList& draws, const WorldMesh& mesh, std::vector<glm::uvec4>& emitters) {
+    std::vector<double> powers;
+    double total = 0;
+    for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+        const glm::uvec4& triangle = mesh.triangles[index];
+        const Material& material = draws.scene().materials[{triangle.w}];
+        if (material.emissive == glm::vec3(0) || material.shading == Shading::unlit) continue;
+        const auto corner = [&](int which) { return glm::dvec3(mesh.positions[triangle[which]]); };
+        const double area = length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
+        powers.push_back(total += area * dot(draws.pose().animated(material).emissive, glm::vec3(1)));
+        emitters.emplace_back(index, 0, 0, 0);
+    }
+    for (size_t index = 0; index < emitters.size(); ++index)
+        emitters[index].y = std::bit_cast<uint32_t>(static_cast<float>(total > 0 ? powers[index] / total : 1));
+    if (emitters.empty()) emitters.emplace_back(0, std::bit_cast<uint32_t>(1.0F), 0, 0);
+    return total;
+}
+
+} // namespace
+
+TracedScene::TracedScene(SceneResources& shared, bool shading)
+    : Pass(shared, "bvh"), materials_(resources.draws, shading),
+      changes_(resources.draws.moves() || has_moving_maps(resources.scene)), macros_(materials_.macros()) {
+    macros_.merge(resources.environment.macros());
+    macros_.merge(resources.lights.macros());
+    macros_.erase("SHADOW_SIDE");
+    const Writer upload = [&](const std::string& view_name, std::span<const std::byte> bytes, uint64_t capacity) {
+        gpu::Buffer& buffer = create(view_name, resources.draws.moves() ? capacity : bytes.size());
+        if (!bytes.empty()) resources.uploads.write(buffer, 0, bytes);
+    };
+    write_geometry(upload);
+    upload("materials", contents_of(materials_.constants(resources.draws.pose(), time_.value_or(0))),
+           resources.scene.materials.size() * sizeof(hlsl::MaterialConstants));
+    upload("material_maps", contents_of(materials_.maps()), contents_of(materials_.maps()).size());
+
+    gpu::Buffer& texels = create("texels", (materials_.texel_count() + 3) / 4 * sizeof(glm::uvec4));
+    for (const auto& [image, first] : materials_.images())
+        resources.uploads.write(texels, first * sizeof(Rgba8), contents_of(resources.scene.images[image].pixels));
+
+    if (const MedianCut& cut = resources.environment.cut(); !cut.cells.empty()) {
+        upload("environment_cells", contents_of(cut.cells), contents_of(cut.cells).size());
+        constants_.environment_threshold = cut.threshold;
+        constants_.environment_inverse_integral = cut.integral > 0 ? 1 / cut.integral : 0;
+    }
+    if (resources.settings.ground)
+        constants_.ground_height = static_cast<float>(ground_height(resources.scene, resources.settings));
+}
+
+// Typed buffers, since vkd3d reads a structured one four bytes at a time.
+gpu::Buffer& TracedScene::create(const std::string& view_name, uint64_t bytes) {
+    const bool structured = view_name == "materials";
+    const UINT element = structured ? sizeof(hlsl::MaterialConstants) : sizeof(glm::vec4);
+    const bool floats = view_name.starts_with("vertex_") || view_name == "environment_cells";
+    gpu::Buffer& buffer = resources.storage.create_buffer(view_name, std::max<uint64_t>(bytes, element));
+    const DXGI_FORMAT format = floats ? DXGI_FORMAT_R32G32B32A32_FLOAT : DXGI_FORMAT_R32G32B32A32_UINT;
+    views_[view_name] = gpu::BufferView{&buffer, element, structured, structured ? DXGI_FORMAT_UNKNOWN : format};
+    writes(buffer);
+    return buffer;
+}
+
+void TracedScene::write_geometry(const Writer& write) {
+    const TimedPhase phase("build the BVH");
+    const auto write_fixed = [&](const std::string& view_name, const auto& items) {
+        write(view_name, contents_of(items), contents_of(items).size());
+    };
+    WorldMesh mesh = flatten(resources.draws);
+    const Bvh bvh = build_bvh(mesh.positions, mesh.triangles);
+    write("bvh_nodes", contents_of(bvh.nodes), most_bvh_nodes(mesh.triangles.size()) * sizeof(BvhNode));
+
+    std::vector<glm::uvec4> sorted;
+    std::vector<glm::uvec4> edges;
+    sorted.reserve(bvh.order.size());
+    edges.reserve(3 * bvh.order.size());
+    for (const uint32_t index : bvh.order) {
+        const glm::uvec4 triangle = sorted.emplace_back(mesh.triangles[index]);
+        const glm::vec3& corner = mesh.positions[triangle.x];
+        edges.emplace_back(floatBitsToUint(corner), materials_.flags(triangle.w));
+        edges.emplace_back(floatBitsToUint(mesh.positions[triangle.y] - corner), 0);
+        edges.emplace_back(floatBitsToUint(mesh.positions[triangle.z] - corner), 0);
+    }
+    mesh.triangles = std::move(sorted);
+    write_fixed("triangles", edges);
+    write_fixed("triangle_vertices", mesh.triangles);
+    write_fixed("vertex_normals", mesh.normals);
+    write_fixed("vertex_tangents", mesh.tangents);
+    write_fixed("vertex_uvs", mesh.uvs);
+    write_fixed("vertex_colors", mesh.colors);
+    if (!mesh.colors.empty()) macros_["HAS_COLOR"] = "1";
+
+    std::vector<glm::uvec4> emitters;
+    const double power = list_emitters(resources.draws, mesh, emitters);
+    write_fixed("emitters", emitters);
+    constants_.emitter_count = static_cast<uint32_t>(emitters.size());
+    constants_.inverse_emitted_power = power > 0 ? static_cast<float>(1 / power) : 0;
+}
+
+void TracedScene::record(const FrameContext& frame) {
+    const Writer copy = [&](const std::string& view_name, std::span<const std::byte> bytes, uint64_t /*capacity*/) {
+        if (bytes.empty()) return;
+        const gpu::UploadArena::Allocation staging = frame.list.upload().allocate(bytes.size());
+        std::memcpy(staging.data, bytes.data(), bytes.size());
+        frame.list.copy(staging, *std::get<gpu::BufferView>(views_.at(view_name)).buffer, 0, bytes.size());
+    };
+    time_ = resources.settings.time_of(frame.index);
+    if (resources.draws.moves()) write_geometry(copy);
+    copy("materials", contents_of(materials_.constants(resources.draws.pose(), frame.time)), 0);
+}
+
+hlsl::TraceConstants TracedScene::constants(const FrameContext& frame) const {
+    const Viewpoint& camera = frame.viewpoint;
+    hlsl::TraceConstants all = constants_;
+    all.camera_right = camera.placement[0] * camera.half_extent.x;
+    all.camera_up = camera.placement[1] * camera.half_extent.y;
+    all.near_plane = static_cast<float>(camera.near_plane);
+    all.far_plane = static_cast<float>(std::min(camera.far_plane, 1e29));
+    all.bounces = static_cast<uint32_t>(resources.settings.bounces);
+    return all;
+}
+
+} // namespace frameproof

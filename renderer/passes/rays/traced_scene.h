@@ -1,0 +1,41 @@
+#pragma once
+
+#include "renderer/passes/rays/material_table.h"
+#include "renderer/shaders/tracing_constants.h"
+
+namespace frameproof {
+
+/// The posed scene in the buffers that traced_scene.hlsli reads. As a pass, it builds the BVH again when the scene
+/// has moved.
+class TracedScene final : public Pass {
+public:
+    /// Without `shading`, rays can only ask what is in their way.
+    TracedScene(SceneResources& shared, bool shading);
+
+    [[nodiscard]] bool runs_in(const FrameContext& frame) const override {
+        return changes_ && resources.settings.time_of(frame.index) != time_;
+    }
+    void record(const FrameContext& frame) override;
+
+    /// What the scene's materials, meshes and lights need between them.
+    [[nodiscard]] const Macros& macros() const { return macros_; }
+    /// By their names in the shaders.
+    [[nodiscard]] const std::map<std::string, gpu::View>& views() const { return views_; }
+    /// Those that describe the scene and the frame's camera.
+    [[nodiscard]] hlsl::TraceConstants constants(const FrameContext& frame) const;
+
+private:
+    /// Takes the name of a buffer, its contents, and the most bytes that they can have at any time.
+    using Writer = std::function<void(const std::string&, std::span<const std::byte>, uint64_t)>;
+    void write_geometry(const Writer& write);
+    gpu::Buffer& create(const std::string& view_name, uint64_t bytes);
+
+    MaterialTable materials_;
+    bool changes_;
+    std::optional<double> time_ = resources.draws.time(); // of what the buffers hold
+    Macros macros_;
+    std::map<std::string, gpu::View> views_;
+    hlsl::TraceConstants constants_{};
+};
+
+} // namespace frameproof
