@@ -57,7 +57,7 @@ endif()
 # These spend their time waiting for other folders. -O1 compiles them in two thirds of the time.
 foreach(target IN ITEMS frameproof_cli frameproof_suite frameproof_report frameproof_bench_report frameproof_bench_run
                         frameproof_bench_harness frameproof_fuzz check_model)
-    if(TARGET ${target} AND NOT MSVC)
+    if(TARGET ${target} AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
 endforeach()

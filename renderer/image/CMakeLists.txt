@@ -1,1 +1,2 @@
-frameproof_folder(image LINK core USES stb libdeflate webp openexr ALONE exr_openexr.cpp png_encode.cpp decode.cpp)
+frameproof_folder(image LINK core USES stb libdeflate webp openexr
+                  ALONE exr_openexr.cpp png_filters.cpp png_encode.cpp decode.cpp)
