@@ -14,6 +14,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
 
 include(GNUInstallDirs)
 include(Dependencies)
+include(SourceLibraries)
 include(Targets)
 
 # Windows gives a thread 1 MiB of stack; the limits on nesting are made for Linux's 8.

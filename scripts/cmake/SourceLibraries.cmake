@@ -1,0 +1,35 @@
+# The libraries that are compiled with ours. scripts/setup unpacks their sources into .deps/src. Where it has not, as on
+# Windows, the same commits are cloned from their makers.
+include(FetchContent)
+
+# frameproof_compile(NAME REPOSITORY owner/name COMMIT hash SOURCES files... [DEFINES macros...] [USES libraries...])
+# Makes frameproof_NAME, for LINK in frameproof_folder. The headers are beside the first source.
+function(frameproof_compile name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "REPOSITORY;COMMIT" "SOURCES;DEFINES;USES")
+    set(folder ${PROJECT_SOURCE_DIR}/.deps/src/${name})
+    if(NOT EXISTS ${folder})
+        FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${arg_REPOSITORY}.git GIT_TAG ${arg_COMMIT}
+                             SOURCE_SUBDIR none) # their own builds make much more than we use
+        FetchContent_MakeAvailable(${name})
+        set(folder ${${name}_SOURCE_DIR})
+    endif()
+    list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+    list(GET arg_SOURCES 0 first)
+    cmake_path(GET first PARENT_PATH headers)
+    list(TRANSFORM arg_USES REPLACE ".+" "$<BUILD_INTERFACE:thirdparty::\\0>")
+
+    set(target frameproof_${name})
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${arg_SOURCES})
+    set_source_files_properties(${arg_SOURCES} PROPERTIES LANGUAGE CXX)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+    target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${headers}>)
+    target_compile_definitions(${target} PRIVATE NDEBUG ${arg_DEFINES})
+    target_link_libraries(${target} PRIVATE ${arg_USES} $<INSTALL_INTERFACE:frameproof::internal_dependencies>)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -w -fno-strict-aliasing $<$<CONFIG:Release>:-O1>)
+    endif()
+    file(GLOB licence ${folder}/LICENSE*)
+    install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${name}.txt)
+endfunction()
+
+frameproof_compile(ufbx REPOSITORY ufbx/ufbx COMMIT a63ff0a47485328880b3300e7bcdf01413343a45 SOURCES ufbx.c)

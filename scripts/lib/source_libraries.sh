@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Libraries that Debian has only as sources. For scripts that have set $root, and have sourced apt.sh and build.sh.
+
+# unpack_source_libraries FOLDER: Debian has no packages of these, but Godot's source package carries them.
+# scripts/cmake/SourceLibraries.cmake compiles them. apt checks the archive's signature. The archive keeps only the
+# newest Godot, so the checksum of what was tested cannot be required.
+unpack_source_libraries() (
+    tested=82551ef23163147f356b784c7da727b0ebd67f6ec90733620bb5e691fbd94a7e
+    members=(basis_universal/{LICENSE,transcoder} meshoptimizer misc/bcdec.h ufbx)
+    [[ ! -e $1 ]] || exit 0
+    mkdir -p "$(dirname "$1")"
+    scratch=$(mktemp -d "$1.XXXXXX")
+    trap 'rm -rf "$scratch"' EXIT
+    download_from_suite deb-src forky "$scratch" godot
+    mkdir "$scratch/src" && cd "$scratch/src" || exit
+    tar xf ../godot_*.orig.tar.* --strip-components=2 --wildcards "${members[@]/#/*/thirdparty/}"
+    # The layout of the makers' own repositories.
+    mv misc bcdec && sed -n '/^\/\* LICENSE/,$p' bcdec/bcdec.h >bcdec/LICENSE
+    mkdir meshoptimizer/src && mv meshoptimizer/*.{h,cpp} meshoptimizer/src
+    [[ $(find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | sha256sum) == "$tested "* ]] ||
+        echo "warning: the libraries in $(basename ../godot_*.dsc .dsc) are not the versions that frameproof is" \
+            "tested with; scripts/test shows whether they work." >&2
+    mv -T "$scratch/src" "$1"
+)
+
+# build_mingw_libraries PREFIX: builds those that it lacks, with scripts/cmake/mingw-libraries.
+# shellcheck disable=SC2154 # root
+build_mingw_libraries() (
+    missing=()
+    for name in draco libdeflate libwebp libzstd openexr; do
+        [[ -e $1/share/$name/copyright ]] || missing+=("$name")
+    done
+    ((${#missing[@]} > 0)) || exit 0
+    [[ " ${missing[*]} " != *" openexr "* ]] || missing+=(imath)
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    download_from_suite deb-src bookworm "$scratch" "${missing[@]}"
+    for name in "${missing[@]}"; do quietly dpkg-source -x "$scratch/$name"_*.dsc "$scratch/$name"; done
+    echo "Building ${missing[*]} for Windows" >&2
+    quietly cmake -S "$root/scripts/cmake/mingw-libraries" -B "$scratch/build" -G Ninja -DSOURCES="$scratch" \
+        --toolchain "$root/scripts/cmake/MinGW.cmake" --install-prefix "$1"
+    quietly cmake --build "$scratch/build" --target install --parallel "$(nproc)"
+    for name in "${missing[@]}"; do install -Dm644 "$scratch/$name/debian/copyright" "$1/share/$name/copyright"; done
+)
