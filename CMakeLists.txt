@@ -47,9 +47,9 @@ endif()
 
 include(Packaging)
 
-# The manual's example, so that it is compiled and linted like the rest, with every declaration that has been released.
+# The manual's example, so that it is compiled and linted like the rest.
 if(FRAMEPROOF_TESTS)
-    add_executable(check_model docs/example/check_model.cpp cli/samples/declarations_v1.cpp)
+    add_executable(check_model docs/example/check_model.cpp)
     frameproof_configure(check_model)
     target_link_libraries(check_model PRIVATE frameproof::renderer frameproof::compare)
     set_target_properties(check_model PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,14 +1,10 @@
 frameproof_embed(render_sheet.css)
 frameproof_folder(cli LINK report renderer load d3d bench_run bench_report USES cli11
-                  EXCLUDE main.cpp openexr_loader.cpp openexr_module.cpp vkd3d_start_up.cpp)
+                  EXCLUDE main.cpp openexr_loader.cpp openexr_module.cpp)
 
 add_executable(frameproof main.cpp)
 frameproof_configure(frameproof)
 target_link_libraries(frameproof PRIVATE frameproof_cli)
-if(NOT WIN32)
-    target_sources(frameproof PRIVATE vkd3d_start_up.cpp)
-    target_link_options(frameproof PRIVATE LINKER:--wrap=vkd3d_uav_clear_state_init,--wrap=vkd3d_uav_clear_state_cleanup)
-endif()
 
 if(FRAMEPROOF_WITH_OPENEXR AND NOT WIN32)
     add_library(frameproof_openexr MODULE openexr_module.cpp ${PROJECT_SOURCE_DIR}/renderer/image/exr_openexr.cpp)

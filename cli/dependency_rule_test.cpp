@@ -65,7 +65,6 @@ TEST(DependencyRule, HoldsForEverySource) {
                 continue;
             ++files;
             const std::string text = read_file(entry->path());
-            EXPECT_FALSE(contains(text, "ClearUnorderedAccessView")) << file << ": see cli/vkd3d_start_up.cpp";
             for (const std::string& fault : forbidden_includes(rule, file, text))
                 ADD_FAILURE() << fault
                               << ". Remove the include, or add that to \"Dependencies\" in docs/architecture.md";

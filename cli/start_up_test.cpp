@@ -1,5 +1,4 @@
 // What the program does to start sooner must not show in its results.
-#include "renderer/core/parallel.h"
 #include "renderer/load/features.h"
 #include "renderer/os/system.h"
 #include "renderer/testing/testing.h"
@@ -17,15 +16,13 @@ TEST(StartUp, EmptyCachesGiveThePictureOfFullOnes) {
         {"type": "sphere", "material": {"type": "blinn_phong"}, "position": [2, 0, 0]}]})"));
     const auto render = [&] {
         return run_frameproof(
-            {"render", scene, "--warp", "--size=128x64", "--timings", "-o", "-"},
+            {"render", scene, "--warp", "--size=128x64", "-o", "-"},
             {{"FRAMEPROOF_CACHE", folder.argument("ours")}, {"MESA_SHADER_CACHE_DIR", folder.argument("mesa")}});
     };
     const auto cold = render();
     const auto warm = render();
     ASSERT_EQ(cold.exit_code, 0) << cold.errors;
     EXPECT_TRUE(cold.output == warm.output);
-    EXPECT_EQ(bool{contains(cold.errors, "second device")}, os::system_name() == "linux" && core_count() > 1);
-    EXPECT_FALSE(contains(warm.errors, "second device"));
 }
 
 TEST(StartUp, OpenExrIsLoadedOnlyForAFileThatNeedsIt) {

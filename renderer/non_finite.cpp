@@ -90,30 +90,20 @@ bool has_custom_material(const Scene& scene) {
 
 } // namespace
 
-std::vector<PassInfo> user_passes(const Input& input, std::vector<PassInfo> passes) {
-    std::multiset<std::string> names;
-    for (const UserPass& pass : input.scene->passes) names.insert(pass.name);
-    // A name that is taken gets "#2" and so on, and a built-in pass keeps its own.
-    const auto stem_of = [&](const PassInfo& pass) {
-        return names.contains(pass.name) ? pass.name : pass.name.substr(0, pass.name.rfind('#'));
-    };
-    std::multiset<std::string> stems;
-    for (const PassInfo& pass : passes) stems.insert(stem_of(pass));
-    std::erase_if(passes, [&](const PassInfo& pass) {
-        return !names.contains(stem_of(pass)) || stems.count(pass.name) > names.count(pass.name);
-    });
+std::vector<PassInfo> user_passes(std::vector<PassInfo> passes) {
+    std::erase_if(passes, [](const PassInfo& pass) { return pass.kind != PassKind::user; });
     return passes;
 }
 
 NonFiniteCheck::NonFiniteCheck(Renderer& renderer, Input input, std::vector<PassInfo> passes, bool checks_picture)
-    : renderer_(renderer), input_(std::move(input)), passes_(user_passes(input_, std::move(passes))) {
+    : renderer_(renderer), input_(std::move(input)), passes_(user_passes(std::move(passes))) {
     if (input_.settings.channel != OutputChannel::color) return;
     std::set<std::string> written;
     for (const PassInfo& pass : passes_) written.insert(pass.writes.begin(), pass.writes.end());
-    const bool has_last_word = written.contains(std::string(picture_resource));
-    if (checks_picture && (has_last_word || has_custom_material(*input_.scene)))
+    const bool writes_picture = written.contains(std::string(picture_resource));
+    if (checks_picture && (writes_picture || has_custom_material(*input_.scene)))
         watched_.emplace_back(picture_resource);
-    if (checks_picture && has_last_word && has_custom_material(*input_.scene)) watched_.emplace_back(scene_resource);
+    if (checks_picture && writes_picture && has_custom_material(*input_.scene)) watched_.emplace_back(scene_resource);
     for (const std::string& name : written)
         if (loses_non_finite(target_named(*input_.scene, name))) watched_.push_back(name);
 }

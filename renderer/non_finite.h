@@ -34,6 +34,6 @@ private:
 };
 
 /// Those of a shot's passes that are the input's own, in order.
-std::vector<PassInfo> user_passes(const Input& input, std::vector<PassInfo> passes);
+std::vector<PassInfo> user_passes(std::vector<PassInfo> passes);
 
 } // namespace frameproof

@@ -3,7 +3,6 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/timings.h"
-#include "renderer/second_device.h"
 #include "renderer/shot_state.h"
 
 #include <utility>
@@ -24,7 +23,6 @@ struct Renderer::State : RenderContext {
     using RenderContext::RenderContext;
 
     bool prefers_frame_rate = false;
-    bool has_prepared = false;
 };
 
 std::vector<AdapterInfo> list_adapters() {
@@ -45,7 +43,7 @@ std::vector<PassInfo> Shot::passes() const {
     };
     std::vector<PassInfo> passes;
     for (const auto& pass : state_->plan.passes())
-        passes.push_back({pass->name, names_of(pass->inputs), names_of(pass->outputs)});
+        passes.push_back({pass->name, names_of(pass->inputs), names_of(pass->outputs), pass->kind});
     return passes;
 }
 
@@ -64,10 +62,6 @@ const AdapterInfo& Renderer::adapter() const {
 
 const Capabilities& Renderer::capabilities() const {
     return state_->device.capabilities();
-}
-
-std::vector<int> Renderer::msaa_counts() const {
-    return capabilities().msaa_counts;
 }
 
 size_t Renderer::debug_message_count() const {
@@ -90,12 +84,9 @@ void Renderer::prefer_frame_rate() {
 Shot Renderer::prepare(const Input& input) {
     const TimedPhase phase("prepare");
     state_->pipelines.trim();
-    const bool hurries = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software;
-    state_->merges_variants = hurries && compiling_outweighs_drawing(input.settings);
-    auto shot = std::make_shared<Shot::State>(state_, input);
-    if (!std::exchange(state_->has_prepared, true) && hurries)
-        shot->second_device = compile_on_second_device(*state_, input);
-    return Shot(std::move(shot));
+    state_->merges_variants = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software &&
+                              compiling_outweighs_drawing(input.settings);
+    return Shot(std::make_shared<Shot::State>(state_, input));
 }
 
 Image Renderer::render(const Input& input, int frame) {

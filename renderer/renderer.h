@@ -46,11 +46,12 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// The names of the resources that a pass uses. A scene file's have their ids.
+/// A pass, and the names of the resources that it uses. A scene file's resources go by their ids.
 struct PassInfo {
     std::string name;
     std::vector<std::string> reads;
     std::vector<std::string> writes;
+    PassKind kind = PassKind::builtin;
 };
 
 /// An input on the GPU: uploaded, with its targets and pipelines made.
@@ -82,7 +83,6 @@ public:
 
     [[nodiscard]] const AdapterInfo& adapter() const;
     [[nodiscard]] const Capabilities& capabilities() const;
-    [[nodiscard]] std::vector<int> msaa_counts() const;
     /// How many errors and warnings the debug layer has given. Each also goes to warn().
     [[nodiscard]] size_t debug_message_count() const;
     /// The files that the shaders of its shots include. Input::files has the others.

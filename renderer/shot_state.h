@@ -3,8 +3,6 @@
 #include "renderer/passes/frame/frame_plan.h"
 #include "renderer/renderer.h"
 
-#include <future>
-
 namespace frameproof {
 
 /// What one frame in flight needs of its own. It serves again once its frame is gone.
@@ -26,7 +24,6 @@ struct Shot::State {
     int next_index = 0; // the frame that what persists is ready for
     std::mutex mutex;
     std::vector<std::unique_ptr<FrameSlot>> idle_slots;
-    std::future<void> second_device;
 };
 
 } // namespace frameproof

@@ -45,15 +45,15 @@ std::set<std::string> contributing_passes(const std::vector<PassInfo>& passes, s
 /// A scene that draws nothing needs no golden of its background, unless it has one, or the case checks nothing else.
 bool checks_picture(const Case& item, const Input& input, const std::vector<PassInfo>& passes, bool golden_exists) {
     if (std::ranges::count(item.expectations, "", &Expectation::of) > 0) return true;
-    const bool draws = !input.scene->meshes.empty() || input.settings.skybox ||
-                       !last_writer(user_passes(input, passes), "output").empty();
+    const bool draws =
+        !input.scene->meshes.empty() || input.settings.skybox || !last_writer(user_passes(passes), "output").empty();
     return item.has_golden && (draws || golden_exists || input.settings.outputs.empty());
 }
 
 /// Warns of each output that no pass writes, and when nothing that the input's passes write reaches a check.
 void warn_of_unchecked_passes(const Case& item, const Input& input, const std::vector<PassInfo>& passes,
                               bool with_picture) {
-    const std::vector<PassInfo> own = user_passes(input, passes);
+    const std::vector<PassInfo> own = user_passes(passes);
     std::set<std::string> checked;
     for (const std::string& id : input.settings.outputs) {
         checked.insert({id, resource_of(id)});
@@ -98,7 +98,6 @@ Input load_case_input(const Case& item) {
 void measure_input(const Input& input, CaseValues& values) {
     const SceneStatistics statistics = measure_scene(input);
     values.numbers = statistics.to_json();
-    values.new_extensions = input.scene->new_extensions;
     if (!statistics.bounds.empty()) values.bounds = statistics.bounds;
 }
 
@@ -139,7 +138,6 @@ DrawnCase CaseShot::draw(const Case& item, bool golden_exists) {
     CaseValues values = values_of(frame, input_.settings, passes, with_picture);
     values.numbers = measured_.numbers;
     values.bounds = measured_.bounds;
-    values.new_extensions = measured_.new_extensions;
     std::optional<NonFiniteCheck>& check = non_finite_.at(with_picture ? 1 : 0);
     if (!check) check.emplace(renderer_, input_, passes, with_picture);
     if (auto found = check->find(index)) {

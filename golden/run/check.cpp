@@ -135,7 +135,6 @@ public:
 
     [[nodiscard]] const std::string& id() const { return id_; }
 
-    std::set<std::string> new_extensions;
     std::vector<std::string> warnings;
     std::vector<CaseFile> files;
 
@@ -181,12 +180,6 @@ private:
         if (golden.adapter && result_.adapter)
             for (std::string& change : result_.adapter->version_changes(*golden.adapter))
                 reasons.push_back(std::move(change));
-        if (golden.adapter && golden.adapter->runtime.empty())
-            for (const std::string& name : new_extensions)
-                reasons.push_back(
-                    format_text("the golden is from version 1.0, which drew without {0}; approve the new picture, "
-                                "or keep the old one with \"ignore-extension\": \"{0}\"",
-                                name));
         return comparison;
     }
 
@@ -279,8 +272,6 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
     for (size_t i = 0; i < made.outputs.size(); ++i)
         checks.emplace_back(item, made.outputs[i].id, made.outputs[i].values, goldens, options, result.outputs[i])
             .open("", {});
-
-    for (OutputCheck& check : checks) check.new_extensions = made.new_extensions;
 
     // What breaks an expectation is known to be wrong, and so nothing of its case is made a golden.
     bool is_valid = true;

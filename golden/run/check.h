@@ -18,10 +18,9 @@ struct CaseValues {
     std::string picture_extension;  // empty unless it came from a file, whose kind its golden then has
     Size size;                      // of the frame
     std::vector<Output> outputs;
-    std::vector<uint8_t> non_finite;      // 1 for each pixel of the picture that was NaN or infinite; may be empty
-    Json numbers;                         // of the input, as `info` gives them
-    std::set<std::string> new_extensions; // see Scene
-    std::optional<Bounds> bounds;         // of its geometry
+    std::vector<uint8_t> non_finite; // 1 for each pixel of the picture that was NaN or infinite; may be empty
+    Json numbers;                    // of the input, as `info` gives them
+    std::optional<Bounds> bounds;    // of its geometry
 };
 
 /// The bytes of a case's `image` or `mask`, within the folder to which its options confine it. Throws InputError.

@@ -214,18 +214,6 @@ TEST_F(SuiteRun, OnDeviceNamesAnotherRuntimeOrCompilerButDoesNotLoosenForIt) {
     EXPECT_FALSE(contains(why(run(cases)), "has changed"));
 }
 
-TEST_F(SuiteRun, OnDeviceNamesAnExtensionThatAnOldGoldenLacks) {
-    folder.write("grey.gltf", replace_all(read_file(source_path("renderer/testing/cases/half_grey.gltf")), "\"asset\"",
-                                          R"("extensionsUsed": ["KHR_materials_dispersion"], "asset")"));
-    AdapterRecord then(test_renderer().adapter());
-    folder.write("goldens/grey.png", encode_golden(flat(0), then));
-    EXPECT_FALSE(contains(why(run(R"({"input": "grey.gltf"})")), "version 1.0"));
-    then.runtime = then.compiler = "";
-    folder.write("goldens/grey.png", encode_golden(flat(0), then));
-    EXPECT_TRUE(
-        contains(why(run(R"({"input": "grey.gltf"})")), "version 1.0, which drew without KHR_materials_dispersion"));
-}
-
 TEST_F(SuiteRun, OnDeviceLoosensOnlyForAGoldenFromElsewhere) {
     const auto cases = R"({"input": "red.hlsl", "tolerance-elsewhere": "levels=5"})";
     const Image nearly_red({8, 8}, {250, 0, 0, 255});

@@ -64,10 +64,7 @@ SharedShader ShaderLibrary::builtin(const BuiltinShader& wanted) {
         format_text("{} {}\n{}\n{}\n", d3d::hlsl_compiler_version(), compiler_revision, wanted.file, wanted.entry);
     for (const auto& [name, value] : wanted.macros) inputs += format_text("{}={}\n", name, value);
     for (const auto& [name, text] : shader_sources()) inputs += text;
-    const auto compile = [&] {
-        if (wanted.stage == ShaderStage::pixel) ++compiled_pixel_shaders_;
-        return compile_builtin(wanted);
-    };
+    const auto compile = [&] { return compile_builtin(wanted); };
     auto shader = std::make_shared<Shader>(Shader::reflect(cache_.get("shaders", inputs, compile), wanted.file));
     const std::scoped_lock lock(mutex_);
     return builtins_.emplace(wanted, std::move(shader)).first->second;

@@ -3,7 +3,6 @@
 #include "renderer/compiler/user_compiler.h"
 #include "renderer/core/adapter_info.h"
 
-#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -34,8 +33,6 @@ public:
 
     /// Safe on any thread.
     SharedShader builtin(const BuiltinShader& wanted);
-    /// How many built-in ones were not in the disk cache.
-    [[nodiscard]] size_t compiled_pixel_shaders() const { return compiled_pixel_shaders_; }
     /// Throws InputError with the compiler's messages. With no stage, the entry point or the bytecode tells it.
     SharedShader user(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
     [[nodiscard]] const std::set<Path>& included_files() const { return user_compiler_.included_files(); }
@@ -46,7 +43,6 @@ private:
     const Capabilities* capabilities_ = nullptr;
     const AdapterInfo* adapter_ = nullptr;
     std::mutex mutex_;
-    std::atomic<size_t> compiled_pixel_shaders_ = 0;
     std::map<BuiltinShader, SharedShader> builtins_;
     std::map<std::string, SharedShader> users_;
 };

@@ -6,6 +6,12 @@
 
 namespace frameproof {
 
+enum class PassKind : uint8_t {
+    builtin,
+    user,     // a compute or draw pass of the scene
+    readback, // the last, which reads the picture and the outputs
+};
+
 /// Two GPU timestamps, exactly as the device gave them: they can be zero or reversed.
 struct GpuSpan {
     std::string name;

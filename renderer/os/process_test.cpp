@@ -84,7 +84,7 @@ int act_as_child(const std::string& role, const std::vector<std::string>& words)
     if (role == "cache") write_stdout(to_utf8(cache_folder().value_or("(none)")));
     if (role == "vkd3d")
         write_stdout(environment_variable("VKD3D_CONFIG").value_or("") + '|' +
-                     run_process({"printenv", {"VKD3D_CONFIG", "VK_LOADER_DRIVERS_DISABLE"}}).output);
+                     run_process({"printenv", {"VKD3D_CONFIG"}}).output);
     if (role == "folder") write_stdout(to_utf8(std::filesystem::current_path().filename()));
     if (role == "stdin") return std::getchar() == EOF ? 0 : 1;
     if (role == "write") keep_writing(words.at(0));
@@ -196,7 +196,6 @@ TEST(Process, OurOwnSettingsJoinTheUsersAndAreNotPassedOn) {
     };
     EXPECT_EQ(seen({"-u", "VKD3D_CONFIG"}), "virtual_heaps|");
     EXPECT_EQ(seen({"VKD3D_CONFIG=vk_debug"}), "vk_debug,virtual_heaps|vk_debug\n");
-    EXPECT_EQ(seen({"-u", "VKD3D_CONFIG", "VK_LOADER_DRIVERS_DISABLE=theirs"}), "virtual_heaps|theirs\n");
 }
 #endif
 

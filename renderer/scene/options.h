@@ -14,7 +14,7 @@ struct OptionSpec {
     enum class Kind : uint8_t { value, flag, list };
 
     std::string_view name;
-    Kind kind;
+    Kind kind = Kind::value;
     std::string_view placeholder;
     std::string_view help;
     /// Throws InputError with the cause alone.

@@ -46,8 +46,6 @@ struct Node {
 struct Scene {
     Path file;
     Options options; // the file's own settings
-    /// The glTF extensions in use that version 1.0 drew without, which explain why a golden of that time fails.
-    std::set<std::string> new_extensions;
 
     Table<Image> images;
     Table<TextureData> texture_data;

@@ -38,7 +38,6 @@ def main() -> int:
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "frameproof", help="a release build")
     parser.add_argument("--repeats", type=int, default=3, help="timed runs of each job (default 3)")
     parser.add_argument("--gpu", type=Path, metavar="MODEL", help="measure this model on the hardware adapter")
-    parser.add_argument("--first-release", type=Path, metavar="FILE", help="frameproof 1.0, for the row suite")
     options = parser.parse_intermixed_args()
     known = GPU_ROWS if options.gpu else SOFTWARE_ROWS
     if unknown := set(options.rows) - set(known):
@@ -46,8 +45,7 @@ def main() -> int:
 
     all_met = True
     with tempfile.TemporaryDirectory(prefix="frameproof-peers-") as folder:
-        bench = Bench(options.program.resolve(), Path(folder), options.repeats, (options.gpu or Path()).resolve(),
-                      options.first_release and options.first_release.resolve())
+        bench = Bench(options.program.resolve(), Path(folder), options.repeats, (options.gpu or Path()).resolve())
         adapter = bench.report("adapters")["adapters"][0 if options.gpu else -1]
         print(f"{adapter['name']}; driver {adapter['driver']}; {len(os.sched_getaffinity(0))} cores; "
               f"medians of {options.repeats} runs in turns\n")

@@ -10,7 +10,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Optional, Sequence, Union
+from typing import Any, Sequence, Union
 
 ROOT = Path(__file__).resolve().parents[2]
 STRESS = ROOT / "golden" / "scenes" / "stress"
@@ -72,7 +72,6 @@ class Bench:
     folder: Path
     repeats: int
     model: Path = field(default_factory=Path)  # of the GPU rows
-    first_release: Optional[Path] = None  # frameproof 1.0
 
     def ours(self, *words: Word, exit_code: int = 0, cold: bool = False) -> Job:
         return Job([self.program, *words], exit_code, cold)

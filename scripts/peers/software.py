@@ -66,11 +66,7 @@ def small_cases(bench: Bench, name: str, count: int) -> Path:
 
 
 def suite(bench: Bench) -> Iterator[Row]:
-    words: list[Word] = ["test", small_cases(bench, "small-cases", 200)]
-    programs = [bench.program, bench.first_release] if bench.first_release else [bench.program]
-    ours, *earlier = bench.in_turns(*(Job([program, *words]) for program in programs))
-    for cost in earlier:
-        yield time_row("200 small cases; frameproof 1.0", ours, cost, 0.5)
+    (ours,) = bench.in_turns(bench.ours("test", small_cases(bench, "small-cases", 200)))
     available = ours.seconds * len(os.sched_getaffinity(0))
     yield Row("200 small cases, CPU time; that of all cores", f"{1000 * ours.cpu_seconds:,.0f} ms",
               f"{1000 * available:,.0f} ms", f"{ours.cpu_seconds / available:.0%}", "at least 90%",

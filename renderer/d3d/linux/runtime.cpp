@@ -28,8 +28,6 @@ const bool vkd3d_configured = [] {
     os::own_variable =
         strdup(format_text("VKD3D_CONFIG={}{}{}", users ? users : "", users ? "," : "", os::own_vkd3d_option).c_str());
     putenv(const_cast<char*>(os::own_variable));
-    if (access("/dev/dri", F_OK) != 0 && !std::getenv("VK_LOADER_DRIVERS_DISABLE"))
-        putenv(const_cast<char*>(os::unusable_drivers));
     if (!std::getenv("VKD3D_DEBUG")) vkd3d_set_log_callback([](const char* /*format*/, va_list /*arguments*/) {});
     return true;
 }();

@@ -92,7 +92,6 @@ std::vector<std::string> child_environment(const ProcessRequest& request) {
     std::vector<std::string> variables;
     for (char** variable = environ; *variable; ++variable) {
         std::string_view entry = *variable;
-        if (*variable == unusable_drivers) continue;
         if (*variable == own_variable) {
             entry.remove_suffix(own_vkd3d_option.size());
             if (!entry.ends_with(',')) continue;

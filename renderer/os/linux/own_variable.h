@@ -11,9 +11,4 @@ inline constexpr std::string_view own_vkd3d_option = "virtual_heaps";
 /// The entry of our environment that holds it. Programs that we run get the user's value instead.
 inline const char* own_variable = nullptr;
 
-/// An entry that we add where no GPU has a device file. Loading Mesa's drivers only for them to find nothing is a fifth
-/// of making the software device. Programs that we run do not get it. It is known by its address, and a literal
-/// may have another in each file.
-inline constexpr char unusable_drivers[] = "VK_LOADER_DRIVERS_DISABLE=radeon*,intel*,nouveau*";
-
 } // namespace frameproof::os

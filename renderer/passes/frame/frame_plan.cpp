@@ -47,8 +47,7 @@ bool FramePlan::record(gpu::CommandList& list, gpu::FrameQueries& queries, int i
     frame.look_from(framing_.viewpoint(draws_, index));
     resources_.geometry.update(list);
     frame.prepare_list();
-    for (size_t step = 0; step < passes_.size(); ++step) {
-        const auto& pass = passes_[resources_.context.draws_backwards ? passes_.size() - 1 - step : step];
+    for (const auto& pass : passes_) {
         if (!pass->runs_in(frame)) continue;
         queries.begin_pass(list, pass->name);
         pass->record(frame);

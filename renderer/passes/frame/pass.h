@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/core/frame_stats.h"
 #include "renderer/passes/frame/frame_context.h"
 
 #include <set>
@@ -10,7 +11,8 @@ namespace frameproof {
 /// times it and names it for debuggers, and the command list adds its barriers.
 class Pass {
 public:
-    Pass(SceneResources& shared, std::string label) : resources(shared), name(std::move(label)) {}
+    Pass(SceneResources& shared, std::string label, PassKind pass_kind = PassKind::builtin)
+        : resources(shared), name(std::move(label)), kind(pass_kind) {}
     Pass(const Pass&) = delete;
     Pass& operator=(const Pass&) = delete;
     virtual ~Pass() = default;
@@ -28,6 +30,7 @@ public:
 
     SceneResources& resources;
     std::string name;
+    PassKind kind;
     std::set<const gpu::Resource*> inputs;
     std::set<const gpu::Resource*> outputs;
 };

@@ -22,20 +22,18 @@ Passes assemble_passes(SceneResources& resources) {
         for (size_t step = 0; step < steps.size(); ++step)
             if (is_users(step) == users) steps[step](resources, groups[step]);
 
+    Passes passes;
+    for (Passes& group : groups) std::ranges::move(group, std::back_inserter(passes));
+
     // Built-in passes keep their names, which stored results and budgets refer to.
     std::set<std::string> taken;
     std::map<std::string, int> copies;
     for (const bool users : {false, true})
-        for (size_t step = 0; step < steps.size(); ++step) {
-            if (is_users(step) != users) continue;
-            for (const auto& pass : groups[step]) {
-                const std::string stem = pass->name;
-                while (!taken.insert(pass->name).second) pass->name = stem + '#' + std::to_string(++copies[stem] + 1);
-            }
+        for (const auto& pass : passes) {
+            if ((pass->kind == PassKind::user) != users) continue;
+            const std::string stem = pass->name;
+            while (!taken.insert(pass->name).second) pass->name = stem + '#' + std::to_string(++copies[stem] + 1);
         }
-
-    Passes passes;
-    for (Passes& group : groups) std::ranges::move(group, std::back_inserter(passes));
     return passes;
 }
 

@@ -6,7 +6,7 @@ namespace {
 /// Copies the picture, and then each output, to the frame's readback buffers.
 class ReadbackPass final : public Pass {
 public:
-    explicit ReadbackPass(SceneResources& shared) : Pass(shared, "readback") {
+    explicit ReadbackPass(SceneResources& shared) : Pass(shared, "readback", PassKind::readback) {
         reads(resources.targets.picture.target->texture);
         for (const NamedOutput& output : resources.outputs) reads(gpu::resource_of(output.view));
     }

@@ -17,7 +17,6 @@ struct RenderContext {
     gpu::PipelineCache pipelines{device};
     gpu::CommandListPool lists{device};
     bool merges_variants = false; // for the input being prepared; see variant_merging.h
-    bool draws_backwards = false; // see second_device.h
 };
 
 } // namespace frameproof

@@ -163,8 +163,6 @@ ID3D12PipelineState* BatchDrawer::pipeline(Surface& surface, bool mirrored) {
 
 void BatchDrawer::record(const FrameContext& frame, std::span<const Batch* const> batches,
                          std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
-    if (resources_.context.draws_backwards)
-        return record_draws(frame, std::vector(batches.rbegin(), batches.rend()), colors, depth);
     if (std::exchange(needs_warm_up_, false)) warm_up_pipelines(frame, batches, colors, depth);
     record_draws(frame, batches, colors, depth);
 }

@@ -11,7 +11,8 @@ namespace {
 /// A user's compute shader, dispatched once for each iteration.
 class ComputePass final : public Pass {
 public:
-    ComputePass(SceneResources& shared, const UserPass& pass, UserSlot when) : Pass(shared, pass.name), pass_(pass) {
+    ComputePass(SceneResources& shared, const UserPass& pass, UserSlot when)
+        : Pass(shared, pass.name, PassKind::user), pass_(pass) {
         gpu::PipelineCache& pipelines = resources.context.pipelines;
         const std::string file = to_utf8(pass.shader->file);
         program_ = pipelines.program({resources.compile(*pass.shader, ShaderStage::compute)}, file);

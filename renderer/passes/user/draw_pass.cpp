@@ -15,7 +15,7 @@ namespace {
 class DrawPass final : public Pass {
 public:
     DrawPass(SceneResources& shared, const UserPass& pass, UserSlot when)
-        : Pass(shared, pass.name), pass_(pass), when_(when),
+        : Pass(shared, pass.name, PassKind::user), pass_(pass), when_(when),
           file_(to_utf8(pass.shader ? pass.shader->file : pass.geometry->vertex.file)) {
         if (pass.shader) pixel_ = resources.compile(*pass.shader, ShaderStage::pixel);
         size_t vertices = pass.vertices;

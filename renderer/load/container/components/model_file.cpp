@@ -62,7 +62,6 @@ void move_assets(Scene& model, Scene& scene) {
     const uint32_t materials = move_items(model.materials, scene.materials);
     for (Animation& motion : model.motions)
         for (Channel& channel : motion.channels) shift(channel.material, materials);
-    scene.new_extensions.merge(model.new_extensions);
     const uint32_t meshes = move_items(model.meshes, scene.meshes);
     const uint32_t instances = move_items(model.instances, scene.instances);
     for (Node& node : model.nodes) {

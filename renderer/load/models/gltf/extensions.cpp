@@ -109,14 +109,4 @@ void check_version_and_extensions(Document& document, const ModelOptions& option
                              name.text(), *reason));
 }
 
-std::set<std::string> extensions_new_since_1_0(const Field& root) {
-    std::set<std::string> used;
-    for (const Field& name : items_of(root, "extensionsUsed"))
-        for (const char* added :
-             {"KHR_animation_pointer", "KHR_materials_anisotropy", "KHR_materials_diffuse_transmission",
-              "KHR_materials_dispersion", "KHR_meshopt_compression", "KHR_node_visibility"})
-            if (name.text() == added) used.insert(added);
-    return used;
-}
-
 } // namespace frameproof::gltf

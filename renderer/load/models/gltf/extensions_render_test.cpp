@@ -118,7 +118,6 @@ TEST_F(GltfExtensions, AHiddenNodeHidesAllBelowItUntilAnAnimationShowsIt) {
     expect_centre(path, {{"ignore-extension", "KHR_node_visibility"}}, grey(1));
     const Input sequence = load_input(path, head_on({{"frames", "2"}, {"fps", "0.5"}}));
     EXPECT_EQ(centre_of(render_input(sequence, 1)), grey(1));
-    EXPECT_EQ(sequence.scene->new_extensions, std::set<std::string>{"KHR_node_visibility"});
 }
 
 TEST_F(GltfExtensions, AnisotropyStretchesAHighlightAlongItsDirection) {

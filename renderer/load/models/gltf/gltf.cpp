@@ -58,7 +58,6 @@ Scene read_scene(Asset& asset) {
     meshes.read_all();
     read_skins(asset, scene, hierarchy, shown);
     read_animations(asset, scene, hierarchy, meshes);
-    scene.new_extensions = extensions_new_since_1_0(asset.root());
     return scene;
 }
 
