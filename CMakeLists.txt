@@ -42,7 +42,7 @@ endif()
 
 if(FRAMEPROOF_TESTS)
     include(FrameproofSuite)
-    frameproof_add_suite(NAME golden.suite SUITE golden/suite.json PROPERTIES TIMEOUT 300)
+    frameproof_add_suite(NAME golden.suite SUITE golden/suite.json PROPERTIES TIMEOUT 300 ENVIRONMENT FRAMEPROOF_FXC=)
 endif()
 
 include(Packaging)

@@ -84,40 +84,6 @@ std::string advice_after(const CompiledText& compiled, std::string_view messages
     return format_text("If your engine's compiler takes this file, {}.", try_dxc);
 }
 
-uint32_t builtin_flags(const CompileRequest& request) {
-    // fxc's options, and their D3DCOMPILE flags.
-    constexpr std::array<std::pair<std::string_view, uint32_t>, 20> known{{
-        {"-Zi", 1 << 0},
-        {"-Od", 1 << 2},
-        {"-Zpr", d3d::hlsl_row_major},
-        {"-Zpc", 1 << 4},
-        {"-Gpp", 1 << 5},
-        {"-Gfa", 1 << 9},
-        {"-Gfp", 1 << 10},
-        {"-Ges", 1 << 11},
-        {"-Gec", d3d::hlsl_backward_compatible},
-        {"-Gis", 1 << 13},
-        {"-O0", 1 << 14},
-        {"-O1", 0},
-        {"-O2", 3 << 14},
-        {"-O3", 1 << 15},
-        {"-WX", 0}, // we see to this one
-        {"-res_may_alias", 1 << 19},
-        {"-enable_unbounded_descriptor_tables", 1 << 20},
-        {"-all_resources_bound", 1 << 21},
-        {"-Qstrip_debug", 0},
-        {"-nologo", 0},
-    }};
-    uint32_t flags = 0;
-    for (const std::string& option : request.options) {
-        const auto found = std::ranges::find_if(known, [&](const auto& row) { return row.first == option; });
-        if (found == known.end())
-            request.refuse(format_text("the built-in compiler has no option '{}'; {}", option, try_dxc));
-        flags |= found->second;
-    }
-    return flags;
-}
-
 /// Takes the entry point's root signature out of the source, since vkd3d would only warn of it.
 std::string take_root_signature(HlslTokens& tokens, std::string_view entry) {
     std::string text;
@@ -162,8 +128,7 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
         rewrite_for_vkd3d(source.tokens);
     }
 
-    d3d::HlslRequest lowered{
-        .name = std::string(compiled_name), .entry = request.entry, .flags = builtin_flags(request)};
+    d3d::HlslRequest lowered{.name = std::string(compiled_name), .entry = request.entry, .flags = fxc_flags(request)};
     std::optional<CompiledText> compiled;
     d3d::HlslResult output;
     const auto attempt = [&] {

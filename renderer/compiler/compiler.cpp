@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/d3d/hlsl_compiler.h"
 
 #include <algorithm>
 
@@ -30,8 +31,41 @@ std::string shader_profile(ShaderStage stage, uint32_t model) {
 }
 
 void CompileRequest::refuse(std::string_view messages) const {
-    throw InputError(
-        format_text("{}: cannot compile '{}' as {}:\n{}", to_utf8(file), entry, profile(), trim(messages)));
+    throw InputError(format_text("{}: cannot compile '{}' as {} with {}:\n{}", to_utf8(file), entry, profile(),
+                                 compiler, trim(messages)));
+}
+
+uint32_t fxc_flags(const CompileRequest& request) {
+    constexpr std::array<std::pair<std::string_view, uint32_t>, 20> known{{
+        {"-Zi", 1 << 0},
+        {"-Od", 1 << 2},
+        {"-Zpr", d3d::hlsl_row_major},
+        {"-Zpc", 1 << 4},
+        {"-Gpp", 1 << 5},
+        {"-Gfa", 1 << 9},
+        {"-Gfp", 1 << 10},
+        {"-Ges", 1 << 11},
+        {"-Gec", d3d::hlsl_backward_compatible},
+        {"-Gis", 1 << 13},
+        {"-O0", 1 << 14},
+        {"-O1", 0},
+        {"-O2", 3 << 14},
+        {"-O3", 1 << 15},
+        {"-WX", 1 << 18},
+        {"-res_may_alias", 1 << 19},
+        {"-enable_unbounded_descriptor_tables", 1 << 20},
+        {"-all_resources_bound", 1 << 21},
+        {"-Qstrip_debug", 0},
+        {"-nologo", 0},
+    }};
+    uint32_t flags = 0;
+    for (const std::string& option : request.options) {
+        const auto found = std::ranges::find_if(known, [&](const auto& row) { return row.first == option; });
+        if (found == known.end())
+            request.refuse(format_text("shader model 5 has no option '{}'; for DXC's, use --shader-model 6.0", option));
+        flags |= found->second;
+    }
+    return flags;
 }
 
 void add_compiler_options(CompileRequest& request, const std::vector<std::string>& options) {

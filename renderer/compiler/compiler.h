@@ -2,11 +2,12 @@
 
 #include "renderer/compiler/source_files.h"
 #include "renderer/compiler/stage.h"
+#include "renderer/d3d/compiler_library.h"
 
 namespace frameproof {
 
 /// Part of the cache's keys. Raise it when our own steps around a compiler change what it writes.
-inline constexpr int compiler_revision = 4;
+inline constexpr int compiler_revision = 5;
 
 /// Such as "ps_5_0".
 std::string shader_profile(ShaderStage stage, uint32_t model);
@@ -21,6 +22,8 @@ struct CompileRequest {
     std::vector<std::string> defines; // NAME, NAME=VALUE or NAME(x)=VALUE; a later one replaces an earlier
     std::vector<Path> include_folders;
     std::vector<std::string> options; // the other compiler options
+    bool is_model_stated = false;     // otherwise 5.1 serves where 5.0 is refused
+    std::string compiler;             // its name and version, for messages
 
     [[nodiscard]] std::string profile() const { return shader_profile(stage, model); }
     /// Throws InputError with the compiler's messages.
@@ -40,12 +43,16 @@ struct CompileResult {
     std::string compiler; // its version
 };
 
-/// The two compilers. Shader::reflect reads what either writes. They throw InputError.
+/// The three compilers. Shader::reflect reads what each writes. They throw InputError.
 
-/// D3DCompile on Windows and vkd3d on Linux, behind our own preprocessor.
+/// The built-in compiler of Linux: vkd3d, behind our own preprocessor.
 CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files);
-/// DXC, for shader model 6.0 and later.
-CompileResult compile_dxil(const CompileRequest& request, SourceFiles& files);
+/// Microsoft's, for shader model 5 and for 6. They get the user's files as they are written.
+CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, CompileRequest request, SourceFiles& files);
+CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files);
+
+/// The D3DCOMPILE flags of the request's options. Refuses an option that FXC lacks.
+uint32_t fxc_flags(const CompileRequest& request);
 
 /// Sorts a shader's `compiler_options` into the request. Throws InputError for one that is not ours to pass on.
 void add_compiler_options(CompileRequest& request, const std::vector<std::string>& options);

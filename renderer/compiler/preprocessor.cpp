@@ -185,16 +185,6 @@ private:
             open_.back().name = add_name(rest[1].text.substr(1, rest[1].text.size() - 2));
     }
 
-    /// Beside the including file, then in the -I folders, and then beside the files that included that one.
-    const SourceFiles::File* find_include(const std::string& name) {
-        std::vector<Path> neighbours{open_.back().path};
-        for (const Path& folder : request_.include_folders) neighbours.push_back(folder / "");
-        for (auto file = open_.rbegin() + 1; file != open_.rend(); ++file) neighbours.push_back(file->path);
-        for (const Path& neighbour : neighbours)
-            if (const SourceFiles::File* file = files_.find(FileReader::resolve(neighbour, name))) return file;
-        throw InputError(to_utf8(FileReader::resolve(neighbours[0], name).lexically_normal()) + ": no such file");
-    }
-
     void include(const HlslToken& directive, Line rest) {
         const bool is_macro = !rest.empty() && rest[0].kind == HlslToken::Kind::name;
         const std::string spelled = is_macro ? spell(macros_.expand({rest.begin(), rest.end()})) : spell(rest);
@@ -205,7 +195,9 @@ private:
         const std::string name = spelled.substr(1, end - 1);
         const SourceFiles::File* file = nullptr;
         try {
-            file = find_include(name);
+            std::vector<Path> chain;
+            for (const OpenFile& open : open_) chain.push_back(open.path);
+            file = &files_.find_include(name, chain, request_.include_folders);
             if (included_once_.contains(file->path)) return;
             if (guards_.contains(file->path) && macros_.is_defined(guards_[file->path])) return;
             if (open_.size() > deepest_include)

@@ -49,6 +49,16 @@ const SourceFiles::File* SourceFiles::find(const Path& path) {
     return known->second ? &*known->second : nullptr;
 }
 
+const SourceFiles::File& SourceFiles::find_include(const std::string& name, std::span<const Path> chain,
+                                                   std::span<const Path> folders) {
+    std::vector<Path> neighbours{chain.back()};
+    for (const Path& folder : folders) neighbours.push_back(folder / "");
+    neighbours.insert(neighbours.end(), chain.rbegin() + 1, chain.rend());
+    for (const Path& neighbour : neighbours)
+        if (const File* file = find(FileReader::resolve(neighbour, name))) return *file;
+    throw InputError(to_utf8(FileReader::resolve(chain.back(), name).lexically_normal()) + ": no such file");
+}
+
 std::vector<std::string> SourceFiles::record() const {
     std::vector<std::string> entries;
     for (const auto& [path, file] : files_)

@@ -3,6 +3,7 @@
 #include "renderer/core/files.h"
 
 #include <map>
+#include <span>
 
 namespace frameproof {
 
@@ -21,6 +22,9 @@ public:
 
     /// Null when there is no such file. Letter case is ignored, as on Windows. Throws InputError.
     const File* find(const Path& path);
+    /// The file of an #include. `chain` lists the files that are open, outermost first. It is looked for beside the
+    /// last, in `folders`, and then beside the others. Throws InputError.
+    const File& find_include(const std::string& name, std::span<const Path> chain, std::span<const Path> folders);
 
     /// Each path that find() was given, and after it a hash of what was there.
     [[nodiscard]] std::vector<std::string> record() const;

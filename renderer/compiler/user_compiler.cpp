@@ -8,7 +8,6 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
-#include "renderer/d3d/dxc.h"
 #include "renderer/d3d/hlsl_compiler.h"
 
 namespace frameproof {
@@ -21,18 +20,36 @@ using os::Message;
 // The parts of the messages. A list is one part, itself encoded as a message. The request is also the cache's key, and
 // the reply its entry.
 namespace request_part {
-enum : uint8_t { file, code, entry, stage, model, options, shader_defines, settings_defines, folders, confine };
+enum : uint8_t {
+    file,
+    code,
+    entry,
+    stage,
+    model,
+    options,
+    shader_defines,
+    settings_defines,
+    folders,
+    confine,
+    version,
+    library
+};
 }
 namespace reply_part {
 enum : uint8_t { bytecode, messages, warnings, root_signature, const_globals, raw_buffers, included_files };
 }
 
 uint32_t model_number(std::string_view model) {
+    if (model.empty()) return 0x50;
     return static_cast<uint32_t>(model.at(0) - '0') << 4 | static_cast<uint32_t>(model.at(2) - '0');
 }
 
 Message list_in(const Message& message, size_t part) {
     return decode_message(message.at(part)).value();
+}
+
+d3d::CompilerLibrary library_in(const Message& message, size_t part) {
+    return {static_cast<d3d::CompilerKind>(std::stoi(message.at(part + 1))), utf8_path(message.at(part))};
 }
 
 ShaderStage stage_of_entry(CompileRequest request, SourceFiles& files) {
@@ -59,7 +76,9 @@ Message compile_job(const Message& asked) {
     CompileRequest request{.file = utf8_path(asked.at(part::file)),
                            .entry = asked.at(part::entry),
                            .model = model_number(asked.at(part::model)),
-                           .defines = list_in(asked, part::shader_defines)};
+                           .defines = list_in(asked, part::shader_defines),
+                           .is_model_stated = !asked.at(part::model).empty(),
+                           .compiler = asked.at(part::version)};
     request.source = hlsl_text(asked.at(part::code), request.file);
     add_compiler_options(request, list_in(asked, part::options));
     // The command line's macros come last, and so replace the scene's.
@@ -71,7 +90,10 @@ Message compile_job(const Message& asked) {
     SourceFiles files(confine.empty() ? std::nullopt : std::optional(utf8_path(confine)));
     const std::string& stage = asked.at(part::stage);
     request.stage = stage.empty() ? stage_of_entry(request, files) : static_cast<ShaderStage>(std::stoi(stage));
-    const CompileResult result = (request.model >= 0x60 ? compile_dxil : compile_dxbc)(request, files);
+    const CompileResult result = asked.at(part::library).empty() ? compile_dxbc(request, files)
+                                 : request.model >= 0x60
+                                     ? compile_with_dxc(library_in(asked, part::library), request, files)
+                                     : compile_with_fxc(library_in(asked, part::library), request, files);
     return {result.bytecode,
             result.messages,
             encode_message(result.warnings),
@@ -85,28 +107,33 @@ Message compile_job(const Message& asked) {
 
 const std::array<os::WorkerJob, 2> compiler_jobs{{
     {"compile", compile_job},
-    {"DXC's version", [](const Message& /*request*/) { return Message{d3d::dxc_version()}; }},
+    {"compiler's version", [](const Message& request) { return Message{library_in(request, 0).version()}; }},
 }};
 
-Message UserCompiler::run(const os::WorkerJob& job, const Message& request, const Path& file) {
+Message UserCompiler::run(const os::WorkerJob& job, const Message& request) {
     const TimedPhase phase("compile shaders");
-    try {
-        return worker_.run(job, request, {limits::compile_seconds, limits::compile_memory_bytes});
-    } catch (const os::WorkerFailure& failure) {
-        throw InputError(format_text("{}: the compiler {}", to_utf8(file), failure.what()));
-    }
+    return worker_.run(job, request, {limits::compile_seconds, limits::compile_memory_bytes});
 }
 
-const std::string& UserCompiler::dxc_version(const Path& file) {
-    if (dxc_version_.empty())
-        dxc_version_ = blame(to_utf8(file), [&] { return run(compiler_jobs[1], {}, file).at(0); });
-    return dxc_version_;
+const std::string& UserCompiler::version_of(const d3d::CompilerLibrary& library) {
+    std::string& version = versions_[library.file];
+    if (!version.empty()) return version;
+    const Message request{to_utf8(library.file), std::to_string(static_cast<int>(library.kind))};
+    const auto ask = [&] { return run(compiler_jobs[1], request).at(0); };
+    std::error_code unknown;
+    const auto changed = last_write_time(library.file, unknown).time_since_epoch().count();
+    if (unknown || !library.file.is_absolute()) return version = ask();
+    const std::string stamp = format_text("{} {} ", changed, file_size(library.file, unknown));
+    return version = cache_.get("compilers", stamp + encode_message(request), ask);
 }
 
 CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<ShaderStage> stage,
                                     const Settings& settings) {
-    const std::string model = shader_model_from(code.shader_model.value_or(settings.shader_model));
-    const std::string version = model_number(model) >= 0x60 ? dxc_version(code.file) : d3d::hlsl_compiler_version();
+    std::string model = code.shader_model.value_or(settings.shader_model);
+    if (!model.empty()) model = shader_model_from(model);
+    const std::optional<d3d::CompilerLibrary> library = model.starts_with('6') ? d3d::find_dxc() : d3d::find_fxc();
+    const std::string version =
+        library ? blame(to_utf8(code.file), [&] { return version_of(*library); }) : d3d::hlsl_compiler_version();
 
     Message folders;
     for (const Path& folder : settings.include_folders) folders.push_back(to_utf8(folder));
@@ -119,11 +146,20 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
                           encode_message(code.defines),
                           encode_message(settings.defines),
                           encode_message(folders),
-                          to_utf8(settings.confine.value_or(Path()))};
+                          to_utf8(settings.confine.value_or(Path())),
+                          version,
+                          library ? to_utf8(library->file) : "",
+                          library ? std::to_string(static_cast<int>(library->kind)) : ""};
     namespace part = reply_part;
     const std::string entry = cache_.get(
-        "user-shaders", format_text("{} {}", version, compiler_revision) + encode_message(request),
-        [&] { return encode_message(run(compiler_jobs[0], request, code.file)); },
+        "user-shaders", std::to_string(compiler_revision) + encode_message(request),
+        [&] {
+            try {
+                return encode_message(run(compiler_jobs[0], request));
+            } catch (const os::WorkerFailure& failure) {
+                throw InputError(format_text("{}: {} {}", to_utf8(code.file), version, failure.what()));
+            }
+        },
         [&](const std::string& stored) {
             return SourceFiles(settings.confine).matches(list_in(decode_message(stored).value(), part::included_files));
         });

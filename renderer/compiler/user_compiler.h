@@ -19,15 +19,15 @@ public:
     CompileResult compile(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
     /// Every place where the compilations so far looked for an include.
     [[nodiscard]] const std::set<Path>& included_files() const { return included_files_; }
-    /// Throws InputError, which blames `file`, when DXC cannot be loaded.
-    const std::string& dxc_version(const Path& file);
+    /// The library's name and version. It is loaded only if the cache does not know this file. Throws InputError.
+    const std::string& version_of(const d3d::CompilerLibrary& library);
 
 private:
-    os::Message run(const os::WorkerJob& job, const os::Message& request, const Path& file);
+    os::Message run(const os::WorkerJob& job, const os::Message& request);
 
     const DiskCache& cache_;
     os::Worker worker_;
-    std::string dxc_version_;
+    std::map<Path, std::string> versions_;
     std::set<Path> included_files_;
 };
 

@@ -68,10 +68,14 @@ struct Compiler3 : Unknown {
                            IncludeHandler* includes, const Guid& wanted, void** result) = 0;
 };
 
-struct VersionInfo2 : Unknown {
-    static constexpr Guid id{0xFB6904C4, 0x42F0, 0x4B62, {0x9C, 0x46, 0x98, 0x3A, 0xF7, 0xDA, 0x7C, 0x83}};
+struct VersionInfo : Unknown {
+    static constexpr Guid id{0xB04F5B50, 0x2059, 0x4F12, {0xA8, 0xFF, 0xA1, 0xE0, 0xCD, 0xE1, 0xCC, 0x7E}};
     virtual Status get_version(uint32_t* major, uint32_t* minor) = 0;
     virtual Status get_flags(uint32_t* flags) = 0;
+};
+
+struct VersionInfo2 : VersionInfo {
+    static constexpr Guid id{0xFB6904C4, 0x42F0, 0x4B62, {0x9C, 0x46, 0x98, 0x3A, 0xF7, 0xDA, 0x7C, 0x83}};
     virtual Status get_commit(uint32_t* count, char** hash) = 0;
 };
 

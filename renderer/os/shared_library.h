@@ -11,8 +11,4 @@ Path shared_library_name(std::string_view name);
 /// Throws InputError with the system's reason.
 void* load_function(const Path& library, const char* function);
 
-/// Between UTF-8 and this system's wchar_t.
-std::wstring to_wide(std::string_view utf8);
-std::string from_wide(std::wstring_view wide);
-
 } // namespace frameproof::os

@@ -76,7 +76,7 @@ struct Settings {
     std::optional<std::string> scene;
     std::optional<std::string> variant;
     std::vector<std::string> set;
-    std::string shader_model = "5.0";
+    std::string shader_model; // empty is 5.0, or 5.1 for a shader that needs it
     std::vector<std::string> defines;
     std::vector<std::filesystem::path> include_folders;
     std::optional<std::filesystem::path> confine;

@@ -1,44 +1,47 @@
 #include "renderer/testing/dxil.h"
 
 #include "renderer/compiler/user_compiler.h"
-#include "renderer/core/format.h"
-#include "renderer/core/hash.h"
-#include "renderer/core/text.h"
-#include "renderer/core/write_file.h"
 #include "renderer/os/system.h"
+#include "renderer/testing/testing.h"
+
+#include <cstdlib>
 
 namespace frameproof {
 namespace {
 
-const DiskCache no_cache(std::nullopt);
+const DiskCache test_cache(os::cache_folder());
+
+/// Windows has no other compiler to change to.
+void choose_fxc([[maybe_unused]] const std::string& library) {
+#ifndef _WIN32
+    setenv("FRAMEPROOF_FXC", library.c_str(), 1);
+#endif
+}
 
 } // namespace
 
-bool has_dxc() {
-    static const bool is_there = [] {
-        try {
-            return !UserCompiler(no_cache).dxc_version("test.hlsl").empty();
-        } catch (const InputError&) {
-            return false;
-        }
-    }();
-    return is_there;
+// A library that is there but does not load must fail the tests, not skip them.
+bool has_fxc() {
+    const UsingFxc fxc;
+    return exists(d3d::find_fxc()->file);
 }
 
-bool has_dxil() {
-    return has_dxc() || os::environment_variable("FRAMEPROOF_TEST_DXIL");
+bool has_dxc() {
+    return exists(d3d::find_dxc().file);
+}
+
+UsingFxc::UsingFxc() : previous_(os::environment_variable("FRAMEPROOF_FXC").value_or("")) {
+    if (previous_.empty()) choose_fxc(to_utf8(source_path(".deps/compilers/d3dcompiler_47.dll")));
+}
+
+UsingFxc::~UsingFxc() {
+    choose_fxc(previous_);
 }
 
 std::string dxil_of(std::string_view source, const std::string& model, const std::vector<std::string>& options) {
-    const std::optional<std::string> folder = os::environment_variable("FRAMEPROOF_TEST_DXIL");
-    const Path kept = utf8_path(folder.value_or("")) /
-                      format_text("{:016x}.dxil", hash_bytes(source, hash_bytes(model + join(options, " "))));
-    if (!has_dxc()) return read_file(kept);
     const ShaderCode code{
         .file = "test.hlsl", .code = std::string(source), .shader_model = model, .compiler_options = options};
-    const std::string bytecode = UserCompiler(no_cache).compile(code, std::nullopt, {}).bytecode;
-    if (folder) write_file(kept, bytecode);
-    return bytecode;
+    return UserCompiler(test_cache).compile(code, std::nullopt, {}).bytecode;
 }
 
 } // namespace frameproof

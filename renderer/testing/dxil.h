@@ -4,14 +4,23 @@
 #include <string_view>
 #include <vector>
 
-/// DXC runs only where it is installed, and its DXIL runs anywhere. So tests that have DXC leave their DXIL in the
-/// folder that FRAMEPROOF_TEST_DXIL names, and the same tests take it from there on a system that has none.
+/// Microsoft's compilers, for tests. On Linux they are those of `scripts/setup compilers`.
 namespace frameproof {
 
-/// Whether DXC can be loaded.
+bool has_fxc();
 bool has_dxc();
-/// Whether dxil_of() works.
-bool has_dxil();
+
+/// While it lives, FXC compiles users' shader model 5, here and in the programs that a test runs.
+class UsingFxc {
+public:
+    UsingFxc();
+    UsingFxc(const UsingFxc&) = delete;
+    UsingFxc& operator=(const UsingFxc&) = delete;
+    ~UsingFxc();
+
+private:
+    std::string previous_;
+};
 
 /// The bytecode of the function `main`.
 std::string dxil_of(std::string_view source, const std::string& model = "6.0",
@@ -19,9 +28,12 @@ std::string dxil_of(std::string_view source, const std::string& model = "6.0",
 
 } // namespace frameproof
 
-#define SKIP_WITHOUT_DXIL()                                                                                            \
-    if (!has_dxil()) GTEST_SKIP() << "DXC is absent, and FRAMEPROOF_TEST_DXIL is unset"
+#define SKIP_WITHOUT_FXC()                                                                                             \
+    if (!has_fxc()) GTEST_SKIP() << "FXC is absent: run scripts/setup compilers"
 
-/// For Wine's device. It follows the making of a test's DXIL, which then runs elsewhere.
+#define SKIP_WITHOUT_DXIL()                                                                                            \
+    if (!has_dxc()) GTEST_SKIP() << "DXC is absent: run scripts/setup compilers"
+
+/// For Wine's device.
 #define SKIP_WITHOUT_SHADER_MODEL_6()                                                                                  \
     if (test_renderer().capabilities().shader_model < 60) GTEST_SKIP() << "this device cannot run DXIL"

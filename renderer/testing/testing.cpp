@@ -6,9 +6,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <random>
 
 namespace frameproof {
+
+#ifndef _WIN32
+// Tests, and the programs that they run, use the built-in compiler whatever is installed, unless they ask with UsingFxc
+// or FRAMEPROOF_TEST_FXC names the library.
+const bool has_chosen_compilers =
+    setenv("FRAMEPROOF_FXC", os::environment_variable("FRAMEPROOF_TEST_FXC").value_or("").c_str(), 1) == 0 &&
+    setenv("FRAMEPROOF_DXC", FRAMEPROOF_SOURCE_DIR "/.deps/compilers", 0) == 0;
+#endif
 
 void PrintTo(const Rgba8& pixel, std::ostream* stream) {
     *stream << format_text("({}, {}, {}, {})", pixel.r, pixel.g, pixel.b, pixel.a);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "renderer/os/shared_library.h"
-
 #ifndef NOMINMAX
 #define NOMINMAX
 #endif
@@ -11,6 +9,7 @@
 #include <windows.h>
 
 #include <memory>
+#include <string>
 
 namespace frameproof::os {
 
@@ -18,6 +17,10 @@ struct HandleCloser {
     void operator()(HANDLE handle) const { CloseHandle(handle); }
 };
 using UniqueHandle = std::unique_ptr<void, HandleCloser>;
+
+/// Between UTF-8 and UTF-16.
+std::wstring to_wide(std::string_view utf8);
+std::string from_wide(std::wstring_view wide);
 
 /// Throws std::system_error with GetLastError() when the call named `function` has failed.
 void check_win32(bool succeeded, const char* function);
