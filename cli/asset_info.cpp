@@ -1,8 +1,8 @@
 #include "cli/asset_info.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/image/dds.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/number_array.h"
@@ -51,15 +51,17 @@ Json::Object describe_pixels(Size size, std::string_view format) {
 } // namespace
 
 FileInfo scene_info(const Path& file, const Options& options) {
-    WarningLog log;
-    const WarningLog::Scope scope(&log);
+    const DiagnosticLog log;
     const Input input = load_input(file, options);
     const SceneStatistics statistics = measure_scene(input);
     FileInfo info{is_model_file(file) ? "model" : "scene", std::get<Json::Object>(statistics.to_json().value)};
     info.text = info.kind + '\n' + info_table(info.json) + info_row("bounds", describe_bounds(statistics.bounds));
     add_list(info, "camera_names", names_in(input.scene->cameras));
     add_list(info, "animation_names", names_in(input.scene->animations));
-    info.json.emplace_back("warnings", Json::Array(log.messages.begin(), log.messages.end()));
+    Json::Array warnings;
+    for (const Diagnostic& warning : log.entries())
+        if (warning.is_finding()) warnings.emplace_back(warning.text());
+    info.json.emplace_back("warnings", std::move(warnings));
     return info;
 }
 
@@ -70,7 +72,7 @@ bool is_image_file(const Path& file) {
 }
 
 FileInfo image_info(const Path& file, const Settings& settings) {
-    const std::string bytes = FileReader(settings.confine).read(file);
+    const std::string bytes = FileReader::for_input(file, settings.roots, settings.confine).read(file);
     const std::string name = to_utf8(file);
     const std::string extension = lower_extension(file);
     FileInfo info{"image"};

@@ -16,7 +16,8 @@ namespace {
 ExitCode report_one_run(const bench::RunRequest& request) {
     // They go in the report, since every run would print the same ones.
     const auto warnings = std::make_shared<std::vector<std::string>>();
-    set_warning_handler([warnings](std::string_view message) {
+    set_diagnostic_handler([warnings](const Diagnostic& diagnostic) {
+        const std::string message = diagnostic.text();
         constexpr size_t most_kept = 100;
         if (warnings->size() < most_kept) warnings->emplace_back(message);
     });

@@ -58,8 +58,15 @@ Argument required(Argument argument) {
     return argument;
 }
 
+void add_policy_arguments(Command& command, Policy& policy) {
+    const auto accept = [&policy](const std::string& text) { blame("--allow", [&] { policy.allow(text); }); };
+    command.arguments.push_back({"--allow", Argument::Count::many, "KIND[,KIND...]",
+                                 "Let findings of these kinds pass; they are still reported", accept});
+}
+
 void add_render_options(Command& command, Options& options) {
     for (const OptionSpec& spec : option_specs()) {
+        if (spec.help.empty()) continue;
         Argument argument{format_text("--{}", spec.name), Argument::Count::one, std::string(spec.placeholder),
                           std::string(spec.help),
                           [&options, &spec](const std::string& text) { options.add(spec.name, text); }};

@@ -42,6 +42,8 @@ Argument number_option(std::string names, std::string placeholder, double& value
 Argument count_option(std::string names, std::string placeholder, int& value, int least, int most, std::string help);
 Argument required(Argument argument);
 
+/// Adds --allow to a command that takes no render options. The others have Settings::policy.
+void add_policy_arguments(Command& command, Policy& policy);
 /// Adds every render option to a command.
 void add_render_options(Command& command, Options& options);
 

@@ -3,7 +3,6 @@
 #include "cli/compare_models.h"
 #include "cli/input_files.h"
 #include "cli/overwrite_check.h"
-#include "cli/strict.h"
 #include "cli/terminal.h"
 #include "golden/compare/comparison_json.h"
 #include "golden/compare/flip.h"
@@ -15,7 +14,6 @@
 #include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/core/write_file.h"
 #include "renderer/image/png.h"
 
@@ -31,7 +29,7 @@ struct CompareArguments {
     Options render_options;
     int views = 0;
     std::string layer;
-    bool strict = false;
+
     bool as_json = false;
 };
 
@@ -123,9 +121,8 @@ ExitCode compare_rendered(const CompareArguments& arguments) {
     ModelComparison compared =
         compare_models({arguments.reference.value_or(""), arguments.test.value_or("")}, arguments.render_options,
                        arguments.views > 0 ? arguments.views : usual_views, options);
-    for (const std::string& warning : compared.views.front().comparison.warnings) warn(warning);
-    if (arguments.strict && WarningLog::total() > 0)
-        compared.views.front().comparison.reasons.emplace_back("--strict: there were warnings");
+    for (const std::string& warning : compared.views.front().comparison.warnings)
+        warn(DiagnosticKind::unchecked, "", warning);
 
     if (arguments.results) write_model_report(compared, options.tolerance, *arguments.results);
     const auto worst = std::ranges::max_element(compared.views, {}, [](const ComparedView& view) {
@@ -138,13 +135,17 @@ ExitCode compare_rendered(const CompareArguments& arguments) {
 }
 
 ExitCode compare_files(const CompareArguments& arguments) {
+    const DiagnosticLog log(arguments.render_options.settings().policy());
     const bool renders = is_rendered_file(arguments.reference.value_or(""));
     if (renders != is_rendered_file(arguments.test.value_or("")))
         throw InputError(
             to_utf8((renders ? arguments.reference : arguments.test).value_or("")) +
             " is a model or a scene, and the other file is not; to compare it with a picture, render it first");
     if (renders) return compare_rendered(arguments);
-    if (arguments.views > 0 || arguments.results || arguments.render_options != Options())
+    if (arguments.views > 0 || arguments.results ||
+        std::ranges::any_of(arguments.render_options.entries(), [](const Options::Entry& option) {
+            return option.name != "allow" && option.name != "strict" && option.name != "root";
+        }))
         throw InputError("--views, --results and render options need two models or scenes");
     const std::vector files{arguments.reference, arguments.test, arguments.mask};
     refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
@@ -165,13 +166,11 @@ ExitCode compare_files(const CompareArguments& arguments) {
     if (result.metrics && has_float_limit(options.tolerance) &&
         (!result.metrics->values || std::ranges::all_of(sides, has_no_floats)))
         result.warnings.emplace_back("absolute, relative and ulps do not apply to 8-bit pictures or to integers");
-    for (const std::string& warning : result.warnings) warn(warning);
-    if (arguments.strict)
-        for (const std::string& warning : result.warnings) result.reasons.push_back("--strict: " + warning);
+    for (const std::string& warning : result.warnings) warn(DiagnosticKind::unchecked, "", warning);
 
     OutputBatch maps;
     if (arguments.diff && result.heat_map) maps.add(*arguments.diff, encode_png(*result.heat_map));
-    if (arguments.diff && result.metrics && !result.heat_map) advise("--diff: a buffer has no heat map");
+    if (arguments.diff && result.metrics && !result.heat_map) advise("--diff", "a buffer has no heat map");
     if (arguments.flip_map && result.metrics && result.metrics->flip)
         maps.add(*arguments.flip_map,
                  encode_png(draw_flip_map(*result.metrics->flip, sides[sides[0].is_buffer() ? 1 : 0].size())));
@@ -213,7 +212,7 @@ Command compare_command() {
                       text_option("--layer", "NAME", given->layer, "Only this layer of an EXR file that has layers"),
                       count_option("--views", "N", given->views, 1, 360, "Of two models or scenes (default 6)"),
                       path_option("--results", "DIR", given->results, "Write a report on two models or scenes"),
-                      strict_flag(given->strict),
+
                       flag("--json", given->as_json, "Print one JSON document")},
         .run = [given] { return compare_files(*given); }};
     add_render_options(command, given->render_options);

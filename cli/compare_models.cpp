@@ -50,7 +50,7 @@ ModelComparison compare_models(const std::array<Path, 2>& files, const Options& 
     parallel_for(2, [&](size_t side) {
         loaded.at(side) = load_input(files.at(side), options);
         if (loaded.at(side).settings.bit_depth != 8)
-            throw InputError(format_text("{}: models are compared in 8 bits", to_utf8(files.at(side))));
+            throw InputError(to_utf8(files.at(side)), "models are compared in 8 bits");
         compared.statistics.at(side) = measure_scene(loaded.at(side));
     });
     const std::vector<FixedCamera> cameras = views_around(loaded[0], views);

@@ -24,10 +24,10 @@ void check_pattern(const Destination& destination, size_t inputs) {
                                                     ? std::vector<std::string>{".png", ".jpg", ".webp", ".exr"}
                                                     : std::vector<std::string>{".bin", ".npy", ".exr", ".png"};
     if (destination.is_stdout() || std::ranges::count(extensions, destination.extension()) == 0)
-        throw InputError(format_text("{}: the name must end in {}", destination.option(), join(extensions, " or ")));
+        throw InputError(destination.option(), format_text("the name must end in {}", join(extensions, " or ")));
     if (to_utf8(destination.path({}, 0)).find('{') != std::string::npos)
-        advise(destination.option() +
-               ": only {name}, {dir}, {ext} and {frame} are replaced; other braces stay in the name");
+        advise(destination.option(),
+               "only {name}, {dir}, {ext} and {frame} are replaced; other braces stay in the name");
 }
 
 /// The placeholder that tells two inputs apart.
@@ -98,8 +98,8 @@ std::vector<std::string> output_files(const std::vector<Destination>& destinatio
         if (count > 1 && destination.is_stdout())
             throw InputError(format_text("-o - writes one PNG, and there are {} frames", frames));
         if (count > 1 && !destination.has("{frame}"))
-            throw InputError(format_text("{}: there are {} frames, so the output needs {{frame}} in its name{}",
-                                         destination.option(), frames,
+            throw InputError(destination.option(),
+                             format_text("there are {} frames, so the output needs {{frame}} in its name{}", frames,
                                          destination.id.empty() ? ", or to be a .webp" : ""));
         for (int frame = 0; frame < count && !destination.is_stdout(); ++frame)
             files.push_back(to_utf8(destination.path(input, frame)));

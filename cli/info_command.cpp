@@ -6,7 +6,7 @@
 #include "renderer/compiler/scene_template.h"
 #include "renderer/compiler/shader_description.h"
 #include "renderer/compiler/shader_library.h"
-#include "renderer/core/failure.h"
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/text.h"
@@ -45,9 +45,10 @@ public:
         }
         if (is_image_file(file)) return image_info(file, settings_);
         if (is_rendered_file(file)) return scene_info(file, request_.options);
-        throw InputError(format_text("{}: unknown kind of file; expected a model ({}), a scene (.json, .xml), an image "
+        throw InputError(to_utf8(file),
+                         format_text("unknown kind of file; expected a model ({}), a scene (.json, .xml), an image "
                                      "or a shader (.hlsl, .dxil, .cso)",
-                                     to_utf8(file), model_extensions()));
+                                     model_extensions()));
     }
 
     SceneTemplate make_template(const Path& file) {
@@ -56,10 +57,11 @@ public:
     }
 
 private:
-    [[nodiscard]] ShaderCode read_shader(const Path& file) const {
+    [[nodiscard]] ShaderCode read_shader(const Path& file) {
         ShaderCode code = request_.shader;
         code.file = file;
-        code.code = FileReader(settings_.confine).read(file);
+        settings_.origin = file;
+        code.code = reader_for(settings_).read(file);
         return code;
     }
 
@@ -87,7 +89,7 @@ ExitCode run_info(const InfoRequest& request) {
     Json::Array entries;
     ExitCode code = ExitCode::ok;
     const auto refuse = [&](const std::string& file, const std::exception& exception) {
-        const Error error = to_error(exception);
+        const Error error(diagnostic_of(exception));
         print_message(format_text("frameproof: {}", error.what()));
         entries.emplace_back(Json::Object{{"file", file}, {"error", error.what()}});
         code = std::max(code, error.code());
@@ -151,9 +153,9 @@ Command info_command() {
         .run = [request] { return run_info(*request); }};
 
     // Of the render options, only those that change how a file is read.
-    constexpr std::array<std::string_view, 11> reading{
-        "--shader-model", "--define",  "--include",          "--confine", "--scene",      "--variant",
-        "--set",          "--lenient", "--ignore-extension", "--up",      "--no-batching"};
+    constexpr std::array<std::string_view, 13> reading{
+        "--shader-model", "--define", "--include", "--confine",          "--root", "--allow",      "--scene",
+        "--variant",      "--set",    "--lenient", "--ignore-extension", "--up",   "--no-batching"};
     add_render_options(command, request->options);
     std::erase_if(command.arguments, [&](const Argument& argument) {
         return argument.group == "Render options" &&

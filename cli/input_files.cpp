@@ -27,9 +27,9 @@ public:
         const std::string name = argument.substr(1);
         const std::string text = read_file(utf8_path(name));
         if (text.find('\0') != std::string::npos)
-            throw InputError(name + ": this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+            throw InputError(name, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
         const std::string lines = replace_all(without_byte_order_mark(text), "\r", "\n");
-        if (trim(lines).empty()) throw InputError(name + ": the list names no input");
+        if (trim(lines).empty()) throw InputError(name, "the list names no input");
         for (std::string_view line : split(lines, '\n')) {
             line = trim(line);
             // As Explorer's "Copy as path" and spreadsheets write them.
@@ -69,8 +69,7 @@ private:
                 ++found_.passed_over[lower_extension(match.path)];
             }
         }
-        if (!has_model)
-            throw InputError(format_text("{}: there is no model in this folder or below it", to_utf8(folder)));
+        if (!has_model) throw InputError(to_utf8(folder), "there is no model in this folder or below it");
         share(folder);
     }
 

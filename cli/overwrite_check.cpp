@@ -28,15 +28,16 @@ void refuse_overwrites(const std::vector<Output>& outputs, const std::vector<std
         if (is_stream(*path)) continue;
         std::error_code absent;
         if (!taken.insert(absolute(*path, absent).lexically_normal()).second)
-            throw InputError(format_text("{}: two outputs have this name", to_utf8(*path)));
+            throw InputError(to_utf8(*path), "two outputs have this name");
         if (!is_regular_file(*path, absent)) continue;
         for (const auto& input : inputs)
             if (input && equivalent(*path, *input, absent))
-                throw InputError(format_text("{}: the output would replace an input", to_utf8(*path)));
+                throw InputError(to_utf8(*path), "the output would replace an input");
         if (kind && holds_another_kind(*path, *kind))
-            throw InputError(format_text("{}: the output would replace a file that is not {}; remove it, or choose "
+            throw InputError(to_utf8(*path),
+                             format_text("the output would replace a file that is not {}; remove it, or choose "
                                          "another name",
-                                         to_utf8(*path), kind->name));
+                                         kind->name));
     }
 }
 

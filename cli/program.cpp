@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "renderer/core/failure.h"
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
@@ -18,6 +18,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
+#include <atomic>
+#include <set>
 #include <sstream>
 
 namespace frameproof::cli {
@@ -116,14 +119,20 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
 } // namespace
 
 int run_program(std::vector<std::string> arguments) {
-    set_warning_handler(
-        [](std::string_view message) { print_message(format_text("frameproof: warning: {}", message)); });
+    // Whichever command met it, and in whichever thread or process, a finding that fails sets the exit code.
+    static std::set<std::string> printed;
+    static std::atomic<ExitCode> worst = ExitCode::ok;
+    set_diagnostic_handler([](const Diagnostic& diagnostic) {
+        worst = std::max(worst.load(), diagnostic.code);
+        if (printed.insert(diagnostic.text()).second) print_diagnostic(diagnostic);
+    });
     static StatusLine status;
     set_progress_handler([](std::string_view line) { line.empty() ? StatusLine::erase() : status.show(line); });
     try {
-        return static_cast<int>(parse_and_run(std::move(arguments)));
+        const ExitCode code = parse_and_run(std::move(arguments));
+        return static_cast<int>(std::max(code, worst.load()));
     } catch (const std::exception& exception) {
-        const Error error = to_error(exception);
+        const Error error(diagnostic_of(exception));
         print_message(format_text("frameproof: {}", error.what()));
         return static_cast<int>(error.code());
     } catch (const Interrupted&) {

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "cli/render_job.h"
-#include "cli/strict.h"
 #include "cli/terminal.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -45,7 +44,8 @@ RenderJob job_from(const RenderArguments& given) {
         throw InputError("-o - cannot be used with --json, --keep-going, --incremental or --sheet");
     if (writes(".jpg") && job.spec.options.settings().is_transparent())
         throw InputError("a JPEG cannot hold --background transparent; write a .png or a .webp, or give a colour");
-    if (given.quality > 0 && !writes(".jpg") && !writes(".webp")) advise("--quality applies only to .jpg and .webp");
+    if (given.quality > 0 && !writes(".jpg") && !writes(".webp"))
+        advise("", "--quality applies only to .jpg and .webp");
     if (given.quality > 0) job.spec.quality = given.quality;
     if (!given.memory_limit.empty() && !job.keep_going) throw InputError("--memory-limit needs --keep-going");
     if (!given.memory_limit.empty()) job.memory_limit = memory_limit_from(given.memory_limit);
@@ -56,10 +56,10 @@ RenderJob job_from(const RenderArguments& given) {
 }
 
 ExitCode render_inputs(const RenderArguments& given) {
+    const DiagnosticLog log(given.job.spec.options.settings().policy());
     const RenderResults results = run_render_job(job_from(given));
     if (given.job.keep_going || given.job.incremental || !results.passed_over.empty()) print_message(results.to_text());
     if (given.as_json) print_text(to_json_text(results.to_json()));
-    if (results.exit_code() == ExitCode::ok) fail_on_warnings(given.job.spec.strict); // those of no one input
     return results.exit_code();
 }
 
@@ -98,7 +98,7 @@ Command render_command() {
               .accept = [&destinations](const std::string& text) { destinations.push_back(saved_output(text)); }},
              count_option("--quality", "N", given->quality, 1, 100,
                           "Of a .jpg or a .webp, from 1 to 100 (default 90); 100 is a lossless WebP"),
-             strict_flag(job.spec.strict),
+
              flag("--keep-going", job.keep_going, "Write every input that works, and exit with the highest code"),
              flag("--incremental", job.incremental, "Skip the inputs that have not changed since the same command ran"),
              path_option("--sheet", "FILE", job.sheet, "Write an HTML contact sheet, with the failures first"),

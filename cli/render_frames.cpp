@@ -27,9 +27,9 @@ Input load_for(const RenderSpec& spec, const std::string& file) {
         else if (extension == ".exr")
             bit_depth = 32;
         else if (extension == ".png" && bit_depth == 32)
-            throw InputError(format_text("{}: a PNG has 8 or 16 bits; for 32, write an .exr", destination.option()));
+            throw InputError(destination.option(), "a PNG has 8 or 16 bits; for 32, write an .exr");
         else if (extension != ".png" && bit_depth != 8)
-            throw InputError(format_text("{}: it has 8 bits; for more, write a .png or an .exr", destination.option()));
+            throw InputError(destination.option(), "it has 8 bits; for more, write a .png or an .exr");
     }
     // With no picture to write, none is refused for being blank.
     if (!spec.writes_picture()) input.settings.allow_blank = true;
@@ -97,10 +97,10 @@ Frame InputRenderer::submit(int index) {
         check_.emplace(renderer, input_, shot_->passes(), spec_.writes_picture());
     }
     Frame frame = shot_->submit({.index = index});
-    // The check draws a frame twice, so a sequence is only sampled, unless it is to be strict.
-    if (check_ && (spec_.strict || index == 0 || index == input_.settings.frame_count() - 1))
+    if (check_)
         if (const auto found = check_->find(index)) {
-            warn(found->message);
+            const DiagnosticLog log(input_.settings.policy());
+            warn(DiagnosticKind::nan, "", found->message);
             check_.reset();
         }
     return frame;

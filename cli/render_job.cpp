@@ -2,14 +2,13 @@
 
 #include "cli/render_records.h"
 #include "cli/render_worker.h"
-#include "cli/strict.h"
 #include "cli/terminal.h"
-#include "renderer/core/failure.h"
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
 #include "renderer/core/values.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/core/write_file.h"
 #include "renderer/image/webp_encode.h"
 #include "renderer/os/worker_pool.h"
@@ -93,7 +92,7 @@ public:
         if (first_failure_ < staged_.size())
             throw Error(results_.inputs[first_failure_].exit_code, results_.inputs[first_failure_].error);
         for (const InputResult& result : results_.inputs) read_.check_replaced(result.outputs);
-        fail_on_warnings(job_.spec.strict);
+
         if (job_.sheet) files->add(*job_.sheet, to_contact_sheet(results_, *job_.sheet));
         files->commit();
         for (size_t index = 0; index < staged_.size(); ++index) record(index);
@@ -146,19 +145,20 @@ private:
     template <class Action>
     bool guarded(size_t index, const Action& action) {
         InputResult& result = results_.inputs[index];
-        WarningLog log;
+        const DiagnosticLog log;
         bool is_sound = true;
         try {
-            const WarningLog::Scope scope(&log);
+
             action();
         } catch (const std::exception& exception) {
-            const Error error = to_error(exception);
+            const Error error(diagnostic_of(exception));
             result.exit_code = error.code();
             result.error = error.what();
             result.outputs.clear();
             is_sound = error.code() != ExitCode::device_failure && !dynamic_cast<const os::WorkerFailure*>(&exception);
         }
-        result.warnings.insert(result.warnings.end(), log.messages.begin(), log.messages.end());
+        for (const Diagnostic& warning : log.entries())
+            if (warning.is_finding()) result.warnings.push_back(warning.text());
         return is_sound;
     }
 
@@ -198,7 +198,7 @@ private:
         std::vector<std::string> animation(animated == destinations.end() ? 0 : summary.frames);
         renderer.draw(0, summary.frames, [&](size_t which, int frame, std::string bytes) {
             if (first_failure_ < index) throw InputError("an earlier input has failed");
-            fail_on_warnings(job_.spec.strict && !job_.keep_going);
+
             status_.show(format_text("{} ({} of {}): frame {} of {}", file_of(index), index + 1, staged_.size(),
                                      frame + 1, summary.frames));
             const Destination& destination = destinations[which];
@@ -229,8 +229,6 @@ private:
         if (!result.is_ok() || result.skipped) return is_sound;
         has_drawn_ = true;
         return guarded(index, [&] {
-            if (job_.spec.strict && !result.warnings.empty())
-                throw Error(ExitCode::check_failed, "--strict: " + result.warnings.front());
             // A file that exists may be the texture of a later input, so it is replaced only at the end.
             if (!read_.check_replaced(result.outputs)) commit(index);
         });

@@ -22,7 +22,7 @@ ExitCode merge_results(const ReportArguments& arguments) {
                       {});
     for (const std::string& sentence : report.missing_shards()) {
         if (!arguments.allow_missing) throw InputError(sentence + "; --allow-missing reports on the others");
-        warn(sentence);
+        advise("", sentence);
     }
     OutputBatch files;
     if (arguments.html) files.add(*arguments.html, to_html(report, arguments.html->parent_path()));

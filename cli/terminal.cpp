@@ -48,6 +48,12 @@ void print_message(std::string_view line) {
     write_over_status(escape_controls(line) + '\n');
 }
 
+void print_diagnostic(const Diagnostic& diagnostic) {
+    const bool needs_hint = diagnostic.is_finding() && diagnostic.code == ExitCode::check_failed;
+    print_message(format_text("frameproof: {}{}{}", diagnostic.fails() ? "" : "warning: ", diagnostic.text(),
+                              needs_hint ? format_text(" (--allow {} lets it pass)", name_of(diagnostic.kind)) : ""));
+}
+
 StatusLine::StatusLine()
     : on_terminal_(os::stderr_is_terminal()), next_draw_(std::chrono::steady_clock::now() + 500ms) {}
 

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "cli/overwrite_check.h"
-#include "cli/strict.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "golden/run/runner.h"
@@ -72,6 +71,7 @@ void report_run(const RunResults& run, const TestArguments& arguments, OutputBat
 RunResults run_with_progress(const Suite& suite, const TestArguments& arguments) {
     std::optional<StatusLine> status(std::in_place);
     RunOptions options = arguments.run;
+    options.strict = arguments.overrides.has("strict");
     options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
         // As with every command, errors go to stderr.
         if (result.status == Status::error)
@@ -111,7 +111,7 @@ ExitCode test_suite(const TestArguments& arguments) {
         return ExitCode::ok;
     }
     const RunResults run = load_and_run(arguments);
-    if (run.exit_code() == ExitCode::ok) fail_on_warnings(arguments.run.strict);
+
     return run.exit_code();
 }
 
@@ -142,7 +142,7 @@ Command test_command() {
                        "Replace the preset of every case",
                        [&run](const std::string& text) { run.tolerance = Tolerance::parse(text); }},
                       flag("--fail-on-unused", run.fail_on_unused, "Fail also when a golden belongs to no case"),
-                      strict_flag(run.strict),
+
                       flag("--ignore-budgets", run.ignore_budgets, "Do not warn that only 'bench' checks budgets"),
                       {"--results", Argument::Count::one, "DIR",
                        "Where reports and candidates go (default frameproof-results)",

@@ -5,7 +5,6 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/scene/scene.h"
 
 #include <algorithm>
@@ -158,8 +157,7 @@ std::optional<NonFinitePixels> NonFiniteCheck::find(int frame) {
     try {
         if (input_.settings.size.area() * factor * factor > most_checked_pixels)
             throw InputError(format_text("the frame has more than {} pixels", most_checked_pixels));
-        WarningLog repeated{.is_muted = true}; // the frame itself has given them
-        const WarningLog::Scope scope(&repeated);
+        const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent); // the frame itself has given them
         if (!shot_) shot_ = renderer_.prepare(in_floats(passes_.size(), watched_));
         Frame drawn = shot_->submit({.index = frame});
         for (const std::string& name : watched_) {
@@ -180,7 +178,7 @@ std::optional<NonFinitePixels> NonFiniteCheck::find(int frame) {
         }
     } catch (const InputError& error) {
         watched_.clear();
-        advise(format_text("{}: NaN and infinities are not looked for: {}", file, error.what()));
+        advise(file, format_text("NaN and infinities are not looked for: {}", error.what()));
     }
     return std::nullopt;
 }

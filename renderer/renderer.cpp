@@ -2,6 +2,7 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/timings.h"
 #include "renderer/shot_state.h"
 
@@ -30,9 +31,9 @@ std::vector<AdapterInfo> list_adapters() {
 }
 
 void Shot::refuse_blank() const {
-    throw InputError(format_text("{}: the picture is blank: the geometry is out of view, faces away, or cannot be told "
-                                 "from the background (--allow-blank accepts that)",
-                                 to_utf8(state_->plan.input().scene->file)));
+    throw InputError(to_utf8(state_->plan.input().scene->file),
+                     "the picture is blank: the geometry is out of view, faces away, or cannot be told "
+                     "from the background (--allow-blank accepts that)");
 }
 
 std::vector<PassInfo> Shot::passes() const {
@@ -83,6 +84,7 @@ void Renderer::prefer_frame_rate() {
 
 Shot Renderer::prepare(const Input& input) {
     const TimedPhase phase("prepare");
+    const DiagnosticLog log(input.settings.policy());
     state_->pipelines.trim();
     state_->merges_variants = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software &&
                               compiling_outweighs_drawing(input.settings);

@@ -206,7 +206,7 @@ void add_capture_folder(Result& result, const Path& folder, const CaptureOptions
         throw InputError(
             format_text("{}: no process is in every capture; found {}", result.source, join(partial, ", ")));
     if (!partial.empty())
-        warn(format_text("{}: left out {}, which some captures lack", result.source, join(partial, ", ")));
+        advise("", format_text("{}: left out {}, which some captures lack", result.source, join(partial, ", ")));
 }
 
 } // namespace

@@ -111,7 +111,7 @@ bool CsvReader::next_row() {
             fail(format_text("the row has {} cells, and the header {}{}", filled, headings_.size(),
                              separator_ == ',' ? "; with decimal commas, separate the cells by semicolons" : ""));
         if (ended || cells_.size() >= headings_.size()) return true;
-        warn(format_text("{}:{}: the last row is cut short, and is left out", name_, line_));
+        advise("", format_text("{}:{}: the last row is cut short, and is left out", name_, line_));
     }
     return false;
 }

@@ -38,8 +38,8 @@ void apply_criteria(Outcome& outcome, const Criteria& criteria) {
     for (const Benchmark& benchmark : outcome.candidate.benchmarks)
         if (const Benchmark* other = counterpart(*outcome.baseline, outcome.candidate, benchmark);
             other && (lacks_picture(*other) || lacks_picture(benchmark)))
-            warn(format_text("--fail-on picture: the {} holds no picture of {}, so none was compared",
-                             lacks_picture(*other) ? "baseline" : "candidate", benchmark.name));
+            advise("", format_text("--fail-on picture: the {} holds no picture of {}, so none was compared",
+                                   lacks_picture(*other) ? "baseline" : "candidate", benchmark.name));
 }
 
 Outcome judge_results(Result baseline, Result candidate, const Criteria& criteria) {

@@ -18,7 +18,7 @@ Launchers with_warnings(Launchers launchers) {
                                const Path& program, const RunRequest& request) {
         RunReport report = launch(program, request);
         for (const std::string& warning : report.warnings)
-            if (given->insert(warning).second) warn(warning);
+            if (given->insert(warning).second) advise("", warning);
         return report;
     };
     return launchers;
@@ -174,15 +174,16 @@ void check_options_apply(const Measurement& measurement, const std::vector<Workl
         const std::string cause = "--against-program and --against-option cannot change a command";
         if (std::ranges::all_of(others, is_command))
             throw InputError(cause + "; use --against-command, or --against with the old suite");
-        if (!against.input) warn(cause + ", so each command is compared with itself");
+        if (!against.input) advise("", cause + ", so each command is compared with itself");
     }
     if (measurement.capture != CaptureOptions{} && std::ranges::none_of(ours, is_command) &&
         std::ranges::none_of(others, is_command))
         throw InputError("--warm-up-frames and --process are for commands; --warm-up is for what frameproof renders");
     if (measurement.sampling != Sampling{} && std::ranges::all_of(ours, is_command) &&
         std::ranges::all_of(others, is_command))
-        warn("a command chooses its own frames, so --run-time, --warm-up, --frames-in-flight, --readback, --png and "
-             "--stable-power change nothing; --warm-up-frames leaves out its first frames");
+        advise("",
+               "a command chooses its own frames, so --run-time, --warm-up, --frames-in-flight, --readback, --png and "
+               "--stable-power change nothing; --warm-up-frames leaves out its first frames");
 }
 
 /// A bare name is a file in the working folder if there is one, and is otherwise looked for on the PATH.

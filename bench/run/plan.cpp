@@ -33,7 +33,8 @@ std::vector<Workload> suite_workloads(const Path& path, const Options& options, 
 
 Workload command_workload(const std::vector<std::string>& command, const Options& options) {
     for (const auto& [name, value] : options.entries())
-        if (name != "timeout" && name != "confine" && name != "adapter" && name != "warp")
+        if (name != "allow" && name != "root" && name != "timeout" && name != "confine" && name != "adapter" &&
+            name != "warp")
             throw InputError(format_text("--{} is for what frameproof renders, and cannot change a command", name));
     return {.options = options, .command = command};
 }

@@ -27,8 +27,8 @@ std::string utc_now() {
 
 /// All that was chosen and can change a time, spelled alike on every machine.
 Properties chosen_settings(const Options& options, const Sampling& sampling) {
-    constexpr std::array<std::string_view, 6> ignored{"adapter", "warp",    "timeout",
-                                                      "confine", "include", "allow-blank"};
+    constexpr std::array<std::string_view, 10> ignored{"root", "origin",  "allow",   "strict",  "adapter",
+                                                       "warp", "timeout", "confine", "include", "allow-blank"};
     Properties settings{{"frames-in-flight", std::to_string(sampling.frames_in_flight)}};
     if (sampling.readback || sampling.png) settings["readback"] = "true";
     if (sampling.png) settings["png"] = "true";

@@ -105,7 +105,7 @@ PagePictures::PagePictures(const Report& report, size_t room) {
         (std::max(share, element_overhead) - element_overhead) / most_bytes_per_preview_pixel, most_preview_pixels);
 
     parallel_for(preview_pixels < fewest_preview_pixels ? whole : files.size(), [&](size_t i) {
-        const std::string bytes = FileReader(files[i].run->folder).read(files[i].run->folder / files[i].path);
+        const std::string bytes = FileReader::within(files[i].run->folder).read(files[i].run->folder / files[i].path);
         if (i < whole)
             files[i].text = to_base64(bytes);
         else

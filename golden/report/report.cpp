@@ -16,7 +16,7 @@ Report Report::load(const std::vector<Path>& folders) {
     for (const Path& folder : folders) {
         runs.push_back(RunResults::load(folder));
         if (!seen.insert(std::filesystem::canonical(runs.back().folder)).second)
-            throw InputError(format_text("{}: these results are named twice", to_utf8(folder)));
+            throw InputError(to_utf8(folder), "these results are named twice");
     }
     return Report(std::move(runs));
 }

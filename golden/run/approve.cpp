@@ -19,8 +19,8 @@ Path locate_suite(const RunResults& run) {
     std::error_code unreadable;
     for (const Path& path : {FileReader::resolve({}, run.suite), FileReader::resolve(results, run.suite_from_results)})
         if (is_regular_file(path, unreadable)) return path;
-    throw InputError(
-        format_text("{}: cannot find its suite, {}, from here; name it with --suite", to_utf8(results), run.suite));
+    throw InputError(to_utf8(results),
+                     format_text("cannot find its suite, {}, from here; name it with --suite", run.suite));
 }
 
 std::string_view why_not_approvable(const CaseResult& result) {
@@ -42,8 +42,8 @@ std::vector<const CaseResult*> candidates_named(const RunResults& run, const std
         if (result.approvable && matches_glob(result.name, pattern)) found.push_back(&result);
     }
     if (found.empty())
-        throw InputError(
-            format_text("{}: no candidate matches '{}'{}", to_utf8(run.folder), pattern, suggest(pattern, names)));
+        throw InputError(to_utf8(run.folder),
+                         format_text("no candidate matches '{}'{}", pattern, suggest(pattern, names)));
     return found;
 }
 
@@ -56,7 +56,7 @@ std::set<const CaseResult*> chosen_candidates(const RunResults& run, const std::
         if (result.approvable)
             chosen.insert(&result);
         else if (!result.is_ok())
-            warn(format_text("'{}' is not approved: {}", result.name, why_not_approvable(result)));
+            advise("", format_text("'{}' is not approved: {}", result.name, why_not_approvable(result)));
     }
     return chosen;
 }
@@ -67,7 +67,7 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
     const std::set<const CaseResult*> chosen = chosen_candidates(run, options.cases);
     if (chosen.empty()) return {};
     const GoldenFolder goldens(load_goldens_folder(options.suite ? *options.suite : locate_suite(run)));
-    const FileReader results(run.folder);
+    const FileReader results = FileReader::within(run.folder);
     OutputBatch batch;
     std::vector<Path> written;
     for (const CaseResult* result : chosen)

@@ -1,9 +1,9 @@
 #include "golden/run/case_runner.h"
 
 #include "golden/run/command_case.h"
-#include "renderer/core/failure.h"
+#include "renderer/core/error.h"
+#include "renderer/core/log.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/warning_log.h"
 
 #include <algorithm>
 #include <future>
@@ -34,13 +34,13 @@ CaseValues values_without_drawing(const Case& item) {
     return values;
 }
 
-/// Moves them from the log to the result, each once.
-void take_warnings(WarningLog& log, CaseResult& result) {
-    for (std::string& warning : log.messages) {
-        if (warning.starts_with(result.name + ": ")) warning.erase(0, result.name.size() + 2);
-        if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(std::move(warning));
+void take_warnings(const DiagnosticLog& log, CaseResult& result) {
+    for (const Diagnostic& entry : log.entries()) {
+        std::string warning =
+            Diagnostic{.place = entry.place == result.name ? "" : entry.place, .cause = entry.cause}.text();
+        if (entry.is_finding() && std::ranges::count(result.warnings, warning) == 0)
+            result.warnings.push_back(std::move(warning));
     }
-    log.messages.clear();
 }
 
 } // namespace
@@ -71,9 +71,9 @@ CaseOutcome CaseRunner::run(const Case& item) {
         return outcome;
     }
     const double start = seconds_since_start();
-    WarningLog log;
+    const DiagnosticLog log(item.options.settings().policy());
     try {
-        const WarningLog::Scope scope(&log);
+
         auto golden = std::async(std::launch::async, [&] { return read_shared_golden(item); });
         const auto check = [&](const CaseValues& values) {
             take_warnings(log, result);
@@ -84,7 +84,7 @@ CaseOutcome CaseRunner::run(const Case& item) {
         else
             check(item.is_rendered ? values_without_drawing(item) : values_from_program(item));
     } catch (const std::exception& exception) {
-        outcome.fail(to_error(exception));
+        outcome.fail(Error(diagnostic_of(exception)));
     }
     if (!item.frame) shot_.reset();
     take_warnings(log, result);
@@ -112,7 +112,7 @@ void CaseRunner::load(const Case& item) {
     if (opening.valid()) opening.get();
     DeviceSlot& device = open_device(input.settings.device);
     if (!device.renderer) throw DeviceError(device.failure);
-    shot_.emplace(*device.renderer, item, std::move(input), WarningLog::current()->messages);
+    shot_.emplace(*device.renderer, item, std::move(input), DiagnosticLog::current()->entries());
 }
 
 DrawnCase CaseRunner::draw(const Case& item, CaseOutcome& outcome) {

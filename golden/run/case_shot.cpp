@@ -5,7 +5,6 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/load/load.h"
 #include "renderer/scene/scene.h"
 #include "renderer/scene/statistics.h"
@@ -59,7 +58,8 @@ void warn_of_unchecked_passes(const Case& item, const Input& input, const std::v
         checked.insert({id, resource_of(id)});
         const auto resource = find_resource(*input.scene, resource_of(id));
         if (resource && !std::holds_alternative<FrameTexture>(*resource) && last_writer(passes, id).empty())
-            warn(format_text("{}: no pass writes '{}', so it holds only its initial contents", item.name, id));
+            warn(DiagnosticKind::unchecked, item.name,
+                 format_text("no pass writes '{}', so it holds only its initial contents", id));
     }
     // The last pass reads the picture back, with the outputs.
     if (with_picture && !passes.empty()) checked.insert(passes.back().reads.begin(), passes.back().reads.end());
@@ -68,7 +68,8 @@ void warn_of_unchecked_passes(const Case& item, const Input& input, const std::v
         return;
     std::set<std::string> written;
     for (const PassInfo& pass : own) written.insert(pass.writes.begin(), pass.writes.end());
-    warn(format_text("{}: nothing that its passes write is compared; name it in 'outputs' or 'expect': {}", item.name,
+    warn(DiagnosticKind::unchecked, item.name,
+         format_text("nothing that its passes write is compared; name it in 'outputs' or 'expect': {}",
                      join(std::vector(written.begin(), written.end()), ", ")));
 }
 
@@ -101,19 +102,19 @@ void measure_input(const Input& input, CaseValues& values) {
     if (!statistics.bounds.empty()) values.bounds = statistics.bounds;
 }
 
-CaseShot::CaseShot(Renderer& renderer, const Case& item, Input input, std::vector<std::string> warnings)
+CaseShot::CaseShot(Renderer& renderer, const Case& item, Input input, std::vector<Diagnostic> warnings)
     : renderer_(renderer), first_(item), input_(std::move(input)), warnings_(std::move(warnings)) {
     measure_input(input_, measured_);
 }
 
 Frame CaseShot::submit(const Case& item) {
     blame(to_utf8(item.input), [&] { item.check_frame(input_.settings.frame_count()); });
-    WarningLog* const log = WarningLog::current();
+    const DiagnosticLog* log = DiagnosticLog::current();
     const bool is_first = !shot_;
-    if (log) log->messages.insert(log->messages.end(), warnings_.begin(), warnings_.end());
+    std::ranges::for_each(warnings_, relay);
     if (is_first) shot_ = renderer_.prepare(input_);
     Frame frame = shot_->submit({.index = item.frame.value_or(0)});
-    if (log && is_first) warnings_ = log->messages;
+    if (log && is_first) warnings_ = log->entries();
     return frame;
 }
 
@@ -141,7 +142,7 @@ DrawnCase CaseShot::draw(const Case& item, bool golden_exists) {
     std::optional<NonFiniteCheck>& check = non_finite_.at(with_picture ? 1 : 0);
     if (!check) check.emplace(renderer_, input_, passes, with_picture);
     if (auto found = check->find(index)) {
-        warn(format_text("{}: {}", item.name, found->message));
+        warn(DiagnosticKind::nan, item.name, found->message);
         values.non_finite = std::move(found->picture_map);
     }
     return {std::move(frame), std::move(values)};

@@ -24,7 +24,7 @@ struct DrawnCase {
 class CaseShot {
 public:
     /// `warnings` are those of loading the input. The renderer and the case must outlive this.
-    CaseShot(Renderer& renderer, const Case& item, Input input, std::vector<std::string> warnings);
+    CaseShot(Renderer& renderer, const Case& item, Input input, std::vector<Diagnostic> warnings);
 
     [[nodiscard]] bool serves(const Case& item) const { return share_input(first_, item); }
     [[nodiscard]] const DeviceSettings& device() const { return input_.settings.device; }
@@ -40,7 +40,7 @@ private:
     Renderer& renderer_;
     const Case& first_;
     Input input_;
-    std::vector<std::string> warnings_;
+    std::vector<Diagnostic> warnings_;
     CaseValues measured_;
     std::optional<Shot> shot_;
     std::array<std::optional<NonFiniteCheck>, 2> non_finite_; // without the picture, and with it

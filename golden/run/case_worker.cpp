@@ -2,7 +2,7 @@
 
 #include "golden/compare/tolerance.h"
 #include "renderer/core/format.h"
-#include "renderer/core/warning_log.h"
+#include "renderer/core/log.h"
 
 #include <map>
 
@@ -14,8 +14,7 @@ namespace {
 using os::Message;
 
 Suite suite_of(const Message& request) {
-    WarningLog said_already{.is_muted = true};
-    const WarningLog::Scope scope(&said_already);
+    const DiagnosticLog said_already({}, DiagnosticLog::Mode::silent);
     Options overrides;
     for (size_t at = 5; at + 1 < request.size(); at += 2) overrides.add(request[at], request[at + 1]);
     return load_suite(utf8_path(request.at(1)), overrides);

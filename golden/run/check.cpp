@@ -258,7 +258,7 @@ void gather_outputs(const CaseValues& made, CaseResult& result) {
 } // namespace
 
 std::string read_case_file(const Case& item, const Path& path) {
-    return FileReader(item.options.settings().confine).read(path);
+    return reader_for(item.options.settings()).read(path);
 }
 
 std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::optional<Golden> golden,
@@ -281,14 +281,14 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
     if (!limits.unchecked.empty()) {
         result.warnings.push_back(
             format_text("its input has no {} to hold to a limit", join(limits.unchecked, " or ")));
-        warn(format_text("{}: {}", item.name, result.warnings.back()));
+        warn(DiagnosticKind::unchecked, item.name, result.warnings.back());
     }
     for (OutputCheck& check : checks) {
         check.compare(made.size, options.update && is_valid);
         if (check.id().empty()) check.compare_bounds(made.bounds, options.update && is_valid);
         for (const std::string& warning : check.warnings) {
             result.warnings.push_back(check.id().empty() ? warning : format_text("{}: {}", check.id(), warning));
-            warn(format_text("{}: {}", item.name, result.warnings.back()));
+            warn(DiagnosticKind::unchecked, item.name, result.warnings.back());
         }
     }
     const bool fails_strictly = options.strict && !result.warnings.empty();

@@ -123,9 +123,9 @@ void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes) 
     std::error_code absent; // then its permissions are `unknown`, which has every bit set
     if ((status(path, absent).permissions() & (perms::owner_write | perms::group_write | perms::others_write)) ==
         perms::none)
-        throw OutputError(format_text("{}: the golden is read-only, so none was replaced; check it out for editing, "
-                                      "or make it writable",
-                                      to_utf8(path.lexically_normal())));
+        throw OutputError(to_utf8(path.lexically_normal()),
+                          "the golden is read-only, so none was replaced; check it out for editing, "
+                          "or make it writable");
     batch.add(path, bytes);
 }
 
@@ -140,8 +140,8 @@ void GoldenFolder::confine(const Path& path) const {
     std::error_code error;
     const Path inside = std::filesystem::relative(absolute(path), absolute(root_), error); // it follows links
     if (error || inside.empty() || *inside.begin() == "..")
-        throw InputError(
-            format_text("{}: a link leads out of {}, to which goldens are confined", to_utf8(path), to_utf8(root_)));
+        throw InputError(to_utf8(path),
+                         format_text("a link leads out of {}, to which goldens are confined", to_utf8(root_)));
 }
 
 std::string GoldenFolder::variant_for(std::string_view name, const std::optional<AdapterRecord>& adapter,

@@ -183,11 +183,10 @@ Path picture_path(std::string_view name, Picture picture, std::string_view exten
 std::shared_ptr<void> lock_results(const Path& folder) {
     std::error_code error;
     const bool is_new = create_directories(folder, error);
-    if (error) throw OutputError(format_text("{}: cannot write: {}", to_utf8(folder), error.message()));
+    if (error) throw OutputError(to_utf8(folder), format_text("cannot write: {}", error.message()));
     std::shared_ptr<void> lock = os::try_lock_folder(folder);
     if (!lock)
-        throw OutputError(format_text("{}: another run is writing its results here; give each run its own --results",
-                                      to_utf8(folder)));
+        throw OutputError(to_utf8(folder), "another run is writing its results here; give each run its own --results");
     return {nullptr, [lock = std::move(lock), folder, is_new](void*) mutable {
                 lock.reset();
                 std::error_code not_empty;

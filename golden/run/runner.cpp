@@ -60,9 +60,8 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     const double start = seconds_since_start();
     const std::vector<const Case*> chosen = select_cases(suite, options.selection);
     if (std::ranges::none_of(chosen, &Case::checks_anything))
-        throw InputError(
-            format_text("{}: nothing to test: each case has only a budget, which 'frameproof bench' checks",
-                        to_utf8(suite.document->path)));
+        throw InputError(to_utf8(suite.document->path),
+                         "nothing to test: each case has only a budget, which 'frameproof bench' checks");
     uint64_t selection = 0;
     for (const Case* item : chosen) selection = hash_bytes(item->name, selection);
 
@@ -79,7 +78,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
                    .fail_on_unused = options.fail_on_unused,
                    .strict = options.strict};
     run.warnings = warnings_of_run(suite, cases, run.unused_goldens, options);
-    for (const std::string& warning : run.warnings) warn(warning);
+    for (const std::string& warning : run.warnings) warn(DiagnosticKind::unchecked, "", warning);
     run.warnings.insert(run.warnings.end(), suite.warnings.begin(), suite.warnings.end());
     run.seconds = seconds_since_start() - start;
     if (options.on_finish) options.on_finish(run, staged);

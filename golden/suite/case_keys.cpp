@@ -98,7 +98,8 @@ std::vector<std::string_view> case_keys() {
     std::vector<std::string_view> keys{"input", "image",  "command", "layer",     "outputs",
                                        "frame", "tags",   "golden",  "tolerance", "tolerance-elsewhere",
                                        "mask",  "ignore", "expect",  "budget",    "limits"};
-    for (const OptionSpec& spec : option_specs()) keys.push_back(spec.name);
+    for (const OptionSpec& spec : option_specs())
+        if (is_file_option(spec.name)) keys.push_back(spec.name);
     return keys;
 }
 

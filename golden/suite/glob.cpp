@@ -71,7 +71,7 @@ std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern) 
     FoundPaths found;
     collect_matches(root, split(std::string_view(glob).substr(fixed), '/'), found);
     for (const std::string& name : found.unreadable_folders)
-        warn(name + ": this folder cannot be read, so its files are left out");
+        warn(DiagnosticKind::unchecked, name, "this folder cannot be read, so its files are left out");
 
     const auto label_of = [&](const Path& path) { return root.empty() ? path : path.lexically_relative(root); };
     const auto stem_of = [&](const Path& path) { return to_utf8(label_of(path).replace_extension()); };

@@ -23,13 +23,12 @@ void refuse_unmatched_choices(const Suite& suite, const Selection& selection) {
     const std::string file = to_utf8(suite.document->path);
     for (const std::string& filter : selection.filters)
         if (std::ranges::none_of(names, [&](std::string_view name) { return matches_glob(name, filter); }))
-            throw InputError(
-                format_text("{}: no case matches the filter '{}'{}", file, filter, suggest(filter, names)));
+            throw InputError(file, format_text("no case matches the filter '{}'{}", filter, suggest(filter, names)));
     for (const auto* list : {&selection.tags, &selection.skipped_tags})
         for (const std::string& tag : *list)
             if (!tags.contains(tag))
-                throw InputError(format_text("{}: no case has the tag '{}'{}", file, tag,
-                                             suggest(tag, std::vector(tags.begin(), tags.end()))));
+                throw InputError(file, format_text("no case has the tag '{}'{}", tag,
+                                                   suggest(tag, std::vector(tags.begin(), tags.end()))));
 }
 
 } // namespace
@@ -54,8 +53,7 @@ std::vector<const Case*> select_cases(const Suite& suite, const Selection& selec
             std::ranges::none_of(selection.skipped_tags, is_tagged))
             chosen.push_back(&item);
     }
-    if (chosen.empty())
-        throw InputError(format_text("{}: the filters and tags together leave no case", to_utf8(suite.document->path)));
+    if (chosen.empty()) throw InputError(to_utf8(suite.document->path), "the filters and tags together leave no case");
     return chosen;
 }
 

@@ -5,9 +5,9 @@
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/core/warning_log.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -91,7 +91,11 @@ void Case::check_frame(int frame_count) const {
 }
 
 Suite load_suite(const Path& path, const Options& overrides) {
-    Suite suite{.document = std::make_shared<const Document>(Document::load(path)), .overrides = overrides};
+    const Options with_origin = Options(overrides).add("origin", to_utf8(path));
+    const Settings given = with_origin.settings();
+    const DiagnosticLog log(given.policy());
+    Suite suite{.document = std::make_shared<const Document>(Document::load(path, reader_for(given))),
+                .overrides = overrides};
     const Field root = suite.document->root();
     suite.goldens = read_suite_header(root);
 
@@ -101,17 +105,15 @@ Suite load_suite(const Path& path, const Options& overrides) {
         apply_case_keys(defaults, *field);
     }
     CaseList list;
-    WarningLog log{.is_muted = WarningLog::current() && WarningLog::current()->is_muted};
-    const WarningLog::Scope scope(&log);
     for (const Field& entry : root.at("cases").items()) {
         expand_entry(defaults, entry, list.room(), [&](Case made) {
-            made.options = made.options.under(overrides);
+            made.options = made.options.under(with_origin);
             list.add(std::move(made), entry);
         });
         if (auto glob = glob_of(entry)) suite.globs.push_back(std::move(*glob));
     }
     suite.cases = std::move(list.cases);
-    suite.warnings = log.messages;
+    for (const Diagnostic& warning : log.entries()) suite.warnings.push_back(warning.text());
     return suite;
 }
 

@@ -103,10 +103,10 @@ WorldMesh allocate_world(const Scene& scene, std::span<const BatchSource> source
         vertices += source.batch.count * source.vertex_count();
     }
     if (triangles > limits::traced_triangles || vertices > 3 * limits::traced_triangles)
-        throw InputError(format_text("{}: with every instance counted, it has {} triangles and {} vertices; --renderer "
+        throw InputError(to_utf8(scene.file),
+                         format_text("with every instance counted, it has {} triangles and {} vertices; --renderer "
                                      "path, --ground and --occlusion take at most {} and {}",
-                                     to_utf8(scene.file), triangles, vertices, limits::traced_triangles,
-                                     3 * limits::traced_triangles));
+                                     triangles, vertices, limits::traced_triangles, 3 * limits::traced_triangles));
     WorldMesh world;
     world.triangles.reserve(triangles);
     world.positions.resize(vertices);

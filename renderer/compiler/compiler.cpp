@@ -31,8 +31,8 @@ std::string shader_profile(ShaderStage stage, uint32_t model) {
 }
 
 void CompileRequest::refuse(std::string_view messages) const {
-    throw InputError(format_text("{}: cannot compile '{}' as {} with {}:\n{}", to_utf8(file), entry, profile(),
-                                 compiler, trim(messages)));
+    throw InputError(to_utf8(file),
+                     format_text("cannot compile '{}' as {} with {}:\n{}", entry, profile(), compiler, trim(messages)));
 }
 
 uint32_t fxc_flags(const CompileRequest& request) {
@@ -71,7 +71,7 @@ uint32_t fxc_flags(const CompileRequest& request) {
 void add_compiler_options(CompileRequest& request, const std::vector<std::string>& options) {
     for (auto option = options.begin(); option != options.end(); ++option) {
         const auto refuse = [&](std::string_view cause) {
-            throw InputError(format_text("{}: the compiler option '{}' {}", to_utf8(request.file), *option, cause));
+            throw InputError(to_utf8(request.file), format_text("the compiler option '{}' {}", *option, cause));
         };
         if (option->starts_with('@')) refuse("loads another file");
         const size_t dashes = option->starts_with('/') ? 1 : std::min(option->find_first_not_of('-'), option->size());

@@ -5,7 +5,6 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/d3d/hlsl_compiler.h"
 
 #include <algorithm>
@@ -76,14 +75,15 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
     if (const std::string fault = d3d::bytecode_fault(shader.bytecode); !fault.empty())
         throw InputError(format_text("{} cannot run the shader: {}", device, fault));
     if (shader.loop_bound > UINT16_MAX && lavapipe_version(adapter).value_or(26) < 26)
-        warn(format_text("a shader has a loop that may run {} times, and {} cuts loops short after 65,535 iterations; "
+        warn(DiagnosticKind::unchecked, "",
+             format_text("a shader has a loop that may run {} times, and {} cuts loops short after 65,535 iterations; "
                          "use a newer Mesa, such as conda-forge's mesa-lavapipe",
                          shader.loop_bound, adapter.driver));
     if (shader.model >= 0x60 && lavapipe_version(adapter).value_or(23) < 23)
-        advise_once(
-            format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "
-                        "use a newer Mesa, such as conda-forge's mesa-lavapipe",
-                        adapter.driver));
+        advise("",
+               format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "
+                           "use a newer Mesa, such as conda-forge's mesa-lavapipe",
+                           adapter.driver));
 }
 
 } // namespace frameproof

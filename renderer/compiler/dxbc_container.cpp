@@ -8,7 +8,7 @@
 namespace frameproof {
 
 void ContainerPart::expect(bool intact) const {
-    if (!intact) throw InputError(format_text("{}: the shader bytecode is damaged or cut short", file));
+    if (!intact) throw InputError(file, "the shader bytecode is damaged or cut short");
 }
 
 std::string_view ContainerPart::slice(uint64_t offset, uint64_t size) const {

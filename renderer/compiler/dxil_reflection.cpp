@@ -72,10 +72,10 @@ ShaderSlot read_dxil_resource(const ContainerPart& part, const MetadataNode& res
 
     ShaderSlot slot = dxil_slot(resource, writable ? D3D_SIT_UAV_RWTYPED : D3D_SIT_TEXTURE);
     if (shape > texture_buffer)
-        throw InputError(
-            format_text("{}: '{}' ({}) is an acceleration structure or a feedback texture; ray tracing and "
-                        "sampler feedback cannot run",
-                        part.file, slot.name, slot.register_name()));
+        throw InputError(part.file,
+                         format_text("'{}' ({}) is an acceleration structure or a feedback texture; ray tracing and "
+                                     "sampler feedback cannot run",
+                                     slot.name, slot.register_name()));
     slot.dimension = shape < dimensions.size() ? dimensions[shape] : D3D_SRV_DIMENSION_BUFFER;
     slot.return_type = component_type(tags.tagged(0).number).returned;
     if (shape == raw_buffer) {

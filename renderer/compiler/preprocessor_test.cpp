@@ -9,7 +9,7 @@ namespace {
 class Preprocess : public testing::Test {
 protected:
     PreprocessedSource run(std::string_view source, std::vector<std::string> defines = {}) {
-        SourceFiles files(std::nullopt);
+        SourceFiles files{FileReader()};
         const Path file = folder / "main.hlsl";
         return preprocess({.file = file, .source = hlsl_text(source, file), .defines = std::move(defines)}, files);
     }

@@ -71,9 +71,8 @@ std::string ShaderSlot::register_name() const {
 void read_version(const ContainerPart& program, Shader& shader) {
     const uint32_t stage = program.word(0) >> 16;
     if (stage >= shader_stage_names.size())
-        throw InputError(format_text("{}: this is a library, or a mesh, amplification or ray-tracing shader; only "
-                                     "vertex, hull, domain, geometry, pixel and compute shaders can run",
-                                     program.file));
+        throw InputError(program.file, "this is a library, or a mesh, amplification or ray-tracing shader; only "
+                                       "vertex, hull, domain, geometry, pixel and compute shaders can run");
     shader.stage = static_cast<ShaderStage>(stage);
     shader.model = program.word(0) & 0xFF;
 }

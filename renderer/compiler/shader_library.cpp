@@ -86,8 +86,8 @@ SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderSta
         shader = std::make_shared<Shader>(std::move(reflected));
     }
     if (stage && shader->stage != *stage)
-        throw InputError(format_text("{}: the bytecode is for another stage; {} is needed here", name,
-                                     shader_profile(*stage, shader->model)));
+        throw InputError(name, format_text("the bytecode is for another stage; {} is needed here",
+                                           shader_profile(*stage, shader->model)));
     return shader;
 }
 

@@ -25,9 +25,9 @@ std::string fingerprint(const SourceFiles::File* file) {
 
 std::string hlsl_text(std::string_view bytes, const Path& file) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        throw InputError(format_text("{}: this is UTF-16; save it as UTF-8", to_utf8(file)));
+        throw InputError(to_utf8(file), "this is UTF-16; save it as UTF-8");
     if (bytes.find('\0') != std::string_view::npos)
-        throw InputError(format_text("{}: this is not UTF-8 text; if it is UTF-16, save it as UTF-8", to_utf8(file)));
+        throw InputError(to_utf8(file), "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     if (bytes.ends_with('\x1A')) bytes.remove_suffix(1); // the end-of-file mark of old editors
     const std::string lines = replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
     std::string text;
@@ -56,7 +56,7 @@ const SourceFiles::File& SourceFiles::find_include(const std::string& name, std:
     neighbours.insert(neighbours.end(), chain.rbegin() + 1, chain.rend());
     for (const Path& neighbour : neighbours)
         if (const File* file = find(FileReader::resolve(neighbour, name))) return *file;
-    throw InputError(to_utf8(FileReader::resolve(chain.back(), name).lexically_normal()) + ": no such file");
+    throw InputError(to_utf8(FileReader::resolve(chain.back(), name).lexically_normal()), "no such file");
 }
 
 std::vector<std::string> SourceFiles::record() const {

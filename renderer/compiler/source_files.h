@@ -18,7 +18,7 @@ public:
         std::string text;
     };
 
-    explicit SourceFiles(const std::optional<Path>& confine) : reader_(confine) {}
+    explicit SourceFiles(FileReader reader) : reader_(std::move(reader)) {}
 
     /// Null when there is no such file. Letter case is ignored, as on Windows. Throws InputError.
     const File* find(const Path& path);

@@ -9,6 +9,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
 #include "renderer/d3d/hlsl_compiler.h"
+#include "renderer/scene/options.h"
 
 namespace frameproof {
 namespace {
@@ -30,9 +31,10 @@ enum : uint8_t {
     shader_defines,
     settings_defines,
     folders,
-    confine,
     version,
-    library
+    library,
+    library_kind,
+    roots
 };
 }
 namespace reply_part {
@@ -67,8 +69,9 @@ ShaderStage stage_of_entry(CompileRequest request, SourceFiles& files) {
     std::vector<std::string_view> functions;
     for (const HlslDeclaration& declaration : declarations)
         if (!declaration.function_name().empty()) functions.push_back(declaration.function_name());
-    throw InputError(format_text("{}: it has no function named '{}', so name the entry point with --entry{}",
-                                 to_utf8(request.file), request.entry, suggest(request.entry, functions)));
+    throw InputError(to_utf8(request.file),
+                     format_text("it has no function named '{}', so name the entry point with --entry{}", request.entry,
+                                 suggest(request.entry, functions)));
 }
 
 Message compile_job(const Message& asked) {
@@ -86,8 +89,11 @@ Message compile_job(const Message& asked) {
     for (const std::string& folder : list_in(asked, part::folders))
         request.include_folders.push_back(utf8_path(folder));
 
-    const std::string& confine = asked.at(part::confine);
-    SourceFiles files(confine.empty() ? std::nullopt : std::optional(utf8_path(confine)));
+    FileReader::Roots roots;
+    for (const std::string& root : list_in(asked, part::roots)) roots.trees.push_back(utf8_path(root));
+    roots.confine = roots.trees.back();
+    roots.trees.pop_back();
+    SourceFiles files{FileReader(roots)};
     const std::string& stage = asked.at(part::stage);
     request.stage = stage.empty() ? stage_of_entry(request, files) : static_cast<ShaderStage>(std::stoi(stage));
     const CompileResult result = asked.at(part::library).empty() ? compile_dxbc(request, files)
@@ -137,31 +143,38 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
 
     Message folders;
     for (const Path& folder : settings.include_folders) folders.push_back(to_utf8(folder));
-    const Message request{to_utf8(code.file),
-                          code.code,
-                          code.entry,
-                          stage ? std::to_string(static_cast<int>(*stage)) : "",
-                          model,
-                          encode_message(code.compiler_options),
-                          encode_message(code.defines),
-                          encode_message(settings.defines),
-                          encode_message(folders),
-                          to_utf8(settings.confine.value_or(Path())),
-                          version,
-                          library ? to_utf8(library->file) : "",
-                          library ? std::to_string(static_cast<int>(library->kind)) : ""};
+    Settings reading = settings;
+    if (reading.origin.empty()) reading.origin = code.file;
+    const FileReader files = reader_for(reading);
+    Message roots;
+    for (const Path& root : files.roots()->trees) roots.push_back(to_utf8(root));
+    roots.push_back(to_utf8(files.roots()->confine));
+    Message request{to_utf8(code.file),
+                    code.code,
+                    code.entry,
+                    stage ? std::to_string(static_cast<int>(*stage)) : "",
+                    model,
+                    encode_message(code.compiler_options),
+                    encode_message(code.defines),
+                    encode_message(settings.defines),
+                    encode_message(folders),
+
+                    version,
+                    library ? to_utf8(library->file) : "",
+                    library ? std::to_string(static_cast<int>(library->kind)) : ""};
     namespace part = reply_part;
     const std::string entry = cache_.get(
         "user-shaders", std::to_string(compiler_revision) + encode_message(request),
         [&] {
+            request.push_back(encode_message(roots)); // no part of the key: a stored entry's includes are read again
             try {
                 return encode_message(run(compiler_jobs[0], request));
             } catch (const os::WorkerFailure& failure) {
-                throw InputError(format_text("{}: {} {}", to_utf8(code.file), version, failure.what()));
+                throw InputError(to_utf8(code.file), format_text("{} {}", version, failure.what()));
             }
         },
         [&](const std::string& stored) {
-            return SourceFiles(settings.confine).matches(list_in(decode_message(stored).value(), part::included_files));
+            return SourceFiles(files).matches(list_in(decode_message(stored).value(), part::included_files));
         });
     const Message reply = decode_message(entry).value();
     const Message includes = list_in(reply, part::included_files); // each path, and then its hash
@@ -173,8 +186,8 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
                          list_in(reply, part::const_globals),
                          list_in(reply, part::raw_buffers),
                          version};
-    for (const std::string& warning : result.warnings) warn(warning);
-    if (!result.messages.empty()) advise(result.messages);
+    for (const std::string& warning : result.warnings) warn(DiagnosticKind::guess, "", warning);
+    if (!result.messages.empty()) advise("", result.messages);
     return result;
 }
 

@@ -34,7 +34,7 @@ std::optional<std::string> json_path_to(const Json& from, const Json* target) {
 } // namespace
 
 Document Document::load(const Path& path, const FileReader& files) {
-    return {path, parse_json(without_trailing_commas(files.read(path)), to_utf8(path))};
+    return {path, parse_json(without_trailing_commas(files.read(path)), to_utf8(path)), files};
 }
 
 Field Document::root() const {
@@ -50,11 +50,15 @@ std::string Field::where() const {
 }
 
 void Field::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: {}", where(), cause));
+    throw InputError(where(), cause);
 }
 
 template <class T>
 const T& Field::expect() const {
+    if (is<std::monostate>() && document_->nulls_are_faults)
+        throw InputError(
+            Policy().judge(DiagnosticKind::guess, where(),
+                           format_text("expected {}, found null; --lenient ignores the key", kind_name(T{}))));
     if (!is<T>()) fail(format_text("expected {}, found {}", kind_name(T{}), kind_name(*json_)));
     return std::get<T>(json_->value);
 }

@@ -18,6 +18,8 @@ struct Document {
 
     Path path;
     Json json;
+    FileReader files;              // that read it, whose roots hold for the files that it names
+    bool nulls_are_faults = false; // of the kind that --lenient gets past
 };
 
 /// A value in a Document, read with checks. Each failure is an InputError: "FILE:LINE:COLUMN: a.b[2]: cause".

@@ -14,7 +14,7 @@ namespace frameproof {
 namespace {
 
 [[noreturn]] void refuse_file(const Path& path, std::string_view cause) {
-    throw InputError(format_text("{}: {}", to_utf8(path), cause));
+    throw InputError(to_utf8(path), cause);
 }
 
 } // namespace
@@ -37,12 +37,13 @@ std::string read_file(const Path& path) {
     const auto status = std::filesystem::status(path, error);
     if (status.type() == std::filesystem::file_type::not_found)
         refuse_file(path, "no such file" + long_path_advice(path));
-    if (error) refuse_file(path, error.message() + long_path_advice(path));
+    if (error) throw_error(system_diagnostic(to_utf8(path), error, error.message() + long_path_advice(path)));
     if (is_directory(status)) refuse_file(path, "this is a folder, not a file");
     if (!is_regular_file(status)) refuse_file(path, "not a regular file");
 
     std::ifstream stream(path, std::ios::binary | std::ios::ate);
-    if (!stream) refuse_file(path, std::generic_category().message(errno));
+    if (const std::error_code cause(errno, std::generic_category()); !stream)
+        throw_error(system_diagnostic(to_utf8(path), cause, cause.message()));
     const auto size = static_cast<uint64_t>(stream.tellg());
     if (size == 0) refuse_file(path, "the file is empty");
     if (size > limits::file_bytes)
@@ -55,37 +56,10 @@ std::string read_file(const Path& path) {
     return bytes;
 }
 
-FileReader::FileReader(const std::optional<Path>& root) {
-    if (!root) return;
-    std::error_code error;
-    root_ = std::filesystem::canonical(*root, error);
-    if (error) refuse_file(*root, "cannot confine reads to this folder: " + error.message());
-}
-
-std::string FileReader::read(const Path& path) const {
-    if (root_) {
-        std::error_code error;
-        const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-        if (error || std::mismatch(root_->begin(), root_->end(), real.begin(), real.end()).first != root_->end())
-            refuse_file(path, format_text("outside {}, to which reads are confined", to_utf8(*root_)));
-    }
-    std::string bytes = read_file(path);
-    const std::scoped_lock lock(history_->mutex);
-    history_->paths.push_back(path);
-    return bytes;
-}
-
-std::vector<Path> FileReader::history() const {
-    const std::scoped_lock lock(history_->mutex);
-    return history_->paths;
-}
-
-Path FileReader::resolve(const Path& referrer, std::string_view reference) {
-    const std::string name = replace_all(reference, "\\", "/");
-    // On Windows, opening //host/share would connect to that host.
-    if (name.starts_with("//") || name.find("://") != std::string::npos)
-        refuse_file(referrer, format_text("'{}' is a network address; only local files are read", reference));
-    return referrer.parent_path() / utf8_path(name);
+Path relative_path(const Path& path, const Path& base) {
+    if (path.is_relative() && base == ".") return path.lexically_normal();
+    const Path relative = (real_path(path.parent_path()) / path.filename()).lexically_relative(real_path(base));
+    return relative.empty() ? path : relative; // on another drive
 }
 
 } // namespace frameproof

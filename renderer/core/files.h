@@ -22,14 +22,36 @@ std::string lower_extension(const Path& path);
 /// The bytes of a regular file. Throws InputError when it is missing, empty, oversized or a Git LFS pointer.
 std::string read_file(const Path& path);
 
-/// Reads the files that an input names, optionally confined to one folder tree.
+/// The absolute path with no links. The file need not exist.
+Path real_path(const Path& path);
+/// For results and messages, which should not tell where a checkout lies.
+Path relative_path(const Path& path, const Path& base = ".");
+/// A list as PATH is.
+std::vector<Path> split_path_list(std::string_view list);
+
+/// The one place where the files that an input names are opened, and so where they are held to its roots.
 class FileReader {
 public:
-    FileReader() = default;
-    explicit FileReader(const std::optional<Path>& root);
+    /// Real paths.
+    struct Roots {
+        std::vector<Path> trees; // folders or single files; below each, names that start with a dot are closed
+        Path confine;            // unless empty, only this tree is open
+    };
 
-    /// As read_file, and throws InputError when the path leads out of the root, through links or otherwise.
+    /// Reads any file: for those that the caller itself names.
+    FileReader() = default;
+    explicit FileReader(std::optional<Roots> roots) : roots_(std::move(roots)) {}
+    /// The roots are `origin` (an input, a suite or a folder of inputs), its folder, its outermost git work tree, the
+    /// working folder, what the caller has `named`, and FRAMEPROOF_ROOT.
+    static FileReader for_input(const Path& origin, const std::vector<Path>& named = {},
+                                const std::optional<Path>& confine = {});
+    static FileReader within(const Path& folder);
+
+    /// As read_file, and throws InputError when the path leads out of the roots, through links or otherwise.
     [[nodiscard]] std::string read(const Path& path) const;
+    /// That check alone.
+    void require_within_roots(const Path& path) const;
+    [[nodiscard]] const std::optional<Roots>& roots() const { return roots_; }
 
     /// Every file that this reader and its copies have read.
     [[nodiscard]] std::vector<Path> history() const;
@@ -42,7 +64,7 @@ private:
         std::mutex mutex;
         std::vector<Path> paths;
     };
-    std::optional<Path> root_;
+    std::optional<Roots> roots_;
     std::shared_ptr<History> history_ = std::make_shared<History>();
 };
 

@@ -35,13 +35,14 @@ TEST(FileReader, ConfinesReadsToOneTree) {
     folder.write("root/models/a", "model");
     folder.write("root/textures/b", "texture");
     folder.write("root-too/c", "private");
-    const FileReader reader(folder / "root/");
+    const FileReader reader = FileReader::within(folder / "root/");
     EXPECT_EQ(reader.read(folder / "root/models/../textures/b"), "texture");
     EXPECT_TRUE(refuses(reader, folder / "root/models/../../root-too/c", "confined"));
     EXPECT_TRUE(refuses(reader, folder / "root-too/c", "confined"));
     EXPECT_TRUE(refuses(reader, folder / "root-too/missing", "confined")) << "what exists outside is not given away";
     EXPECT_EQ(FileReader().read(folder / "root-too/c"), "private");
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"absent", "cannot confine"}, [&] { FileReader(folder / "absent"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"absent", "cannot confine"},
+                           [&] { FileReader::for_input({}, {}, folder / "absent"); }));
 }
 
 TEST(FileReader, ALinkDoesNotLeadOut) {
@@ -50,7 +51,7 @@ TEST(FileReader, ALinkDoesNotLeadOut) {
     std::error_code error;
     std::filesystem::create_symlink(folder.write("private", "outside"), folder / "root/link", error);
     if (error) GTEST_SKIP() << "symbolic links cannot be made here: " << error.message();
-    EXPECT_TRUE(refuses(FileReader(folder / "root"), folder / "root/link", "confined"));
+    EXPECT_TRUE(refuses(FileReader::within(folder / "root"), folder / "root/link", "confined"));
 }
 
 TEST(FileReader, ResolvesBesideTheReferrerAndNeverToTheNetwork) {

@@ -93,7 +93,7 @@ public:
 
 private:
     [[noreturn]] void fail(std::string_view cause) const {
-        throw InputError(format_text("{}:{}:{}: {}", name_, position_.last().line, position_.last().column, cause));
+        throw InputError(format_text("{}:{}:{}", name_, position_.last().line, position_.last().column), cause);
     }
     Json& place(Json json) {
         json.place = position_.take_token();
@@ -146,7 +146,7 @@ struct ToNlohmann {
 
 Json parse_json(std::string_view text, std::string_view name) {
     if (text.substr(0, 4).find('\0') != std::string_view::npos)
-        throw InputError(format_text("{}: this is UTF-16 or binary data; save it as UTF-8", name));
+        throw InputError(name, "this is UTF-16 or binary data; save it as UTF-8");
     text = without_byte_order_mark(text);
     ReadPosition position;
     TreeBuilder builder(position, name);

@@ -31,8 +31,9 @@ std::optional<Path> find_entry(const Path& folder, const Path& name) {
         if (to_lower(to_utf8(spelled)) == wanted) matches.push_back(folder / spelled);
     }
     if (matches.size() > 1)
-        throw InputError(format_text("{}: no such file, and both {} and {} differ from it only in letter case",
-                                     to_utf8(asked), to_utf8(matches[0]), to_utf8(matches[1])));
+        throw InputError(to_utf8(asked),
+                         format_text("no such file, and both {} and {} differ from it only in letter case",
+                                     to_utf8(matches[0]), to_utf8(matches[1])));
     if (!matches.empty()) return matches[0];
     return is_there ? std::optional(asked) : std::nullopt; // such as "..", or a short name on Windows
 }

@@ -1,6 +1,6 @@
 #include "renderer/core/parallel.h"
 
-#include "renderer/core/warning_log.h"
+#include "renderer/core/log.h"
 
 #include <algorithm>
 #include <atomic>
@@ -26,8 +26,8 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body, size_t 
     std::mutex mutex;
     std::exception_ptr failure;
     size_t failed_index = count;
-    const auto work = [&, log = WarningLog::current()] {
-        const WarningLog::Scope scope(log);
+    const auto work = [&, log = DiagnosticLog::current()] {
+        const DiagnosticLog::Borrow borrowed(log);
         for (size_t index = next++; index < count; index = next++) {
             try {
                 body(index);

@@ -14,23 +14,16 @@ std::optional<int64_t> parse_whole_number(std::string_view text, int64_t least, 
 int64_t whole_number_in(std::string_view text, int64_t least, int64_t most);
 double number_in(std::string_view text, double least, double most);
 
-/// Runs `action`, and reports an InputError from it at `field`.
-template <class Action>
-decltype(auto) blame(const Field& field, const Action& action) {
+/// Runs `action`, and reports an InputError from it at a place: a Field, or the name of an option, a key or a file.
+template <class Place, class Action>
+decltype(auto) blame(const Place& place, const Action& action) {
     try {
         return action();
     } catch (const InputError& error) {
-        field.fail(error.what());
-    }
-}
-
-/// The same for the value of an option or a key.
-template <class Action>
-decltype(auto) blame(std::string_view name, const Action& action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw InputError(std::string(name) + ": " + error.what());
+        if constexpr (std::is_same_v<Place, Field>)
+            throw InputError(error.diagnostic().within(place.where()));
+        else
+            throw InputError(error.diagnostic().within(place));
     }
 }
 

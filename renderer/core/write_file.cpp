@@ -13,7 +13,7 @@ namespace frameproof {
 namespace {
 
 [[noreturn]] void refuse_output(const Path& path, std::string_view cause) {
-    throw OutputError(format_text("{}: cannot write: {}", to_utf8(path), cause) + long_path_advice(path));
+    throw OutputError(to_utf8(path), format_text("cannot write: {}{}", cause, long_path_advice(path)));
 }
 
 uint64_t unique_number() {

@@ -3,8 +3,8 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/gpu/adapter_choice.h"
 
 #include <utility>
@@ -17,8 +17,8 @@ size_t find_adapter(const d3d::Runtime& runtime, std::string_view wanted) {
     const std::vector<AdapterInfo>& adapters = runtime.adapters();
     if (const auto index = choose_adapter(adapters, word)) {
         if (word == "auto" && adapters[*index].kind == AdapterInfo::Kind::software)
-            advise_once(format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
-                                    adapters[*index].name));
+            advise("", format_text("no GPU was found, so the software device is used: {} (--warp asks for it by name)",
+                                   adapters[*index].name));
         return *index;
     }
     if (word == "warp")

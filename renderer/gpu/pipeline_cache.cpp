@@ -133,10 +133,8 @@ void PipelineCache::trim() {
 
 void PipelineCache::check_created(HRESULT result, std::string_view name) const {
     if (result == E_INVALIDARG || result == E_NOTIMPL)
-        throw InputError(
-            format_text("{}: the device refused the shader or its state; the bytecode may be damaged, or use "
-                        "a feature that this device lacks",
-                        name));
+        throw InputError(name, "the device refused the shader or its state; the bytecode may be damaged, or use "
+                               "a feature that this device lacks");
     device_.check(result, format_text("create the pipeline of {}", name));
 }
 

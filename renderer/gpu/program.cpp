@@ -19,14 +19,14 @@ void check_linkage(const Shader& first, const Shader& second, std::string_view n
         });
         if (output == first.outputs.end() && input.is_system_value()) continue;
         if (output == first.outputs.end())
-            throw InputError(format_text("{}: the {} shader reads {}{}, which the {} shader does not write", name,
-                                         reader, input.semantic, input.semantic_index, writer));
+            throw InputError(name, format_text("the {} shader reads {}{}, which the {} shader does not write", reader,
+                                               input.semantic, input.semantic_index, writer));
         if (output->register_index != input.register_index || (input.mask & ~output->mask) != 0 ||
             output->type != input.type)
-            throw InputError(
-                format_text("{}: {}{} is laid out differently in the two shaders; the {} shader must declare "
-                            "the {} shader's outputs with the same order and types",
-                            name, input.semantic, input.semantic_index, reader, writer));
+            throw InputError(name,
+                             format_text("{}{} is laid out differently in the two shaders; the {} shader must declare "
+                                         "the {} shader's outputs with the same order and types",
+                                         input.semantic, input.semantic_index, reader, writer));
     }
 }
 
@@ -79,8 +79,8 @@ ShaderSlot element_of(const ShaderSlot& array, uint32_t index) {
 void check_program(std::span<const SharedShader> stages, std::string_view name, int binding_tier) {
     const auto at_most = [&](size_t count, size_t limit, std::string_view what) {
         if (count > limit)
-            throw InputError(format_text("{}: it needs {} {}; a device of binding tier {} offers only {}", name, count,
-                                         what, binding_tier, limit));
+            throw InputError(name, format_text("it needs {} {}; a device of binding tier {} offers only {}", count,
+                                               what, binding_tier, limit));
     };
     const bool is_basic = binding_tier == 1;
     size_t root_words = 0;
@@ -92,8 +92,7 @@ void check_program(std::span<const SharedShader> stages, std::string_view name, 
         const auto is_array = [](const ConstantBufferLayout& layout) { return layout.slot.count != 1; };
         if (std::ranges::any_of(shader.constant_buffers, is_array) ||
             std::ranges::count(shader.samplers, 0U, &ShaderSlot::count) > 0)
-            throw InputError(format_text(
-                "{}: arrays of constant buffers, and unbounded arrays of samplers, are not supported", name));
+            throw InputError(name, "arrays of constant buffers, and unbounded arrays of samplers, are not supported");
         const bool writes_anywhere =
             !is_basic || shader.stage == ShaderStage::pixel || shader.stage == ShaderStage::compute;
         at_most(counts[2],

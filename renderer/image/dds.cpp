@@ -85,7 +85,7 @@ public:
     }
 
 private:
-    [[noreturn]] void fail(std::string_view cause) const { throw InputError(format_text("{}: {}", name_, cause)); }
+    [[noreturn]] void fail(std::string_view cause) const { throw InputError(name_, cause); }
 
     template <class Header>
     Header take() {

@@ -154,14 +154,14 @@ Image decode_with_stb(std::string_view bytes, std::string_view name, Size size) 
 } // namespace
 
 void refuse_image(std::string_view name, std::string_view cause) {
-    throw InputError(format_text("{}: cannot decode the image: {}", name, cause));
+    throw InputError(name, format_text("cannot decode the image: {}", cause));
 }
 
 Size checked_image_size(int64_t width, int64_t height, std::string_view name) {
     if (width < 1 || height < 1) refuse_image(name, "it has no pixels");
     if (std::max(width, height) > limits::image_side || static_cast<uint64_t>(width * height) > limits::image_pixels)
-        throw InputError(format_text("{}: the image is {}x{}; the limit is {} a side and {} pixels", name, width,
-                                     height, limits::image_side, limits::image_pixels));
+        throw InputError(name, format_text("the image is {}x{}; the limit is {} a side and {} pixels", width, height,
+                                           limits::image_side, limits::image_pixels));
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
@@ -185,8 +185,7 @@ Image decode_image(std::string_view bytes, std::string_view name) {
 
 HdrImage decode_environment(std::string_view bytes, std::string_view name) {
     if (bytes.starts_with("#?")) return decode_hdr(bytes, name);
-    if (!bytes.starts_with(exr_signature))
-        throw InputError(format_text("{}: not a Radiance .hdr or an EXR image", name));
+    if (!bytes.starts_with(exr_signature)) throw InputError(name, "not a Radiance .hdr or an EXR image");
     const Pixels pixels = decode_exr(bytes, name);
     std::vector<float> values = to_floats(pixels);
     // Lossy compression leaves values below 0, and a sun in halves may overflow.

@@ -30,7 +30,7 @@ NumberArray decode_numbers(std::string_view bytes, std::string_view name) {
     if (bytes.starts_with(npy_signature)) return decode_npy(bytes, name);
     if (const std::string extension = lower_extension(utf8_path(name));
         extension != ".png" && !bytes.starts_with("\x89PNG"))
-        throw InputError(format_text("{}: not a PNG, EXR or .npy file", name));
+        throw InputError(name, "not a PNG, EXR or .npy file");
     return png_bit_depth(bytes, name) == 16 ? to_numbers(decode_png16(bytes, name))
                                             : to_numbers(decode_png(bytes, name));
 }

@@ -56,7 +56,7 @@ uint32_t read_big_endian(std::string_view bytes) {
 }
 
 std::vector<PngChunk> read_png_chunks(std::string_view bytes, std::string_view name) {
-    const auto refuse = [&](std::string_view cause) { throw InputError(format_text("{}: {}", name, cause)); };
+    const auto refuse = [&](std::string_view cause) { throw InputError(name, cause); };
     if (bytes.starts_with("\x89PNG\n") || bytes.starts_with("\x89PNG\r\n\x1A\r") || bytes.starts_with("\x89PNG\r\r"))
         refuse("the PNG's line ends were converted as if it were text; mark *.png as binary in .gitattributes");
     if (!bytes.starts_with(png_signature)) refuse("not a PNG file");

@@ -81,7 +81,8 @@ NumberArray to_unorm(const NumberArray& picture, NumberType type) {
         if (size == 2) rgba.bytes[size * at + 1] = static_cast<char>(code >> 8);
     });
     if (const auto width = static_cast<size_t>(picture.size.width); not_finite > 0)
-        warn(format_text("a PNG cannot hold NaN or infinity, so {} of its values are black or white, the first at "
+        warn(DiagnosticKind::nan, "",
+             format_text("a PNG cannot hold NaN or infinity, so {} of its values are black or white, the first at "
                          "({}, {}); use .exr or .npy",
                          not_finite, first % width, first / width));
     return rgba;

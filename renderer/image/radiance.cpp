@@ -17,7 +17,7 @@ namespace {
 class RadianceReader {
 public:
     RadianceReader(std::string_view bytes, std::string_view name) : rest_(bytes), name_(name) {
-        if (!bytes.starts_with("#?")) throw InputError(format_text("{}: not a Radiance .hdr image", name));
+        if (!bytes.starts_with("#?")) throw InputError(name, "not a Radiance .hdr image");
         for (std::string_view line = take_line(); !line.empty(); line = take_line()) read_header_line(line);
         read_resolution(take_line());
     }
@@ -84,7 +84,7 @@ private:
         for (size_t channel = 0; channel < 3; ++channel) {
             const auto factor = words.empty() ? std::nullopt : parse_number(words[channel % words.size()]);
             if (!factor || !(*factor > 0) || std::abs(std::log10(gains[channel] / *factor)) > 30)
-                return warn(format_text("{}: ignoring '{}', which is no usable factor", name_, line.substr(0, 40)));
+                return tolerate(name_, format_text("'{}' is no usable factor", line.substr(0, 40)), "ignores it");
             gains[channel] = static_cast<float>(gains[channel] / *factor);
         }
         gains_ = gains;

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/log.h"
 #include "renderer/core/timings.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/models/model.h"
@@ -26,17 +27,17 @@ Scene load_scene(const Path& path, const FileReader& files, const Options& optio
     const Settings settings = options.settings();
     const std::string extension = lower_extension(path);
     if ((settings.scene || settings.variant) && !is_model_file(path))
-        throw InputError(
-            format_text("{}: --scene and --variant need a glTF file; in a scene file, they are properties of a model",
-                        to_utf8(path)));
+        throw InputError(to_utf8(path),
+                         "--scene and --variant need a glTF file; in a scene file, they are properties of a model");
     if (extension == ".json" || extension == ".xml") return load_scene_file(path, files, options);
     const bool is_shader = extension == ".hlsl" || extension == ".dxil" || extension == ".cso";
     if (!is_shader && !is_model_file(path))
-        throw InputError(format_text("{}: unknown kind of input; expected a scene (.json, .xml), a model ({}) or a "
+        throw InputError(to_utf8(path),
+                         format_text("unknown kind of input; expected a scene (.json, .xml), a model ({}) or a "
                                      "pixel shader (.hlsl, .dxil, .cso)",
-                                     to_utf8(path), model_extensions()));
+                                     model_extensions()));
     if (!settings.set.empty())
-        throw InputError(format_text("{}: --set needs a scene file; this input has no components", to_utf8(path)));
+        throw InputError(to_utf8(path), "--set needs a scene file; this input has no components");
     if (is_shader) return load_pixel_shader(path, files);
     return load_model(path, files, ModelOptions::from(settings));
 }
@@ -55,8 +56,9 @@ void refuse_excess_work(const Scene& scene) {
         }
     const auto check = [&](double count, uint64_t most, std::string_view unit) {
         if (count > static_cast<double>(most))
-            throw InputError(format_text("{}: its objects and their copies come to {:.0f} {}; the limit is {}",
-                                         to_utf8(scene.file), count, unit, most));
+            throw InputError(
+                to_utf8(scene.file),
+                format_text("its objects and their copies come to {:.0f} {}; the limit is {}", count, unit, most));
     };
     check(primitives, limits::drawn_primitives, "triangles, lines and points");
     check(deformed_vertices, limits::scene_vertices, "vertices of skins, morphs and water");
@@ -66,14 +68,18 @@ void refuse_excess_work(const Scene& scene) {
 
 Input load_input(const Path& path, const Options& options) {
     const TimedPhase phase("load");
-    const FileReader files(options.settings().confine);
+    Settings given = options.settings();
+    if (given.origin.empty()) given.origin = path;
+    const FileReader files = reader_for(given);
+    const DiagnosticLog log(given.policy());
     auto scene = std::make_shared<Scene>(load_scene(path, files, options));
     scene->file = path;
     refuse_excess_work(*scene);
     Settings settings = scene->options.under(options).settings();
+    settings.origin = given.origin;
     if (const double end = settings.time_of(settings.frame_count() - 1).value_or(0); end > limits::seconds)
-        throw InputError(format_text("{}: the last frame is at {} s; the limit on scene time is {} s", to_utf8(path),
-                                     end, limits::seconds));
+        throw InputError(to_utf8(path), format_text("the last frame is at {} s; the limit on scene time is {} s", end,
+                                                    limits::seconds));
     return {std::move(scene), std::move(settings), files.history()};
 }
 

@@ -31,8 +31,8 @@ void ChildProcess::refuse(std::string_view cause) const {
     std::error_code absent;
     const bool lacks_folder =
         !request_.program.has_parent_path() && is_regular_file(request_.folder / request_.program, absent);
-    throw InputError(format_text("{}: cannot run it: {}{}", name, cause,
-                                 lacks_folder ? "; for the file in the working folder, write ./" + name : ""));
+    throw InputError(name, format_text("cannot run it: {}{}", cause,
+                                       lacks_folder ? "; for the file in the working folder, write ./" + name : ""));
 }
 
 ChildProcess::Wait ChildProcess::wait(std::optional<double> seconds, const std::function<bool()>& done) {

@@ -1,9 +1,9 @@
 #include "renderer/os/process.h"
 
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/core/write_file.h"
 #include "renderer/d3d/runtime.h"
 #include "renderer/os/system.h"
@@ -62,8 +62,8 @@ Message misbehave(const Message& request) {
     if (action == "crash") std::fputs("last words", stderr), std::fflush(stderr), std::_Exit(77);
     if (action == "hang") std::this_thread::sleep_for(60s);
     if (action == "throw") throw DeviceError("it broke");
-    if (action == "warn") warn("mind this");
-    if (action == "advise") advise("by the way"), add_phase_time({"advising", 0, 1.5, 1});
+    if (action == "warn") warn(DiagnosticKind::nan, "here", "mind this");
+    if (action == "advise") advise("", "by the way"), add_phase_time({"advising", 0, 1.5, 1});
     if (action == "print") write_stdout("noise");
     if (action == "grow") {
         std::list<std::string> blocks;
@@ -223,11 +223,11 @@ TEST(Worker, AFailureIsNamedAndTheProcessIsReplaced) {
 
 TEST(Worker, AdviceStaysAdviceAndTimingsAddUp) {
     const CapturedWarnings printed;
-    const size_t warnings = WarningLog::total();
+    const DiagnosticLog log;
     Worker worker;
     for (int job = 0; job < 2; ++job) worker.run(test_job, {"advise"});
     EXPECT_EQ(trim(printed.text), "by the way");
-    EXPECT_EQ(WarningLog::total(), warnings);
+    EXPECT_FALSE(log.has_failure());
     const std::vector<PhaseTime> phases = phase_times();
     const auto phase = std::ranges::find(phases, "advising", &PhaseTime::name);
     ASSERT_NE(phase, phases.end());

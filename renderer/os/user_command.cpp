@@ -102,8 +102,7 @@ std::string command_text(const std::vector<std::string>& words) {
 
 std::string run_user_command(const UserCommand& command, std::string_view extension) {
     if (command.is_confined)
-        throw InputError(
-            format_text("{}: --confine refuses commands, since a program can read any file", command.words.at(0)));
+        throw InputError(command.words.at(0), "--confine refuses commands, since a program can read any file");
     const ScratchFolder scratch;
     const Path output = scratch.path() / format_text("output{}", extension);
     ProcessRequest request{.program = utf8_path(command.words.at(0)),

@@ -1,12 +1,11 @@
 #include "renderer/os/worker.h"
 
-#include "renderer/core/failure.h"
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
-#include "renderer/core/warning_log.h"
 #include "renderer/os/child_process.h"
 #include "renderer/os/system.h"
 #include "version.h"
@@ -19,16 +18,13 @@
 #include <thread>
 #include <utility>
 
-// A request is {job, memory limit, payload}. A reply is {exit code, payload or error text, timings,
-// warnings...}, and a mark before each warning tells it from advice.
+// A request is {job, memory limit, payload}. A reply is {error, payload, timings, warnings...}.
 namespace frameproof::os {
 namespace {
 
 constexpr std::string_view worker_flag = "--internal-worker";
 constexpr int out_of_memory_exit_code = 97;
 constexpr size_t length_bytes = sizeof(uint64_t);
-constexpr char warning_mark = 'w';
-constexpr char advice_mark = 'a';
 
 bool serves_jobs = false;
 
@@ -105,13 +101,21 @@ void add_phases(const Message& fields) {
                         parse_number(fields[at + 2]).value_or(0), std::stoull(fields[at + 3])});
 }
 
+std::string encode_diagnostic(const Diagnostic& one) {
+    return encode_message(
+        {std::to_string(static_cast<int>(one.kind)), one.place, one.cause, std::to_string(static_cast<int>(one.code))});
+}
+
+Diagnostic decode_diagnostic(std::string_view bytes) {
+    const Message parts = decode_message(bytes).value();
+    return {static_cast<DiagnosticKind>(std::stoi(parts.at(0))), parts.at(1), parts.at(2),
+            static_cast<ExitCode>(std::stoi(parts.at(3)))};
+}
+
 Message answer(const Message& request, std::span<const WorkerJob> jobs) {
-    Message reply{"0", "", ""};
-    size_t warnings = WarningLog::total();
-    const WarningHandler previous = set_warning_handler([&](std::string_view text) {
-        const bool is_warning = std::exchange(warnings, WarningLog::total()) != WarningLog::total();
-        reply.push_back((is_warning ? warning_mark : advice_mark) + std::string(text));
-    });
+    Message reply{"", "", ""};
+    const DiagnosticHandler previous =
+        set_diagnostic_handler([&](const Diagnostic& one) { reply.push_back(encode_diagnostic(one)); });
     try {
         const auto job = std::ranges::find(jobs, request.at(0), &WorkerJob::name);
         if (job == jobs.end()) throw std::logic_error("the worker has no job named " + request[0]);
@@ -120,13 +124,11 @@ Message answer(const Message& request, std::span<const WorkerJob> jobs) {
         std::string payload = encode_message(job->run(decode_message(request.at(2)).value()));
         reply[1] = std::move(payload);
     } catch (const std::exception& exception) {
-        const Error error = to_error(exception);
-        reply[0] = std::to_string(static_cast<int>(error.code()));
-        reply[1] = error.what();
+        reply[0] = encode_diagnostic(diagnostic_of(exception));
     } catch (const Interrupted&) {
         std::_Exit(EXIT_FAILURE);
     }
-    set_warning_handler(previous);
+    set_diagnostic_handler(previous);
     reply[2] = encode_phases();
     return reply;
 }
@@ -186,13 +188,8 @@ Message Worker::run(const WorkerJob& job, const Message& request, const WorkerLi
     process_ = std::move(process);
 
     add_phases(decode_message(reply->at(2)).value());
-    for (const std::string_view text : std::span(*reply).subspan(3))
-        (text.starts_with(warning_mark) ? warn : advise_once)(text.substr(1));
-    if (const auto code = static_cast<ExitCode>(std::stoi(reply->at(0))); code != ExitCode::ok) {
-        if (code == ExitCode::bad_input) throw InputError(reply->at(1));
-        if (code == ExitCode::device_failure) throw DeviceError(reply->at(1));
-        throw Error(code, reply->at(1));
-    }
+    for (const std::string_view warning : std::span(*reply).subspan(3)) relay(decode_diagnostic(warning));
+    if (!reply->at(0).empty()) throw_error(decode_diagnostic(reply->at(0)));
     return decode_message(reply->at(1)).value();
 }
 

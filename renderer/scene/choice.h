@@ -20,7 +20,7 @@ const T& choose_named(const Scene& scene, const Table<T>& table, std::string_vie
     const std::string hint = table.empty()   ? "; the file has none"
                              : names.empty() ? format_text("; the last index is {}", table.size() - 1)
                                              : suggest(wanted, names);
-    throw InputError(format_text("{}: there is no {} '{}'{}", to_utf8(scene.file), kind, wanted, hint));
+    throw InputError(to_utf8(scene.file), format_text("there is no {} '{}'{}", kind, wanted, hint));
 }
 
 } // namespace frameproof

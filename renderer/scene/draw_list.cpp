@@ -148,8 +148,8 @@ void DrawList::add(const Object& object, Id<Vertices> shape, const Bounds& local
     constexpr double farthest = 1e18; // its square is still a float
     const Bounds box = transformed_bounds(local, world);
     if (const double reach = length(box.centre()) + box.radius(); std::isnan(reach) || reach > farthest)
-        throw InputError(format_text("{}: node {} is placed or scaled beyond {} units", to_utf8(scene_.file),
-                                     object.node.index, farthest));
+        throw InputError(to_utf8(scene_.file),
+                         format_text("node {} is placed or scaled beyond {} units", object.node.index, farthest));
     bounds_.add(box);
 
     const Batch* last = batches_.empty() ? nullptr : &batches_.back();

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace frameproof {
 namespace {
@@ -198,9 +199,20 @@ constexpr OptionSpec specs[] = {
     {.name = "include", .kind = list, .placeholder = "DIR",
      .help = "Look here too for the #include files of users' shaders",
      .apply = [](Settings& s, Text t) { s.include_folders.push_back(utf8_path(name_from(t))); }, .letter = 'I'},
+    {.name = "root", .kind = list, .placeholder = "DIR",
+     .help = "One more folder tree that inputs may read, and suites may keep goldens in",
+     .apply = [](Settings& s, Text t) { std::ranges::copy(split_path_list(name_from(t)), std::back_inserter(s.roots)); }},
+    {.name = "origin", .kind = value,
+     .apply = [](Settings& s, Text t) { s.origin = utf8_path(t); }},
     {.name = "confine", .placeholder = "DIR", .help = "Refuse an input that reads any file outside this folder tree",
      .apply = [](Settings& s, Text t) { s.confine = utf8_path(name_from(t)); }},
 
+    {.name = "allow", .kind = list, .placeholder = "KIND[,KIND...]",
+     .help = "Let findings of these kinds pass, such as nan or unchecked; they are still reported",
+     .apply = [](Settings& s, Text t) { s.findings.allow(t); }},
+    {.name = "strict", .kind = flag,
+     .help = "Fail also on a fallback: an optional glTF extension that is not drawn, or a mended fault",
+     .apply = [](Settings& s, Text t) { if (is_on(t)) s.findings.forbid(DiagnosticKind::fallback); }},
     {.name = "allow-blank", .kind = flag, .help = "Accept a picture in which none of the scene's geometry shows",
      .apply = [](Settings& s, Text t) { s.allow_blank = is_on(t); }},
     {.name = "no-batching", .kind = flag,

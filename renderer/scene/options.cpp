@@ -25,10 +25,25 @@ std::string option_text(std::string_view name, const Field& field) {
     const std::string text = typed_text(field, name == "size" ? "x" : ",");
     const bool is_path =
         name == "include" || name == "confine" || (name == "env" && Settings{.env = text}.has_env_file());
-    return is_path ? to_utf8(field.path()) : text;
+    if (!is_path) return text;
+    const Path path = field.path();
+    // From here on it counts as named by the caller.
+    blame(field, [&] { field.document().files.require_within_roots(path); });
+    return to_utf8(path);
 }
 
 } // namespace
+
+bool is_file_option(std::string_view name) {
+    return name != "root" && name != "origin";
+}
+
+FileReader reader_for(const Settings& settings) {
+    std::vector<Path> named = settings.roots;
+    named.insert(named.end(), settings.include_folders.begin(), settings.include_folders.end());
+    if (settings.has_env_file()) named.push_back(utf8_path(settings.env));
+    return FileReader::for_input(settings.origin, named, settings.confine);
+}
 
 Options::Options(std::initializer_list<Entry> entries) {
     for (const Entry& entry : entries) add(entry.name, entry.value);
@@ -51,6 +66,7 @@ Options& Options::add(std::string_view name, std::string_view value) {
 
 Options& Options::add(std::string_view name, const Field& value) {
     const OptionSpec& spec = blame(value, [&]() -> const OptionSpec& { return spec_named(name); });
+    if (!is_file_option(name)) value.fail("no file can widen what is read; give --root on the command line");
     const bool several = spec.kind == OptionSpec::Kind::list && value.is<Json::Array>();
     for (const Field& item : several ? value.items() : std::vector{value}) {
         const std::string text = option_text(name, item);

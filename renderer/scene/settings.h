@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/core/diagnostic.h"
 #include "renderer/image/image.h"
 
 #include <algorithm>
@@ -42,6 +43,8 @@ struct Settings {
     /// Whether the picture is transparent where nothing is drawn.
     [[nodiscard]] bool is_transparent() const { return background.a == 0 && !skybox; }
     [[nodiscard]] bool has_translucent_glass() const { return translucent_glass && is_transparent(); }
+    /// `findings`, with the rows that `allow_blank` and `lenient` stand for.
+    [[nodiscard]] Policy policy() const;
     /// A channel of data is always rasterised.
     [[nodiscard]] bool traces_paths() const {
         return channel == OutputChannel::color && renderer == RenderMethod::path;
@@ -101,7 +104,20 @@ struct Settings {
     bool ground = false;
     bool occlusion = false;
     bool translucent_glass = false;
+
+    Policy findings; // --allow and --strict
+    std::vector<std::filesystem::path> roots;
+    /// The file or folder whose roots the input has. load_input makes it the input, unless a suite or a folder holds
+    /// that.
+    std::filesystem::path origin;
 };
+
+inline Policy Settings::policy() const {
+    Policy policy = findings;
+    if (allow_blank) policy.allow(DiagnosticKind::blank);
+    if (lenient) policy.allow(DiagnosticKind::guess);
+    return policy;
+}
 
 inline std::optional<double> Settings::time_of(int frame) const {
     if (!time && !animation && frames == 0) return std::nullopt;

@@ -100,9 +100,10 @@ void WaveSimulation::advance() {
 
 void WaveSimulation::displace(double time, std::vector<glm::vec3>& positions, std::vector<glm::vec3>& normals) {
     if (time > waves_.latest_time())
-        throw InputError(format_text("{}: this water can be simulated up to {} s, not {} s; use fewer segments or a "
+        throw InputError(waves_.where,
+                         format_text("this water can be simulated up to {} s, not {} s; use fewer segments or a "
                                      "longer step",
-                                     waves_.where, waves_.latest_time(), time));
+                                     waves_.latest_time(), time));
     const double exact_steps = std::max(0.0, time + waves_.warm_up) / waves_.step;
     const auto steps = static_cast<int64_t>(std::ceil(exact_steps));
     if (steps < steps_) restart();

@@ -9,6 +9,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/frameproof)
 set(public_headers
     golden/compare/compare.h
     renderer/core/adapter_info.h
+    renderer/core/diagnostic.h
     renderer/core/error.h
     renderer/core/frame_stats.h
     renderer/core/log.h

@@ -102,7 +102,8 @@ std::vector<VkPhysicalDevice> usable_devices(VkInstance instance) {
     for (size_t index = 0; index < devices.size(); ++index) {
         if (trim(chosen) != std::to_string(index)) continue;
         if (devices.size() > 1)
-            advise(format_text("VKD3D_VULKAN_DEVICE={} hides every other adapter; unset it to choose with --adapter",
+            advise("",
+                   format_text("VKD3D_VULKAN_DEVICE={} hides every other adapter; unset it to choose with --adapter",
                                index));
         return {devices[index]};
     }
@@ -161,7 +162,7 @@ ValidationListener::ValidationListener(VkInstance instance)
                             VkDebugUtilsMessageTypeFlagsEXT /*type*/, const VkDebugUtilsMessengerCallbackDataEXT* data,
                             void* listener) -> VkBool32 {
         ++static_cast<ValidationListener*>(listener)->count_;
-        warn(format_text("debug layer: {}", data->pMessage));
+        warn(DiagnosticKind::validation, "debug layer", data->pMessage);
         return VK_FALSE;
     };
     const VkDebugUtilsMessengerCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,

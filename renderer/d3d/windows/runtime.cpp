@@ -154,7 +154,7 @@ size_t Runtime::report_debug_messages() {
         if (FAILED(queue->GetMessage(index, block.data(), &size)) ||
             block.front().Severity > D3D12_MESSAGE_SEVERITY_WARNING)
             continue;
-        warn(format_text("debug layer: {}", block.front().pDescription));
+        warn(DiagnosticKind::validation, "debug layer", block.front().pDescription);
         ++native_->message_count;
     }
     queue->ClearStoredMessages();

@@ -2,6 +2,8 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/core/values.h"
 #include "renderer/load/container/components/registry.h"
 #include "renderer/load/container/finishing.h"
 #include "renderer/load/container/scene_sources.h"
@@ -22,14 +24,9 @@ Options read_settings(const Document& source) {
 /// Overrides of the files come first, so that those of the command line win.
 void apply_overrides(std::deque<Document>& sources, const Options& own, std::span<const std::string> overrides) {
     const auto apply = [&](std::string_view origin, std::span<const std::string> assignments) {
-        for (const std::string& assignment : assignments) {
-            try {
-                apply_override(sources, assignment);
-            } catch (const InputError& error) {
-                throw InputError(
-                    format_text("{}: {} {}: {}", to_utf8(sources.back().path), origin, assignment, error.what()));
-            }
-        }
+        for (const std::string& assignment : assignments)
+            blame(format_text("{}: {} {}", to_utf8(sources.back().path), origin, assignment),
+                  [&] { apply_override(sources, assignment); });
     };
     apply("settings.set:", own.settings().set);
     apply("--set", overrides);
@@ -55,6 +52,7 @@ Scene load_scene_file(const Path& path, const FileReader& files, const Options& 
     for (const Document& source : sources) options = options.under(read_settings(source));
     apply_overrides(sources, options, given.settings().set);
 
+    const DiagnosticLog log(options.under(given).settings().policy());
     Container container(component_types());
     const std::vector<Ref> roots = define_all(container, sources);
     std::vector<Ref> built = roots.empty() ? roots : container.refer_to_storage();

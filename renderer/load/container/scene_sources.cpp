@@ -7,6 +7,7 @@
 #include "renderer/core/trailing_commas.h"
 #include "renderer/load/container/assignment.h"
 #include "renderer/load/container/bean_xml.h"
+#include "renderer/scene/options.h"
 
 #include <map>
 #include <set>
@@ -20,9 +21,10 @@ public:
 
     void add(const Path& path, const std::string& text, int depth) {
         seen_.insert(identity(path));
-        Document document{path, lower_extension(path) == ".xml"
-                                    ? parse_bean_xml(text, to_utf8(path))
-                                    : parse_json(without_trailing_commas(text), to_utf8(path))};
+        Document document{path,
+                          lower_extension(path) == ".xml" ? parse_bean_xml(text, to_utf8(path))
+                                                          : parse_json(without_trailing_commas(text), to_utf8(path)),
+                          files_};
         const Field root = document.root();
         if (root.find("cases")) root.fail("this is a suite, not a scene; run it with 'frameproof test'");
         root.at("version").format_version(scene_format_version);
@@ -79,8 +81,9 @@ DefinitionsById definitions_in(std::deque<Document>& sources) {
 } // namespace
 
 bool is_scene_setting(std::string_view option) {
-    // The first is the caller's guard against the file. The others are properties of a `model` component.
-    return option != "confine" && option != "scene" && option != "variant" && option != "animation";
+    // The first are the caller's guard against the file. The others are properties of a `model` component.
+    return is_file_option(option) && option != "confine" && option != "scene" && option != "variant" &&
+           option != "animation";
 }
 
 std::deque<Document> read_scene_sources(const Path& path, const FileReader& files) {

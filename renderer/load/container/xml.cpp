@@ -116,7 +116,7 @@ XmlElement parse_xml(std::string_view text, std::string_view name) {
 }
 
 void fail_at(std::string_view name, Place place, std::string_view cause) {
-    throw InputError(format_text("{}:{}:{}: {}", name, place.line, place.column, cause));
+    throw InputError(format_text("{}:{}:{}", name, place.line, place.column), cause);
 }
 
 } // namespace frameproof

@@ -24,7 +24,7 @@ void fuzz_bytecode(std::string_view bytes, const Path& file) {
 }
 
 void fuzz_hlsl(std::string_view bytes, const Path& file) {
-    SourceFiles files(file.parent_path());
+    SourceFiles files(FileReader::within(file.parent_path()));
     PreprocessedSource source = preprocess({.file = file, .source = hlsl_text(bytes, file)}, files);
     const_globals(source.tokens);
     feature_beyond_vkd3d(source.tokens);

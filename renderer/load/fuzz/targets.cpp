@@ -55,7 +55,7 @@ void fuzz_capture(std::string_view bytes, const std::string& name) {
 
 FuzzFolder::FuzzFolder(const Path& path) : path_(path) {
     std::filesystem::create_directories(path);
-    files_ = FileReader(path);
+    files_ = FileReader::within(path);
     write("grey.png", encode_png(Image({2, 2}, {90, 90, 90, 128})));
     write("blue.png", encode_png(Image({3, 1}, {128, 128, 255, 255})));
     write("model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");

@@ -184,7 +184,7 @@ TEST_F(AssimpFormats, TexturesAreConfined) {
     const CapturedWarnings warnings;
     EXPECT_EQ((load_model(path, {}).images[{0}].size), (Size{3, 64}));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.dae", "confined"},
-                           [&] { load_model(path, FileReader(folder / "upload")); }));
+                           [&] { load_model(path, FileReader::within(folder / "upload")); }));
 }
 
 TEST_F(AssimpFormats, BrokenFilesAreRefusedByName) {

@@ -27,7 +27,7 @@ std::string_view without_trailing_blanks(std::string_view text) {
 LineReader::LineReader(std::string_view text, const Path& path, Dialect dialect)
     : text_(without_byte_order_mark(text)), file_(to_utf8(path)), dialect_(dialect) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw InputError(file_ + ": the text is UTF-16; save it as UTF-8");
+        throw InputError(file_, "the text is UTF-16; save it as UTF-8");
 }
 
 std::string_view LineReader::take_line() {
@@ -109,7 +109,7 @@ std::string LineReader::where() const {
 }
 
 void LineReader::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: {}", where(), cause));
+    throw InputError(where(), cause);
 }
 
 void LineReader::fail_expecting(std::string_view expected, std::string_view found) const {

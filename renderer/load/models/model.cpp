@@ -2,6 +2,7 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/formats.h"
@@ -49,7 +50,7 @@ void add_root(Scene& scene, const glm::dmat4& matrix) {
 #if !FRAMEPROOF_HAS_ASSIMP
 Scene parse_with_assimp(std::string_view /*bytes*/, const Path& path, const FileReader& /*files*/,
                         const ModelOptions& /*options*/) {
-    throw InputError(to_utf8(path) + ": this build of frameproof lacks Assimp, which reads FBX, COLLADA and 3MF");
+    throw InputError(to_utf8(path), "this build of frameproof lacks Assimp, which reads FBX, COLLADA and 3MF");
 }
 #endif
 
@@ -69,11 +70,12 @@ Scene load_model(const Path& path, const FileReader& files, const ModelOptions& 
 
 Scene parse_model(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
     const ModelFormat* format = format_of(path);
-    if (!format) throw InputError(format_text("{}: not a model; expected {}", to_utf8(path), model_extensions()));
+    if (!format) throw InputError(to_utf8(path), format_text("not a model; expected {}", model_extensions()));
     if ((options.scene || options.variant) && format->parse != parse_gltf)
-        throw InputError(format_text("{}: only glTF files have scenes and variants to choose from", to_utf8(path)));
+        throw InputError(to_utf8(path), "only glTF files have scenes and variants to choose from");
+    const DiagnosticLog log(options.lenient ? Policy().allow(DiagnosticKind::guess) : Policy());
     Scene scene = format->parse(bytes, path, files, options);
-    if (scene.meshes.empty()) throw InputError(to_utf8(path) + ": the model has nothing to draw");
+    if (scene.meshes.empty()) throw InputError(to_utf8(path), "the model has nothing to draw");
     if (options.up == UpAxis::z) add_root(scene, z_up_to_y_up);
     return scene;
 }

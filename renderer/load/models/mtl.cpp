@@ -111,8 +111,8 @@ void MaterialLibrary::read(std::string_view text, const Path& path) {
             return;
         }
         if (std::ranges::count(ignored_statements, keyword) == 0 && !std::exchange(has_warned, true))
-            warn(format_text("{}: skipping '{}', and any other statement that is not supported", lines.where(),
-                             written.substr(0, 20)));
+            tolerate(lines.where(), format_text("'{}' is not supported", written.substr(0, 20)),
+                     "skips it, and any other such statement");
     };
     while (lines.next_line()) model_.options.attempt("skips the line", read_statement);
 }

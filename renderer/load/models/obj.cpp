@@ -30,13 +30,13 @@ public:
         MaterialLibrary library(model_);
         bool has_libraries = !library_names_.empty();
         if (!has_libraries && material_names_.size() > 1)
-            warn(format_text("{}: no 'mtllib' names a material library; drawing it plain", material_names_[1].where));
+            tolerate(material_names_[1].where, "no 'mtllib' names a material library", "draws it plain");
         for (const Mention& mention : library_names_) {
             if (material_names_.size() > 1)
                 has_libraries &= read_library(library, mention);
             else
-                warn(format_text("{}: '{}' is never used, since no 'usemtl' names a material", mention.where,
-                                 mention.name));
+                warn(DiagnosticKind::fallback, mention.where,
+                     format_text("'{}' is never used, since no 'usemtl' names a material", mention.name));
         }
         std::map<size_t, Id<Material>> materials{{0, {}}};
         for (const ObjGeometry::Batch& batch : batches) {
@@ -44,7 +44,7 @@ public:
             const auto& [name, where] = material_names_[batch.material];
             if (is_new) entry->second = library.material(name);
             if (is_new && !entry->second && has_libraries)
-                warn(format_text("{}: no material library defines '{}'; drawing it plain", where, name));
+                tolerate(where, format_text("no material library defines '{}'", name), "draws it plain");
         }
         library.finish();
         std::vector<RawMesh> meshes;
@@ -81,8 +81,8 @@ private:
         if (keyword == "usemtl") return use_material(std::string(lines_.rest()));
         if (keyword == "mtllib") return name_libraries(lines_.rest());
         if (keyword == "g" || keyword == "o" || keyword == "mg" || keyword == "usemap" || has_warned_) return;
-        warn(format_text("{}: skipping '{}', and any other statement that is not supported", lines_.where(),
-                         keyword.substr(0, 20)));
+        tolerate(lines_.where(), format_text("'{}' is not supported", keyword.substr(0, 20)),
+                 "skips it, and any other such statement");
         has_warned_ = true;
     }
 

@@ -121,7 +121,7 @@ TEST_F(Mtl, FindsTexturesAsExportersNameThem) {
                   glm::vec3(1, 0, 1),
               glm::vec3(2.5F, 1 - 3.25F, 1));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "confined"},
-                           [&] { load("map_Kd ../maps/old wood.png", FileReader(folder / "model")); }));
+                           [&] { load("map_Kd ../maps/old wood.png", FileReader::within(folder / "model")); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "absent.png"}, [&] { load("map_Kd absent.png"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "found 'red'"}, [&] { load("Kd red"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "no-break space"}, [&] { load("Kd\u00A01 0 0"); }));

@@ -35,7 +35,7 @@ void PlainModel::mend(RawMesh& raw) {
         raw.face_sizes.clear();
     repair_normals(raw.mesh, file);
     Vertices& vertices = raw.mesh.vertices;
-    if (zero_non_finite(vertices.colors)) options.tolerate(file + ": a vertex colour is not finite", "draws it black");
+    if (zero_non_finite(vertices.colors)) options.tolerate(file, "a vertex colour is not finite", "draws it black");
     if (!raw.material) {
         Id<Material>& plain = plain_materials_[vertices.colors.empty() ? 0 : 1];
         if (!plain) plain = scene.materials.add(vertices.colors.empty() ? default_material(options) : plain_material());
@@ -45,9 +45,9 @@ void PlainModel::mend(RawMesh& raw) {
         const bool is_read = std::ranges::any_of(scene.materials[raw.material].maps,
                                                  [&](const auto& map) { return map.second.uv_set == set; });
         if (zero_non_finite(vertices.uvs[set]) && is_read)
-            options.tolerate(file + ": a texture coordinate is not finite", "takes it for 0");
+            options.tolerate(file, "a texture coordinate is not finite", "takes it for 0");
         if (is_read && vertices.uvs[set].empty() && !vertices.positions.empty())
-            warn(file + ": a mesh has a texture but no texture coordinates, so it shows one texel");
+            tolerate(file, "a mesh has a texture but no texture coordinates", "draws it with one texel");
     }
 }
 

@@ -51,7 +51,7 @@ public:
             mesh_.topology = edges_.empty() ? Topology::points : Topology::lines;
             mesh_.indices = std::move(edges_);
         } else if (!edges_.empty()) {
-            warn_of("skipping the edges, since there are faces");
+            tolerate(to_utf8(model_.path), "it has edges beside its faces", "skips the edges");
         }
         if (!corner_uvs_.empty() || !corner_colors_.empty()) give_each_corner_a_vertex();
         decode_colors(mesh_.vertices.colors, whole_colors_);
@@ -60,8 +60,6 @@ public:
     }
 
 private:
-    void warn_of(std::string_view loss) const { warn(format_text("{}: {}", to_utf8(model_.path), loss)); }
-
     void read_element(const PlyElement& element) {
         if (element.name == "vertex") return read_vertices(element);
         if (element.name == "face") return read_faces(element);
@@ -69,7 +67,7 @@ private:
         if (element.name == "edge" && element.find({"vertex1"}) && element.find({"vertex2"}))
             return read_edges(element);
         if (element.name == "edge" || element.find({"vertex_indices", "vertex_index"}, true))
-            warn_of(format_text("skipping '{}', which is not supported", element.name));
+            tolerate(to_utf8(model_.path), format_text("'{}' is not supported", element.name), "skips it");
         for (uint64_t row = 0; row < element.count; ++row) reader_.read_row(element);
     }
 
@@ -78,7 +76,8 @@ private:
                                    std::optional<size_t> z) const {
         PlyTriple found(x, y, z);
         if (!found && (x || y || z))
-            warn_of(format_text("skipping the {}, which lack one of their three properties", name));
+            tolerate(to_utf8(model_.path), format_text("the {} lack one of their three properties", name),
+                     "skips them");
         return found;
     }
 
@@ -199,13 +198,13 @@ private:
         const std::vector<std::string>& names = reader_.texture_files();
         if (names.empty()) return {};
         if (mesh_.vertices.uvs[0].empty()) {
-            warn_of("skipping its TextureFile, since it has no texture coordinates");
+            tolerate(to_utf8(model_.path), "it has a TextureFile but no texture coordinates", "skips the texture");
             return {};
         }
         if (names.size() > 1) {
-            model_.options.tolerate(
-                format_text("{}: it names {} textures; only one is supported", to_utf8(model_.path), names.size()),
-                "leaves them out");
+            model_.options.tolerate(to_utf8(model_.path),
+                                    format_text("it names {} textures; only one is supported", names.size()),
+                                    "leaves them out");
             return {};
         }
         const Id<Image> image = model_.image(names.front(), model_.path, to_utf8(model_.path) + ": TextureFile");

@@ -56,7 +56,8 @@ PlyReader::PlyReader(std::string_view bytes, const Path& path, const ModelOption
     read_header();
     std::erase_if(elements_, [&](const PlyElement& element) {
         if (element.count > 0 && element.properties.empty())
-            warn(format_text("{}: skipping '{}', which has no properties", to_utf8(path), element.name));
+            warn(DiagnosticKind::fallback, to_utf8(path),
+                 format_text("skipping '{}', which has no properties", element.name));
         return element.count == 0 || element.properties.empty();
     });
     size_t room = lines_.unread().size();
@@ -65,9 +66,10 @@ PlyReader::PlyReader(std::string_view bytes, const Path& path, const ModelOption
         for (const PlyProperty& property : element.properties)
             least_row_size += binary_ ? info_of(property.length_type.value_or(property.type)).size : 1;
         if (element.count > room / least_row_size) {
-            options.tolerate(format_text("{}: the file is cut short: its header promises {} of '{}'", where(),
-                                         element.count, element.name),
-                             "draws what is there");
+            options.tolerate(
+                where(),
+                format_text("the file is cut short: its header promises {} of '{}'", element.count, element.name),
+                "draws what is there");
             element.count = room / least_row_size;
         }
         room -= element.count * least_row_size;
@@ -119,7 +121,7 @@ std::string PlyReader::header_keyword() {
     for (const char* element : {"vertex", "face", "edge", "tristrips"})
         if (next == element) keyword = "element";
     if (!keyword.empty())
-        options_.tolerate(format_text("{}: expected '{}', found '{}'", where(), keyword, written.substr(0, 20)),
+        options_.tolerate(where(), format_text("expected '{}', found '{}'", keyword, written.substr(0, 20)),
                           "reads it as that");
     return keyword;
 }
@@ -170,7 +172,7 @@ std::span<const double> PlyReader::list(size_t property) const {
 
 void PlyReader::check_end() {
     const bool goes_on = unread_binary_ ? !trim(*unread_binary_).empty() : lines_.next_line();
-    if (goes_on) warn(where() + ": skipping the rest of the file, which its header does not count");
+    if (goes_on) tolerate(where(), "the file goes on past what its header counts", "skips the rest");
 }
 
 std::string PlyReader::where() const {
@@ -178,7 +180,7 @@ std::string PlyReader::where() const {
 }
 
 void PlyReader::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: {}", where(), cause));
+    throw InputError(where(), cause);
 }
 
 } // namespace frameproof

@@ -62,20 +62,25 @@ uint64_t facet_count(std::string_view bytes, const PlainModel& model) {
     const bool fills_file = bytes.size() == stl_header_size + room * stl_facet_size;
     if (declared == room) return room;
     if (fills_file && (declared == 0 || declared == UINT32_MAX)) { // a program that streams its facets cannot go back
-        warn(format_text("{}: the header's count of triangles is not set; the file's length says {}",
-                         to_utf8(model.path), room));
+        warn(DiagnosticKind::fallback, to_utf8(model.path),
+             format_text("the header's count of triangles is not set; the file's length says {}", room));
         return room;
     }
     if (declared > room) {
-        model.options.tolerate(
-            format_text("{}: the file is cut short: its header promises {} triangles", end.where(), declared),
-            format_text("draws the {} that are there", room));
+        model.options.tolerate(end.where(),
+                               format_text("the file is cut short: its header promises {} triangles", declared),
+                               format_text("draws the {} that are there", room));
         return room;
     }
-    const bool reads_on = fills_file && model.options.lenient;
-    warn(format_text("{}: the header counts {} triangles, and the file has room for {}; {}", to_utf8(model.path),
-                     declared, room, fills_file ? "--lenient draws them all" : "skipping the rest"));
-    return reads_on ? room : declared;
+    const std::string fault =
+        format_text("the header counts {} triangles, and the file has room for {}", declared, room);
+    if (fills_file) {
+        tolerate(to_utf8(model.path), fault, "draws them all");
+        return room;
+    }
+    warn(DiagnosticKind::fallback, to_utf8(model.path),
+         fault + "; skipping the rest, which is no whole number of triangles");
+    return declared;
 }
 
 Mesh read_binary_stl(std::string_view bytes, PlainModel& model) {
@@ -137,9 +142,10 @@ private:
     void end_facet(std::string_view word) {
         const size_t count = positions_.size() - facet_start_;
         if (count != (word == "endloop" ? 3 : 0)) {
-            model_.options.tolerate(format_text("{}: expected a facet of 3 vertices and 'endloop', found {} and '{}'",
-                                                lines_.where(), count, word),
-                                    "leaves the facet out");
+            model_.options.tolerate(
+                lines_.where(),
+                format_text("expected a facet of 3 vertices and 'endloop', found {} and '{}'", count, word),
+                "leaves the facet out");
             positions_.resize(facet_start_);
         }
         facet_start_ = positions_.size();

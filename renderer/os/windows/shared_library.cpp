@@ -20,7 +20,7 @@ void* load_function(const Path& library, const char* function) {
     const FARPROC address = module ? GetProcAddress(module, function) : nullptr;
     if (!address) {
         const std::string reason = std::system_category().message(static_cast<int>(GetLastError()));
-        throw InputError(format_text("{}: {}", to_utf8(library), reason));
+        throw InputError(to_utf8(library), reason);
     }
     return reinterpret_cast<void*>(address);
 }

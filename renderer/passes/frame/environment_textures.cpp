@@ -5,6 +5,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/lighting/albedo_table.h"
 #include "renderer/lighting/prefilter.h"
+#include "renderer/scene/options.h"
 #include "renderer/shaders/tracing_constants.h"
 
 namespace frameproof {
@@ -23,7 +24,7 @@ EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatc
     : context_(context), uploads_(uploads), settings_(settings) {
     if (!settings.has_env_file()) return;
     const TimedPhase phase("environment");
-    const std::string file = FileReader(settings.confine).read(utf8_path(settings.env));
+    const std::string file = reader_for(settings).read(utf8_path(settings.env));
     std::optional<HdrImage> image;
     const auto decoded = [&]() -> const HdrImage& {
         return image ? *image : image.emplace(decode_environment(file, settings.env));

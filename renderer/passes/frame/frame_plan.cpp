@@ -12,10 +12,10 @@ FramePlan::FramePlan(RenderContext& context, Input input)
       resources_(context, draws_, input_.settings) {
     const std::string file = to_utf8(input_.scene->file);
     if (!resources_.shades() && draws_.batches().empty())
-        throw InputError(format_text("{}: it has no geometry, so --channel has nothing to show", file));
+        throw InputError(file, "it has no geometry, so --channel has nothing to show");
     if (!resources_.shades() && has_user_materials(*input_.scene))
-        warn(format_text("{}: --channel does not run custom materials' shaders, so it misses what they move or discard",
-                         file));
+        tolerate(file, "--channel does not run custom materials' shaders, so it misses what they move or discard",
+                 "draws the meshes as they are");
 
     const Timer timer(os::performance_counter());
     resources_.outputs = find_outputs(resources_);

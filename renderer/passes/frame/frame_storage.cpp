@@ -14,9 +14,9 @@ Size size_of_target(const Scene& scene, const Target& target, Size frame) {
     if (target.size) return *target.size;
     const glm::dvec2 sides = max(round(glm::dvec2(frame.width, frame.height) * target.scale), 1.0);
     if (std::max(sides.x, sides.y) > limits::image_side || sides.x * sides.y > limits::image_pixels)
-        throw InputError(format_text("{}: the target '{}' would be {}x{}; the limit is {} a side and {} in all",
-                                     to_utf8(scene.file), target.name, sides.x, sides.y, limits::image_side,
-                                     limits::image_pixels));
+        throw InputError(to_utf8(scene.file),
+                         format_text("the target '{}' would be {}x{}; the limit is {} a side and {} in all",
+                                     target.name, sides.x, sides.y, limits::image_side, limits::image_pixels));
     return {static_cast<int>(sides.x), static_cast<int>(sides.y)};
 }
 
@@ -61,9 +61,9 @@ gpu::TextureDesc FrameStorage::desc_of(const Target& target, Size frame_size) co
     if (!device_.supports(desc.format, format.is_depth() ? D3D12_FORMAT_SUPPORT1_DEPTH_STENCIL
                                                          : D3D12_FORMAT_SUPPORT1_RENDER_TARGET) ||
         (desc.samples > 1 && std::ranges::count(device_.sample_counts(desc.format, desc.format), desc.samples) == 0))
-        throw InputError(format_text("{}: {} cannot make the target '{}' in the format {}, with {} samples a pixel",
-                                     to_utf8(scene_.file), device_.adapter().name, target.name, format.name,
-                                     desc.samples));
+        throw InputError(to_utf8(scene_.file),
+                         format_text("{} cannot make the target '{}' in the format {}, with {} samples a pixel",
+                                     device_.adapter().name, target.name, format.name, desc.samples));
     return desc;
 }
 

@@ -9,8 +9,7 @@ namespace frameproof {
 
 SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixel, std::string_view name) {
     if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
-        throw InputError(format_text(
-            "{}: a full-screen shader may take only SV_Position and one pair of texture coordinates", name));
+        throw InputError(name, "a full-screen shader may take only SV_Position and one pair of texture coordinates");
     BuiltinShader vertex{
         "fullscreen.hlsl", "vertex_main", ShaderStage::vertex, {{"UV_SEMANTIC", "texcoord0"}, {"UV_TYPE", "float2"}}};
     for (const SignatureElement& input : pixel.inputs) {

@@ -125,10 +125,10 @@ D3D12_INPUT_ELEMENT_DESC mesh_input(const SignatureElement& input, std::string_v
         return source == semantic || source == semantic + std::to_string(element.SemanticIndex);
     });
     if (offered == offered_inputs.end() || input.type != D3D_REGISTER_COMPONENT_FLOAT32)
-        throw InputError(format_text(
-            "{}: the vertex shader reads {}{}; on offer, as floats, are POSITION, NORMAL, "
-            "TANGENT, TEXCOORD0, TEXCOORD1, COLOR and WORLD0 to WORLD2. 'inputs' can feed it one of those, or a buffer",
-            name, input.semantic, input.semantic_index));
+        throw InputError(name, format_text("the vertex shader reads {}{}; on offer, as floats, are POSITION, NORMAL, "
+                                           "TANGENT, TEXCOORD0, TEXCOORD1, COLOR and WORLD0 to WORLD2. 'inputs' can "
+                                           "feed it one of those, or a buffer",
+                                           input.semantic, input.semantic_index));
     D3D12_INPUT_ELEMENT_DESC element = *offered;
     element.SemanticName = input.semantic.c_str();
     element.SemanticIndex = input.semantic_index;

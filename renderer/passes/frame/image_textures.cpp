@@ -21,13 +21,13 @@ gpu::Texture& ImageTextures::get(Id<TextureData> data, bool srgb) {
     const std::string_view name = format_info(texture.format).name;
     const FormatInfo* format = find_format(std::string(name.substr(0, name.find("_srgb"))) + (srgb ? "_srgb" : ""));
     if (!format)
-        throw InputError(
-            format_text("{}: a texture in the format {} cannot be decoded from sRGB", to_utf8(scene_.file), name));
+        throw InputError(to_utf8(scene_.file),
+                         format_text("a texture in the format {} cannot be decoded from sRGB", name));
     const gpu::TextureDesc desc{texture.size, gpu::dxgi_format(format->format), texture.shape, texture.layers,
                                 texture.mips};
     if (!device_.supports(desc.format, D3D12_FORMAT_SUPPORT1_SHADER_LOAD))
-        throw InputError(format_text("{}: {} cannot read textures in the format {}", to_utf8(scene_.file),
-                                     device_.adapter().name, format->name));
+        throw InputError(to_utf8(scene_.file),
+                         format_text("{} cannot read textures in the format {}", device_.adapter().name, format->name));
     return data_textures_.try_emplace({data, srgb}, device_, "a texture", desc).first->second;
 }
 

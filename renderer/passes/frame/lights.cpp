@@ -87,9 +87,9 @@ Lights::Lights(const Scene& scene) {
         shadow_side_ = std::max(shadow_side_, light.shadow_size);
     }
     if (lights_.size() > limits::lights || shadow_count_ > limits::shadow_maps)
-        throw InputError(format_text("{}: it has {} lights, {} with shadows; the limits are {} and {}",
-                                     to_utf8(scene.file), lights_.size(), shadow_count_, limits::lights,
-                                     limits::shadow_maps));
+        throw InputError(to_utf8(scene.file),
+                         format_text("it has {} lights, {} with shadows; the limits are {} and {}", lights_.size(),
+                                     shadow_count_, limits::lights, limits::shadow_maps));
 }
 
 Macros Lights::macros() const {

@@ -49,8 +49,8 @@ void add_backdrop_passes(SceneResources& resources, Passes& passes) {
         std::ranges::none_of(resources.draws.batches(), is_glass))
         return;
     if (resources.scene.conventions.encoded_output && has_user_materials(resources.scene))
-        throw InputError(to_utf8(resources.scene.file) +
-                         ": glass cannot show custom materials that have 'encoded_output'");
+        throw InputError(to_utf8(resources.scene.file),
+                         "glass cannot show custom materials that have 'encoded_output'");
     gpu::TextureDesc desc = resources.targets.depth_desc();
     desc.samples = 1;
     desc.sampled = false;

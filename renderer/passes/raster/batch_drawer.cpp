@@ -127,9 +127,9 @@ void BatchDrawer::assemble_builtin(Surface& surface, const MaterialVariant& vari
     for (size_t index = 0; index < variant.textures.size(); ++index) {
         gpu::Texture& texture = resources_.texture(variant.textures[index].texture, variant.textures[index].is_color);
         if (texture.format().is_integer() || gpu::natural_dimension(texture.shape()) != D3D_SRV_DIMENSION_TEXTURE2D)
-            throw InputError(
-                format_text("{}: '{}' {}, and cannot be a map", surface.name, texture.name(),
-                            texture.format().is_integer() ? "holds integers" : "is not a plain 2D texture"));
+            throw InputError(surface.name, format_text("'{}' {}, and cannot be a map", texture.name(),
+                                                       texture.format().is_integer() ? "holds integers"
+                                                                                     : "is not a plain 2D texture"));
         views[format_text("map{}", index)] = gpu::TextureView{&texture};
     }
     for (size_t index = 0; index < variant.samplers.size(); ++index)

@@ -8,8 +8,7 @@ namespace {
 
 SharedShader sky_shader(SceneResources& resources, Macros macros) {
     if (resources.settings.env == "none")
-        throw InputError(format_text("{}: --skybox needs an environment; give --env a file or 'studio'",
-                                     to_utf8(resources.scene.file)));
+        throw InputError(to_utf8(resources.scene.file), "--skybox needs an environment; give --env a file or 'studio'");
     macros.merge(resources.environment.macros());
     if (!macros.contains("SCENE_LINEAR") && resources.settings.bit_depth != 16) macros["ROUND_TO_8_BITS"] = "1";
     return resources.context.shaders.builtin({"sky.hlsl", "pixel_main", ShaderStage::pixel, macros});

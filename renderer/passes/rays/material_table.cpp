@@ -70,14 +70,16 @@ MaterialTable::MaterialTable(const DrawList& draws, bool shading)
 void MaterialTable::add_map(Id<Material> material, Map map, const TextureUse& use) {
     const Texture& texture = scene_.textures[use.texture];
     if (!texture.image)
-        throw InputError(format_text("{}: material {} has a map that is not a plain image, which rays cannot read",
-                                     to_utf8(scene_.file), material.index));
+        throw InputError(
+            to_utf8(scene_.file),
+            format_text("material {} has a map that is not a plain image, which rays cannot read", material.index));
     const Size size = scene_.images[texture.image].size;
     const auto [place, is_new] = images_.try_emplace(texture.image, static_cast<uint32_t>(texel_count_));
     if (is_new) texel_count_ += size.area();
     if (texel_count_ > limits::traced_texels)
-        throw InputError(format_text("{}: its maps have more than {} pixels, the limit for tracing rays",
-                                     to_utf8(scene_.file), limits::traced_texels));
+        throw InputError(
+            to_utf8(scene_.file),
+            format_text("its maps have more than {} pixels, the limit for tracing rays", limits::traced_texels));
 
     const Sampler& sampler = texture.sampler;
     const uint32_t how = static_cast<uint32_t>(sampler.wrap_u) | static_cast<uint32_t>(sampler.wrap_v) << 2 |

@@ -63,9 +63,9 @@ D3D12_GPU_VIRTUAL_ADDRESS RayDispatch::record(const FrameContext& frame) {
     constants.sample_bits = static_cast<uint32_t>(std::bit_width(samples_ - 1));
     while (!trace_all(frame, constants)) {
         if (samples_per_dispatch_ == 1)
-            throw DeviceError(format_text("{}: one path takes more steps than {} allows a shader; use a GPU, fewer "
+            throw DeviceError(to_utf8(pass_.resources.scene.file),
+                              format_text("one path takes more steps than {} allows a shader; use a GPU, fewer "
                                           "--bounces, or fewer triangles that overlap",
-                                          to_utf8(pass_.resources.scene.file),
                                           pass_.resources.context.device.adapter().name));
         samples_per_dispatch_ = std::max(samples_per_dispatch_ / 4, 1U);
     }

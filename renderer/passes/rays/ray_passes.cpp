@@ -142,22 +142,22 @@ void check_path_input(const SceneResources& resources) {
         throw InputError(format_text("{}x{} is more than the {} pixels that --renderer path takes", size.width,
                                      size.height, limits::traced_pixels));
     if (resources.targets.has(FrameTexture::depth))
-        throw InputError(format_text("{}: it reads 'depth', which --renderer path does not fill", file));
+        throw InputError(file, "it reads 'depth', which --renderer path does not fill");
     bool has_strokes = false;
     bool has_raster_state = false;
     for (const Batch& batch : resources.draws.batches()) {
         const Material& material = scene.materials[batch.part.material];
         if (material.shaders)
-            throw InputError(format_text("{}: --renderer path cannot run the custom material of {}", file,
-                                         to_utf8(material.shaders->pixel.file)));
+            throw InputError(file, format_text("--renderer path cannot run the custom material of {}",
+                                               to_utf8(material.shaders->pixel.file)));
         const RenderState& state = material.state;
         has_strokes |= state.wireframe || scene.meshes[batch.part.mesh].topology != Topology::triangles;
         has_raster_state |=
             state.stencil || state.blend.value_or(Blend{}) != Blend{} || state.write_mask != 0xF || state.depth_compare;
     }
-    if (has_strokes) warn(format_text("{}: --renderer path leaves out its points, lines and wireframes", file));
+    if (has_strokes) tolerate(file, "--renderer path cannot draw its points, lines and wireframes", "leaves them out");
     if (has_raster_state)
-        warn(format_text("{}: --renderer path ignores its stencil, depth, write mask and blend states", file));
+        tolerate(file, "--renderer path cannot apply its stencil, depth, write mask and blend states", "ignores them");
 }
 
 } // namespace
@@ -167,12 +167,12 @@ void add_ray_passes(SceneResources& resources, Passes& passes) {
     const bool paths = resources.settings.traces_paths();
     if (!resources.shades() || !(paths || settings.ground || settings.occlusion)) return;
     if (paths && resources.draws.batches().empty() && !resources.scene.passes.empty())
-        throw InputError(format_text("{}: it has no geometry for --renderer path", to_utf8(resources.scene.file)));
+        throw InputError(to_utf8(resources.scene.file), "it has no geometry for --renderer path");
     if (paths)
         check_path_input(resources);
     else if (has_user_materials(resources.scene))
-        warn(format_text("{}: custom materials take no part in --ground and --occlusion",
-                         to_utf8(resources.scene.file)));
+        tolerate(to_utf8(resources.scene.file), "custom materials can take no part in --ground and --occlusion",
+                 "leaves them out of those");
 
     auto owned = std::make_unique<TracedScene>(resources, paths);
     const TracedScene& scene = *owned;

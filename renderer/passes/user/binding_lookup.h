@@ -42,7 +42,8 @@ void check_binding_names(const std::vector<Binding<Value>>& bindings, std::strin
     for (const Binding<Value>& binding : bindings)
         if (std::ranges::count(names, binding.name) == 0 && (!registers || canonical_register(binding.name).empty()))
             throw InputError(
-                format_text("{}: the shader uses no {} '{}'{}", binding.where, kind, binding.name,
+                binding.where,
+                format_text("the shader uses no {} '{}'{}", kind, binding.name,
                             suggest(binding.name, std::vector<std::string_view>(names.begin(), names.end()))));
 }
 

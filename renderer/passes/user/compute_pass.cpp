@@ -50,9 +50,7 @@ private:
         uint64_t offset = 0;
     };
 
-    [[noreturn]] void refuse(std::string_view cause) const {
-        throw InputError(format_text("{}: {}", pass_.bindings.where, cause));
-    }
+    [[noreturn]] void refuse(std::string_view cause) const { throw InputError(pass_.bindings.where, cause); }
 
     void choose_groups(Dispatch& dispatch, int iteration) {
         std::optional<glm::uvec3> threads = pass_.threads;

@@ -26,8 +26,7 @@ public:
             topologies.insert(topology_of(batch));
             vertices = std::max(vertices, resources.scene.meshes[batch.part.mesh].vertices.positions.size());
         }
-        if (topologies.empty())
-            throw InputError(format_text("{}: its 'mesh' has nothing to draw", pass.bindings.where));
+        if (topologies.empty()) throw InputError(pass.bindings.where, "its 'mesh' has nothing to draw");
         if (pass.geometry) geometry_.emplace(*this, *pass.geometry, pass.vertices == 0, vertices);
         program_ = resources.context.pipelines.program(
             geometry_ ? geometry_->stages_with(pixel_)

@@ -35,12 +35,11 @@ std::vector<double> fitted(std::vector<double> values, const ShaderConstant& con
     // A colour has four numbers or three, whichever the shader declares.
     if (constant.scalar_count() == 3 && values.size() == 4 && values[3] == 1) values.pop_back();
     if (values.size() != constant.scalar_count())
-        throw InputError(format_text("{}: the shader's '{}' takes {} numbers, not {}", where, constant.name,
-                                     constant.scalar_count(), values.size()));
+        throw InputError(where, format_text("the shader's '{}' takes {} numbers, not {}", constant.name,
+                                            constant.scalar_count(), values.size()));
     for (const double value : values)
         if (!can_hold(constant, value))
-            throw InputError(
-                format_text("{}: the type of the shader's '{}' cannot hold {}", where, constant.name, value));
+            throw InputError(where, format_text("the type of the shader's '{}' cannot hold {}", constant.name, value));
     return values;
 }
 
@@ -75,11 +74,12 @@ void check_unset(const std::vector<std::string_view>& unset, const std::set<std:
     for (const std::string_view name : unset) {
         if (!given.contains(variable_name(name)))
             throw InputError(
-                format_text("{}: the shader reads the constant '{}', which has no value and is not an automatic one{}",
-                            where, name, suggest(member_name(name), builtin_value_names)));
+                where,
+                format_text("the shader reads the constant '{}', which has no value and is not an automatic one{}",
+                            name, suggest(member_name(name), builtin_value_names)));
         if (given.contains(struct_name(name))) zeroed.emplace_back(name);
     }
-    if (!zeroed.empty()) warn(format_text("{}: with no value, these constants are 0: {}", where, join(zeroed, ", ")));
+    if (!zeroed.empty()) tolerate(where, "these constants have no value: " + join(zeroed, ", "), "takes them for 0");
 }
 
 /// The scene's buffer that fills a constant buffer, or null.
@@ -89,16 +89,18 @@ gpu::Buffer* bound_buffer(Pass& pass, const gpu::Program& program, const Constan
     const auto* binding = find_binding(bindings.resources, slot, slot_names(program, false));
     if (!binding && layout.constants.empty())
         throw InputError(
-            format_text("{}: the bytecode does not name the constants of {}, so bind a buffer to it in 'resources'",
-                        bindings.where, slot.register_name()));
+            bindings.where,
+            format_text("the bytecode does not name the constants of {}, so bind a buffer to it in 'resources'",
+                        slot.register_name()));
     if (!binding) return nullptr;
     const auto* id = std::get_if<Id<Buffer>>(&binding->value.front().resource(iteration));
     gpu::Buffer* buffer = id ? &pass.resources.storage.buffer(*id) : nullptr;
     if (!buffer || binding->value.size() > 1 || buffer->size() < layout.initial_bytes.size() ||
         pass.outputs.contains(buffer))
-        throw InputError(format_text(
-            "{}: the constant buffer '{}' takes one buffer of at least {} bytes, which the pass does not write",
-            binding->where, slot.name, layout.initial_bytes.size()));
+        throw InputError(
+            binding->where,
+            format_text("the constant buffer '{}' takes one buffer of at least {} bytes, which the pass does not write",
+                        slot.name, layout.initial_bytes.size()));
     pass.reads(*buffer);
     return buffer;
 }
@@ -141,8 +143,8 @@ bool UserConstants::assign(SceneResources& resources, Block& block, const Shader
         return true;
     }
     if (binding && constant.elements > 1)
-        throw InputError(format_text("{}: the shader's '{}' is an array, and a built-in value is not", binding->where,
-                                     constant.name));
+        throw InputError(binding->where,
+                         format_text("the shader's '{}' is an array, and a built-in value is not", constant.name));
     const auto builtin = BuiltinValue::named(binding ? binding->value.builtin : member_name(constant.name));
     if (!builtin || constant.elements > 1) return false;
     const bool is_member = constant.name.find('.') != std::string::npos;

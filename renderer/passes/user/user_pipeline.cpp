@@ -21,18 +21,18 @@ void fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel, const std
                        std::string_view name) {
     const size_t targets = state.color_formats.size();
     const bool dual = blend && is_dual_source(*blend);
-    if (dual && targets != 1) throw InputError(format_text("{}: a src1 blend factor allows only one target", name));
+    if (dual && targets != 1) throw InputError(name, "a src1 blend factor allows only one target");
     uint32_t written = 0;
     for (size_t index = 0; index < (dual ? 2 : targets) && state.blend.RenderTargetWriteMask != 0; ++index) {
         const auto output = std::ranges::find_if(pixel.outputs, [&](const SignatureElement& element) {
             return element.semantic == "sv_target" && element.semantic_index == index;
         });
         if (output == pixel.outputs.end())
-            throw InputError(format_text("{}: the pixel shader does not write SV_Target{}", name, index));
+            throw InputError(name, format_text("the pixel shader does not write SV_Target{}", index));
         const FormatInfo& format = gpu::info_of(state.color_formats[dual ? 0 : index]);
         if (type_name(*output) != shader_type_of(format) || (format.is_integer() && blend))
-            throw InputError(format_text("{}: SV_Target{} must be {}{}", name, index, shader_type_of(format),
-                                         format.is_integer() ? ", with no blending" : ""));
+            throw InputError(name, format_text("SV_Target{} must be {}{}", index, shader_type_of(format),
+                                               format.is_integer() ? ", with no blending" : ""));
         written |= output->mask;
     }
     state.blend.RenderTargetWriteMask &= static_cast<UINT8>(written);
@@ -47,8 +47,8 @@ UserGeometry::UserGeometry(Pass& pass, const GeometryShaders& shaders, bool has_
                                       {&shaders.geometry, ShaderStage::geometry}})
         if (*code) stages_.push_back(resources.compile(**code, stage));
     if (std::ranges::count(stages_.back()->outputs, "sv_position", &SignatureElement::semantic) == 0)
-        throw InputError(format_text("{}: the {} shader does not write SV_Position", name_,
-                                     shader_stage_names[static_cast<size_t>(stages_.back()->stage)]));
+        throw InputError(name_, format_text("the {} shader does not write SV_Position",
+                                            shader_stage_names[static_cast<size_t>(stages_.back()->stage)]));
 
     std::vector<std::string> names;
     for (const SignatureElement& input : stages_.front()->inputs) {
@@ -59,9 +59,10 @@ UserGeometry::UserGeometry(Pass& pass, const GeometryShaders& shaders, bool has_
             binding = find_binding(shaders.inputs, names.emplace_back(input.semantic));
         const auto* id = binding ? std::get_if<Id<Buffer>>(&binding->value) : nullptr;
         if (!id && !has_mesh)
-            throw InputError(format_text(
-                "{}: the vertex shader reads {}{}, and with no 'mesh' only a buffer in 'inputs' can feed it", name_,
-                input.semantic, input.semantic_index));
+            throw InputError(
+                name_,
+                format_text("the vertex shader reads {}{}, and with no 'mesh' only a buffer in 'inputs' can feed it",
+                            input.semantic, input.semantic_index));
         if (!id) {
             layout_.push_back(mesh_input(input, name_, binding ? std::get<std::string>(binding->value) : ""));
             continue;
@@ -71,8 +72,9 @@ UserGeometry::UserGeometry(Pass& pass, const GeometryShaders& shaders, bool has_
         const FormatInfo& format = given ? format_info(*given) : format_of_words(declared, type_name(input));
         gpu::Buffer& buffer = resources.storage.buffer(*id);
         if (shader_type_of(format) != type_name(input) || buffer.size() < format.bytes * vertices)
-            throw InputError(format_text("{}: the buffer must hold {} values, {} bytes for each of {} vertices",
-                                         binding->where, type_name(input), format.bytes, vertices));
+            throw InputError(binding->where,
+                             format_text("the buffer must hold {} values, {} bytes for each of {} vertices",
+                                         type_name(input), format.bytes, vertices));
         pass.reads(buffer);
         layout_.push_back({input.semantic.c_str(), input.semantic_index, gpu::dxgi_format(format.format),
                            static_cast<UINT>(first_free_slot + streams_.size())});
@@ -102,8 +104,8 @@ D3D_PRIMITIVE_TOPOLOGY UserGeometry::fit(gpu::GraphicsState& state, D3D_PRIMITIV
     const int taken = next.input_primitive - (adjacency ? D3D_PRIMITIVE_LINE_ADJ - D3D_PRIMITIVE_LINE : 0);
     constexpr std::array kinds{"nothing", "points", "lines", "triangles", "patches"};
     if (taken != static_cast<int>(state.topology))
-        throw InputError(format_text("{}: the geometry shader takes {}, and it is given {}", name_,
-                                     kinds.at(std::min(taken, 4)), kinds.at(state.topology)));
+        throw InputError(name_, format_text("the geometry shader takes {}, and it is given {}",
+                                            kinds.at(std::min(taken, 4)), kinds.at(state.topology)));
     return static_cast<D3D_PRIMITIVE_TOPOLOGY>(
         given + (adjacency ? D3D_PRIMITIVE_TOPOLOGY_LINELIST_ADJ - D3D_PRIMITIVE_TOPOLOGY_LINELIST : 0));
 }

@@ -100,10 +100,10 @@ gpu::TextureView texture_view(const ShaderSlot& slot, gpu::TextureView view) {
     const NumberKind kind = texture.format().kind;
     if (view.writable && slot.return_type == D3D_RETURN_TYPE_FLOAT &&
         (kind == NumberKind::unorm || kind == NumberKind::snorm))
-        advise(format_text("'{}' has the format {}, so Direct3D wants the shader's '{}' declared as <{} float>; "
-                           "without that, some drivers misread it",
-                           texture.name(), texture.format().name, slot.name,
-                           kind == NumberKind::unorm ? "unorm" : "snorm"));
+        advise("", format_text("'{}' has the format {}, so Direct3D wants the shader's '{}' declared as <{} float>; "
+                               "without that, some drivers misread it",
+                               texture.name(), texture.format().name, slot.name,
+                               kind == NumberKind::unorm ? "unorm" : "snorm"));
     if (view.writable && !view.mip) view.mip = 0;
     return view;
 }

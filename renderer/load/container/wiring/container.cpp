@@ -190,8 +190,8 @@ Cost Container::wire(std::span<const Ref> roots) {
         total.check(component.source);
     }
     if (forgotten && !roots.empty())
-        warn(format_text("{}: this object is not in the scene; list it, or set 'enabled' to false",
-                         forgotten->source.where()));
+        tolerate(forgotten->source.where(), "this object is not in the scene; list it, or set 'enabled' to false",
+                 "leaves it out");
     return total;
 }
 

@@ -26,8 +26,8 @@ public:
         const std::string_view name = text_of(source.mNodeName);
         const auto found = conversion_.nodes.find(name);
         if (found == conversion_.nodes.end())
-            return warn(
-                format_text("{}: skipping the animation of '{}', which is no node", to_utf8(conversion_.path), name));
+            return tolerate(to_utf8(conversion_.path), format_text("'{}' is animated, but is no node", name),
+                            "skips its animation");
         add_transform(found->second, array_of(source.mPositionKeys, source.mNumPositionKeys),
                       array_of(source.mRotationKeys, source.mNumRotationKeys),
                       array_of(source.mScalingKeys, source.mNumScalingKeys));

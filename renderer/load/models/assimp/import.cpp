@@ -81,7 +81,7 @@ void keep_error(const char* line, char* errors) {
 
 ImportedScene import_scene(std::string_view bytes, const Path& path, const ModelOptions& options) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        throw InputError(to_utf8(path) + ": the text is UTF-16; save it as UTF-8");
+        throw InputError(to_utf8(path), "the text is UTF-16; save it as UTF-8");
     static std::mutex mutex; // its log and its last error are global
     const std::scoped_lock lock(mutex);
     const TimedPhase phase("Assimp");
@@ -104,10 +104,9 @@ ImportedScene import_scene(std::string_view bytes, const Path& path, const Model
     ASSIMP_FUNCTION(aiDetachLogStream)(&log);
 
     if (!scene)
-        throw InputError(
-            format_text("{}: {}", to_utf8(path),
-                        replace_all(trim(ASSIMP_FUNCTION(aiGetErrorString)()), name, to_utf8(path.filename()))));
-    for (const std::string& error : errors) warn(format_text("{}: Assimp: {}", to_utf8(path), error));
+        throw InputError(to_utf8(path),
+                         replace_all(trim(ASSIMP_FUNCTION(aiGetErrorString)()), name, to_utf8(path.filename())));
+    for (const std::string& error : errors) tolerate(to_utf8(path), "Assimp: " + error, "draws the rest");
     return scene;
 }
 

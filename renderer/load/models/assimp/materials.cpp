@@ -120,8 +120,9 @@ private:
             const int uv_set = source.get<int>(AI_MATKEY_UVWSRC(type, 0)).value_or(0);
             const auto placed = source.get<aiUVTransform>(AI_MATKEY_UVTRANSFORM(type, 0)).value_or(aiUVTransform());
             if (placed.mRotation != 0 || uv_set > 1 || !source.text(AI_MATKEY_TEXTURE(type, 1)).empty())
-                warn(format_text("{}: '{}' is drawn without its rotation, further layers or third set of coordinates",
-                                 to_utf8(conversion_.path), name));
+                tolerate(to_utf8(conversion_.path),
+                         format_text("'{}' has a rotation, further layers or a third set of coordinates", name),
+                         "draws it without them");
             return TextureUse{model_.scene.textures.add(added), static_cast<uint8_t>(uv_set == 1),
                               flipped_transform({placed.mScaling.x, placed.mScaling.y},
                                                 {placed.mTranslation.x, placed.mTranslation.y})};

@@ -51,7 +51,7 @@ void convert_morph_targets(Conversion& conversion, const aiMesh& source, Mesh& m
         if (source.mMethod != aiMorphingMethod_MORPH_RELATIVE)
             for (size_t at = 0; at < moved.size(); ++at) moved[at] -= base[at];
         if (zero_non_finite(moved))
-            conversion.model.options.tolerate(to_utf8(conversion.path) + ": a morph target is not finite",
+            conversion.model.options.tolerate(to_utf8(conversion.path), "a morph target is not finite",
                                               "leaves those vertices in place");
         return moved;
     };

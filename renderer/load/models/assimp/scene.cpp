@@ -67,16 +67,15 @@ Id<Skin> add_skin(Conversion& conversion, const aiMesh& mesh) {
     for (const aiBone* bone : array_of(mesh.mBones, mesh.mNumBones)) {
         const auto joint = conversion.nodes.find(text_of(bone->mName));
         if (joint == conversion.nodes.end()) {
-            conversion.model.options.tolerate(
-                format_text("{}: the bone '{}' is no node", to_utf8(conversion.path), text_of(bone->mName)),
-                "draws the mesh without its skin");
+            conversion.model.options.tolerate(to_utf8(conversion.path),
+                                              format_text("the bone '{}' is no node", text_of(bone->mName)),
+                                              "draws the mesh without its skin");
             return {};
         }
         if (bone->mOffsetMatrix.d4 == 0) {
-            warn(format_text(
-                "{}: drawing a mesh without its skin, whose bind pose Assimp has lost; a COLLADA skin needs its "
-                "<bind_shape_matrix>",
-                to_utf8(conversion.path)));
+            tolerate(to_utf8(conversion.path),
+                     "Assimp has lost the bind pose of a skin; a COLLADA skin needs its <bind_shape_matrix>",
+                     "draws the mesh without its skin");
             return {};
         }
         skin.joints.push_back(joint->second);
@@ -144,7 +143,7 @@ void convert_scene(Conversion& conversion) {
 } // namespace
 
 void Conversion::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: {}", to_utf8(path), cause));
+    throw InputError(to_utf8(path), cause);
 }
 
 } // namespace assimp

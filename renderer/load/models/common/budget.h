@@ -21,12 +21,12 @@ public:
         try {
             place.fail(refusal());
         } catch (const InputError& error) {
-            throw FinalInputError(error.what());
+            throw FinalInputError(error.diagnostic());
         }
     }
     /// The same, where the place is a file's name.
     void spend(uint64_t amount, const std::string& name) {
-        if (!try_spend(amount)) throw FinalInputError(name + ": " + refusal());
+        if (!try_spend(amount)) throw FinalInputError(name, refusal());
     }
     void start_at(uint64_t amount) { spent_ = amount; }
 

@@ -10,7 +10,7 @@ std::string BytePlace::where() const {
 }
 
 void BytePlace::fail(std::string_view cause) const {
-    throw InputError(format_text("{}: {}", where(), cause));
+    throw InputError(where(), cause);
 }
 
 } // namespace frameproof

@@ -53,7 +53,7 @@ void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job
     postpone();
     std::stable_sort(waiting_.begin(), waiting_.end(),
                      [](const Encoded& a, const Encoded& b) { return a.bytes.size() > b.bytes.size(); });
-    std::vector<std::string> faults(waiting_.size());
+    std::vector<Diagnostic> faults(waiting_.size());
     parallel_for(waiting_.size() + job_count, [&](size_t index) {
         if (index >= waiting_.size()) return job(index - waiting_.size());
         const TimedPhase phase("decode textures");
@@ -61,11 +61,11 @@ void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job
         try {
             scene_.images[image.id] = decode_image(std::exchange(image.bytes, {}), image.name);
         } catch (const InputError& error) {
-            faults[index] = error.what();
+            faults[index] = error.diagnostic();
         }
     });
     for (size_t index = 0; index < faults.size(); ++index) {
-        if (faults[index].empty()) continue;
+        if (!faults[index].fails()) continue;
         options_.tolerate(faults[index], image_remedy);
         leave_out(waiting_[index].id);
     }

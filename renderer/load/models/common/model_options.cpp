@@ -6,16 +6,21 @@
 namespace frameproof {
 
 ModelOptions ModelOptions::from(const Settings& settings) {
-    return {settings.scene, settings.variant, settings.lenient, settings.ignored_extensions,
-            settings.up,    settings.color};
+    return {
+        settings.scene, settings.variant, settings.policy().allows(DiagnosticKind::guess), settings.ignored_extensions,
+        settings.up,    settings.color};
 }
 
-void ModelOptions::tolerate(std::string_view fault, std::string_view remedy) const {
-    const std::string message = format_text("{}; --lenient {}", fault, remedy);
-    if (!lenient) throw FinalInputError(message);
+void ModelOptions::tolerate(std::string_view place, std::string_view fault, std::string_view remedy) const {
     constexpr size_t most_warnings = 100;
-    const size_t count = ++*fault_count;
-    if (count <= most_warnings) warn(count == most_warnings ? message + "; further faults are not listed" : message);
+    if (const size_t count = ++*fault_count; count <= most_warnings || !lenient)
+        frameproof::tolerate(
+            place, fault, format_text("{}{}", remedy, count == most_warnings ? "; further faults are not listed" : ""));
+}
+
+void ModelOptions::tolerate(const Diagnostic& fault, std::string_view remedy) const {
+    if (fault.kind == DiagnosticKind::guess) throw InputError(fault); // it names its remedy already
+    tolerate(fault.place, fault.cause, remedy);
 }
 
 } // namespace frameproof

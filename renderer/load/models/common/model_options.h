@@ -11,7 +11,7 @@
 
 namespace frameproof {
 
-/// An error that ModelOptions::attempt passes on as it is: a limit, or a fault that already names its remedy.
+/// An error that ModelOptions::attempt passes on as it is: a limit.
 struct FinalInputError : InputError {
     using InputError::InputError;
 };
@@ -22,7 +22,8 @@ struct ModelOptions {
 
     /// For a fault that only a guess can get past. It throws InputError, or under --lenient warns and returns.
     /// `remedy` says what is then done, as in "leaves the texture out".
-    void tolerate(std::string_view fault, std::string_view remedy) const;
+    void tolerate(std::string_view place, std::string_view fault, std::string_view remedy) const;
+    void tolerate(const Diagnostic& fault, std::string_view remedy) const;
     /// Runs `action`, and tolerates its InputError. Returns whether there was none.
     bool attempt(std::string_view remedy, const auto& action) const {
         try {
@@ -31,7 +32,7 @@ struct ModelOptions {
         } catch (const FinalInputError&) {
             throw;
         } catch (const InputError& error) {
-            tolerate(error.what(), remedy);
+            tolerate(error.diagnostic(), remedy);
             return false;
         }
     }

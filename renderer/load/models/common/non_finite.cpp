@@ -25,11 +25,10 @@ bool drop_non_finite_positions(Mesh& mesh, std::string_view where, const ModelOp
         if (!whole) kept.resize(kept.size() - corners);
     }
     if (mesh.topology != Topology::points && kept.size() < corner_count(mesh))
-        options.tolerate(format_text("{}: a position is not finite", where),
-                         "leaves out the faces and lines that use it");
+        options.tolerate(where, "a position is not finite", "leaves out the faces and lines that use it");
     else
-        warn(
-            format_text("{}: skipping {} of {} points, whose position is not finite", where, missed, positions.size()));
+        warn(DiagnosticKind::fallback, where,
+             format_text("skipping {} of {} points, whose position is not finite", missed, positions.size()));
     mesh = sub_mesh(mesh, std::move(kept));
     return true;
 }

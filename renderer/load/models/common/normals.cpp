@@ -12,7 +12,8 @@ namespace frameproof {
 
 void repair_normals(Mesh& mesh, std::string_view where) {
     std::vector<glm::vec3>& normals = mesh.vertices.normals;
-    if (zero_non_finite(normals)) warn(format_text("{}: some normals are not finite; using those of the faces", where));
+    if (zero_non_finite(normals))
+        warn(DiagnosticKind::fallback, where, "some normals are not finite; using those of the faces");
     const auto missing = static_cast<size_t>(std::count(normals.begin(), normals.end(), glm::vec3(0)));
     if (missing == normals.size()) {
         normals.clear();

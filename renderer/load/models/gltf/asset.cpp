@@ -20,6 +20,7 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
 Asset::Asset(const Chunks& chunks, const Path& path, const FileReader& files, const ModelOptions& options)
     : document_{path, parse_json(chunks.json, to_utf8(path))}, binary_chunk_(chunks.binary), files_(files),
       options_(options) {
+    document_.nulls_are_faults = !options.lenient;
     if (options.lenient) remove_nulls(document_);
     check_version_and_extensions(document_, options); // first, since glTF 1.0 has objects in place of lists
     buffers_ = std::vector<LazyBytes>(items_of(root(), "buffers").size());

@@ -81,8 +81,9 @@ void ignore_extensions(Document& document, const ModelOptions& options) {
     for (const std::string& name : options.ignored_extensions)
         if (!remove_extension(document.json, name) && name != "KHR_texture_basisu" &&
             std::ranges::count(known_extensions, name, &KnownExtension::name) == 0)
-            advise(format_text("{}: --ignore-extension {}: the file does not use it, and frameproof does not know it",
-                               to_utf8(document.path), name));
+            advise(
+                to_utf8(document.path),
+                format_text("--ignore-extension {}: the file does not use it, and frameproof does not know it", name));
 }
 
 } // namespace
@@ -101,12 +102,12 @@ void check_version_and_extensions(Document& document, const ModelOptions& option
     std::set<std::string_view> seen;
     for (const Field& name : items_of(root, "extensionsRequired"))
         if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
-            options.tolerate(format_text("{}: the required extension {} {}", name.where(), name.text(), *reason),
+            options.tolerate(name.where(), format_text("the required extension {} {}", name.text(), *reason),
                              "draws without it");
     for (const Field& name : items_of(root, "extensionsUsed"))
         if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
-            warn(format_text("{}: the optional extension {} {}; drawing without it", to_utf8(root.document().path),
-                             name.text(), *reason));
+            warn(DiagnosticKind::fallback, to_utf8(root.document().path),
+                 format_text("the optional extension {} {}; drawing without it", name.text(), *reason));
 }
 
 } // namespace frameproof::gltf

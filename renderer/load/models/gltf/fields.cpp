@@ -64,8 +64,8 @@ size_t choose(const std::vector<Field>& items, const std::string& wanted, std::s
     for (size_t index = 0; index < items.size(); ++index)
         if (std::to_string(index) == wanted) return index;
     const std::vector<std::string_view> known(names.begin(), names.end());
-    throw InputError(format_text("{}: no {} '{}'{}", to_utf8(file), kind, wanted,
-                                 items.empty() ? "; the file has none" : suggest(wanted, known)));
+    throw InputError(to_utf8(file), format_text("no {} '{}'{}", kind, wanted,
+                                                items.empty() ? "; the file has none" : suggest(wanted, known)));
 }
 
 } // namespace frameproof::gltf

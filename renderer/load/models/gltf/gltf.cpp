@@ -5,7 +5,6 @@
 #include "renderer/load/models/gltf/declared_sizes.h"
 #include "renderer/load/models/gltf/extensions.h"
 #include "renderer/load/models/gltf/meshes.h"
-#include "renderer/load/models/gltf/nulls.h"
 
 namespace frameproof {
 namespace gltf {
@@ -65,12 +64,8 @@ Scene read_scene(Asset& asset) {
 } // namespace gltf
 
 Scene parse_gltf(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
-    try {
-        gltf::Asset asset(gltf::split_chunks(bytes, path), path, files, options);
-        return gltf::read_scene(asset);
-    } catch (const InputError& error) {
-        throw InputError(gltf::with_null_remedy(error.what()));
-    }
+    gltf::Asset asset(gltf::split_chunks(bytes, path), path, files, options);
+    return gltf::read_scene(asset);
 }
 
 } // namespace frameproof

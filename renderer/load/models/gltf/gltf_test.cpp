@@ -169,7 +169,7 @@ TEST(GltfUri, RefusesWhatItCannotOrMayNotRead) {
                                      {"data:;base64,Zm*v", "not base64"}}) {
         const Path path = folder.write("models/point.gltf", point_with_buffer(uri));
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"point.gltf:1:", "buffers[0]", cause},
-                               [&] { load_model(path, FileReader(folder / "models")); }));
+                               [&] { load_model(path, FileReader::within(folder / "models")); }));
     }
 }
 

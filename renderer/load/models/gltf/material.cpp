@@ -171,9 +171,9 @@ private:
         if (!used.empty() && *used.rbegin() > 1)
             std::copy_n(used.begin(), std::min<size_t>(used.size(), 2), needs.texcoords.begin());
         if (used.size() > 2)
-            warn(format_text(
-                "{}: materials[{}] uses {} sets of texture coordinates; drawing only the maps of the first two",
-                to_utf8(item.document().path), item.index, used.size()));
+            tolerate(to_utf8(item.document().path),
+                     format_text("materials[{}] uses {} sets of texture coordinates", item.index, used.size()),
+                     "draws only the maps of the first two");
         std::erase_if(material_.maps, [&](const auto& entry) {
             return entry.second.uv_set != needs.texcoords[0] && entry.second.uv_set != needs.texcoords[1];
         });

@@ -41,8 +41,8 @@ const Meshes::KnownMesh& Meshes::mesh(const Item& item) {
     }
     entry->second.weights = morph_weights(item, target_count);
     if (skipped > 0)
-        warn(format_text("{}: meshes[{}]: skipping primitives that have no POSITION", to_utf8(asset_.path()),
-                         item.index));
+        tolerate(format_text("{}: meshes[{}]", to_utf8(asset_.path()), item.index), "a primitive has no POSITION",
+                 "skips it");
     return entry->second;
 }
 

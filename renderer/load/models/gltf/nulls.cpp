@@ -8,8 +8,6 @@
 namespace frameproof::gltf {
 namespace {
 
-constexpr std::string_view null_remedy = "--lenient ignores the key";
-
 bool is_null(const Json& json) {
     return std::holds_alternative<std::monostate>(json.value);
 }
@@ -36,16 +34,10 @@ void remove_nulls(Document& document) {
     std::vector<std::string> places;
     remove_null_members(document.json, places);
     if (!places.empty())
-        warn(format_text("{}:{} has a null{}; {}", to_utf8(document.path), places.front(),
-                         places.size() > 1 ? format_text(", as do {} other keys", places.size() - 1) : "",
-                         null_remedy));
-}
-
-std::string with_null_remedy(std::string_view message) {
-    constexpr std::string_view cause = ", found null";
-    const size_t at = message.find(cause);
-    return at == std::string_view::npos ? std::string(message)
-                                        : format_text("{}; {}", message.substr(0, at + cause.size()), null_remedy);
+        tolerate(format_text("{}:{}", to_utf8(document.path), places.front()),
+                 places.size() > 1 ? format_text("it has a null, as do {} other keys", places.size() - 1)
+                                   : "it has a null",
+                 "ignores the key");
 }
 
 } // namespace frameproof::gltf

@@ -8,7 +8,4 @@ namespace frameproof::gltf {
 /// is null or is a list with a null in it, and warns.
 void remove_nulls(Document& document);
 
-/// If a null caused this error, the same with what --lenient does about it. Otherwise the message as it is.
-std::string with_null_remedy(std::string_view message);
-
 } // namespace frameproof::gltf

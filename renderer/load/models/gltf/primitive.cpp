@@ -121,13 +121,14 @@ private:
         read(vertices.tangents, "TANGENT", {base ? size_t{4} : size_t{3}}, false);
         if (zero_non_finite(vertices.tangents) && base) {
             vertices.tangents.clear();
-            if (needs_.tangent_uv_set) warn(where() + ": some tangents are not finite; computing them all anew");
+            if (needs_.tangent_uv_set)
+                warn(DiagnosticKind::fallback, where(), "some tangents are not finite; computing them all anew");
         }
         for (size_t set = 0; set < vertices.uvs.size(); ++set) {
             const std::string name = format_text("TEXCOORD_{}", needs_.texcoords[set]);
             read(vertices.uvs[set], name, {2}, false);
             if (zero_non_finite(vertices.uvs[set]) && needs_.samples_uv_set.at(set))
-                asset_.options().tolerate(owner.at(name).where() + ": a texture coordinate is not finite",
+                asset_.options().tolerate(owner.at(name).where(), "a texture coordinate is not finite",
                                           "takes it for 0");
         }
         read(vertices.colors, "COLOR_0", {3, 4}, true, glm::vec4(base ? 1 : 0));
