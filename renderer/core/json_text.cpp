@@ -5,7 +5,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
-#include "renderer/core/utf8.h"
 
 #include <nlohmann/json.hpp>
 
@@ -160,10 +159,6 @@ std::string to_json_text(const Json& json, bool indented) {
     const std::string text = std::visit(ToNlohmann{}, json.value)
                                  .dump(indented ? 2 : -1, ' ', false, NlohmannJson::error_handler_t::replace);
     return indented ? text + '\n' : text;
-}
-
-std::string to_valid_utf8(std::string_view text) {
-    return NlohmannJson::parse(to_json_text(text, false)).get<std::string>();
 }
 
 } // namespace frameproof

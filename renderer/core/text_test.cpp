@@ -1,5 +1,8 @@
 #include "renderer/core/text.h"
 
+#include "renderer/core/error.h"
+#include "renderer/core/utf8.h"
+
 #include <gtest/gtest.h>
 
 namespace frameproof {
@@ -13,6 +16,18 @@ TEST(Text, SplitsTrimsAndJoins) {
     EXPECT_EQ(replace_all("a'b''", "'", "''"), "a''b''''");
     EXPECT_EQ(to_lower("ÉCLAIR.GLB"), "Éclair.glb");
     EXPECT_EQ(without_byte_order_mark("\xEF\xBB\xBF{}"), "{}");
+}
+
+TEST(Text, EachEncodingGivesTheSameUtf8) {
+    using namespace std::string_literals;
+    for (const std::string& bytes : {"a\xC3\xA9\xF0\x9F\x98\x80"s, "\xEF\xBB\xBF\x61\xC3\xA9\xF0\x9F\x98\x80\0"s,
+                                     "\xFF\xFE\x61\0\xE9\0\x3D\xD8\0\xDE"s, "\xFE\xFF\0\x61\0\xE9\xD8\x3D\xDE\0"s})
+        EXPECT_EQ(decode_text(bytes, "a.txt"), "a\xC3\xA9\xF0\x9F\x98\x80");
+    EXPECT_EQ(decode_text("caf\xE9", "a.txt"), "caf\xE9");
+    EXPECT_EQ(to_valid_utf8("caf\xE9 \xC3\xA9 \xE9"), "caf\xEF\xBF\xBD \xC3\xA9 \xEF\xBF\xBD");
+    // No byte-order mark; UTF-32; an odd length; half of a pair.
+    for (const std::string& bytes : {"a\0b\0"s, "\xFF\xFE\0\0\x61\0\0\0"s, "\xFF\xFE\x61"s, "\xFF\xFE\x3D\xD8"s})
+        EXPECT_THROW(decode_text(bytes, "a.txt"), InputError);
 }
 
 TEST(Text, ANumberIsWholeAndFinite) {
@@ -36,7 +51,7 @@ TEST(Text, EscapedTextIsInert) {
 
 TEST(Text, EscapedTextIsUtf8ThatXmlAllows) {
     // Latin-1, an overlong slash, a character cut short, and U+FFFF.
-    EXPECT_EQ(escape_markup("caf\xE9 \xC0\xAF \xE8\x8C \xEF\xBF\xBF"), "caf\uFFFD \uFFFD\uFFFD \uFFFD \uFFFD");
+    EXPECT_EQ(escape_markup("caf\xE9 \xC0\xAF \xE8\x8C \xEF\xBF\xBF"), "caf\uFFFD \uFFFD \uFFFD \uFFFD");
     EXPECT_EQ(escape_markdown("caf\xE9"), "caf\uFFFD");
 }
 
