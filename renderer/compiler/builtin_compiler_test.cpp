@@ -141,6 +141,8 @@ class Vkd3dCompiler : public BuiltinCompiler {
 };
 
 TEST_F(Vkd3dCompiler, AWriteToAGlobalIsWarnedOf) {
+    const DiagnosticLog lenient(Policy().allow(DiagnosticKind::guess));
+
     EXPECT_EQ(color_of("float time;\nfloat halved() { time *= 0.5; return time; }", "halved()", {{"time", "0.4"}}),
               (Rgba8{51, 51, 51, 255}));
     EXPECT_TRUE(contains(warnings.text, "effect.hlsl:2"));

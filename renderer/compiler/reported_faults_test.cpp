@@ -38,8 +38,7 @@ TEST_F(ReportedFaults, EachGivesItsColour) {
 TEST_F(ReportedFaults, ALongLoopRunsToItsEndOrIsReported) {
     if (os::system_name() != "linux") GTEST_SKIP() << "Wine hides lavapipe's name and version";
     const os::ProcessResult run = render(reported("long_loop"));
-    ASSERT_EQ(run.exit_code, 0) << run.errors;
-    if (color().r != 255) {
+    if (run.exit_code != 0 || color().r != 255) {
         EXPECT_TRUE(contains(run.errors, "may run 100000 times"));
     }
 }

@@ -44,8 +44,9 @@ TEST(Radiance, UndoesExposureAndColourCorrection) {
     const std::string bytes = radiance_file("EXPOSURE=2\nEXPOSURE= 4e0\nCOLORCORR=1 2 0.5\n\n-Y 1 +X 1", {4});
     EXPECT_EQ(decode_hdr(bytes, "a.hdr").rgb, (std::vector<float>{0.5F, 0.5F, 4}));
     const CapturedWarnings warnings;
+    const DiagnosticLog lenient(Policy().allow(DiagnosticKind::guess));
     EXPECT_EQ(reds_of(radiance_file("EXPOSURE=0\n\n-Y 1 +X 1", {4})), std::vector<float>{4});
-    EXPECT_TRUE(contains(warnings.text, "ignoring 'EXPOSURE=0'"));
+    EXPECT_TRUE(contains(warnings.text, "'EXPOSURE=0' is no usable factor"));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"32-bit_rle_xyze"},
                            [] { reds_of(radiance_file("FORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1", {4})); }));
 }

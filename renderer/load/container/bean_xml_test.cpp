@@ -44,7 +44,7 @@ TEST_F(Beans, EveryBeanClassIsWired) {
         <bean id="wet" class="GMaterial"><property name="shininess"><value> 80 </value></property></bean>
         <bean id="grass" class="GTexture"><property name="m_strTexturePath" value="{}"/></bean>)",
                                          escape_markup(to_utf8(source_path("renderer/testing/cases/grass.jpg")))),
-                             {{"set", "lawn.m_fWidth=8"}});
+                             {{"set", "lawn.m_fWidth=8"}, {"root", to_utf8(source_path(""))}});
     const Scene& scene = *input.scene;
     EXPECT_EQ(scene.lights.size(), 3U);
     const std::vector<Part> parts = parts_of(scene);

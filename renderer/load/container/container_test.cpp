@@ -91,11 +91,13 @@ TEST_F(Wiring, SaysWhenThereIsNothingToDraw) {
     EXPECT_TRUE(load("").nodes.empty());
 }
 
-TEST_F(Wiring, WarnsOfAnObjectThatIsLeftOut) {
+TEST_F(Wiring, AnObjectThatIsLeftOutNeedsLenient) {
     const CapturedWarnings warnings;
     (void)load(R"({"type": "box"})", R"("off": {"type": "box", "enabled": false}, "spare": {"type": "pbr"})");
     EXPECT_EQ(warnings.text, "");
-    (void)load(R"({"type": "box"})", R"("sun": {"type": "directional_light"})");
+    constexpr std::string_view sun = R"("sun": {"type": "directional_light"})";
+    EXPECT_TRUE(refuses(R"({"type": "box"})", sun, {"components.sun", "[guess]"}));
+    (void)load(R"({"type": "box"})", sun, {{"lenient", "true"}});
     EXPECT_TRUE(contains(warnings.text, "components.sun: this object is not in the scene"));
 }
 

@@ -87,7 +87,8 @@ TEST_F(RandomScenes, ExpandAlikeInAnyOrderAndEitherSpelling) {
         SeededRandom random(seed);
         const RandomGraph graph(random);
         for (const bool xml : {false, true}) {
-            const Input input = load_input(write(xml ? "graph.xml" : "graph.json", graph.text(xml)));
+            const Input input =
+                load_input(write(xml ? "graph.xml" : "graph.json", graph.text(xml)), {{"lenient", "true"}});
             ASSERT_EQ(origins_of(*input.scene), graph.origins) << graph.text(xml);
             ASSERT_EQ(input.scene->meshes.size(), graph.meshes) << graph.text(xml);
         }

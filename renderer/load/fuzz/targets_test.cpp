@@ -34,6 +34,8 @@ TEST_P(FuzzSamples, LoadUnlessNamedRefused) {
         });
         if (lacks_library && refusal)
             EXPECT_TRUE(contains(*refusal, "this build of frameproof lacks"));
+        else if (name.starts_with("guess_"))
+            EXPECT_TRUE(contains(refusal.value_or(""), "[guess]"));
         else
             EXPECT_EQ(refusal.has_value(), name.starts_with("refused_")) << refusal.value_or("");
     });

@@ -163,8 +163,9 @@ TEST_F(AssimpFormats, ColladaHasItsUnitAxisMaterialSkinAndAnimation) {
     EXPECT_TRUE(spans(scene, {}, {0, 0, 0}, {0.5, 1, 0}));
     EXPECT_TRUE(spans(scene, 1.5, {0, 0, 0}, {1.5, 1, 0}));
     const CapturedWarnings warnings;
-    EXPECT_TRUE(spans(parse_model(replace_all(skinned_collada, "bind_shape_matrix", "extra"), "a.dae", {}), {},
-                      {0, 0, 0}, {0.5, 1, 0}));
+    EXPECT_TRUE(
+        spans(parse_model(replace_all(skinned_collada, "bind_shape_matrix", "extra"), "a.dae", {}, {.lenient = true}),
+              {}, {0, 0, 0}, {0.5, 1, 0}));
     EXPECT_TRUE(spans(parse_model(skinned_collada, "a.dae", {}, {.up = UpAxis::y}), {}, {0, 0, 0}, {0.5, 0, 1}));
     EXPECT_TRUE(spans(parse_model(skinned_collada, "a.dae", {}, {.up = UpAxis::z}), 1.5, {0, 0, 0}, {1.5, 1, 0}));
 }
@@ -182,7 +183,7 @@ TEST_F(AssimpFormats, TexturesAreConfined) {
     const Path path = folder.write("upload/a.dae", replace_all(skinned_collada, "<color>0.25 0.5 1 1</color>",
                                                                R"(<texture texture="picture" texcoord="0"/>)"));
     const CapturedWarnings warnings;
-    EXPECT_EQ((load_model(path, {}).images[{0}].size), (Size{3, 64}));
+    EXPECT_EQ((load_model(path, {}, {.lenient = true}).images[{0}].size), (Size{3, 64}));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.dae", "confined"},
                            [&] { load_model(path, FileReader::within(folder / "upload")); }));
 }

@@ -118,19 +118,21 @@ TEST_F(FaultyFiles, NanThatNothingReadsDoesNoHarm) {
     EXPECT_EQ(warnings.text, "");
 }
 
-TEST_F(FaultyFiles, WhatIsSkippedGetsAWarning) {
+TEST_F(FaultyFiles, WhatIsLeftOutNeedsLenient) {
     const std::string stl = read_file(sample("attribute_flag.stl"));
     folder.write("a.mtl", "newmtl a\nmapp_Kd a.png");
     for (const auto& [name, bytes, warning] : std::initializer_list<std::array<std::string, 3>>{
              {"a.stl", stl + stl.substr(84, 50), "counts 2 triangles, and the file has room for 3"},
              {"a.ply", ply_start + "element face 0\nproperty list uchar int vertex_indices\n" + ply_square + "3 0 1 2",
-              "a.ply:14: skipping the rest"},
+              "a.ply:14: the file goes on"},
              {"a.ply", ply_start + "element faces 1\nproperty list uchar int vertex_indices\n" + ply_square + "3 0 1 2",
-              "skipping 'faces'"},
+              "'faces' is not supported"},
              {"a.obj", square + "usemtl a\nf 1 2 3", "no 'mtllib'"},
-             {"a.obj", square + "mtllib a.mtl\nusemtl a\nf 1 2 3", "a.mtl:2: skipping 'mapp_Kd'"}}) {
+             {"a.obj", square + "mtllib a.mtl\nusemtl a\nf 1 2 3", "a.mtl:2: 'mapp_Kd' is not supported"}}) {
         warnings.text.clear();
-        load_model(folder.write(name, bytes), {});
+        const Path file = folder.write(name, bytes);
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {warning, "--lenient", "[guess]"}, [&] { load_model(file, {}); }));
+        load_model(file, {}, {.lenient = true});
         EXPECT_TRUE(contains(warnings.text, warning));
     }
 }

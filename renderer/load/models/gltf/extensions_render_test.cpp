@@ -91,12 +91,13 @@ TEST_F(GltfExtensions, PointersReachLightsCamerasTransformsAndBothPartsOfAProduc
     animate("/materials/0/doubleSided", 1, {0, 1});
     folder.write("a.png", read_file(source_path("renderer/testing/cases/sky.png")));
     const CapturedWarnings warnings;
+    const DiagnosticLog lenient(Policy().allow(DiagnosticKind::guess));
     const Input input =
         load_input(write(R"("emissiveTexture":{"index":0})", R"(,"textures":[{"source":0}],"images":[{"uri":"a.png"}],
         "cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":1}}],
         "extensions":{"KHR_lights_punctual":{"lights":[{"type":"point","intensity":6}]}},
         "nodes":[{"mesh":0,"camera":0,"extensions":{"KHR_lights_punctual":{"light":0}}}])"));
-    EXPECT_TRUE(contains(warnings.text, "/materials/0/doubleSided, which is not supported"));
+    EXPECT_TRUE(contains(warnings.text, "/materials/0/doubleSided is not supported"));
     const Scene& scene = *input.scene;
     const Pose pose(scene, input.settings, 1);
     const Material& material = pose.animated(scene.materials[{0}]);

@@ -196,7 +196,7 @@ std::vector<ChannelTarget> Pointers::resolve(const std::string& pointer, const s
     if (const auto light = below("/extensions/KHR_lights_punctual/lights/")) targets = light_targets(*light);
     if (const auto camera = below("/cameras/")) targets = camera_targets(*camera);
     if (!targets && pointer.find("/extras/") == std::string::npos)
-        tolerate(to_utf8(asset_.path()), format_text("the animation of {} is not supported", pointer), "skips it");
+        tolerate("", format_text("the animation of {} is not supported", pointer), "skips it");
     return targets.value_or(std::vector<ChannelTarget>());
 }
 
