@@ -1,6 +1,5 @@
 #include "bench/judge/budget.h"
 
-#include "bench/judge/comparison.h"
 #include "renderer/core/document.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
@@ -34,6 +33,20 @@ std::string unknown_measure_fault(std::string_view measure) {
 
 } // namespace
 
+bool is_counter(std::string_view measure) {
+    return std::ranges::find(counter_names, measure.substr(0, measure.find('/'))) != counter_names.end();
+}
+
+std::array<uint64_t, counter_names.size()> counter_values(const FrameCounters& counters) {
+    return {counters.draws,
+            counters.dispatches,
+            counters.primitives,
+            counters.vertex_invocations,
+            counters.pixel_invocations,
+            counters.compute_invocations,
+            counters.gpu_memory_bytes};
+}
+
 Budget parse_budget(std::string_view text) {
     const size_t equals = text.rfind('=');
     if (equals != std::string_view::npos)
@@ -56,28 +69,6 @@ std::vector<Budget> read_budgets(const Field& object) {
 void refuse_unknown_measure(const Budget& budget) {
     if (const std::string fault = unknown_measure_fault(budget.measure); !fault.empty())
         throw InputError("--budget: " + fault);
-}
-
-std::vector<BudgetCheck> check_budgets(std::span<const Budget> budgets, const Result& candidate,
-                                       const std::optional<Result>& baseline) {
-    std::vector<BudgetCheck> checks;
-    for (const Budget& budget : budgets) {
-        bool measured = false;
-        for (const Benchmark& benchmark : candidate.benchmarks) {
-            const auto value = benchmark.value(budget.measure);
-            if (!value || (!budget.benchmark.empty() && budget.benchmark != benchmark.name)) continue;
-            measured = true;
-            if (!budget.relative) {
-                checks.push_back({benchmark.name, budget.measure, value, budget.limit});
-            } else if (const Benchmark* other = baseline ? counterpart(*baseline, candidate, benchmark) : nullptr) {
-                const auto before = other->value(budget.measure);
-                checks.push_back({benchmark.name, budget.measure, value,
-                                  before ? std::optional(*before + *before * budget.limit) : std::nullopt});
-            }
-        }
-        if (!measured) checks.push_back({budget.benchmark, budget.measure});
-    }
-    return checks;
 }
 
 } // namespace frameproof::bench

@@ -1,14 +1,31 @@
 #pragma once
 
-#include "bench/judge/result.h"
+#include "renderer/core/frame_stats.h"
 
-#include <span>
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace frameproof {
 class Field;
 }
 
 namespace frameproof::bench {
+
+/// Followed by the name of a pass, this names its GPU time.
+inline constexpr std::string_view pass_prefix = "pass_ms/";
+
+/// The measures that are the same in every run on one device.
+inline constexpr std::array<std::string_view, 7> counter_names{
+    "draws",           "dispatches", "primitives", "vertex_invocations", "pixel_invocations", "compute_invocations",
+    "gpu_memory_bytes"};
+
+/// Whether a measure is one of those, of the whole frame or, as "draws/shadows", of one pass.
+bool is_counter(std::string_view measure);
+
+/// In the order of counter_names.
+std::array<uint64_t, counter_names.size()> counter_values(const FrameCounters& counters);
 
 /// The most that a measure may be.
 struct Budget {
@@ -24,18 +41,5 @@ Budget parse_budget(std::string_view text);
 std::vector<Budget> read_budgets(const Field& object);
 /// Throws InputError for a budget on something that frameproof never measures.
 void refuse_unknown_measure(const Budget& budget);
-
-struct BudgetCheck {
-    [[nodiscard]] bool passed() const { return value && limit && *value <= *limit; }
-
-    std::string benchmark;
-    std::string measure;
-    std::optional<double> value;
-    std::optional<double> limit;
-};
-
-/// A budget that finds nothing to check has failed. A relative one applies only where there is a baseline.
-std::vector<BudgetCheck> check_budgets(std::span<const Budget> budgets, const Result& candidate,
-                                       const std::optional<Result>& baseline);
 
 } // namespace frameproof::bench

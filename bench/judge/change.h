@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bench/judge/ratio.h"
 #include "bench/judge/result.h"
+#include "bench/judge/statistics.h"
 
 namespace frameproof::bench {
 

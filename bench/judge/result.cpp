@@ -22,10 +22,6 @@ std::optional<double> FrameSample::time(std::string_view measure) const {
     return length > 0 ? std::optional(length) : std::nullopt;
 }
 
-bool is_counter(std::string_view measure) {
-    return std::ranges::find(counter_names, measure.substr(0, measure.find('/'))) != counter_names.end();
-}
-
 void Measures::set(std::string_view name, double value) {
     const auto found = std::ranges::find(entries_, name, &Entry::first);
     if (found != entries_.end())

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include "bench/judge/budget.h"
+
 #include <map>
 #include <optional>
 #include <string>
@@ -58,17 +58,6 @@ public:
 private:
     std::vector<Entry> entries_;
 };
-
-/// Followed by the name of a pass, this names its GPU time.
-inline constexpr std::string_view pass_prefix = "pass_ms/";
-
-/// The measures that are the same in every run on one device.
-inline constexpr std::array<std::string_view, 7> counter_names{
-    "draws",           "dispatches", "primitives", "vertex_invocations", "pixel_invocations", "compute_invocations",
-    "gpu_memory_bytes"};
-
-/// Whether a measure is one of those, of the whole frame or, as "draws/shadows", of one pass.
-bool is_counter(std::string_view measure);
 
 /// One process run, which is one observation for the statistics.
 struct Run {

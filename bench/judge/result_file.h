@@ -13,8 +13,6 @@ Json result_json(const Result& result);
 
 /// Reads our results, or those of any Google Benchmark program. Times become milliseconds. Throws InputError.
 Result parse_result(std::string_view text, const Path& path);
-/// The same, much sooner, but a run may have only the times of its frame, its GPU and its passes.
-Result parse_result_times(std::string_view text, const Path& path);
 
 /// The files of a folder that have an extension, in the order of their names. Throws InputError.
 std::vector<Path> files_in(const Path& folder, std::string_view extension);

@@ -92,13 +92,7 @@ std::vector<FrameSample> to_samples(std::span<const TimedFrame> frames) {
 }
 
 Measures counter_measures(const FrameCounters& counters) {
-    const std::array<uint64_t, counter_names.size()> values{counters.draws,
-                                                            counters.dispatches,
-                                                            counters.primitives,
-                                                            counters.vertex_invocations,
-                                                            counters.pixel_invocations,
-                                                            counters.compute_invocations,
-                                                            counters.gpu_memory_bytes};
+    const auto values = counter_values(counters);
     Measures measures;
     for (size_t index = 0; index < values.size(); ++index)
         measures.set(counter_names.at(index), static_cast<double>(values.at(index)));

@@ -1,6 +1,7 @@
 #include "bench/judge/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -23,6 +24,22 @@ double incomplete_beta(double x, double a, double b) {
 
 double student_t_tail(double t, double degrees) {
     return incomplete_beta(degrees / (degrees + t * t), degrees / 2, 0.5) / 2;
+}
+
+/// From each end. With few runs, the lost degrees of freedom cost more than an outlier does.
+size_t runs_to_trim(size_t runs) {
+    return runs < 8 ? 0 : runs / 5;
+}
+
+LogEstimate trimmed_estimate(std::vector<double> logs) {
+    const size_t runs = logs.size();
+    const size_t cut = runs_to_trim(runs);
+    std::sort(logs.begin(), logs.end());
+    const std::span<const double> middle = std::span(logs).subspan(cut, runs - 2 * cut);
+    // The error of a trimmed mean follows from the winsorised values, not from the trimmed ones.
+    for (double& value : logs) value = std::clamp(value, middle.front(), middle.back());
+    const auto kept = static_cast<double>(middle.size());
+    return {mean(middle), variance(logs) * static_cast<double>(runs - 1) / (kept * (kept - 1)), kept - 1, runs};
 }
 
 } // namespace
@@ -80,6 +97,78 @@ double student_t_critical(double tail, double degrees) {
         (student_t_tail(middle, degrees) > tail ? low : high) = middle;
     }
     return high;
+}
+
+std::string_view verdict_name(Verdict verdict) {
+    constexpr std::array names{"unchanged", "improvement", "inconclusive", "regression"};
+    return names.at(static_cast<size_t>(verdict));
+}
+
+LogEstimate estimate_time(std::span<const double> times) {
+    std::vector<double> logs(times.begin(), times.end());
+    for (double& value : logs) value = std::log(value);
+    return trimmed_estimate(std::move(logs));
+}
+
+LogEstimate paired_ratio(std::span<const double> baseline, std::span<const double> candidate) {
+    std::vector<double> ratios(candidate.begin(), candidate.end());
+    for (size_t run = 0; run < ratios.size(); ++run) ratios[run] /= baseline[run];
+    return estimate_time(ratios);
+}
+
+std::pair<double, double> paired_times(std::span<const double> baseline, std::span<const double> candidate) {
+    std::vector<size_t> order(baseline.size());
+    std::iota(order.begin(), order.end(), size_t{0});
+    std::ranges::sort(order, {}, [&](size_t run) { return candidate[run] / baseline[run]; });
+    const size_t cut = runs_to_trim(order.size());
+    const auto geometric_mean = [&](std::span<const double> times) {
+        std::vector<double> logs;
+        for (size_t rank = cut; rank + cut < order.size(); ++rank) logs.push_back(std::log(times[order[rank]]));
+        return std::exp(mean(logs));
+    };
+    return {geometric_mean(baseline), geometric_mean(candidate)};
+}
+
+LogEstimate estimate_from_moments(double mean, double deviation, size_t runs) {
+    // Those of the log-normal distribution that has this mean and deviation.
+    const double log_variance = std::log1p(std::pow(deviation / mean, 2));
+    const auto count = static_cast<double>(runs);
+    return {std::log(mean) - log_variance / 2, log_variance / count, count - 1, runs};
+}
+
+LogEstimate independent_ratio(const LogEstimate& baseline, const LogEstimate& candidate) {
+    const double total = baseline.variance + candidate.variance;
+    const double share = total > 0 ? baseline.variance / total : 0.5;
+    const double degrees = 1 / (share * share / baseline.degrees + (1 - share) * (1 - share) / candidate.degrees);
+    return {candidate.centre - baseline.centre, total, degrees, std::min(baseline.runs, candidate.runs)};
+}
+
+Interval confidence_interval(const LogEstimate& ratio, double risk) {
+    const double margin = student_t_critical(risk, ratio.degrees) * std::sqrt(ratio.variance);
+    return {std::exp(ratio.centre - margin), std::exp(ratio.centre), std::exp(ratio.centre + margin)};
+}
+
+TestResult test_ratio(const LogEstimate& ratio, const TestCriteria& criteria) {
+    const double slower = 1 + criteria.threshold;
+    const double faster = 1 / slower;
+    const Interval narrow = confidence_interval(ratio, criteria.unchanged_risk);
+    if (narrow.low >= faster && narrow.high <= slower)
+        return {Verdict::unchanged, narrow, 1 - 2 * criteria.unchanged_risk};
+    TestResult result{Verdict::inconclusive, confidence_interval(ratio, criteria.change_risk),
+                      1 - 2 * criteria.change_risk};
+    if (result.interval.low > slower) result.verdict = Verdict::regression;
+    if (result.interval.high < faster) result.verdict = Verdict::improvement;
+    return result;
+}
+
+std::optional<size_t> runs_needed(const LogEstimate& ratio, const TestCriteria& criteria) {
+    constexpr size_t most_useful = 500;
+    for (size_t runs = ratio.runs + 1; runs <= most_useful; runs += 1 + runs / 8) {
+        const double growth = static_cast<double>(runs) / static_cast<double>(ratio.runs);
+        const LogEstimate projected{ratio.centre, ratio.variance / growth, ratio.degrees * growth, runs};
+        if (test_ratio(projected, criteria).verdict != Verdict::inconclusive) return runs;
+    }
+    return std::nullopt;
 }
 
 } // namespace frameproof::bench

@@ -117,25 +117,5 @@ TEST(Trend, ReadsFoldersByNameAndRefusesWhatIsNoResult) {
                            [&] { read_history(std::vector{folder / "h"}); }));
 }
 
-TEST(Trend, TheQuickReaderGivesTheTimesThatTheFullOneGives) {
-    const std::string ours = read_file(source_path("bench/judge/samples/result_v1.json"));
-    EXPECT_FALSE(parse_result_times(ours, "r.json").benchmarks.at(0).value("draws"));
-    for (const std::string& text :
-         {ours, read_file(source_path("bench/judge/samples/google_benchmark_1.7.json")), "// a comment\n" + ours,
-          std::string(R"({"benchmarks":[{"x":["]}\\",{}],"name":"\"\u00e9","real_time":2e3,"pass_ms/\"a":1}]})"),
-          std::string(R"({"benchmarks":[{"x":["]}\\",{}],"name":"\"\u00e9","real_time":2e3}]})")}) {
-        const TrendResult quick = to_trend_result(parse_result_times(text, "r.json"));
-        const TrendResult full = to_trend_result(parse_result(text, "r.json"));
-        ASSERT_EQ(quick.entries.size(), full.entries.size());
-        for (size_t index = 0; index < full.entries.size(); ++index) {
-            EXPECT_EQ(quick.entries[index].benchmark, full.entries[index].benchmark);
-            EXPECT_EQ(quick.entries[index].environment, full.entries[index].environment);
-            EXPECT_EQ(quick.entries[index].times, full.entries[index].times);
-        }
-    }
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"r.json:", "invalid JSON"},
-                           [&] { parse_result_times(ours.substr(0, 2000), "r.json"); }));
-}
-
 } // namespace
 } // namespace frameproof::bench

@@ -1,13 +1,205 @@
 #include "bench/report/report.h"
 
-#include "bench/report/layout.h"
+#include "bench/judge/numbers.h"
 #include "bench/report/plots.h"
+#include "bench/report/summary.h"
 #include "bench/report/tables.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
+#include <algorithm>
+
 namespace frameproof::bench {
 namespace {
+
+/// What holds for several benchmarks is said once, after all their names.
+class Findings {
+public:
+    void add(const std::string& benchmark, const std::string& text) {
+        const auto [known, is_new] = line_of_.emplace(text, lines_.size());
+        if (is_new) lines_.push_back({text});
+        lines_[known->second].benchmarks.push_back(benchmark);
+    }
+
+    [[nodiscard]] std::vector<std::string> lines() const {
+        std::vector<std::string> texts;
+        texts.reserve(lines_.size());
+        for (const Line& line : lines_) texts.push_back(format_text("{}: {}", join(line.benchmarks, ", "), line.text));
+        return texts;
+    }
+
+private:
+    struct Line {
+        std::string text;
+        std::vector<std::string> benchmarks;
+    };
+
+    std::vector<Line> lines_;
+    std::map<std::string, size_t> line_of_;
+};
+
+std::string describe_context(const Result& result) {
+    std::vector<std::string> parts;
+    const auto add = [&](const char* key, const std::string& label) {
+        if (const auto found = result.context.find(key); found != result.context.end())
+            parts.push_back(label + found->second);
+    };
+    add("adapter", "");
+    add("driver", "driver ");
+    add("runtime", "");
+    add("frameproof_version", "frameproof ");
+    return join(parts, "; ");
+}
+
+void note_capture(Findings& findings, const Benchmark& benchmark, const std::string& name) {
+    if (const auto dropped = benchmark.value("dropped_frames"); dropped > 0.0)
+        findings.add(name, format_text("{} of {} frames were never displayed; their times count like the others",
+                                       count_text(dropped), count_text(benchmark.value("frames"))));
+    if (const auto generated = benchmark.value("generated_frames"); generated > 0.0)
+        findings.add(name, format_text("{} generated frames are left out", count_text(generated)));
+    if (const std::vector<double> chains = benchmark.series("swap_chains");
+        !chains.empty() && std::ranges::max(chains) > 1)
+        findings.add(name, format_text("of its {} swap chains, only the one with the most frames is judged",
+                                       count_text(std::ranges::max(chains))));
+}
+
+void note_faults(Findings& findings, const Result& result, const std::string& side) {
+    for (const Benchmark& benchmark : result.benchmarks) {
+        if (!benchmark.error.empty()) findings.add(benchmark.name + side, "not measured: " + benchmark.error);
+        note_capture(findings, benchmark, benchmark.name + side);
+        if (const auto flagged = benchmark.value("flagged_frames"); flagged > 0.0)
+            findings.add(
+                benchmark.name + side,
+                format_text("{} of {} frames had a zero or reversed timestamp, and are left out of the GPU times",
+                            count_text(flagged), count_text(benchmark.value("frames"))));
+    }
+}
+
+void note_change(Findings& findings, const BenchmarkChange& change) {
+    if (const auto& culprit = change.culprit)
+        findings.add(change.name,
+                     format_text("the regression is in {}: {} to {} ({})",
+                                 culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
+                                 time_text(culprit->baseline), time_text(culprit->candidate),
+                                 value_change_text(*culprit)));
+    if (change.verdict == Verdict::inconclusive) {
+        const bool gpu_is_unchanged = std::ranges::any_of(change.metrics, [](const MetricChange& metric) {
+            return metric.time.name == "gpu" && metric.verdict == Verdict::unchanged;
+        });
+        findings.add(
+            change.name,
+            format_text("inconclusive: {}{}", change.deciding_metric().advice,
+                        gpu_is_unchanged ? "; the GPU time is unchanged, and --metric gpu judges only that" : ""));
+    }
+    if (const auto& stutter = change.stutter) {
+        const ValueChange& time = stutter->time;
+        const bool is_judged =
+            std::ranges::any_of(change.metrics, [&](const auto& each) { return each.time.name == time.name; });
+        if (!is_judged || !stutter->interval)
+            findings.add(change.name,
+                         format_text("stutter: the {} grew from {} to {} ({}){}", metric_text(time.name),
+                                     time_text(time.baseline), time_text(time.candidate), value_change_text(time),
+                                     is_judged || time.name == "max"
+                                         ? ""
+                                         : format_text("; --metric {} judges that", time.name)));
+    }
+    if (!change.picture_difference.empty())
+        findings.add(change.name, "the pictures differ: " + change.picture_difference);
+}
+
+std::vector<std::string> list_findings(const Outcome& outcome) {
+    Findings findings;
+    note_faults(findings, outcome.candidate, "");
+    if (!outcome.comparison || !outcome.baseline) return findings.lines();
+
+    const Comparison& comparison = *outcome.comparison;
+    note_faults(findings, *outcome.baseline, " (baseline)");
+    for (const BenchmarkChange& change : comparison.changes) note_change(findings, change);
+    for (const std::string& name : comparison.only_in_baseline) findings.add(name, "only in the baseline");
+    for (const std::string& name : comparison.only_in_candidate) findings.add(name, "only in the candidate");
+    std::vector<std::string> lines = findings.lines();
+    lines.insert(lines.end(), comparison.differences.begin(), comparison.differences.end());
+    if (outcome.candidate.times_frames && !outcome.candidate.holds(Origin::capture) && !comparison.interleaved &&
+        comparison.verdict() == Verdict::regression)
+        lines.emplace_back("The baseline was measured at another time; --against would rule out a slower machine.");
+    return lines;
+}
+
+std::string describe_verdict(const Comparison& comparison) {
+    std::vector<std::string> counts;
+    const auto add_count = [&](Verdict verdict, std::string_view word) {
+        if (const auto count = std::ranges::count(comparison.changes, verdict, &BenchmarkChange::verdict); count > 0)
+            counts.push_back(format_text("{} {}", count, word));
+    };
+    add_count(Verdict::regression, "slower");
+    add_count(Verdict::improvement, "faster");
+    add_count(Verdict::unchanged, "unchanged");
+    add_count(Verdict::inconclusive, "inconclusive");
+    return format_text("Verdict: {}, at a threshold of {:g}%{}.", verdict_name(comparison.verdict()),
+                       100 * comparison.threshold,
+                       comparison.changes.size() > 1 ? " (" + join(counts, ", ") + ")" : "");
+}
+
+std::string title_of(const Result& result) {
+    const std::string label = result.context_value("label");
+    return label.empty() ? result.source : format_text("{} ({})", result.source, label);
+}
+
+/// Names the baseline, and the benchmarks that have the command's verdict.
+std::string explain_verdict(const Comparison& comparison, const Result& baseline) {
+    constexpr size_t most_named = 3;
+    const Verdict verdict = comparison.verdict();
+    std::vector<std::string> clauses;
+    for (const BenchmarkChange& change : comparison.changes) {
+        if (change.verdict != verdict) continue;
+        const ValueChange& time = change.deciding_metric().time;
+        clauses.push_back(verdict == Verdict::unchanged ? change.name + " is unchanged"
+                          : verdict == Verdict::inconclusive
+                              ? change.name + " has no verdict"
+                              : format_text("{} is {} ({} {})", change.name,
+                                            verdict == Verdict::regression ? "slower" : "faster",
+                                            metric_text(time.name), value_change_text(time)));
+    }
+    if (const size_t count = clauses.size(); count > most_named) {
+        clauses.resize(most_named);
+        clauses.push_back(format_text("and likewise {} more", count - most_named));
+    }
+    return format_text("Against {}: {}.", title_of(baseline), join(clauses, ", "));
+}
+
+std::string conclude(const Outcome& outcome) {
+    std::vector<std::string> sentences;
+    const auto& comparison = outcome.comparison;
+    if (comparison && outcome.baseline)
+        sentences = {describe_verdict(*comparison), explain_verdict(*comparison, *outcome.baseline)};
+    const std::vector<std::string> failures = outcome.failures();
+    const size_t already_said = comparison && comparison->verdict() == Verdict::regression ? 1 : 0;
+    if (failures.size() > already_said)
+        sentences.push_back(format_text("Failed: {}.", join(failures, "; ")));
+    else if (!outcome.budgets.empty())
+        sentences.emplace_back("Every budget is met.");
+    return join(sentences, " ");
+}
+
+Summary summarise(const Outcome& outcome) {
+    const Result& result = outcome.candidate;
+    Summary summary{.title = "Benchmarks",
+                    .subject = title_of(result),
+                    .context = describe_context(result),
+                    .findings = list_findings(outcome),
+                    .conclusion = conclude(outcome)};
+    if (outcome.comparison && outcome.baseline) {
+        summary.tables.push_back(comparison_table(*outcome.comparison, result.times_frames));
+        summary.tables.push_back(cause_table(*outcome.comparison));
+        summary.tables.push_back(tail_table(*outcome.baseline, result));
+    } else {
+        summary.tables.insert(summary.tables.end(), {frame_table(result), breakdown_table(result),
+                                                     counter_table(result), setup_table(result)});
+    }
+    summary.tables.push_back(budget_table(outcome.budgets));
+    std::erase_if(summary.tables, [](const TextTable& table) { return table.rows.empty(); });
+    return summary;
+}
 
 /// Null when the benchmark was not compared.
 const BenchmarkChange* change_of(const Outcome& outcome, const Benchmark& benchmark) {

@@ -1,7 +1,7 @@
 #include "bench/report/report.h"
 
+#include "bench/judge/numbers.h"
 #include "bench/judge/samples.h"
-#include "bench/report/numbers.h"
 #include "renderer/core/document.h"
 #include "renderer/core/text.h"
 #include "renderer/testing/testing.h"

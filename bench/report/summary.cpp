@@ -1,7 +1,5 @@
 #include "bench/report/summary.h"
 
-#include "bench/report/numbers.h"
-#include "bench/report/tables.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
@@ -10,195 +8,128 @@
 namespace frameproof::bench {
 namespace {
 
-/// What holds for several benchmarks is said once, after all their names.
-class Findings {
-public:
-    void add(const std::string& benchmark, const std::string& text) {
-        const auto [known, is_new] = line_of_.emplace(text, lines_.size());
-        if (is_new) lines_.push_back({text});
-        lines_[known->second].benchmarks.push_back(benchmark);
+size_t letter_count(std::string_view text) {
+    return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string terminal_table(const TextTable& table) {
+    std::vector<TextTable::Row> rows = table.rows;
+    rows.insert(rows.begin(), table.headings);
+    std::vector<size_t> widths(table.headings.size());
+    for (const TextTable::Row& row : rows)
+        for (size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], letter_count(row[column]));
+
+    std::string text = table.title + '\n';
+    for (const TextTable::Row& row : rows) {
+        for (size_t column = 0; column < row.size(); ++column) {
+            const std::string padding(widths[column] - letter_count(row[column]), ' ');
+            text += "  " + (column < table.label_columns ? row[column] + padding : padding + row[column]);
+        }
+        text.resize(text.find_last_not_of(' ') + 1);
+        text += '\n';
     }
+    return text;
+}
 
-    [[nodiscard]] std::vector<std::string> lines() const {
-        std::vector<std::string> texts;
-        texts.reserve(lines_.size());
-        for (const Line& line : lines_) texts.push_back(format_text("{}: {}", join(line.benchmarks, ", "), line.text));
-        return texts;
-    }
+std::string markdown_row(const TextTable::Row& row) {
+    std::string text = "|";
+    for (const std::string& cell : row) text += format_text(" {} |", escape_markdown(cell));
+    return text + '\n';
+}
 
-private:
-    struct Line {
-        std::string text;
-        std::vector<std::string> benchmarks;
-    };
+std::string markdown_table(const TextTable& table) {
+    std::string text = format_text("### {}\n\n{}|", table.title, markdown_row(table.headings));
+    for (size_t column = 0; column < table.headings.size(); ++column)
+        text += column < table.label_columns ? " --- |" : " ---: |";
+    text += '\n';
+    for (const TextTable::Row& row : table.rows) text += markdown_row(row);
+    return text;
+}
 
-    std::vector<Line> lines_;
-    std::map<std::string, size_t> line_of_;
+constexpr char style_sheet[] = {
+#include "bench_report.css.inc"
 };
 
-std::string describe_context(const Result& result) {
-    std::vector<std::string> parts;
-    const auto add = [&](const char* key, const std::string& label) {
-        if (const auto found = result.context.find(key); found != result.context.end())
-            parts.push_back(label + found->second);
-    };
-    add("adapter", "");
-    add("driver", "driver ");
-    add("runtime", "");
-    add("frameproof_version", "frameproof ");
-    return join(parts, "; ");
+/// The class that colours a verdict or a budget's status.
+std::string_view tone_of(std::string_view word) {
+    if (word == "regression" || word == "EXCEEDED" || word == "NOT MEASURED") return "bad";
+    if (word == "improvement" || word == "met") return "good";
+    return word == "inconclusive" ? "unsure" : "";
 }
 
-void note_capture(Findings& findings, const Benchmark& benchmark, const std::string& name) {
-    if (const auto dropped = benchmark.value("dropped_frames"); dropped > 0.0)
-        findings.add(name, format_text("{} of {} frames were never displayed; their times count like the others",
-                                       count_text(dropped), count_text(benchmark.value("frames"))));
-    if (const auto generated = benchmark.value("generated_frames"); generated > 0.0)
-        findings.add(name, format_text("{} generated frames are left out", count_text(generated)));
-    if (const std::vector<double> chains = benchmark.series("swap_chains");
-        !chains.empty() && std::ranges::max(chains) > 1)
-        findings.add(name, format_text("of its {} swap chains, only the one with the most frames is judged",
-                                       count_text(std::ranges::max(chains))));
-}
-
-void note_faults(Findings& findings, const Result& result, const std::string& side) {
-    for (const Benchmark& benchmark : result.benchmarks) {
-        if (!benchmark.error.empty()) findings.add(benchmark.name + side, "not measured: " + benchmark.error);
-        note_capture(findings, benchmark, benchmark.name + side);
-        if (const auto flagged = benchmark.value("flagged_frames"); flagged > 0.0)
-            findings.add(
-                benchmark.name + side,
-                format_text("{} of {} frames had a zero or reversed timestamp, and are left out of the GPU times",
-                            count_text(flagged), count_text(benchmark.value("frames"))));
+std::string html_row(const TextTable& table, const TextTable::Row& row, std::string_view tag) {
+    std::string html = "<tr>";
+    for (size_t column = 0; column < row.size(); ++column) {
+        const std::string_view style = column >= table.label_columns ? "figure"
+                                       : column > 0                  ? tone_of(row[column])
+                                                                     : "";
+        html += format_text(R"(<{0} class="{1}">{2}</{0}>)", tag, style, escape_markup(row[column]));
     }
+    return html + "</tr>\n";
 }
 
-void note_change(Findings& findings, const BenchmarkChange& change) {
-    if (const auto& culprit = change.culprit)
-        findings.add(change.name,
-                     format_text("the regression is in {}: {} to {} ({})",
-                                 culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
-                                 time_text(culprit->baseline), time_text(culprit->candidate),
-                                 value_change_text(*culprit)));
-    if (change.verdict == Verdict::inconclusive) {
-        const bool gpu_is_unchanged = std::ranges::any_of(change.metrics, [](const MetricChange& metric) {
-            return metric.time.name == "gpu" && metric.verdict == Verdict::unchanged;
-        });
-        findings.add(
-            change.name,
-            format_text("inconclusive: {}{}", change.deciding_metric().advice,
-                        gpu_is_unchanged ? "; the GPU time is unchanged, and --metric gpu judges only that" : ""));
-    }
-    if (const auto& stutter = change.stutter) {
-        const ValueChange& time = stutter->time;
-        const bool is_judged =
-            std::ranges::any_of(change.metrics, [&](const auto& each) { return each.time.name == time.name; });
-        if (!is_judged || !stutter->interval)
-            findings.add(change.name,
-                         format_text("stutter: the {} grew from {} to {} ({}){}", metric_text(time.name),
-                                     time_text(time.baseline), time_text(time.candidate), value_change_text(time),
-                                     is_judged || time.name == "max"
-                                         ? ""
-                                         : format_text("; --metric {} judges that", time.name)));
-    }
-    if (!change.picture_difference.empty())
-        findings.add(change.name, "the pictures differ: " + change.picture_difference);
-}
-
-std::vector<std::string> list_findings(const Outcome& outcome) {
-    Findings findings;
-    note_faults(findings, outcome.candidate, "");
-    if (!outcome.comparison || !outcome.baseline) return findings.lines();
-
-    const Comparison& comparison = *outcome.comparison;
-    note_faults(findings, *outcome.baseline, " (baseline)");
-    for (const BenchmarkChange& change : comparison.changes) note_change(findings, change);
-    for (const std::string& name : comparison.only_in_baseline) findings.add(name, "only in the baseline");
-    for (const std::string& name : comparison.only_in_candidate) findings.add(name, "only in the candidate");
-    std::vector<std::string> lines = findings.lines();
-    lines.insert(lines.end(), comparison.differences.begin(), comparison.differences.end());
-    if (outcome.candidate.times_frames && !outcome.candidate.holds(Origin::capture) && !comparison.interleaved &&
-        comparison.verdict() == Verdict::regression)
-        lines.emplace_back("The baseline was measured at another time; --against would rule out a slower machine.");
-    return lines;
-}
-
-std::string describe_verdict(const Comparison& comparison) {
-    std::vector<std::string> counts;
-    const auto add_count = [&](Verdict verdict, std::string_view word) {
-        if (const auto count = std::ranges::count(comparison.changes, verdict, &BenchmarkChange::verdict); count > 0)
-            counts.push_back(format_text("{} {}", count, word));
-    };
-    add_count(Verdict::regression, "slower");
-    add_count(Verdict::improvement, "faster");
-    add_count(Verdict::unchanged, "unchanged");
-    add_count(Verdict::inconclusive, "inconclusive");
-    return format_text("Verdict: {}, at a threshold of {:g}%{}.", verdict_name(comparison.verdict()),
-                       100 * comparison.threshold,
-                       comparison.changes.size() > 1 ? " (" + join(counts, ", ") + ")" : "");
-}
-
-std::string title_of(const Result& result) {
-    const std::string label = result.context_value("label");
-    return label.empty() ? result.source : format_text("{} ({})", result.source, label);
-}
-
-/// Names the baseline, and the benchmarks that have the command's verdict.
-std::string explain_verdict(const Comparison& comparison, const Result& baseline) {
-    constexpr size_t most_named = 3;
-    const Verdict verdict = comparison.verdict();
-    std::vector<std::string> clauses;
-    for (const BenchmarkChange& change : comparison.changes) {
-        if (change.verdict != verdict) continue;
-        const ValueChange& time = change.deciding_metric().time;
-        clauses.push_back(verdict == Verdict::unchanged ? change.name + " is unchanged"
-                          : verdict == Verdict::inconclusive
-                              ? change.name + " has no verdict"
-                              : format_text("{} is {} ({} {})", change.name,
-                                            verdict == Verdict::regression ? "slower" : "faster",
-                                            metric_text(time.name), value_change_text(time)));
-    }
-    if (const size_t count = clauses.size(); count > most_named) {
-        clauses.resize(most_named);
-        clauses.push_back(format_text("and likewise {} more", count - most_named));
-    }
-    return format_text("Against {}: {}.", title_of(baseline), join(clauses, ", "));
-}
-
-std::string conclude(const Outcome& outcome) {
-    std::vector<std::string> sentences;
-    const auto& comparison = outcome.comparison;
-    if (comparison && outcome.baseline)
-        sentences = {describe_verdict(*comparison), explain_verdict(*comparison, *outcome.baseline)};
-    const std::vector<std::string> failures = outcome.failures();
-    const size_t already_said = comparison && comparison->verdict() == Verdict::regression ? 1 : 0;
-    if (failures.size() > already_said)
-        sentences.push_back(format_text("Failed: {}.", join(failures, "; ")));
-    else if (!outcome.budgets.empty())
-        sentences.emplace_back("Every budget is met.");
-    return join(sentences, " ");
+std::string html_table(const TextTable& table) {
+    if (table.rows.empty()) return "";
+    std::string html = format_text("<h2>{}</h2>\n<div class=\"scroll\"><table>\n", table.title);
+    html += html_row(table, table.headings, "th");
+    for (const TextTable::Row& row : table.rows) html += html_row(table, row, "td");
+    return html + "</table></div>\n";
 }
 
 } // namespace
 
-Summary summarise(const Outcome& outcome) {
-    const Result& result = outcome.candidate;
-    Summary summary{.title = "Benchmarks",
-                    .subject = title_of(result),
-                    .context = describe_context(result),
-                    .findings = list_findings(outcome),
-                    .conclusion = conclude(outcome)};
-    if (outcome.comparison && outcome.baseline) {
-        summary.tables.push_back(comparison_table(*outcome.comparison, result.times_frames));
-        summary.tables.push_back(cause_table(*outcome.comparison));
-        summary.tables.push_back(tail_table(*outcome.baseline, result));
-    } else {
-        summary.tables.insert(summary.tables.end(), {frame_table(result), breakdown_table(result),
-                                                     counter_table(result), setup_table(result)});
-    }
-    summary.tables.push_back(budget_table(outcome.budgets));
-    std::erase_if(summary.tables, [](const TextTable& table) { return table.rows.empty(); });
-    return summary;
+std::string terminal_text(const Summary& summary) {
+    std::vector<std::string> blocks;
+    if (!summary.context.empty()) blocks.push_back(summary.context + '\n');
+    for (const TextTable& table : summary.tables) blocks.push_back(terminal_table(table));
+    if (!summary.findings.empty()) blocks.push_back(join(summary.findings, "\n") + '\n');
+    if (!summary.conclusion.empty()) blocks.push_back(summary.conclusion + '\n');
+    return join(blocks, "\n");
+}
+
+std::string markdown_text(const Summary& summary) {
+    std::vector<std::string> blocks{format_text("## {}\n", summary.title)};
+    if (!summary.conclusion.empty()) blocks.push_back(format_text("**{}**\n", escape_markdown(summary.conclusion)));
+    std::string findings;
+    for (const std::string& finding : summary.findings) findings += format_text("- {}\n", escape_markdown(finding));
+    if (!findings.empty()) blocks.push_back(findings);
+    for (const TextTable& table : summary.tables) blocks.push_back(markdown_table(table));
+    if (!summary.context.empty()) blocks.push_back(escape_markdown(summary.context) + '\n');
+    return join(blocks, "\n");
+}
+
+std::string html_section(std::string_view heading, std::string_view facts, std::string_view figures) {
+    return format_text("<section><h2>{}</h2>\n<p class=\"quiet\">{}</p>\n<div class=\"plots\">{}</div></section>\n",
+                       heading, escape_markup(facts), figures);
+}
+
+std::string html_page(const Summary& summary, std::string_view tone, std::string_view more) {
+    std::string body = format_text("<p class=\"quiet\">{}</p>\n", escape_markup(summary.context));
+    if (!summary.conclusion.empty())
+        body += format_text("<p class=\"conclusion {}\">{}</p>\n", tone, escape_markup(summary.conclusion));
+    body += "<ul>\n";
+    for (const std::string& finding : summary.findings) body += format_text("<li>{}</li>\n", escape_markup(finding));
+    body += "</ul>\n";
+    for (const TextTable& table : summary.tables) body += html_table(table);
+
+    return format_text(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{0}</title>
+<style>
+{1}</style>
+</head>
+<body>
+<h1>{0}</h1>
+{2}</body>
+</html>
+)",
+                       escape_markup(summary.title + ": " + summary.subject),
+                       std::string_view(style_sheet, sizeof style_sheet), body.append(more));
 }
 
 } // namespace frameproof::bench

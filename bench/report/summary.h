@@ -1,7 +1,10 @@
 #pragma once
 
-#include "bench/judge/outcome.h"
+#include <string>
+#include <string_view>
+#include <vector>
 
+/// A summary in each of the formats that people read.
 namespace frameproof::bench {
 
 struct TextTable {
@@ -23,6 +26,13 @@ struct Summary {
     std::string conclusion; // empty when there was nothing to judge
 };
 
-Summary summarise(const Outcome& outcome);
+std::string terminal_text(const Summary& summary);
+std::string markdown_text(const Summary& summary);
+
+/// One file, with no script. `tone` is the class that colours the conclusion, and `more` is HTML that follows the
+/// tables.
+std::string html_page(const Summary& summary, std::string_view tone, std::string_view more);
+/// `heading` and `figures` are HTML, and `facts` is text.
+std::string html_section(std::string_view heading, std::string_view facts, std::string_view figures);
 
 } // namespace frameproof::bench

@@ -1,6 +1,6 @@
 #include "bench/report/tables.h"
 
-#include "bench/report/numbers.h"
+#include "bench/judge/numbers.h"
 #include "renderer/core/format.h"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/judge/outcome.h"
 #include "bench/report/summary.h"
 
 namespace frameproof::bench {

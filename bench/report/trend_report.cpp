@@ -1,8 +1,8 @@
 #include "bench/report/report.h"
 
-#include "bench/report/canvas.h"
-#include "bench/report/layout.h"
-#include "bench/report/numbers.h"
+#include "bench/judge/numbers.h"
+#include "bench/report/plots.h"
+#include "bench/report/summary.h"
 #include "bench/report/tables.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"

@@ -1,9 +1,11 @@
 #include "bench/run/measurement.h"
 
 #include "bench/judge/samples.h"
-#include "bench/run/pictures.h"
+#include "golden/compare/compare.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/text.h"
+#include "renderer/image/png.h"
 #include "renderer/os/system.h"
 
 #include <algorithm>
@@ -90,7 +92,10 @@ std::vector<Pairing> dry_run_both(Runner& baseline, Runner& candidate, bool need
         Pairing& pairing = pairings.emplace_back(Pairing{static_cast<size_t>(other - before.data()), index});
         const std::string other_picture = baseline.dry_run(pairing.baseline, needs_pictures);
         if (!picture.empty() && !other_picture.empty() && other->picture != after[index].picture)
-            pairing.picture_difference = describe_picture_difference(other_picture, picture);
+            pairing.picture_difference = join(compare_images(decode_png(other_picture, "the baseline's picture"),
+                                                             decode_png(picture, "the candidate's picture"))
+                                                  .reasons,
+                                              "; ");
     }
     candidate.throw_if_all_failed();
     baseline.throw_if_all_failed();

@@ -85,13 +85,13 @@ std::string encode_report(const RunReport& report) {
                              {"version", report.version},
                              {"adapter", report.adapter.name},
                              {"driver", report.adapter.driver},
+                             {"runtime", report.adapter.runtime},
+                             {"compiler", report.adapter.compiler},
                              {"settings", properties_json(report.settings)},
                              {"measures", measures_json(report.measures)},
                              {"warnings", Json::Array(report.warnings.begin(), report.warnings.end())},
                              {"picture", report.picture_hash},
                              {"frames", std::move(frames)}};
-    if (!report.adapter.runtime.empty()) json.set("runtime", report.adapter.runtime);
-    if (!report.adapter.compiler.empty()) json.set("compiler", report.adapter.compiler);
     if (report.can_busy_wait) json.set("can_busy_wait", true);
     Json::Array files;
     for (const Path& file : report.files) files.emplace_back(to_utf8(file));
@@ -115,8 +115,8 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
                      .measures = read_measures(root.at("measures")),
                      .picture_hash = root.at("picture").text(),
                      .png = std::string(bytes.substr(end + 1))};
-    if (const auto runtime = root.find("runtime")) report.adapter.runtime = runtime->text();
-    if (const auto compiler = root.find("compiler")) report.adapter.compiler = compiler->text();
+    report.adapter.runtime = root.at("runtime").text();
+    report.adapter.compiler = root.at("compiler").text();
     report.can_busy_wait = root.find("can_busy_wait").has_value();
     if (const auto files = root.find("files"))
         for (const Field& file : files->items()) report.files.push_back(utf8_path(file.text()));

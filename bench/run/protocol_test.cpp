@@ -7,7 +7,8 @@ namespace {
 
 // Other builds send and expect exactly these, so they must never change for version 1.
 constexpr std::string_view version_1_report =
-    R"({"frameproof_run":1,"version":"1.0.0","adapter":"GPU","driver":"D 1","settings":{"msaa":"4"},)"
+    R"({"frameproof_run":1,"version":"1.1.0","adapter":"GPU","driver":"D 1","runtime":"R","compiler":"C",)"
+    R"("settings":{"msaa":"4"},)"
     R"("measures":{"draws":3},"warnings":["careful"],"picture":"00ff","frames":[{"ms":5,"record":[0,1],)"
     R"("submit":[1,0.5],"wait":[1.5,3.5],"png":[5,0],"passes":[{"name":"sky","span":[2,1]}],"gpu":[1,3]}]})"
     "\nPNG\nbytes";

@@ -1,7 +1,6 @@
 #include "bench/run/runner.h"
 
 #include "bench/judge/samples.h"
-#include "bench/run/pictures.h"
 #include "renderer/core/format.h"
 #include "renderer/core/parallel.h"
 #include "renderer/image/png.h"
@@ -58,6 +57,17 @@ os::UserCommand user_command_of(const Workload& workload) {
 }
 
 } // namespace
+
+FileWatch::Stamp FileWatch::stamp_of(const Path& file) {
+    std::error_code absent; // then both calls return a fixed value
+    return {file_size(file, absent), last_write_time(file, absent)};
+}
+
+void FileWatch::refuse_changes() const {
+    for (const auto& [file, stamp] : stamps_)
+        if (stamp_of(file) != stamp)
+            throw InputError(to_utf8(file), "it was changed during the benchmark; run it again");
+}
 
 Runner::Runner(Path program, const Sampling& sampling, CaptureOptions capture, Launchers launchers)
     : program_(std::move(program)), sampling_(sampling), capture_(std::move(capture)),
@@ -130,8 +140,7 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         can_busy_wait_ = can_busy_wait_.value_or(true) && report.can_busy_wait;
         result_.context["frameproof_version"] = report.version;
         record_adapter(report.adapter);
-        if (!report.adapter.runtime.empty()) // version 1.0 reports neither
-            result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
+        result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
         benchmark.picture = report.picture_hash;
         sources_[index].adapter = report.adapter.name;
         for (const Path& file : report.files) sources_[index].files.add(file);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "bench/judge/capture.h"
-#include "bench/run/file_watch.h"
 #include "bench/run/plan.h"
 #include "bench/run/sampler.h"
 #include "renderer/core/error.h"
@@ -14,6 +13,20 @@ namespace frameproof::bench {
 struct Launchers {
     std::function<RunReport(const Path& program, const RunRequest&)> frameproof;
     std::function<std::string(const os::UserCommand&, std::string_view extension)> command = os::run_user_command;
+};
+
+/// Notices when a file is saved again, by its size and time. Runs of two versions must not pass for one sample.
+class FileWatch {
+public:
+    void add(const Path& file) { stamps_.try_emplace(file, stamp_of(file)); }
+    /// Throws InputError, which names the file.
+    void refuse_changes() const;
+
+private:
+    using Stamp = std::pair<uintmax_t, std::filesystem::file_time_type>;
+    static Stamp stamp_of(const Path& file);
+
+    std::map<Path, Stamp> stamps_;
 };
 
 /// One side of a measurement: its workloads, and what has been measured of them. A workload that fails becomes a

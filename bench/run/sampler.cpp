@@ -1,9 +1,9 @@
 #include "bench/run/sampler.h"
 
 #include "bench/judge/samples.h"
-#include "bench/run/pictures.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/parallel.h"
 #include "renderer/d3d/busy_wait.h"
@@ -109,6 +109,11 @@ void warm_up(FrameLoop& loop, const Sampling& sampling, const FrameStats& first_
 }
 
 } // namespace
+
+std::string hash_picture(const Image& image) {
+    const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.size.area() * sizeof(Rgba8));
+    return format_text("{:016x}", hash_bytes(bytes));
+}
 
 RunReport sample_frames(const RunRequest& request, const FrameRateListener& listener) {
     const Sampling& sampling = request.sampling;

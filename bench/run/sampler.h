@@ -3,6 +3,7 @@
 #include "bench/judge/result.h"
 #include "renderer/core/adapter_info.h"
 #include "renderer/core/files.h"
+#include "renderer/image/image.h"
 #include "renderer/scene/options.h"
 
 #include <functional>
@@ -44,6 +45,9 @@ struct RunReport {
     std::vector<Path> files;  // of a trial: all that the input was read from
     bool can_busy_wait = false;
 };
+
+/// Of the pixels, as results store it.
+std::string hash_picture(const Image& image);
 
 /// Told the mean time of the latest frames, in milliseconds.
 using FrameRateListener = std::function<void(double)>;

@@ -1,7 +1,6 @@
 #include "renderer/load/fuzz/targets.h"
 
 #include "bench/judge/capture.h"
-#include "bench/judge/result_scanner.h"
 #include "renderer/core/error.h"
 #include "renderer/image/dds.h"
 #include "renderer/image/decode.h"
@@ -43,11 +42,6 @@ void fuzz_dds(std::string_view bytes, const std::string& name) {
 }
 
 void fuzz_capture(std::string_view bytes, const std::string& name) {
-    try {
-        bench::scan_result_times(bytes);
-    } catch (const InputError&) {
-        // It is no JSON, but may be CSV.
-    }
     bench::parse_capture(bytes, name, {});
 }
 

@@ -1,4 +1,4 @@
-#include "bench/report/numbers.h"
+#include "bench/judge/numbers.h"
 
 #include "renderer/core/format.h"
 #include "renderer/core/quantity.h"
