@@ -14,6 +14,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
 
 include(GNUInstallDirs)
 include(Dependencies)
+include(Lavapipe)
 include(SourceLibraries)
 include(Targets)
 

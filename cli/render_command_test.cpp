@@ -181,11 +181,9 @@ TEST_F(RenderCommand, NoVulkanDriverExitsThreeWithAdvice) {
 
 TEST_F(RenderCommand, AShaderThatNeverEndsTimesOut) {
     if (test_device_settings().adapter != "warp") GTEST_SKIP() << "it would reset a GPU";
-    // lavapipe ends any one loop after 65,535 turns, so the picture is large as well.
     const Path shader = in.write("spin.hlsl", R"(
         float4 main(float4 p : SV_Position) : SV_Target { while (p.x < 1e9) p.x = sin(p.x + p.y); return p; })");
-    const auto result =
-        render({to_utf8(shader), "--size", "4096x4096", "--timeout", "0.5", "-o", out.argument("a.png")});
+    const auto result = render({to_utf8(shader), "--size", "8x8", "--timeout", "0.5", "-o", out.argument("a.png")});
     EXPECT_EQ(result.exit_code, 3);
     EXPECT_TRUE(contains(result.errors, "GPU timeout"));
     EXPECT_EQ(out.files(), Names{});

@@ -27,7 +27,9 @@ std::optional<std::string> device_change(const std::optional<AdapterRecord>& the
         return format_text("the adapter has changed: the golden is from {} ({}), this from {} ({})", then->name,
                            then->driver, now->name, now->driver);
     if (then && now && then->driver != now->driver)
-        return format_text("the driver has changed: the golden is from {}, this from {}", then->driver, now->driver);
+        return format_text("the driver has changed: the golden is from {}, this from {}; if that is the only change, "
+                           "look at the pictures and run --update once",
+                           then->driver, now->driver);
     return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 // The format is that of "LLVM Bitcode File Format", in LLVM's documentation.
 #include "renderer/compiler/bitcode.h"
 
+#include <set>
 #include <utility>
 
 namespace frameproof {
@@ -12,14 +13,15 @@ enum BlockId : uint64_t {
     block_info = 0,
     module_block = 8,
     constants_block = 11,
+    function_block = 12,
     metadata_block = 15,
     type_block = 17
 };
 
-/// Reads the records of the module and of its blocks of types, constants and metadata.
+/// Reads the records of the module and of the wanted blocks inside it.
 class Bitstream {
 public:
-    explicit Bitstream(const ContainerPart& bitcode) : bitcode_(bitcode) {
+    Bitstream(const ContainerPart& bitcode, std::set<uint64_t> wanted) : bitcode_(bitcode), wanted_(std::move(wanted)) {
         constexpr uint64_t magic = 0xDEC04342;
         bitcode.expect(fixed(32) == magic && fixed(2) == enter_block);
         read_block(/*inside_module=*/false);
@@ -106,9 +108,7 @@ private:
         align();
         const uint64_t words = fixed(32);
         bitcode_.expect(inside_module != (block == module_block));
-        if (inside_module && block != block_info && block != constants_block && block != metadata_block &&
-            block != type_block)
-            return skip(32 * words);
+        if (inside_module && block != block_info && !wanted_.contains(block)) return skip(32 * words);
 
         bitcode_.expect(++blocks_read_ < 64);
         std::vector<Abbreviation> abbreviations = shared_abbreviations_[block];
@@ -132,6 +132,7 @@ private:
     }
 
     const ContainerPart& bitcode_;
+    std::set<uint64_t> wanted_;
     uint64_t position_ = 0;
     uint64_t operand_count_ = 0;
     int blocks_read_ = 0;
@@ -162,6 +163,26 @@ const BitcodeModule::Node missing_node;
 
 } // namespace
 
+ContainerPart bitcode_of(const ContainerPart& program) {
+    constexpr uint64_t header = 8; // the bitcode's own, from which its offset counts
+    return {program.slice(header + program.word(header, 2), program.word(header, 3)), program.file};
+}
+
+bool has_backward_branch(const ContainerPart& bitcode) {
+    enum : uint64_t { declare_blocks = 1, leave = 10, branch = 11, branch_by_value = 12, unreachable = 15 };
+    Bitstream stream(bitcode, {function_block});
+    uint64_t block = 0;
+    for (const auto& [code, operands] : stream.blocks[function_block]) {
+        if (code == declare_blocks) block = 0;
+        for (size_t index = 0; index < operands.size(); ++index) {
+            const bool is_target = code == branch ? index < 2 : code == branch_by_value && index > 0 && index % 2 == 0;
+            if (is_target && operands[index] <= block) return true;
+        }
+        if (code == leave || code == branch || code == branch_by_value || code == unreachable) ++block;
+    }
+    return false;
+}
+
 const BitcodeModule::Node& BitcodeModule::Node::operator[](size_t index) const {
     return index < items.size() ? *items[index] : missing_node;
 }
@@ -178,7 +199,7 @@ const BitcodeModule::Node& BitcodeModule::named(const std::string& name) const {
 }
 
 BitcodeModule::BitcodeModule(const ContainerPart& bitcode) {
-    Bitstream stream(bitcode);
+    Bitstream stream(bitcode, {constants_block, metadata_block, type_block});
     read_types(stream.blocks[type_block], bitcode);
     read_metadata(stream.blocks[metadata_block], integer_values(stream));
 }

@@ -52,4 +52,10 @@ private:
     std::map<std::string, Node> named_;
 };
 
+/// The bitcode in a container's DXIL or STAT part.
+ContainerPart bitcode_of(const ContainerPart& program);
+
+/// Whether a function branches to a block that it does not come before, as every loop must.
+bool has_backward_branch(const ContainerPart& bitcode);
+
 } // namespace frameproof

@@ -2,9 +2,6 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/log.h"
-#include "renderer/core/text.h"
-#include "renderer/core/values.h"
 #include "renderer/d3d/hlsl_compiler.h"
 
 #include <algorithm>
@@ -32,7 +29,6 @@ constexpr std::array<ShaderFeature, 10> shader_features{{
     {0x2000000, "ResourceDescriptorHeap"},
     {0x4000000, "SamplerDescriptorHeap"},
 }};
-constexpr uint64_t wave_operations_flag = 0x4000;
 
 /// Before shader model 5.1, and from vkd3d's compiler, an array is so many separate registers.
 const ShaderSlot* first_array(const Shader& shader) {
@@ -43,13 +39,6 @@ const ShaderSlot* first_array(const Shader& shader) {
     for (const ConstantBufferLayout& buffer : shader.constant_buffers)
         if (buffer.slot.count != 1) return &buffer.slot;
     return nullptr;
-}
-
-/// The major version, or none for another driver.
-std::optional<int64_t> lavapipe_version(const AdapterInfo& adapter) {
-    constexpr std::string_view prefix = "llvmpipe Mesa ";
-    if (!adapter.driver.starts_with(prefix)) return std::nullopt;
-    return parse_whole_number(split(std::string_view(adapter.driver).substr(prefix.size()), '.').front(), 0, INT32_MAX);
 }
 
 } // namespace
@@ -65,7 +54,7 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
             throw InputError(format_text("the shader needs {}, which frameproof cannot run on {}", name, device));
         if (!(capabilities.*offered)) refuse(name);
     }
-    if ((shader.features & wave_operations_flag) != 0 && capabilities.wave_size == 0) refuse("wave operations");
+    if (shader.has_wave_operations() && capabilities.wave_size == 0) refuse("wave operations");
     if (const ShaderSlot* array = first_array(shader); array && !capabilities.resource_arrays)
         refuse(format_text("resource arrays ('{}')", array->name), "; a newer driver may have them");
     if (const int model = static_cast<int>(shader.model / 16 * 10 + shader.model % 16);
@@ -74,16 +63,6 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
                format_text("; it has {}.{}", capabilities.shader_model / 10, capabilities.shader_model % 10));
     if (const std::string fault = d3d::bytecode_fault(shader.bytecode); !fault.empty())
         throw InputError(format_text("{} cannot run the shader: {}", device, fault));
-    if (shader.loop_bound > UINT16_MAX && lavapipe_version(adapter).value_or(26) < 26)
-        warn(DiagnosticKind::unchecked, "",
-             format_text("a shader has a loop that may run {} times, and {} cuts loops short after 65,535 iterations; "
-                         "use a newer Mesa, such as conda-forge's mesa-lavapipe",
-                         shader.loop_bound, adapter.driver));
-    if (shader.model >= 0x60 && lavapipe_version(adapter).value_or(23) < 23)
-        advise("",
-               format_text("{} can give wrong numbers for a DXIL loop that a wave's threads leave at different times; "
-                           "use a newer Mesa, such as conda-forge's mesa-lavapipe",
-                           adapter.driver));
 }
 
 } // namespace frameproof

@@ -247,36 +247,6 @@ bool covers(const ShaderSlot& range, const ShaderSlot& slot) {
            (range.count == 0 || slot.index - range.index < range.count);
 }
 
-/// Finds Shader::loop_bound. A loop's condition is what lies between its start and its first break.
-struct LoopBounds {
-    void read(const ContainerPart& program, uint64_t at, uint64_t length) {
-        enum : uint8_t {
-            op_break = 2,
-            breakc = 3,
-            endloop = 22,
-            iadd = 30,
-            ige = 33,
-            ilt = 34,
-            loop = 48,
-            ult = 79,
-            uge = 80
-        };
-        const uint32_t opcode = program.word(at) & 0x7FF;
-        const auto is_any = [&](std::initializer_list<uint32_t> opcodes) {
-            return std::ranges::count(opcodes, opcode) > 0;
-        };
-        in_condition = opcode == loop || (in_condition && !is_any({op_break, breakc, endloop}));
-        if (!in_condition || !is_any({iadd, ige, ilt, ult, uge})) return;
-        for (uint64_t index = 1; index + 1 < length; ++index) {
-            const bool is_immediate = program.word(at, index) == 0x4001 || program.word(at, index) == 0x4002;
-            if (is_immediate) largest = std::max(largest, static_cast<int32_t>(program.word(at, index + 1)));
-        }
-    }
-
-    bool in_condition = false;
-    int32_t largest = 0;
-};
-
 } // namespace
 
 void reflect_dxbc(const ContainerPart& container, Shader& shader) {
@@ -285,15 +255,12 @@ void reflect_dxbc(const ContainerPart& container, Shader& shader) {
     read_version(*program, shader);
     container.expect(shader.model < 0x60);
     Declarations declarations(*program, shader);
-    LoopBounds loops;
     for (uint64_t at = 8, length = 0; at < uint64_t{4} * program->word(4); at += 4 * length) {
         const auto opcode = static_cast<Opcode>(program->word(at) & 0x7FF);
         length = opcode == Opcode::custom_data ? program->word(at, 1) : program->word(at) >> 24 & 0x7F;
         program->expect(length > 0 && shader.constant_buffers.size() <= 1024);
         declarations.read(opcode, at, length);
-        loops.read(*program, at, length);
     }
-    shader.loop_bound = static_cast<uint32_t>(loops.largest);
 
     const std::optional<ContainerPart> rdef = container.find("RDEF");
     if (!rdef) return;

@@ -190,16 +190,12 @@ private:
 
 void reflect_dxil(const ContainerPart& container, Shader& shader) {
     constexpr uint64_t feature_16_bit_types = 0x40000;
-    constexpr uint64_t header_offset = 8; // of the bitcode's header, from which its offset counts
     const ContainerPart program = *container.find("DXIL");
     read_version(program, shader);
     container.expect(shader.model >= 0x60);
 
     // STAT is the same module with names and with no code. -Qstrip_reflect leaves it out.
-    const ContainerPart described = container.find("STAT").value_or(program);
-    const BitcodeModule module(
-        {described.slice(header_offset + described.word(header_offset, 2), described.word(header_offset, 3)),
-         container.file});
+    const BitcodeModule module(bitcode_of(container.find("STAT").value_or(program)));
 
     const MetadataNode& resources = module.named("dx.resources")[0];
     DxilLayouts layouts(container, module, (shader.features & feature_16_bit_types) != 0);

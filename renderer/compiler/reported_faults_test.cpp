@@ -1,6 +1,5 @@
 // Through the program, whose compiler runs in a worker.
 #include "renderer/image/png.h"
-#include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -32,14 +31,6 @@ TEST_F(ReportedFaults, EachGivesItsColour) {
         const os::ProcessResult run = render(reported(name));
         ASSERT_EQ(run.exit_code, 0) << run.errors;
         EXPECT_EQ(color(), expected) << name;
-    }
-}
-
-TEST_F(ReportedFaults, ALongLoopRunsToItsEndOrIsReported) {
-    if (os::system_name() != "linux") GTEST_SKIP() << "Wine hides lavapipe's name and version";
-    const os::ProcessResult run = render(reported("long_loop"));
-    if (run.exit_code != 0 || color().r != 255) {
-        EXPECT_TRUE(contains(run.errors, "may run 100000 times"));
     }
 }
 

@@ -70,6 +70,7 @@ struct SignatureElement {
 struct Shader {
     /// Throws InputError, beginning with `name`, when the bytecode is damaged or is for a stage that we do not run.
     static Shader reflect(std::string bytecode, std::string_view name);
+    [[nodiscard]] bool has_wave_operations() const { return (features & 0x4000) != 0; }
 
     std::string bytecode;
     std::string compiler; // its name and version, when we ran it
@@ -83,7 +84,6 @@ struct Shader {
     std::vector<SignatureElement> inputs;
     std::vector<SignatureElement> outputs; // of a geometry shader, its first stream
     std::array<uint32_t, 3> group_size{1, 1, 1};
-    uint32_t loop_bound = 0;                                 // in DXBC, the largest integer in a loop's condition
     uint32_t control_points = 0;                             // of the patch that a hull or domain shader takes
     D3D_PRIMITIVE input_primitive = D3D_PRIMITIVE_UNDEFINED; // of a geometry shader
 };

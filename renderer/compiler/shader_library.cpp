@@ -1,6 +1,5 @@
 #include "renderer/compiler/shader_library.h"
 
-#include "renderer/compiler/device_support.h"
 #include "renderer/compiler/resource_arrays.h"
 #include "renderer/compiler/root_signature.h"
 #include "renderer/core/error.h"
@@ -82,7 +81,7 @@ SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderSta
     SharedShader& shader = users_[compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
     if (!shader) {
         Shader reflected = reflect_result(compiled, name);
-        if (adapter_) blame(name, [&] { check_device_support(reflected, *capabilities_, *adapter_); });
+        if (check_) blame(name, [&] { check_(reflected); });
         shader = std::make_shared<Shader>(std::move(reflected));
     }
     if (stage && shader->stage != *stage)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "renderer/compiler/user_compiler.h"
-#include "renderer/core/adapter_info.h"
 
 #include <map>
 #include <mutex>
@@ -26,10 +25,9 @@ struct BuiltinShader {
 /// Compiles shaders. Equal bytecode gives the same object, so that pipelines are shared too.
 class ShaderLibrary {
 public:
-    explicit ShaderLibrary(const DiskCache& cache) : cache_(cache), user_compiler_(cache) {}
-    /// Refuses users' shaders that this device cannot run.
-    ShaderLibrary(const DiskCache& cache, const Capabilities& capabilities, const AdapterInfo& adapter)
-        : cache_(cache), user_compiler_(cache), capabilities_(&capabilities), adapter_(&adapter) {}
+    /// `check` sees each of the users' shaders once, and throws InputError for one that the device cannot run.
+    explicit ShaderLibrary(const DiskCache& cache, std::function<void(const Shader&)> check = {})
+        : cache_(cache), user_compiler_(cache), check_(std::move(check)) {}
 
     /// Safe on any thread.
     SharedShader builtin(const BuiltinShader& wanted);
@@ -40,8 +38,7 @@ public:
 private:
     const DiskCache& cache_;
     UserCompiler user_compiler_;
-    const Capabilities* capabilities_ = nullptr;
-    const AdapterInfo* adapter_ = nullptr;
+    std::function<void(const Shader&)> check_;
     std::mutex mutex_;
     std::map<BuiltinShader, SharedShader> builtins_;
     std::map<std::string, SharedShader> users_;

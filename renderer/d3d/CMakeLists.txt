@@ -7,6 +7,7 @@ else()
                             linux/vectorized_casts.cpp)
     target_link_libraries(frameproof_d3d PRIVATE ${CMAKE_DL_LIBS})
     target_include_directories(thirdparty::directx INTERFACE ${DIRECTX_INCLUDE_DIR}/wsl/stubs)
+    target_link_options(frameproof_d3d INTERFACE ${lavapipe_link_options})
     target_link_options(frameproof_d3d INTERFACE LINKER:--undefined=frameproof_glibc_compatibility
                         LINKER:--undefined=__wrap_hlsl_replace_node LINKER:--wrap=hlsl_replace_node)
     add_subdirectory(wine_host)

@@ -61,11 +61,8 @@ check_golden_suite() {
         echo "skipped golden_suite.$name: $reason"
         cases=$(grep -vxF "$name" <<<"$cases")
     done < <(skips_for golden_suite)
-    # Debian 13's lavapipe filters anisotropically in another way than Debian 12's, which made the goldens.
-    local anisotropic=(ground_and_sky shapes stencil_mirror)
-    mapfile -t cases < <(grep -vxF "${anisotropic[@]/#/-e}" <<<"$cases")
+    mapfile -t cases <<<"$cases"
     run_cases default "${cases[@]}"
-    run_cases cross-device "${anisotropic[@]}"
 }
 
 check_benchmark() {

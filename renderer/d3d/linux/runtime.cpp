@@ -70,7 +70,9 @@ Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
                                           .instance_extensions = &debug_extension,
                                           .instance_extension_count = debug ? 1U : 0U};
     vkd3d_instance* instance = nullptr;
-    if (SUCCEEDED(vkd3d_create_instance(&info, &instance))) {
+    HRESULT created = E_FAIL;
+    with_private_lavapipe([&] { created = vkd3d_create_instance(&info, &instance); });
+    if (SUCCEEDED(created)) {
         native_->instance.reset(instance);
         if (debug) native_->validation.emplace(vkd3d_instance_get_vk_instance(instance));
         for (const VulkanAdapter& adapter : vulkan_adapters(vkd3d_instance_get_vk_instance(instance))) {

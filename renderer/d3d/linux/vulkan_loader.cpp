@@ -8,8 +8,14 @@
 #include "renderer/os/system.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <climits>
+#include <memory>
+#include <mutex>
+#include <utility>
 
 #define VULKAN_FUNCTION(instance, name) reinterpret_cast<PFN_##name>(loader_entry_point()(instance, #name))
 
@@ -112,7 +118,35 @@ std::vector<VkPhysicalDevice> usable_devices(VkInstance instance) {
         devices.size() - 1));
 }
 
+/// The variables that have the loader take the private lavapipe, which the program's run path finds, and no other.
+std::vector<std::string> private_lavapipe_variables() {
+    for (const char* users : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_ADD_DRIVER_FILES", "VK_LOADER_DRIVERS_SELECT"})
+        if (!os::environment_variable(users).value_or("").empty()) return {};
+    void* const library = dlopen("libframeproof_lavapipe.so", RTLD_NOW); // it fails on a system with another LLVM
+    std::array<char, PATH_MAX> folder{};
+    if (!library || dlinfo(library, RTLD_DI_ORIGIN, folder.data()) != 0) return {};
+    const auto disabled = os::environment_variable("VK_LOADER_DRIVERS_DISABLE");
+    return {format_text("VK_ADD_DRIVER_FILES={}/frameproof_lavapipe.json", folder.data()),
+            format_text("VK_LOADER_DRIVERS_DISABLE=lvp_icd*{}", disabled ? ',' + *disabled : "")};
+}
+
 } // namespace
+
+// Debian 12's loader takes a driver only from the environment. setenv is unsafe beside other threads, and would reach
+// the programs that we run, so for the length of the call the environment is a longer copy, which outlives it.
+void with_private_lavapipe(const std::function<void()>& create) {
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    static std::vector<std::string> variables = private_lavapipe_variables();
+    static std::vector<char*> longer;
+    longer.clear();
+    for (std::string& variable : variables) longer.push_back(variable.data());
+    for (char** entry = environ; *entry; ++entry) longer.push_back(*entry);
+    longer.push_back(nullptr);
+    const auto put_back = [](char** original) { environ = original; };
+    const std::unique_ptr<char*, decltype(put_back)> original(std::exchange(environ, longer.data()));
+    create();
+}
 
 PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation) {
     const PFN_vkGetInstanceProcAddr plain = loader_entry_point();

@@ -6,6 +6,7 @@
 #include <vulkan/vulkan.h>
 
 #include <atomic>
+#include <functional>
 #include <vector>
 
 namespace frameproof::d3d {
@@ -13,6 +14,10 @@ namespace frameproof::d3d {
 /// The Vulkan loader's entry point. It is opened at run time, so that commands without a device run without it.
 /// With `validation`, instances get the Khronos validation layer. Throws DeviceError when either is missing.
 PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation);
+
+/// An instance that `create` makes has frameproof's own lavapipe in place of the system's, unless that is not installed
+/// or the environment names the drivers.
+void with_private_lavapipe(const std::function<void()>& create);
 
 struct VulkanAdapter {
     VkPhysicalDevice device;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "renderer/compiler/device_support.h"
 #include "renderer/compiler/shader_library.h"
 #include "renderer/gpu/command_list_pool.h"
+#include "renderer/gpu/device_probe.h"
 #include "renderer/gpu/pipeline_cache.h"
 #include "renderer/os/system.h"
 
@@ -13,7 +15,11 @@ struct RenderContext {
 
     gpu::Device device;
     DiskCache cache{os::cache_folder()};
-    ShaderLibrary shaders{cache, device.capabilities(), device.adapter()};
+    gpu::DeviceProbe probe{device, cache};
+    ShaderLibrary shaders{cache, [this](const Shader& shader) {
+                              check_device_support(shader, device.capabilities(), device.adapter());
+                              probe.check(shader);
+                          }};
     gpu::PipelineCache pipelines{device};
     gpu::CommandListPool lists{device};
     bool merges_variants = false; // for the input being prepared; see variant_merging.h
