@@ -7,7 +7,7 @@
 
 int main(int argc, char** argv) {
     std::vector<std::string> arguments = frameproof::os::start_program(argc, argv);
-    std::vector jobs(frameproof::compiler_jobs.begin(), frameproof::compiler_jobs.end());
+    std::vector<frameproof::os::JobType> jobs(frameproof::compiler_jobs.begin(), frameproof::compiler_jobs.end());
     jobs.insert(jobs.end(), {frameproof::cli::render_worker_job, frameproof::case_job});
     frameproof::os::serve_if_worker(argc, argv, jobs);
     const int code = frameproof::cli::run_program(std::move(arguments));

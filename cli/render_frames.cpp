@@ -13,6 +13,7 @@
 #include "renderer/scene/draw_list.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace frameproof::cli {
 namespace {
@@ -118,11 +119,16 @@ void InputRenderer::draw(int first, int count, const FrameSink& sink) {
         Frame frame = submit(first);
         return encode_frame(frame, first, sink);
     }
-    JobQueue encoders(std::min(spec_.encoders, pictures_that_fit(input_.settings)));
-    for (int index = first; index < first + count; ++index)
-        encoders.push(
+    std::deque<Task> encoders;
+    for (int index = first; index < first + count; ++index) {
+        if (encoders.size() > std::min(spec_.encoders, pictures_that_fit(input_.settings))) {
+            encoders.front().wait();
+            encoders.pop_front();
+        }
+        encoders.emplace_back(
             [&, index, frame = std::make_shared<Frame>(submit(index))] { encode_frame(*frame, index, sink); });
-    encoders.finish();
+    }
+    for (Task& encoder : encoders) encoder.wait();
 }
 
 } // namespace frameproof::cli

@@ -14,6 +14,7 @@
 #include "renderer/os/worker_pool.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <deque>
 
 namespace frameproof::cli {
@@ -84,11 +85,9 @@ public:
             --*fewest;
             if (!results_.inputs[index].is_ok()) first_failure_ = std::min<size_t>(first_failure_, index);
         };
-        JobQueue queue(jobs_);
-        // The main thread's heap comes in huge pages, and no other thread can start while the driver is being loaded.
-        for (size_t index = 0; index < staged_.size() && index < first_failure_; ++index)
-            jobs_ == 1 ? draw(index) : queue.push([&, index] { draw(index); });
-        queue.finish();
+        parallel_for(staged_.size(), [&](size_t index) {
+            if (index < first_failure_) draw(index);
+        });
         if (first_failure_ < staged_.size())
             throw Error(results_.inputs[first_failure_].exit_code, results_.inputs[first_failure_].error);
         for (const InputResult& result : results_.inputs) read_.check_replaced(result.outputs);

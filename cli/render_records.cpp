@@ -33,7 +33,7 @@ std::string RenderRecords::key_of(const InputFile& input) const {
 
 std::optional<RenderRecord> RenderRecords::find_current(const InputFile& input) const {
     const std::string entry = cache_.get(cache_kind, key_of(input), [] { return std::string(); });
-    const os::Message stored = os::decode_message(entry).value_or(os::Message());
+    const os::Message stored = entry.empty() ? os::Message() : *os::decode_message(entry);
     if (stored.empty()) return std::nullopt;
     RenderRecord record;
     for (size_t at = 0; at + 2 < stored.size(); at += 3) {

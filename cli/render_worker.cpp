@@ -14,7 +14,7 @@ namespace {
 using os::Message;
 
 Message parts_of(std::string_view bytes) {
-    return os::decode_message(bytes).value_or(Message());
+    return os::decode_message(bytes).value();
 }
 
 RenderSpec decode_spec(std::string_view bytes) {

@@ -72,7 +72,7 @@ private:
         {
             const std::scoped_lock lock(mutex_);
             // No fresh process helps with an adapter that is not there.
-            if (!is_healthy && !outcome.result.adapter && worker.is_running()) {
+            if (!is_healthy && !outcome.result.adapter) {
                 if (is_alone) lasting_failures_.insert(outcome.result.reasons);
                 is_healthy = lasting_failures_.contains(outcome.result.reasons);
             }

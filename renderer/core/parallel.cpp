@@ -4,30 +4,111 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <future>
+#include <mutex>
+#include <thread>
 #include <utility>
+#include <vector>
 
 namespace frameproof {
+
+struct Task::State {
+    void run_once() {
+        if (is_taken.exchange(true)) return;
+        const DiagnosticLog::Borrow borrowed(log);
+        try {
+            std::exchange(work, nullptr)();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        finished.set_value();
+    }
+
+    std::function<void()> work;
+    DiagnosticLog* log = DiagnosticLog::current();
+    std::atomic<bool> is_taken = false;
+    std::exception_ptr failure;
+    std::promise<void> finished;
+    std::shared_future<void> end = finished.get_future();
+};
+
 namespace {
 
-std::atomic<size_t> running_jobs = 0; // of all queues
+class ThreadPool {
+public:
+    /// Never destroyed, so that no thread has to be joined as the process ends.
+    static ThreadPool& instance() {
+        static auto* const pool = new ThreadPool;
+        return *pool;
+    }
+
+    void push(std::shared_ptr<Task::State> task) {
+        const std::scoped_lock lock(mutex_);
+        if (queue_.size() >= idle_ && threads_ < core_count()) {
+            std::thread([this] { serve(); }).detach();
+            ++threads_;
+            ++idle_;
+        }
+        queue_.push_back(std::move(task));
+        pushed_.notify_one();
+    }
+
+private:
+    [[noreturn]] void serve() {
+        std::unique_lock lock(mutex_);
+        for (;; ++idle_) {
+            pushed_.wait(lock, [&] { return !queue_.empty(); });
+            const std::shared_ptr<Task::State> task = std::move(queue_.front());
+            queue_.pop_front();
+            --idle_;
+            lock.unlock();
+            task->run_once();
+            lock.lock();
+        }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable pushed_;
+    std::deque<std::shared_ptr<Task::State>> queue_;
+    size_t threads_ = 0;
+    size_t idle_ = 0;
+};
 
 } // namespace
 
 size_t core_count() {
-    return std::max(1U, std::thread::hardware_concurrency());
+    static const size_t count = std::max(1U, std::thread::hardware_concurrency());
+    return count;
 }
 
-size_t cores_per_job() {
-    return std::max<size_t>(core_count() / std::max<size_t>(running_jobs, 1), 1);
+Task::Task(std::function<void()> work) : state_(std::make_shared<State>()) {
+    state_->work = std::move(work);
+    ThreadPool::instance().push(state_);
 }
 
-void parallel_for(size_t count, const std::function<void(size_t)>& body, size_t threads) {
+Task::~Task() {
+    if (!state_) return;
+    if (state_->is_taken.exchange(true))
+        state_->end.wait();
+    else
+        state_->work = nullptr;
+}
+
+void Task::wait() {
+    state_->run_once();
+    std::shared_future(state_->end).wait();
+    if (state_->failure) std::rethrow_exception(state_->failure);
+}
+
+void parallel_for(size_t count, const std::function<void(size_t)>& body) {
     std::atomic<size_t> next = 0;
     std::mutex mutex;
     std::exception_ptr failure;
     size_t failed_index = count;
-    const auto work = [&, log = DiagnosticLog::current()] {
-        const DiagnosticLog::Borrow borrowed(log);
+    const auto work = [&] {
         for (size_t index = next++; index < count; index = next++) {
             try {
                 body(index);
@@ -40,60 +121,11 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body, size_t 
         }
     };
     {
-        std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < std::min(count, threads)) helpers.emplace_back(work);
+        std::vector<Task> helpers;
+        while (helpers.size() + 1 < std::min(count, core_count())) helpers.emplace_back(work);
         work();
     }
     if (failure) std::rethrow_exception(failure);
-}
-
-JobQueue::~JobQueue() {
-    {
-        const std::scoped_lock lock(mutex_);
-        closing_ = true;
-    }
-    changed_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
-}
-
-void JobQueue::push(std::function<void()> job) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !waiting_ || failure_; });
-    if (failure_) std::rethrow_exception(failure_);
-    waiting_ = std::move(job);
-    if (running_ == threads_.size() && threads_.size() < thread_limit_) threads_.emplace_back([this] { work(); });
-    changed_.notify_all();
-}
-
-void JobQueue::finish() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !waiting_ && running_ == 0; });
-    if (failure_) std::rethrow_exception(failure_);
-}
-
-void JobQueue::work() {
-    std::unique_lock lock(mutex_);
-    while (true) {
-        changed_.wait(lock, [&] { return waiting_ || closing_; });
-        if (closing_) return;
-        std::function<void()> job = std::exchange(waiting_, nullptr);
-        ++running_;
-        changed_.notify_all();
-        lock.unlock();
-        std::exception_ptr failure;
-        ++running_jobs;
-        try {
-            job();
-        } catch (...) {
-            failure = std::current_exception();
-        }
-        job = nullptr;
-        --running_jobs;
-        lock.lock();
-        if (!failure_) failure_ = std::move(failure);
-        --running_;
-        changed_.notify_all();
-    }
 }
 
 } // namespace frameproof

@@ -1,47 +1,33 @@
 #pragma once
 
-#include <condition_variable>
-#include <exception>
 #include <functional>
-#include <mutex>
-#include <thread>
-#include <vector>
+#include <memory>
 
 namespace frameproof {
 
 size_t core_count();
-/// The cores for each job that JobQueues are running, for short work that is not worth more threads when all are busy.
-size_t cores_per_job();
 
-/// Calls body(0) to body(count - 1) on that many threads, the caller's included. Rethrows the exception of the lowest
-/// index.
-void parallel_for(size_t count, const std::function<void(size_t)>& body, size_t threads = core_count());
-
-/// Runs jobs on worker threads, and holds the producer back so that memory stays bounded.
-class JobQueue {
+/// Work for the process's one pool of threads, which has a thread for each core. Its warnings go to the DiagnosticLog
+/// of the thread that made it.
+class Task {
 public:
-    explicit JobQueue(size_t threads) : thread_limit_(threads) {}
-    JobQueue(const JobQueue&) = delete;
-    JobQueue& operator=(const JobQueue&) = delete;
-    /// Drops the job that has not started, and waits for those that have.
-    ~JobQueue();
+    explicit Task(std::function<void()> work);
+    Task(Task&&) noexcept = default;
+    Task& operator=(Task&&) = delete;
+    /// Drops the work if it has not started, and otherwise waits for it.
+    ~Task();
 
-    /// Blocks while an earlier job is still waiting for a thread. Rethrows the first exception of any job.
-    void push(std::function<void()> job);
-    /// Waits for every job. Rethrows the first exception of any job.
-    void finish();
+    /// Does the work on this thread if no other has started it. Rethrows its exception. Safe on any thread.
+    void wait();
+
+    struct State;
 
 private:
-    void work();
-
-    size_t thread_limit_;
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    std::function<void()> waiting_;
-    size_t running_ = 0;
-    bool closing_ = false;
-    std::exception_ptr failure_;
-    std::vector<std::thread> threads_;
+    std::shared_ptr<State> state_;
 };
+
+/// Calls body(0) to body(count - 1), on this thread and on the pool's idle ones. Rethrows the exception of the lowest
+/// index.
+void parallel_for(size_t count, const std::function<void(size_t)>& body);
 
 } // namespace frameproof

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <future>
+#include <thread>
 
 namespace frameproof {
 namespace {
@@ -30,37 +31,38 @@ TEST(ParallelFor, ReportsTheLowestFailureEvenWhenItComesLast) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"item 0"}, [&] { parallel_for(2, fail_in_reverse); }));
 }
 
-TEST(JobQueue, RunsEveryJobAndHoldsTheProducerBack) {
+TEST(Task, RunsBesideItsMaker) {
+    std::promise<void> started;
+    Task task([&] { started.set_value(); });
+    EXPECT_EQ(started.get_future().wait_for(std::chrono::minutes(1)), std::future_status::ready);
+}
+
+TEST(Task, WithThePoolBusyItsWaiterRunsItOrItIsDropped) {
     std::promise<void> gate;
-    std::atomic<int> done = 0;
-    JobQueue queue(1);
-    queue.push([&] { gate.get_future().wait(); });
-    queue.push([&] { ++done; }); // this one may wait for the thread, and no other
-    std::future<void> producer = std::async(std::launch::async, [&] {
-        for (int job = 0; job < 3; ++job) queue.push([&] { ++done; });
-    });
-    EXPECT_EQ(producer.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+    const std::shared_future<void> opened = gate.get_future();
+    std::vector<Task> blockers;
+    while (blockers.size() < core_count()) blockers.emplace_back([opened] { opened.wait(); });
+    std::thread::id runner;
+    Task([&] { runner = std::this_thread::get_id(); }).wait();
+    EXPECT_EQ(runner, std::this_thread::get_id());
+    bool has_run = false;
+    {
+        const Task dropped([&] { has_run = true; });
+    }
     gate.set_value();
-    producer.get();
-    queue.finish();
-    EXPECT_EQ(done, 4);
+    blockers.clear();
+    Task([] {}).wait();
+    EXPECT_FALSE(has_run);
 }
 
-TEST(JobQueue, JobsOverlap) {
-    std::promise<void> second_started;
-    std::future_status seen{};
-    JobQueue queue(2);
-    queue.push([&] { seen = second_started.get_future().wait_for(std::chrono::minutes(1)); });
-    queue.push([&] { second_started.set_value(); });
-    queue.finish();
-    EXPECT_EQ(seen, std::future_status::ready);
-}
-
-TEST(JobQueue, AFailureReachesTheProducer) {
-    JobQueue queue(1);
-    queue.push([] { throw OutputError("disk full"); });
-    EXPECT_TRUE(fails_with(ExitCode::output_failure, {"disk full"}, [&] { queue.finish(); }));
-    EXPECT_TRUE(fails_with(ExitCode::output_failure, {"disk full"}, [&] { queue.push([] {}); }));
+TEST(Task, ItsFailureAndItsWarningsReachItsMaker) {
+    const DiagnosticLog log(Policy().allow(DiagnosticKind::nan), DiagnosticLog::Mode::silent);
+    Task task([] {
+        warn(DiagnosticKind::nan, "a.hlsl", "it has one");
+        throw OutputError("disk full");
+    });
+    EXPECT_TRUE(fails_with(ExitCode::output_failure, {"disk full"}, [&] { task.wait(); }));
+    EXPECT_EQ(log.entries(), (std::vector<Diagnostic>{{DiagnosticKind::nan, "a.hlsl", "it has one", ExitCode::ok}}));
 }
 
 } // namespace

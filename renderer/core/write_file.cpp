@@ -2,12 +2,22 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/hash.h"
 #include "renderer/core/long_path.h"
 #include "renderer/core/stream_output.h"
 
 #include <cstdio>
 #include <fstream>
 #include <random>
+#include <set>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <csignal>
+#include <cstdlib>
+#include <unistd.h>
+#endif
 
 namespace frameproof {
 namespace {
@@ -16,12 +26,74 @@ namespace {
     throw OutputError(to_utf8(path), format_text("cannot write: {}{}", cause, long_path_advice(path)));
 }
 
-uint64_t unique_number() {
-    thread_local std::mt19937_64 generator(uint64_t{std::random_device{}()} << 32 | std::random_device{}());
-    return generator();
+constexpr std::string_view temporary_prefix = ".frameproof-";
+
+#ifdef _WIN32
+uint32_t own_process() {
+    return GetCurrentProcessId();
+}
+
+bool is_running(uint32_t process) {
+    const HANDLE handle = OpenProcess(SYNCHRONIZE, FALSE, process);
+    if (!handle) return GetLastError() != ERROR_INVALID_PARAMETER;
+    const bool runs = WaitForSingleObject(handle, 0) == WAIT_TIMEOUT;
+    CloseHandle(handle);
+    return runs;
+}
+
+std::string machine_name() {
+    std::string name(MAX_COMPUTERNAME_LENGTH + 1, '\0');
+    auto length = static_cast<DWORD>(name.size());
+    return GetComputerNameA(name.data(), &length) ? name : "";
+}
+#else
+uint32_t own_process() {
+    return getpid();
+}
+
+bool is_running(uint32_t process) {
+    return kill(static_cast<pid_t>(process), 0) == 0 || errno != ESRCH;
+}
+
+/// Containers on one machine number their processes apart.
+std::string machine_name() {
+    std::string name(256, '\0');
+    std::error_code unknown;
+    return gethostname(name.data(), name.size()) == 0
+               ? name + std::filesystem::read_symlink("/proc/self/ns/pid", unknown).native()
+               : "";
+}
+#endif
+
+const std::string& machine_prefix() {
+    static const std::string prefix = format_text("{}{:08x}-", temporary_prefix, hash_bytes(machine_name()) >> 32);
+    return prefix;
+}
+
+/// Of another machine, nothing is known but its age.
+bool is_abandoned(const std::filesystem::directory_entry& entry) {
+    const std::string name = to_utf8(entry.path().filename());
+    if (!name.starts_with(temporary_prefix) || !name.ends_with(".tmp")) return false;
+    if (name.starts_with(machine_prefix()))
+        return !is_running(static_cast<uint32_t>(std::strtoul(&name[machine_prefix().size()], nullptr, 10)));
+    std::error_code gone;
+    return entry.last_write_time(gone) < std::filesystem::file_time_type::clock::now() - std::chrono::hours(24) &&
+           !gone;
 }
 
 } // namespace
+
+Path temporary_path(const Path& folder) {
+    static std::mutex mutex;
+    static std::set<Path> swept;
+    static std::mt19937_64 generator(uint64_t{std::random_device{}()} << 32 | std::random_device{}());
+    const std::scoped_lock lock(mutex);
+    if (std::error_code left; swept.insert(folder).second)
+        for (std::filesystem::directory_iterator entry(folder / ".", left), end; !left && entry != end;
+             entry.increment(left))
+            if (std::error_code busy; is_abandoned(*entry)) remove_all(entry->path(), busy);
+    return folder / format_text("{}{}-{:012x}.tmp", machine_prefix(), own_process(), generator() >> 16);
+}
 
 OutputBatch::~OutputBatch() {
     std::error_code ignored;
@@ -51,7 +123,7 @@ Path OutputBatch::stage(const Path& path) {
     if (exists(status) && (status.permissions() & std::filesystem::perms::owner_write) == std::filesystem::perms::none)
         refuse_output(path, "the file is read-only; check it out, or clear that attribute");
 #endif
-    files_.push_back({folder / format_text(".frameproof-{:016x}.tmp", unique_number()), destination});
+    files_.push_back({temporary_path(folder), destination});
     return files_.back().temporary;
 }
 

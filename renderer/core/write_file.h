@@ -33,6 +33,10 @@ private:
     std::vector<Path> new_folders_;
 };
 
+/// A new name in that folder, for a file or a folder that this process will remove or rename. The first call for a
+/// folder removes those that a killed process left there.
+Path temporary_path(const Path& folder);
+
 /// Replaces one file atomically: a reader, or a kill, finds it wholly old or wholly new.
 void write_file(const Path& path, std::string_view bytes);
 

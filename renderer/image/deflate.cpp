@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #if FRAMEPROOF_HAS_LIBDEFLATE
 #include <libdeflate.h>
@@ -57,7 +58,7 @@ std::string zlib_compress(std::string_view bytes) {
     const auto strip = [&](size_t index) { return bytes.substr(index * strip_size, strip_size); };
     std::vector<std::pair<std::string, uint32_t>> blocks((bytes.size() + strip_size - 1) / strip_size);
     const auto compress = [&](size_t index) { blocks[index] = {deflate_block(strip(index)), adler32(strip(index))}; };
-    parallel_for(blocks.size(), compress, cores_per_job());
+    parallel_for(blocks.size(), compress);
 
     std::string stream = "\x78\x01";
     size_t size = 8;

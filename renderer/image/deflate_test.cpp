@@ -69,9 +69,7 @@ TEST(Deflate, GivesTheSameBytesOnOneCoreAsOnAll) {
     std::mt19937 random(4);
     const std::string bytes = repetitive_bytes(random, 400'000);
     const std::string on_all = zlib_compress(bytes);
-    JobQueue jobs(core_count()); // each job has only its share of the cores
-    for (size_t job = 0; job < core_count(); ++job) jobs.push([&] { EXPECT_TRUE(zlib_compress(bytes) == on_all); });
-    jobs.finish();
+    parallel_for(core_count(), [&](size_t) { EXPECT_TRUE(zlib_compress(bytes) == on_all); });
 }
 
 TEST(Huffman, GivesTheCodesOfTheSpecification) {

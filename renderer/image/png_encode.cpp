@@ -94,7 +94,7 @@ std::string encode_opaque(const PixelView& view) {
         for (size_t y = strip * strip_rows; y < std::min(height, (strip + 1) * strip_rows); ++y)
             drop_alpha(view.row(static_cast<int>(y)), width, &rgb[3 * width * y]);
     };
-    parallel_for((height + strip_rows - 1) / strip_rows, pack, cores_per_job());
+    parallel_for((height + strip_rows - 1) / strip_rows, pack);
     return encode_rows(rgb.get(), view.size, 3, 3 * width);
 }
 

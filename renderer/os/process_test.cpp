@@ -56,23 +56,34 @@ bool stops_growing(const Path& file) {
     return false;
 }
 
-Message misbehave(const Message& request) {
-    static int jobs_served = 0;
-    const std::string& action = request.at(0);
-    if (action == "crash") std::fputs("last words", stderr), std::fflush(stderr), std::_Exit(77);
-    if (action == "hang") std::this_thread::sleep_for(60s);
-    if (action == "throw") throw DeviceError("it broke");
-    if (action == "warn") warn(DiagnosticKind::nan, "here", "mind this");
-    if (action == "advise") advise("", "by the way"), add_phase_time({"advising", 0, 1.5, 1});
-    if (action == "print") write_stdout("noise");
-    if (action == "grow") {
-        std::list<std::string> blocks;
-        for (; blocks.size() < 1024; std::this_thread::sleep_for(1ms)) blocks.emplace_back(1 << 20, 'x');
-    }
-    return {std::to_string(++jobs_served), request.back()};
-}
+struct TestJob {
+    static constexpr std::string_view name = "misbehave";
+    using Reply = std::pair<int, std::string>; // how many jobs its process has served, and the payload
+    void serialize(auto& archive) { archive(action, payload); }
 
-constexpr WorkerJob test_job{"misbehave", misbehave};
+    [[nodiscard]] Reply run() const {
+        static int jobs_served = 0;
+        if (action == "crash") std::fputs("last words", stderr), std::fflush(stderr), std::_Exit(77);
+        if (action == "hang") std::this_thread::sleep_for(60s);
+        if (action == "dawdle") {
+            const WorkerDeadline deadline(0.05, "to dawdle");
+            std::this_thread::sleep_for(60s);
+        }
+        if (action == "throw") throw DeviceError("here", "it broke");
+        if (action == "warn") warn(DiagnosticKind::nan, "here", "mind this");
+        if (action == "advise") advise("", "by the way"), add_phase_time({"advising", 0, 1.5, 1});
+        if (action == "print") write_stdout("noise");
+        if (action == "grow") {
+            std::list<std::string> blocks;
+            for (; blocks.size() < 1024; std::this_thread::sleep_for(1ms)) blocks.emplace_back(1 << 20, 'x');
+        }
+        return {++jobs_served, payload};
+    }
+
+    std::string action;
+    std::string payload;
+};
+
 constexpr WorkerLimits roomy{60, 1 << 30};
 
 /// This program, as the child of its own tests.
@@ -202,30 +213,31 @@ TEST(Process, OurOwnSettingsJoinTheUsersAndAreNotPassedOn) {
 TEST(Worker, OneProcessServesManyJobsOfAnySize) {
     Worker worker;
     const std::string large = std::string(1 << 20, '\0') + "\r\n\x1A";
-    EXPECT_EQ(worker.run(test_job, {"print", large}, roomy), (Message{"1", large}));
-    const CapturedWarnings warnings;
-    EXPECT_EQ(worker.run(test_job, {"warn", ""}, roomy), (Message{"2", ""}));
-    EXPECT_TRUE(contains(warnings.text, "mind this"));
-    EXPECT_TRUE(fails_with(ExitCode::device_failure, {"it broke"}, [&] { worker.run(test_job, {"throw"}, roomy); }));
-    EXPECT_EQ(worker.run(test_job, {"count"}, roomy).at(0), "3");
+    EXPECT_EQ(worker.run(TestJob{"print", large}, roomy), std::pair(1, large));
+    const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
+    EXPECT_EQ(worker.run(TestJob{"warn", ""}, roomy), TestJob::Reply(2, ""));
+    EXPECT_EQ(log.entries(), std::vector{Policy().judge(DiagnosticKind::nan, "here", "mind this")});
+    EXPECT_TRUE(fails_with(ExitCode::device_failure, {"it broke"}, [&] { worker.run(TestJob{"throw"}, roomy); }));
+    EXPECT_EQ(worker.run(TestJob{"count"}, roomy).first, 3);
 }
 
 TEST(Worker, AFailureIsNamedAndTheProcessIsReplaced) {
     Worker worker;
     const auto fails = [&](const char* action, WorkerLimits limits, std::initializer_list<std::string_view> parts) {
-        return fails_with(ExitCode::bad_input, parts, [&] { worker.run(test_job, {action}, limits); });
+        return fails_with(ExitCode::bad_input, parts, [&] { worker.run(TestJob{action}, limits); });
     };
     EXPECT_TRUE(fails("crash", roomy, {"crashed", "code 77", "last words"}));
     EXPECT_TRUE(fails("hang", {0.1, 1 << 30}, {"more than 0.1 s"}));
+    EXPECT_TRUE(fails("dawdle", roomy, {"more than 0.05 s to dawdle"}));
     EXPECT_TRUE(fails("grow", {60, 100 << 20}, {"more than 100 MiB"}));
-    EXPECT_EQ(worker.run(test_job, {"count"}, roomy).at(0), "1");
+    EXPECT_EQ(worker.run(TestJob{"count"}, roomy).first, 1);
 }
 
 TEST(Worker, AdviceStaysAdviceAndTimingsAddUp) {
     const CapturedWarnings printed;
     const DiagnosticLog log;
     Worker worker;
-    for (int job = 0; job < 2; ++job) worker.run(test_job, {"advise"});
+    for (int job = 0; job < 2; ++job) worker.run(TestJob{"advise"});
     EXPECT_EQ(trim(printed.text), "by the way");
     EXPECT_FALSE(log.has_failure());
     const std::vector<PhaseTime> phases = phase_times();
@@ -240,10 +252,10 @@ TEST(WorkerPool, AFailedItemGetsAFreshProcessAndRunsAloneAndAllFinishInOrder) {
     std::vector<size_t> finished;
     const auto attempt = [&](Worker& worker, size_t index) {
         ++running;
-        const std::string jobs_served = worker.run(test_job, {"count"}).at(0);
+        const int jobs_served = worker.run(TestJob{"count"}).first;
         if (++attempts[index] == 2) {
             EXPECT_EQ(running, 1);
-            EXPECT_EQ(jobs_served, "1");
+            EXPECT_EQ(jobs_served, 1);
         }
         --running;
         return index % 10 != 7;
@@ -253,13 +265,6 @@ TEST(WorkerPool, AFailedItemGetsAFreshProcessAndRunsAloneAndAllFinishInOrder) {
         EXPECT_EQ(attempts[index], index % 10 == 7 ? 2 : 1);
         EXPECT_EQ(finished.at(index), index);
     }
-}
-
-TEST(Worker, OnlyAWholeMessageIsDecoded) {
-    const std::string bytes = encode_message({"one", "", "three"});
-    EXPECT_EQ(decode_message(bytes), (Message{"one", "", "three"}));
-    for (size_t size = 0; size < bytes.size(); ++size) EXPECT_FALSE(decode_message(bytes.substr(0, size)));
-    EXPECT_FALSE(decode_message(bytes + 'x'));
 }
 
 TEST(Process, TheEnvironmentIsOursWithChanges) {
@@ -342,7 +347,7 @@ TEST(ShellQuote, LeavesPlainWordsAndMakesOthersInert) {
 
 int main(int argc, char** argv) {
     const std::vector<std::string> words = frameproof::os::start_program(argc, argv);
-    frameproof::os::serve_if_worker(argc, argv, std::array{frameproof::os::test_job});
+    frameproof::os::serve_if_worker(argc, argv, std::array{frameproof::os::job_type<frameproof::os::TestJob>()});
     if (words.size() >= 2 && words[0] == "--child")
         return frameproof::os::act_as_child(words[1], {words.begin() + 2, words.end()});
     testing::InitGoogleTest(&argc, argv);

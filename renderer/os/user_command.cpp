@@ -5,11 +5,11 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/utf8.h"
+#include "renderer/core/write_file.h"
 #include "renderer/os/child_process.h"
 #include "renderer/os/system.h"
 
 #include <algorithm>
-#include <random>
 #include <utility>
 
 namespace frameproof::os {
@@ -19,10 +19,10 @@ namespace {
 class ScratchFolder {
 public:
     ScratchFolder() {
-        std::random_device random;
+
         std::error_code error;
         const Path parent = std::filesystem::temp_directory_path(error);
-        if (!error) path_ = absolute(parent) / format_text("frameproof-{:08x}{:08x}", random(), random());
+        if (!error) path_ = temporary_path(absolute(parent));
         if (error || !create_directory(path_, error))
             throw OutputError("cannot make a temporary folder: " + error.message());
     }

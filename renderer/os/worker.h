@@ -1,8 +1,10 @@
 #pragma once
 
 #include "renderer/core/error.h"
+#include "renderer/core/serialize.h"
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -15,15 +17,37 @@ namespace frameproof::os {
 
 class ChildProcess;
 
-/// A request or a reply: a list of byte strings.
+/// Takes the bytes of a reply. A job may give any number, from any thread.
+using ReplySink = std::function<void(std::string)>;
+
+/// A kind of job that may crash, hang or take all memory. cli/main.cpp lists them all.
+struct JobType {
+    std::string_view name;
+    std::function<void(std::string request, const ReplySink& reply)> serve;
+};
+
+/// That of a struct with `name`, `serialize`, and `Reply run() const`.
+template <class Job>
+JobType job_type() {
+    return {Job::name, [](std::string request, const ReplySink& reply) {
+                reply(to_bytes(from_bytes<Job>(std::move(request)).run()));
+            }};
+}
+
+// The compile job's parts, until it is a struct.
 using Message = std::vector<std::string>;
-
-std::string encode_message(const Message& message);
-/// None unless `bytes` is one whole message.
-std::optional<Message> decode_message(std::string_view bytes);
-
-/// A function that may crash, hang or take all memory. cli/main.cpp lists them all.
+inline std::string encode_message(const Message& message) {
+    return to_bytes(message);
+}
+inline std::optional<Message> decode_message(std::string_view bytes) {
+    return from_bytes<Message>(std::string(bytes));
+}
 struct WorkerJob {
+    operator JobType() const {
+        return {name, [run = run](std::string request, const ReplySink& reply) {
+                    reply(to_bytes(run(from_bytes<Message>(std::move(request)))));
+                }};
+    }
     std::string_view name;
     Message (*run)(const Message& request);
 };
@@ -38,6 +62,16 @@ struct WorkerFailure : InputError {
     using InputError::InputError;
 };
 
+/// In a worker, ends the process with a WorkerFailure if this lives longer than that. Elsewhere it does nothing.
+class WorkerDeadline {
+public:
+    /// `activity` ends the message, as in "took more than 60 s to load".
+    WorkerDeadline(double seconds, std::string_view activity);
+    WorkerDeadline(const WorkerDeadline&) = delete;
+    WorkerDeadline& operator=(const WorkerDeadline&) = delete;
+    ~WorkerDeadline();
+};
+
 /// Runs jobs in another process, which starts with the first job, serves many, and is replaced after a failure.
 ///
 /// That process is the program that FRAMEPROOF_WORKER names, or else this program if its main() has called
@@ -49,12 +83,25 @@ public:
     Worker& operator=(const Worker&) = delete;
     ~Worker();
 
-    /// Passes on the job's warnings, stderr, timings and Error. Throws WorkerFailure and Interrupted. For one thread at
-    /// a time.
-    Message run(const WorkerJob& job, const Message& request, const WorkerLimits& limits = {});
+    /// Passes on the job's replies and warnings as they come, and then its stderr, timings and Error. Throws
+    /// WorkerFailure and Interrupted. For one thread at a time.
+    void run(const JobType& type, std::string request, const ReplySink& on_reply, const WorkerLimits& limits = {});
+    /// The same for a job that job_type() takes.
+    template <class Job>
+    auto run(const Job& job, const WorkerLimits& limits = {}) -> decltype(job.run()) {
+        std::string reply;
+        run(
+            job_type<Job>(), to_bytes(job), [&](std::string bytes) { reply = std::move(bytes); }, limits);
+        return from_bytes<decltype(job.run())>(std::move(reply));
+    }
+    Message run(const WorkerJob& job, const Message& request, const WorkerLimits& limits = {}) {
+        std::string reply;
+        run(
+            JobType(job), to_bytes(request), [&](std::string bytes) { reply = std::move(bytes); }, limits);
+        return from_bytes<Message>(std::move(reply));
+    }
     /// Kills the process, and so any frame that it still draws. The next job starts another.
     void stop();
-    [[nodiscard]] bool is_running() const { return process_ != nullptr; }
     /// Whether jobs run in another process.
     static bool is_available();
 
@@ -63,6 +110,6 @@ private:
 };
 
 /// For main(), after start_program. In a process that a Worker started, serves `jobs` and never returns.
-void serve_if_worker(int argc, char** argv, std::span<const WorkerJob> jobs);
+void serve_if_worker(int argc, char** argv, std::span<const JobType> jobs);
 
 } // namespace frameproof::os

@@ -3,7 +3,8 @@
 function(frameproof_configure target)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)
-    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:thirdparty::fmt> $<BUILD_INTERFACE:thirdparty::glm>)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:thirdparty::fmt> $<BUILD_INTERFACE:thirdparty::glm>
+                                            $<BUILD_INTERFACE:thirdparty::cereal>)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /bigobj)
     else()

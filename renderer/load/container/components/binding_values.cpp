@@ -13,7 +13,7 @@ namespace {
 struct NumbersOrColor {
     static std::vector<double> read(const Field& field) {
         if (!field.is<std::string>()) return Numbers{1, {-FLT_MAX, FLT_MAX}}.read(field);
-        const glm::vec4 color = Color::read(field);
+        const glm::vec4 color = Color{.most = FLT_MAX}.read(field);
         std::vector<double> numbers{color.r, color.g, color.b};
         if (const size_t digits = field.text().size() - 1; digits % 4 == 0) numbers.push_back(color.a);
         return numbers;

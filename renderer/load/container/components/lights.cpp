@@ -8,7 +8,7 @@ namespace {
 
 glm::vec3 read_light_color(Properties& in) {
     return in.shared("Light", [](Properties& light) {
-        const glm::vec3 color = light.get("color", Color{}, 1, "Of the light");
+        const glm::vec3 color = light.get("color", Color{.most = 16}, 1, "Of the light");
         return color * light.get("intensity", Float{not_negative}, 1,
                                  "Multiplies the colour. Facing a light of 1, white `blinn_phong` shows 1, and white "
                                  "`pbr` 1 / π");
@@ -56,7 +56,7 @@ Recipe light_recipe(const Light& light, const glm::dmat4& matrix) {
 } // namespace
 
 Recipe ambient_light_recipe(Properties& in) {
-    const glm::vec3 color = in.get("color", Color{}, 1, "What a white diffuse surface shows");
+    const glm::vec3 color = in.get("color", Color{.most = 16}, 1, "What a white diffuse surface shows");
     const float intensity = in.get("intensity", Float{not_negative}, 1, "Multiplies the colour");
     return action_recipe([=](Assembly& assembly, Id<Node>) {
         assembly.scene.ambient += color * intensity;
@@ -97,7 +97,7 @@ Recipe spot_light_recipe(Properties& in) {
 }
 
 Recipe fog_recipe(Properties& in) {
-    const Fog fog{in.required("color", Color{}, "There is no fog when its alpha is 0"),
+    const Fog fog{in.required("color", Color{.most = 16}, "There is no fog when its alpha is 0"),
                   in.get("start", Float{}, 0, "The distance from the eye at which it begins"),
                   in.required("range", Float{positive}, "The further distance over which it becomes complete")};
     return action_recipe([=, source = in.source()](Assembly& assembly, Id<Node>) {

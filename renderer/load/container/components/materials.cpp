@@ -1,6 +1,8 @@
 #include "renderer/load/container/components/pipeline_state.h"
 #include "renderer/load/container/components/shader_properties.h"
 
+#include <cfloat>
+
 namespace frameproof {
 
 using namespace values;
@@ -38,7 +40,8 @@ Surface read_surface(Properties& in, Shading shading) {
 Surface read_lit_surface(Properties& in, Shading shading) {
     Surface surface = read_surface(in, shading);
     return in.shared("Lit surface", [&](Properties&) {
-        surface.material.emissive = in.get("emissive", Color{}, 0, "Its own light. Numbers may exceed 1");
+        surface.material.emissive =
+            in.get("emissive", Color{.most = FLT_MAX}, 0, "Its own light. Numbers may exceed 1");
         surface.read_map(in, "emissive_map", Map::emissive, "Multiplies `emissive`");
         surface.read_map(in, "normal_map", Map::normal, "In tangent space, with +Y up");
         surface.material.normal_scale = in.get("normal_scale", Float{}, 1, "Scales the slopes of the normal map");
@@ -78,7 +81,7 @@ Recipe pbr_recipe(Properties& in) {
 
 Recipe blinn_phong_recipe(Properties& in) {
     Surface surface = read_lit_surface(in, Shading::blinn_phong);
-    surface.material.specular_color = in.get("specular", Color{}, 0, "The colour of highlights");
+    surface.material.specular_color = in.get("specular", Color{.most = 16}, 0, "The colour of highlights");
     surface.read_map(in, "specular_map", Map::specular_color, "Multiplies `specular`");
     surface.material.shininess = in.get("shininess", Float{positive}, 32, "Higher makes highlights smaller");
     return surface_recipe(surface);

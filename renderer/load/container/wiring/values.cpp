@@ -1,6 +1,7 @@
 #include "renderer/load/container/wiring/values.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/image/color.h"
 
@@ -138,7 +139,7 @@ Syntax Numbers::syntax() const {
             schema_definition("numbers")};
 }
 
-glm::vec4 Color::read(const Field& field) {
+glm::vec4 Color::read(const Field& field) const {
     if (field.is<std::string>()) {
         const auto color = parse_hex_color(field.text());
         if (!color)
@@ -146,8 +147,13 @@ glm::vec4 Color::read(const Field& field) {
                                    field.text()));
         return {from_srgb8(color->r), from_srgb8(color->g), from_srgb8(color->b), static_cast<float>(color->a) / 255};
     }
-    if (!field.is<Json::Array>() || field.items().size() != 4) return {Vector<3, float>{not_negative}.read(field), 1};
-    return {glm::vec3(Vector<4, float>{not_negative}.read(field)), Float{fraction}.read(field.items()[3])};
+    const bool has_alpha = field.is<Json::Array>() && field.items().size() == 4;
+    const glm::vec3 color =
+        has_alpha ? glm::vec3(Vector<4, float>{not_negative}.read(field)) : Vector<3, float>{not_negative}.read(field);
+    if (std::max({color.r, color.g, color.b}) > most)
+        tolerate(field.where(), "a colour's numbers are linear, from 0 to 1; for levels from 0 to 255, write '#RRGGBB'",
+                 "takes them as they are");
+    return {color, has_alpha ? Float{fraction}.read(field.items()[3]) : 1};
 }
 
 Syntax Color::syntax() {

@@ -117,8 +117,10 @@ struct Numbers {
 
 /// Reads as linear RGBA. "#RRGGBB" and "#RRGGBBAA" are sRGB; a list of 3 or 4 numbers, or a grey, is linear.
 struct Color {
-    [[nodiscard]] static glm::vec4 read(const Field& field);
+    [[nodiscard]] glm::vec4 read(const Field& field) const;
     [[nodiscard]] static Syntax syntax();
+
+    float most = 1; // numbers above this were most likely meant as levels from 0 to 255
 };
 
 /// The names are in the order of the enumeration.
