@@ -1,7 +1,8 @@
 // Traversal of the compressed 8-wide BVH of bvh.h.
 //
 // Loops in the ray-tracing shaders test at the bottom. lavapipe runs eight threads as one, with no branches, so a loop
-// that tests at the top runs its body once more for nothing.
+// that tests at the top runs its body once more for nothing. They are not do-while loops, whose body FXC copies: nested,
+// those tripled the code, and the time to compile it.
 
 Buffer<uint4> bvh_nodes; // five for each
 Buffer<uint4> triangles; // three for each: a corner with the flags in w, and two edges
@@ -69,7 +70,7 @@ Hit trace_ray(Ray ray, uint ignored, bool any_opaque) {
     uint2 group = uint2(0, 0x100 | 1u << octant);
     uint2 stack[BVH_MAX_DEPTH];
     uint depth = 0;
-    [loop] do {
+    [loop] for (;;) {
         uint slot = firstbitlow(group.y) ^ octant;
         uint node = 5 * (group.x + countbits(group.y >> 8 & ((1u << slot) - 1)));
         group.y &= group.y - 1;
@@ -94,13 +95,15 @@ Hit trace_ray(Ray ray, uint ignored, bool any_opaque) {
 
         uint pending = hits & 0xFFFFFF;
         if (pending != 0) {
-            [loop] do {
+            [loop] for (;;) {
                 intersect_triangle(ray, links.y + countbits(links.z & (pending - 1) & ~pending), ignored, hit);
                 pending &= pending - 1;
-            } while (pending != 0);
+                if (pending == 0) break;
+            }
         }
         if (any_opaque && hit.index != no_triangle && (hit.flags & (IS_ALPHA_TESTED | IS_BLENDED | IS_TRANSMISSIVE)) == 0)
             group.y = 0;
-    } while ((group.y & 0xFF) != 0);
+        if ((group.y & 0xFF) == 0) break;
+    }
     return hit;
 }

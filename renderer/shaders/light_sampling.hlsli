@@ -102,7 +102,7 @@ LightCandidate sample_punctual_light(float3 position, float3 normal, float least
     float kept_weight = 1;
     float total = 0;
     int index = 0;
-    [loop] do {
+    [loop] for (;;) {
         LightSample light = evaluate_light(lights[index], position, normal);
         float weight = brightness(light.irradiance) * max(dot(normal, light.direction), least_cosine);
         total += weight;
@@ -112,7 +112,8 @@ LightCandidate sample_punctual_light(float3 position, float3 normal, float least
             kept.light = light.irradiance;
             kept_weight = weight;
         }
-    } while (++index < LIGHT_COUNT);
+        if (++index >= LIGHT_COUNT) break;
+    }
     kept.light *= total / kept_weight;
     kept.is_punctual = true;
     return kept;

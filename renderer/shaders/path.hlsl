@@ -90,14 +90,15 @@ LightCandidate sample_emitter(float3 position, float2 u, out float pdf) {
     uint first = 0;
     uint last = trace.emitter_count - 1;
     float2 shares = float2(0, 1); // of the power before `first`, and up to `last`
-    [loop] do {
+    [loop] for (;;) {
         uint middle = (first + last) >> 1;
         float share = asfloat(emitters[middle].y);
         bool is_later = u.x >= share;
         shares = is_later ? float2(share, shares.y) : float2(shares.x, share);
         first = is_later ? middle + 1 : first;
         last = is_later ? last : middle;
-    } while (first < last);
+        if (first >= last) break;
+    }
     float root = sqrt(saturate((u.x - shares.x) / max(shares.y - shares.x, 1e-20)));
     SurfacePoint at = point_on_triangle(emitters[last].x, root * float2(u.y, 1 - u.y), position);
 
@@ -209,10 +210,10 @@ void trace_paths(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID) {
     sum = load_sum(task);
     uint next_sample = trace.first_sample;
     Path path = (Path)0;
-    [loop] do {
+    [loop] for (;;) {
         Hit hit;
         bool found;
-        [loop] do {
+        [loop] for (;;) {
             if (!path.alive) path = start_path(task, next_sample++);
             hit = trace_ray(path.ray, path.sees_through ? CULLS_FRONT | CULLS_BACK : 0, false);
             path.alive = hit.index != no_triangle;
@@ -221,8 +222,10 @@ void trace_paths(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID) {
                 found = stops_at(path, hit);
             else
                 escape(path);
-        } while (!found && (path.alive || next_sample < trace.end_sample));
+            if (found || (!path.alive && next_sample >= trace.end_sample)) break;
+        }
         if (found) scatter(path, hit);
-    } while (path.alive || next_sample < trace.end_sample);
+        if (!path.alive && next_sample >= trace.end_sample) break;
+    }
     store_sum(task, sum);
 }

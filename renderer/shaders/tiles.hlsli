@@ -33,8 +33,9 @@ void store_sum(Task task, float4 sum) {
     InterlockedAdd(status[0], rays_traced);
     // lavapipe ends every loop after one round once a thread has run 65,535 rounds in all.
     uint remaining = 2 + trace.sample_bits;
-    [loop] do {
+    [loop] for (;;) {
         remaining >>= 1;
-    } while (remaining != 0);
+        if (remaining == 0) break;
+    }
     if (remaining != 0) status[1] = 1;
 }

@@ -83,7 +83,7 @@ float3 transmittance(Ray ray, uint ignored, bool through_glass) {
 #else
     float3 passed = 1;
     bool blocked;
-    [loop] do {
+    [loop] for (;;) {
         Hit hit = trace_ray(ray, ignored, true);
         blocked = hit.index != no_triangle;
         if (blocked) {
@@ -99,7 +99,8 @@ float3 transmittance(Ray ray, uint ignored, bool through_glass) {
             passed *= lerp(1, tint, opacity_at(at));
             ray.t_min = hit.t + at.error;
         }
-    } while (blocked && largest(passed) > 0);
+        if (!(blocked && largest(passed) > 0)) break;
+    }
     return passed;
 #endif
 }

@@ -19,11 +19,12 @@ float find_receiver(Ray ray, out SurfacePoint at, out float3 normal) {
     return t;
 #else
     Hit hit;
-    [loop] do {
+    [loop] for (;;) {
         hit = trace_ray(ray, CULLS_FRONT | CULLS_BACK | IS_TRANSMISSIVE, false);
         if (hit.index != no_triangle) at = point_on_triangle(hit.index, hit.barycentrics, ray.origin);
         ray.t_min = hit.t + at.error;
-    } while (hit.index != no_triangle && opacity_at(at) < 0.5);
+        if (!(hit.index != no_triangle && opacity_at(at) < 0.5)) break;
+    }
     normal = unit(at.pixel.normal) * (at.is_front ? 1 : -1);
     return hit.index != no_triangle ? hit.t : 0;
 #endif
@@ -74,9 +75,10 @@ void trace_visibility(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID)
         // Interleaved sampling (Keller and Heidrich): any 4x4 pixels hold the same points, so averaging them leaves no noise.
         uint first_index = (thread.x & 15) << trace.sample_bits;
         uint index = trace.first_sample;
-        [loop] do {
+        [loop] for (;;) {
             sum.xy += sample_irradiance(at, normal, start_sequence(first_index + index, 0));
-        } while (++index < trace.end_sample);
+            if (++index >= trace.end_sample) break;
+        }
     }
     store_sum(task, sum);
 }
