@@ -14,6 +14,7 @@ enum BlockId : uint64_t {
     module_block = 8,
     constants_block = 11,
     function_block = 12,
+    symbol_block = 14,
     metadata_block = 15,
     type_block = 17
 };
@@ -199,9 +200,11 @@ const BitcodeModule::Node& BitcodeModule::named(const std::string& name) const {
 }
 
 BitcodeModule::BitcodeModule(const ContainerPart& bitcode) {
-    Bitstream stream(bitcode, {constants_block, metadata_block, type_block});
+    Bitstream stream(bitcode, {constants_block, symbol_block, metadata_block, type_block});
     read_types(stream.blocks[type_block], bitcode);
     read_metadata(stream.blocks[metadata_block], integer_values(stream));
+    for (const Record& symbol : stream.blocks[symbol_block]) // each begins with the number of its value
+        if (!symbol.operands.empty()) symbols_.push_back(record_text(symbol).substr(1));
 }
 
 void BitcodeModule::read_types(const std::vector<Record>& records, const ContainerPart& bitcode) {

@@ -37,6 +37,8 @@ public:
 
     /// A named list, such as "dx.resources".
     [[nodiscard]] const Node& named(const std::string& name) const;
+    /// The names of its functions and globals.
+    [[nodiscard]] const std::vector<std::string>& symbols() const { return symbols_; }
 
     struct Record {
         uint64_t code = 0;
@@ -50,6 +52,7 @@ private:
     std::vector<Type> types_;
     std::vector<Node> nodes_;
     std::map<std::string, Node> named_;
+    std::vector<std::string> symbols_;
 };
 
 /// The bitcode in a container's DXIL or STAT part.

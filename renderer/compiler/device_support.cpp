@@ -61,6 +61,10 @@ void check_device_support(const Shader& shader, const Capabilities& capabilities
         model > std::max(capabilities.shader_model, capabilities.partial_shader_model))
         refuse(format_text("shader model {}.{}", model / 10, model % 10),
                format_text("; it has {}.{}", capabilities.shader_model / 10, capabilities.shader_model % 10));
+    // vkd3d 2.1 takes such a value for 32 bits. The driver then fails, or the shader writes other numbers.
+    if (shader.has_64_bit_buffer_access && adapter.runtime.starts_with("vkd3d"))
+        refuse("loads and stores of 64-bit values in buffers",
+               "; at shader model 6.2 or lower, DXC splits them in two");
     if (const std::string fault = d3d::bytecode_fault(shader.bytecode); !fault.empty())
         throw InputError(format_text("{} cannot run the shader: {}", device, fault));
 }

@@ -71,11 +71,12 @@ struct Shader {
     /// Throws InputError, beginning with `name`, when the bytecode is damaged or is for a stage that we do not run.
     static Shader reflect(std::string bytecode, std::string_view name);
     [[nodiscard]] bool has_wave_operations() const { return (features & 0x4000) != 0; }
+    [[nodiscard]] bool is_dxil() const { return model >= 0x60; }
 
     std::string bytecode;
     std::string compiler; // its name and version, when we ran it
     ShaderStage stage = ShaderStage::pixel;
-    uint32_t model = 0x50; // as D3D_SHADER_MODEL numbers them; from 0x60 on, the bytecode is DXIL
+    uint32_t model = 0x50; // as D3D_SHADER_MODEL numbers them
     uint64_t features = 0; // the flags of the container's SFI0 part, which device_support.h checks
     std::vector<ConstantBufferLayout> constant_buffers;
     std::vector<ShaderSlot> resources;
@@ -84,6 +85,7 @@ struct Shader {
     std::vector<SignatureElement> inputs;
     std::vector<SignatureElement> outputs; // of a geometry shader, its first stream
     std::array<uint32_t, 3> group_size{1, 1, 1};
+    bool has_64_bit_buffer_access = false;                   // by one operation, which DXC uses from model 6.3 on
     uint32_t control_points = 0;                             // of the patch that a hull or domain shader takes
     D3D_PRIMITIVE input_primitive = D3D_PRIMITIVE_UNDEFINED; // of a geometry shader
 };

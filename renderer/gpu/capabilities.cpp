@@ -1,4 +1,5 @@
 #include "renderer/gpu/device.h"
+#include "renderer/gpu/rules.h"
 
 namespace frameproof::gpu {
 namespace {
@@ -12,15 +13,10 @@ Data query_feature(ID3D12Device* device, D3D12_FEATURE feature, Data data = {}) 
 } // namespace
 
 void Device::query_capabilities() {
-    // A runtime refuses the question for a model that it has not heard of.
-    for (int asked = D3D_SHADER_MODEL_6_7; asked >= D3D_SHADER_MODEL_6_0; --asked) {
-        const int highest = query_feature(native(), D3D12_FEATURE_SHADER_MODEL,
-                                          D3D12_FEATURE_DATA_SHADER_MODEL{static_cast<D3D_SHADER_MODEL>(asked)})
-                                .HighestShaderModel;
-        if (highest == 0) continue;
-        capabilities_.shader_model = highest / 16 * 10 + highest % 16;
-        break;
-    }
+    capabilities_.shader_model = highest_shader_model([&](D3D_SHADER_MODEL asked) {
+        return query_feature(native(), D3D12_FEATURE_SHADER_MODEL, D3D12_FEATURE_DATA_SHADER_MODEL{asked})
+            .HighestShaderModel;
+    });
     const auto basic = query_feature<D3D12_FEATURE_DATA_D3D12_OPTIONS>(native(), D3D12_FEATURE_D3D12_OPTIONS);
     const auto waves = query_feature<D3D12_FEATURE_DATA_D3D12_OPTIONS1>(native(), D3D12_FEATURE_D3D12_OPTIONS1);
     const auto halves = query_feature<D3D12_FEATURE_DATA_D3D12_OPTIONS4>(native(), D3D12_FEATURE_D3D12_OPTIONS4);

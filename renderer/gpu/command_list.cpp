@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace frameproof::gpu {
 namespace {
@@ -59,6 +60,7 @@ FenceValue CommandList::submit() {
     flush_barriers();
     device_.check(list_->Close(), "record a command list");
     states_.decay();
+    uses_.clear();
     submitted_ = device_.execute(list_.Get());
     is_open_ = false;
     return submitted_;
@@ -85,8 +87,25 @@ void CommandList::use(const View& view) {
     if (const auto* texture = std::get_if<TextureView>(&view))
         return transition(*texture->texture, state, texture->mip, {});
     const auto& buffer = std::get<BufferView>(view);
-    transition(*buffer.buffer, state);
-    if (buffer.counter) transition(*buffer.counter, state);
+    if (!buffer.writable) return read(*buffer.buffer);
+    use(*buffer.buffer, state);
+    if (buffer.counter) use(*buffer.counter, state);
+}
+
+// One state for all reads, so that no use of a buffer undoes another.
+void CommandList::read(Buffer& buffer) {
+    use(buffer, D3D12_RESOURCE_STATE_GENERIC_READ);
+}
+
+void CommandList::use(Buffer& buffer, D3D12_RESOURCE_STATES state) {
+    transition(buffer, state);
+    if (use_ == Use::execution) uses_.emplace_back(&buffer, state);
+}
+
+void CommandList::begin_command() {
+    for (const auto& [buffer, state] : std::exchange(uses_, {}))
+        check_use(buffer->tracked().states.front(), state, buffer->name());
+    flush_barriers();
 }
 
 void CommandList::flush_barriers() {
@@ -193,13 +212,13 @@ void CommandList::read_back(Texture& texture, Buffer& destination, UINT subresou
 }
 
 void CommandList::draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance) {
-    flush_barriers();
+    begin_command();
     list_->DrawInstanced(vertices, instances, first_vertex, first_instance);
     ++draws_;
 }
 
 void CommandList::draw_indexed(UINT indices, UINT instances, UINT first_index, INT base_vertex, UINT first_instance) {
-    flush_barriers();
+    begin_command();
     list_->DrawIndexedInstanced(indices, instances, first_index, base_vertex, first_instance);
     ++draws_;
 }
@@ -207,15 +226,14 @@ void CommandList::draw_indexed(UINT indices, UINT instances, UINT first_index, I
 void CommandList::dispatch(UINT x, UINT y, UINT z) {
     require(std::max({x, y, z}) <= D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION, "dispatch",
             "it has at most 65,535 groups each way");
-    flush_barriers();
+    begin_command();
     list_->Dispatch(x, y, z);
     ++dispatches_;
 }
 
 void CommandList::dispatch(ID3D12CommandSignature* signature, Buffer& arguments, uint64_t offset) {
-    // The shader may read the same buffer.
-    transition(arguments, D3D12_RESOURCE_STATE_GENERIC_READ);
-    flush_barriers();
+    read(arguments);
+    begin_command();
     list_->ExecuteIndirect(signature, 1, arguments.native(), offset, nullptr, 0);
     ++dispatches_;
 }

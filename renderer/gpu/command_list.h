@@ -33,6 +33,9 @@ public:
     void transition(Resource& resource, D3D12_RESOURCE_STATES state, UINT subresource = all_subresources);
     /// Readies what a view refers to, for shaders of any stage.
     void use(const View& view);
+    /// Readies a buffer of vertices, constants or arguments for the next draw or dispatch, which may also read it
+    /// through views.
+    void read(Buffer& buffer);
     void flush_barriers();
 
     /// Binds targets, with a viewport that covers them. Pipelines that write neither depth nor stencil need
@@ -62,6 +65,8 @@ public:
 
 private:
     void transition(Texture& texture, D3D12_RESOURCE_STATES state, std::optional<int> mip, std::optional<int> layer);
+    void use(Buffer& buffer, D3D12_RESOURCE_STATES state);
+    void begin_command();
 
     Device& device_;
     Use use_;
@@ -69,6 +74,7 @@ private:
     ComPtr<ID3D12CommandAllocator> allocator_;
     ComPtr<ID3D12GraphicsCommandList> list_;
     StateTracker states_;
+    std::vector<std::pair<Buffer*, D3D12_RESOURCE_STATES>> uses_; // by the next draw or dispatch
     D3D12_VIEWPORT viewport_{};
     FenceValue submitted_;
     bool is_open_ = true;

@@ -64,6 +64,7 @@ void Descriptors::add_null_view(D3D_SRV_DIMENSION dimension, bool writable) {
 
 D3D12_GPU_DESCRIPTOR_HANDLE Descriptors::sampler_table(std::span<const D3D12_SAMPLER_DESC> samplers) {
     const std::string key(reinterpret_cast<const char*>(samplers.data()), samplers.size_bytes());
+    for (const D3D12_SAMPLER_DESC& sampler : samplers) check_sampler(sampler);
     auto table = sampler_tables_.find(key);
     if (table == sampler_tables_.end()) {
         table = sampler_tables_.emplace(key, samplers_.allocate(static_cast<UINT>(samplers.size()))).first;

@@ -82,6 +82,7 @@ void check_program(std::span<const SharedShader> stages, std::string_view name, 
             throw InputError(name, format_text("it needs {} {}; a device of binding tier {} offers only {}", count,
                                                what, binding_tier, limit));
     };
+    check_same_bytecode(stages, name);
     const bool is_basic = binding_tier == 1;
     size_t root_words = 0;
     for (size_t stage = 0; stage < stages.size(); ++stage) {

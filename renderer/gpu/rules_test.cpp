@@ -52,6 +52,48 @@ TEST(Rules, StagesLinkByRegisterAndNotByName) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"c0", "does not write"}, [&] { link("float4 a : A, float4 b : C"); }));
 }
 
+TEST(Rules, APipelineIsAllDxbcOrAllDxil) {
+    const auto check = [](uint32_t vertex, uint32_t pixel) {
+        check_program(
+            std::vector<SharedShader>{std::make_shared<Shader>(Shader{.stage = ShaderStage::vertex, .model = vertex}),
+                                      std::make_shared<Shader>(Shader{.model = pixel})},
+            "pair");
+    };
+    EXPECT_NO_THROW(check(0x50, 0x51));
+    EXPECT_NO_THROW(check(0x60, 0x62));
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"vertex shader is model 5.1", "cannot mix"}, [&] { check(0x51, 0x60); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"pixel shader is model 5.0"}, [&] { check(0x60, 0x50); }));
+}
+
+TEST(Rules, ADeviceTellsNoHigherModelThanItIsAskedFor) {
+    const auto highest = [](int of_runtime, int of_device) {
+        return highest_shader_model([&](int asked) { return asked > of_runtime ? 0 : std::min(asked, of_device); });
+    };
+    EXPECT_EQ(highest(0x69, 0x69), 69);
+    EXPECT_EQ(highest(0x68, 0x69), 68);
+    EXPECT_EQ(highest(0x69, 0x62), 62);
+    EXPECT_EQ(highest(0x51, 0x51), 51);
+}
+
+TEST_F(RulesOnDevice, OnlyAComparisonFilterTakesAComparison) {
+    constexpr auto wrap = D3D12_TEXTURE_ADDRESS_MODE_WRAP;
+    D3D12_SAMPLER_DESC sampler{D3D12_FILTER_MIN_MAG_MIP_POINT,  wrap, wrap, wrap, 0, 1,
+                               D3D12_COMPARISON_FUNC_LESS_EQUAL};
+    EXPECT_TRUE(breaks_rule("comparison filter", [&] { descriptors.sampler_table({&sampler, 1}); }));
+    sampler.Filter = D3D12_FILTER_COMPARISON_MIN_MAG_MIP_POINT;
+    EXPECT_NO_THROW(descriptors.sampler_table({&sampler, 1}));
+}
+
+TEST_F(RulesOnDevice, ABufferIsInAStateForAllItsUses) {
+    Buffer buffer(device, "both", 16, Buffer::Use::gpu_write);
+    list.read(buffer);
+    list.use(BufferView{&buffer});
+    EXPECT_NE(buffer.tracked().states[0] & D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER, 0);
+    list.use(BufferView{.buffer = &buffer, .writable = true});
+    EXPECT_TRUE(breaks_rule("every use", [&] { list.draw(3, 1, 0, 0); }));
+}
+
 TEST_F(RulesOnDevice, ConstantsLieAtMultiplesOf256) {
     for (const uint64_t size : {0U, 1U, 255U, 513U, 300'000U, 4U})
         EXPECT_NO_THROW(check_constant_address(list.upload().allocate(size).address));

@@ -49,7 +49,8 @@ void StateTracker::add_barrier(TrackedState& tracked, UINT subresource, D3D12_RE
         barrier.Transition = {tracked.resource, subresource, from, to};
     } else if (to == D3D12_RESOURCE_STATE_UNORDERED_ACCESS) {
         barrier.Type = D3D12_RESOURCE_BARRIER_TYPE_UAV;
-        barrier.UAV = {tracked.resource};
+        // vkd3d takes every subresource of a named resource to be in this state, which Direct3D does not ask.
+        barrier.UAV = {tracked.states.size() == 1 ? tracked.resource : nullptr};
     } else {
         return;
     }

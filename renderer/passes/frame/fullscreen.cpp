@@ -1,5 +1,6 @@
 #include "renderer/passes/frame/fullscreen.h"
 
+#include "renderer/compiler/fullscreen_dxil.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 
@@ -10,16 +11,18 @@ namespace frameproof {
 SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixel, std::string_view name) {
     if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
         throw InputError(name, "a full-screen shader may take only SV_Position and one pair of texture coordinates");
-    BuiltinShader vertex{
-        "fullscreen.hlsl", "vertex_main", ShaderStage::vertex, {{"UV_SEMANTIC", "texcoord0"}, {"UV_TYPE", "float2"}}};
-    for (const SignatureElement& input : pixel.inputs) {
-        if (input.is_system_value()) continue;
-        vertex.macros["UV_SEMANTIC"] = format_text("{}{}", input.semantic, input.semantic_index);
-        // Vulkan, unlike Direct3D, refuses an output that is wider than its input.
-        vertex.macros["UV_TYPE"] = format_text("float{}", std::bit_width(input.mask));
-        if (input.register_index == 0) vertex.macros["UV_FIRST"] = "1";
-        break;
-    }
+    const auto input = std::ranges::find_if_not(pixel.inputs, &SignatureElement::is_system_value);
+    const SignatureElement uv =
+        input == pixel.inputs.end() ? SignatureElement{.semantic = "texcoord", .register_index = 1, .mask = 3} : *input;
+    if (pixel.is_dxil())
+        return context.shaders.user({.file = "fullscreen.dxil", .code = fullscreen_dxil(uv)}, ShaderStage::vertex, {});
+    // Vulkan, unlike Direct3D, refuses an output that is wider than its input.
+    BuiltinShader vertex{"fullscreen.hlsl",
+                         "vertex_main",
+                         ShaderStage::vertex,
+                         {{"UV_SEMANTIC", format_text("{}{}", uv.semantic, uv.semantic_index)},
+                          {"UV_TYPE", format_text("float{}", std::bit_width(uv.mask))}}};
+    if (uv.register_index == 0) vertex.macros["UV_FIRST"] = "1";
     return context.shaders.builtin(vertex);
 }
 

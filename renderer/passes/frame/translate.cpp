@@ -121,8 +121,10 @@ D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares) {
 D3D12_SAMPLER_DESC sampler_desc(const D3D12_STATIC_SAMPLER_DESC& fixed) {
     const float border = fixed.BorderColor == D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE ? 1 : 0;
     const float alpha = fixed.BorderColor == D3D12_STATIC_BORDER_COLOR_TRANSPARENT_BLACK ? 0 : 1;
-    return {fixed.Filter,     fixed.AddressU,      fixed.AddressV,       fixed.AddressW,
-            fixed.MipLODBias, fixed.MaxAnisotropy, fixed.ComparisonFunc, {border, border, border, alpha},
+    const auto comparison =
+        D3D12_DECODE_IS_COMPARISON_FILTER(fixed.Filter) ? fixed.ComparisonFunc : D3D12_COMPARISON_FUNC_NEVER;
+    return {fixed.Filter,     fixed.AddressU,      fixed.AddressV, fixed.AddressW,
+            fixed.MipLODBias, fixed.MaxAnisotropy, comparison,     {border, border, border, alpha},
             fixed.MinLOD,     fixed.MaxLOD};
 }
 

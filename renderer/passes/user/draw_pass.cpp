@@ -140,6 +140,11 @@ private:
             Iteration{targets,
                       bind_user_tables(*this, *program_, pass_.bindings, when_, index, targets),
                       {*this, *program_, pass_.bindings, index}});
+        for (const gpu::View& view : iteration.tables.views())
+            if (geometry_ && gpu::is_writable(view) && geometry_->is_fed_by(gpu::resource_of(view)))
+                throw InputError(pass_.bindings.where,
+                                 format_text("the pass writes '{}', so that cannot also be one of its 'inputs'",
+                                             gpu::resource_of(view).name()));
         for (const D3D_PRIMITIVE_TOPOLOGY given : topologies) {
             const D3D_PRIMITIVE_TOPOLOGY topology = geometry_ ? geometry_->fit(state, given) : given;
             iteration.pipelines[given] = {resources.context.pipelines.graphics(program_, state, file_), topology};

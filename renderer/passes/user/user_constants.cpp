@@ -159,7 +159,7 @@ bool UserConstants::assign(SceneResources& resources, Block& block, const Shader
 void UserConstants::set(const FrameContext& frame, Size resolution, std::optional<uint32_t> instance) const {
     for (const Block& block : blocks_) {
         if (block.buffer) {
-            frame.list.transition(*block.buffer, D3D12_RESOURCE_STATE_GENERIC_READ);
+            frame.list.read(*block.buffer);
             program_->set_constants(frame.list, block.parameter, block.buffer->address());
             continue;
         }

@@ -110,10 +110,14 @@ D3D_PRIMITIVE_TOPOLOGY UserGeometry::fit(gpu::GraphicsState& state, D3D_PRIMITIV
         given + (adjacency ? D3D_PRIMITIVE_TOPOLOGY_LINELIST_ADJ - D3D_PRIMITIVE_TOPOLOGY_LINELIST : 0));
 }
 
+bool UserGeometry::is_fed_by(const gpu::Resource& resource) const {
+    return std::ranges::any_of(streams_, [&](const auto& stream) { return stream.first == &resource; });
+}
+
 void UserGeometry::bind_buffers(gpu::CommandList& list) const {
     UINT slot = first_free_slot;
     for (const auto& [buffer, stride] : streams_) {
-        list.transition(*buffer, D3D12_RESOURCE_STATE_GENERIC_READ);
+        list.read(*buffer);
         const D3D12_VERTEX_BUFFER_VIEW view{buffer->address(), static_cast<UINT>(buffer->size()), stride};
         list->IASetVertexBuffers(slot++, 1, &view);
     }

@@ -21,6 +21,7 @@ public:
     D3D_PRIMITIVE_TOPOLOGY fit(gpu::GraphicsState& state, D3D_PRIMITIVE_TOPOLOGY given) const;
     /// Whether a stage after the vertex shader decides what is rasterised.
     [[nodiscard]] bool makes_primitives() const { return stages_.size() > 1; }
+    [[nodiscard]] bool is_fed_by(const gpu::Resource& resource) const;
     void bind_buffers(gpu::CommandList& list) const;
 
 private:
