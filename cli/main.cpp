@@ -1,13 +1,13 @@
 #include "cli/program.h"
 #include "cli/render_worker.h"
 #include "golden/run/case_worker.h"
-#include "renderer/compiler/compiler_jobs.h"
+#include "renderer/compiler/user_compiler.h"
 #include "renderer/core/error.h"
 #include "renderer/os/system.h"
 
 int main(int argc, char** argv) {
     std::vector<std::string> arguments = frameproof::os::start_program(argc, argv);
-    std::vector<frameproof::os::JobType> jobs(frameproof::compiler_jobs.begin(), frameproof::compiler_jobs.end());
+    std::vector<frameproof::os::JobType> jobs = frameproof::compiler_jobs();
     jobs.insert(jobs.end(), {frameproof::cli::render_worker_job, frameproof::case_job});
     frameproof::os::serve_if_worker(argc, argv, jobs);
     const int code = frameproof::cli::run_program(std::move(arguments));

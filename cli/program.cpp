@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "renderer/compiler/user_compiler.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
@@ -71,7 +72,9 @@ std::string version_text() {
     std::string text = format_text("frameproof {}\nfeatures:", version);
     for (const Feature& feature : optional_features())
         text += format_text(" {}{}", feature.built ? '+' : '-', feature.name);
-    return text + format_text("\nruntime: {}\ncompiler: {}", d3d::runtime_version(), d3d::hlsl_compiler_version());
+    const DiskCache cache(os::cache_folder());
+    return text + format_text("\nruntime: {}\ncompiler: {}\n{}", d3d::runtime_version(), d3d::hlsl_compiler_version(),
+                              UserCompiler(cache).describe_compilers());
 }
 
 ExitCode parse_and_run(std::vector<std::string> arguments) {

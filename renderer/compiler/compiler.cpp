@@ -37,7 +37,7 @@ void CompileRequest::refuse(std::string_view messages) const {
 
 uint32_t fxc_flags(const CompileRequest& request) {
     constexpr std::array<std::pair<std::string_view, uint32_t>, 20> known{{
-        {"-Zi", 1 << 0},
+        {"-Zi", 0}, // nothing reads debug information, and FXC fails to write it under Wine
         {"-Od", 1 << 2},
         {"-Zpr", d3d::hlsl_row_major},
         {"-Zpc", 1 << 4},

@@ -28,6 +28,9 @@ struct CompileRequest {
     [[nodiscard]] std::string profile() const { return shader_profile(stage, model); }
     /// Throws InputError with the compiler's messages.
     [[noreturn]] void refuse(std::string_view messages) const;
+    void serialize(auto& archive) {
+        archive(file, source, entry, stage, model, defines, include_folders, options, is_model_stated, compiler);
+    }
 };
 
 struct CompileResult {
@@ -41,6 +44,8 @@ struct CompileResult {
     std::vector<std::string> raw_buffers; // writable ones, which may have been compiled as structured
 
     std::string compiler; // its version
+
+    void serialize(auto& archive) { archive(bytecode, messages, warnings, root_signature, const_globals, raw_buffers); }
 };
 
 /// The three compilers. Shader::reflect reads what each writes. They throw InputError.
@@ -48,7 +53,7 @@ struct CompileResult {
 /// The built-in compiler of Linux: vkd3d, behind our own preprocessor.
 CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files);
 /// Microsoft's, for shader model 5 and for 6. They get the user's files as they are written.
-CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, CompileRequest request, SourceFiles& files);
+CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, const CompileRequest& asked, SourceFiles& files);
 CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files);
 
 /// The D3DCOMPILE flags of the request's options. Refuses an option that FXC lacks.

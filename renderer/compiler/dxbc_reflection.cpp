@@ -67,23 +67,23 @@ std::vector<ShaderConstant> rdef_element_members(const ContainerPart& rdef, cons
     return packed_members(std::move(scratch.constants), "element");
 }
 
-/// vkd3d deals the numbers of a matrix's initialiser into its columns, where they belong in its rows.
+/// FXC and vkd3d both deal the numbers of a matrix's initialiser into its columns, where they belong in its rows.
 void mend_initialiser(const ShaderConstant& matrix, std::string& bytes) {
     const uint32_t size = matrix.rows * matrix.columns;
     for (uint32_t first = 0; first < matrix.scalar_count(); first += size) {
         std::array<std::string, 16> numbers;
         for (uint32_t index = 0; index < size; ++index)
             numbers[index] =
-                bytes.substr(matrix.offset_of(first + index % matrix.rows * matrix.columns + index / matrix.rows), 4);
+                bytes.substr(matrix.offset_of(first + index % matrix.rows * matrix.columns + index / matrix.rows),
+                             matrix.scalar_bytes());
         for (uint32_t index = 0; index < size; ++index)
-            bytes.replace(matrix.offset_of(first + index), 4, numbers[index]);
+            bytes.replace(matrix.offset_of(first + index), matrix.scalar_bytes(), numbers[index]);
     }
 }
 
 ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlot& slot, uint32_t variable_size,
                                       uint32_t& types_read) {
     constexpr uint32_t used_flag = 2;
-    const bool is_from_vkd3d = rdef.text(rdef.word(24)).starts_with("vkd3d");
     const std::optional<uint64_t> found = find_rdef_buffer(rdef, slot.name);
     rdef.expect(found.has_value());
     const uint64_t record = *found;
@@ -104,7 +104,7 @@ ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlo
         rdef.expect(offset + bytes.size() <= buffer.initial_bytes.size());
         buffer.initial_bytes.replace(offset, bytes.size(), bytes);
         for (const ShaderConstant& added : std::span(buffer.constants).subspan(earlier))
-            if (is_from_vkd3d) mend_initialiser(added, buffer.initial_bytes);
+            mend_initialiser(added, buffer.initial_bytes);
     }
     return buffer;
 }

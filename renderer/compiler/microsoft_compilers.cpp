@@ -13,30 +13,29 @@
 namespace frameproof {
 namespace {
 
+// DXC would take /Data/a.hlsl for an option, so the root is a folder of this name.
+constexpr std::string_view escaped_root = "%2F/";
+
 /// The compilers pass paths through the system's code page, so they get bytes outside ASCII as %80 to %FF.
-std::string escape_path(std::string_view path) {
-    std::string text;
-    for (const unsigned char byte : path)
-        text += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : format_text("%{:02X}", byte);
+std::string escape_path(const Path& path) {
+    const std::string whole = replace_all(to_utf8(path), "\\", "/");
+    std::string text = whole.starts_with('-') || whole.starts_with('@') ? "./" : "";
+    for (const unsigned char byte : whole)
+        text += byte >= 0x80                  ? format_text("%{:02X}", byte)
+                : byte == '/' && text.empty() ? std::string(escaped_root)
+                                              : std::string(1, static_cast<char>(byte));
     return text;
 }
 
 std::string unescape_paths(std::string text) {
+    for (const std::string_view root : {"./%2F/", ".\\%2F\\", "%2F\\", "%2F/"}) text = replace_all(text, root, "/");
     for (int byte = 0x80; byte <= 0xFF && text.find('%') != std::string::npos; ++byte)
         text = replace_all(text, format_text("%{:02X}", byte), std::string(1, static_cast<char>(byte)));
     return text;
 }
 
-/// DXC would take a path such as /Data/a.hlsl for an option.
-std::string path_argument(const Path& path) {
-    const std::string text = to_utf8(path);
-    return text.starts_with('/') || text.starts_with('-') || text.starts_with('@')
-               ? "./" + to_utf8(absolute(path).lexically_proximate(std::filesystem::current_path()))
-               : text;
-}
-
 d3d::CompilerCall call_for(const CompileRequest& request) {
-    d3d::CompilerCall call{request.source, escape_path(path_argument(request.file)), request.entry, request.profile()};
+    d3d::CompilerCall call{request.source, escape_path(request.file), request.entry, request.profile()};
     std::map<std::string, std::pair<std::string, std::string>> by_name; // a macro given twice would be warned of
     for (const std::string& define : request.defines) {
         const size_t equals = define.find('=');
@@ -66,7 +65,7 @@ d3d::CompilerOutput compile_with(const d3d::CompilerLibrary& library, const d3d:
 
 /// FXC would call an included file by the name in its #include, and the source by a path under Wine's drive.
 std::string named_text(const Path& file, const std::string& text) {
-    return format_text("#line 1 \"{}\"\n{}", escape_path(replace_all(to_utf8(file), "\\", "/")), text);
+    return format_text("#line 1 \"{}\"\n{}", escape_path(file), text);
 }
 
 /// From "FILE(LINE,COLUMN-END): text" to "FILE:LINE:COLUMN: text", as the other compilers write it.
@@ -89,6 +88,11 @@ std::string with_usual_places(std::string_view messages) {
 d3d::CompilerOutput run_fxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files) {
     d3d::CompilerCall call = call_for(request);
     call.source = named_text(request.file, request.source);
+    std::erase_if(call.defines, [&](const auto& define) { // it takes a macro with parameters only in the source
+        if (!define.first.ends_with(')')) return false;
+        call.source.insert(0, format_text("#define {} {}\n", define.first, define.second));
+        return true;
+    });
     call.flags = fxc_flags(request);
     std::vector<std::vector<Path>> chains{{request.file}}; // for each text, the files that led to it
     d3d::CompilerOutput output = compile_with(library, call, [&](const d3d::IncludeQuery& query) {
@@ -104,13 +108,16 @@ d3d::CompilerOutput run_fxc(const d3d::CompilerLibrary& library, const CompileRe
 
 } // namespace
 
-CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, CompileRequest request, SourceFiles& files) {
+CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, const CompileRequest& asked, SourceFiles& files) {
+    CompileRequest request = asked;
     d3d::CompilerOutput output = run_fxc(library, request, files);
     if (output.bytecode.empty() && !request.is_model_stated) {
         request.model = 0x51;
         d3d::CompilerOutput second = run_fxc(library, request, files);
-        if (second.bytecode.empty() && second.messages == output.messages) request.model = 0x50;
-        output = std::move(second);
+        if (second.bytecode.empty() && replace_all(second.messages, "s_5_1", "s_5_0") == output.messages)
+            request.model = 0x50;
+        else
+            output = std::move(second);
     }
     if (output.bytecode.empty()) request.refuse(output.messages);
 
@@ -125,8 +132,7 @@ CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, CompileReque
 
 CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files) {
     d3d::CompilerCall call = call_for(request);
-    for (const Path& folder : request.include_folders)
-        call.arguments.push_back("-I" + escape_path(path_argument(folder)));
+    for (const Path& folder : request.include_folders) call.arguments.push_back("-I" + escape_path(folder));
     call.arguments.insert(call.arguments.end(), request.options.begin(), request.options.end());
     std::set<Path> served;
     d3d::CompilerOutput output =
@@ -135,14 +141,13 @@ CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const Compil
             if (!file) return std::nullopt;
             // DXC takes each spelling of a path for another file.
             const bool is_repeat = !served.insert(file->path).second;
-            return is_repeat && file->text.find("#pragma once") != std::string::npos ? "\n" : file->text;
+            return is_repeat && ('\n' + file->text).find("\n#pragma once") != std::string::npos ? "\n" : file->text;
         });
     if (output.bytecode.empty()) request.refuse(output.messages);
 
     CompileResult result{std::move(output.bytecode), std::move(output.messages)};
     if (result.messages.find("Initializer of external global will be ignored") != std::string::npos)
-        result.warnings.push_back(std::exchange(result.messages, {}) +
-                                  "\nDXC gives such a global no value; write 'static const' to keep it");
+        result.messages += "\nDXC gives such a global no value; write 'static const', or give it one in 'constants'";
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include "renderer/compiler/root_signature.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/progress.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
@@ -17,6 +18,7 @@ namespace {
 
 std::string compile_builtin(const BuiltinShader& wanted) {
     const TimedPhase phase("compile shaders");
+    const Activity activity("compiling " + wanted.file);
     const auto include = [](std::string_view name) {
         const auto found = shader_sources().find(name);
         return found == shader_sources().end() ? nullptr : &found->second;

@@ -7,6 +7,8 @@
 #include "renderer/core/text.h"
 #include "renderer/core/utf8.h"
 
+#include <algorithm>
+
 namespace frameproof {
 namespace {
 
@@ -17,19 +19,16 @@ bool ends_in_double_byte_character(std::string_view line) {
            to_valid_utf8(line) != line;
 }
 
-std::string fingerprint(const SourceFiles::File* file) {
-    return file ? std::to_string(hash_bytes(file->text, hash_bytes(to_utf8(file->path)))) : "";
+uint64_t fingerprint(const SourceFiles::File* file) {
+    return file ? hash_bytes(file->text, hash_bytes(to_utf8(file->path))) : 0;
 }
 
 } // namespace
 
 std::string hlsl_text(std::string_view bytes, const Path& file) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        throw InputError(to_utf8(file), "this is UTF-16; save it as UTF-8");
-    if (bytes.find('\0') != std::string_view::npos)
-        throw InputError(to_utf8(file), "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    if (bytes.ends_with('\x1A')) bytes.remove_suffix(1); // the end-of-file mark of old editors
-    const std::string lines = replace_all(replace_all(without_byte_order_mark(bytes), "\r\n", "\n"), "\r", "\n");
+    std::string lines =
+        replace_all(replace_all(decode_text(std::string(bytes), to_utf8(file)), "\r\n", "\n"), "\r", "\n");
+    if (lines.ends_with('\x1A')) lines.pop_back(); // the end-of-file mark of old editors
     std::string text;
     for (const std::string_view line : split(lines, '\n'))
         text.append(line.substr(0, line.size() - (ends_in_double_byte_character(line) ? 1 : 0))) += '\n';
@@ -59,18 +58,16 @@ const SourceFiles::File& SourceFiles::find_include(const std::string& name, std:
     throw InputError(to_utf8(FileReader::resolve(chain.back(), name).lexically_normal()), "no such file");
 }
 
-std::vector<std::string> SourceFiles::record() const {
-    std::vector<std::string> entries;
-    for (const auto& [path, file] : files_)
-        entries.insert(entries.end(), {to_utf8(path), fingerprint(file ? &*file : nullptr)});
+SourceFiles::Record SourceFiles::record() const {
+    Record entries;
+    for (const auto& [path, file] : files_) entries[path] = fingerprint(file ? &*file : nullptr);
     return entries;
 }
 
-bool SourceFiles::matches(const std::vector<std::string>& record) {
+bool SourceFiles::matches(const Record& record) {
     try {
-        for (size_t index = 0; index + 1 < record.size(); index += 2)
-            if (fingerprint(find(utf8_path(record[index]))) != record[index + 1]) return false;
-        return true;
+        return std::ranges::all_of(record,
+                                   [&](const auto& entry) { return fingerprint(find(entry.first)) == entry.second; });
     } catch (const InputError&) {
         return false; // compiling again reports it, with its line
     }

@@ -26,10 +26,11 @@ public:
     /// last, in `folders`, and then beside the others. Throws InputError.
     const File& find_include(const std::string& name, std::span<const Path> chain, std::span<const Path> folders);
 
-    /// Each path that find() was given, and after it a hash of what was there.
-    [[nodiscard]] std::vector<std::string> record() const;
+    /// Each path that find() was given, with a hash of what was there.
+    using Record = std::map<Path, uint64_t>;
+    [[nodiscard]] Record record() const;
     /// Whether find() still gives what an earlier record() says.
-    bool matches(const std::vector<std::string>& record);
+    bool matches(const Record& record);
 
 private:
     FileReader reader_;

@@ -3,6 +3,9 @@
 #include "renderer/core/format.h"
 
 #include <cmath>
+#include <condition_variable>
+#include <mutex>
+#include <stop_token>
 #include <utility>
 
 namespace frameproof {
@@ -34,6 +37,19 @@ void Progress::report(double share, uint64_t rays) {
     progress_handler(format_text("{}: {}%, {} min {} s left, {:.1f} million rays a second", name_,
                                  static_cast<int>(100 * share), left / 60, left % 60,
                                  static_cast<double>(rays - start_rays_) / seconds / 1e6));
+}
+
+Activity::Activity(std::string name) {
+    if (!progress_handler) return;
+    thread_ = std::jthread([name = std::move(name)](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any never;
+        int seconds = 0;
+        while (!never.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); }))
+            progress_handler(format_text("{}: {} s", name, ++seconds));
+        if (seconds > 0) progress_handler({});
+    });
 }
 
 } // namespace frameproof

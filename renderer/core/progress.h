@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 namespace frameproof {
@@ -32,6 +33,15 @@ private:
     double start_share_ = 0;
     uint64_t start_rays_ = 0;
     bool shown_ = false;
+};
+
+/// While it lives, tells the handler each second how long a step has taken whose end is not known.
+class Activity {
+public:
+    explicit Activity(std::string name);
+
+private:
+    std::jthread thread_;
 };
 
 } // namespace frameproof

@@ -11,6 +11,7 @@ struct CompilerLibrary {
     /// Both throw InputError, which says where to get the library when it cannot be loaded.
     [[nodiscard]] std::string version() const;
     [[nodiscard]] CompilerOutput compile(const CompilerCall& call, const IncludeCallback& include) const;
+    void serialize(auto& archive) { archive(kind, file); }
 
     CompilerKind kind = CompilerKind::fxc;
     Path file; // a bare name is looked for on the system's library path

@@ -1,6 +1,8 @@
 #include "renderer/testing/dxil.h"
 
 #include "renderer/compiler/user_compiler.h"
+#include "renderer/core/hash.h"
+#include "renderer/core/write_file.h"
 #include "renderer/os/system.h"
 #include "renderer/testing/testing.h"
 
@@ -41,7 +43,10 @@ UsingFxc::~UsingFxc() {
 std::string dxil_of(std::string_view source, const std::string& model, const std::vector<std::string>& options) {
     const ShaderCode code{
         .file = "test.hlsl", .code = std::string(source), .shader_model = model, .compiler_options = options};
-    return UserCompiler(test_cache).compile(code, std::nullopt, {}).bytecode;
+    std::string bytecode = UserCompiler(test_cache).compile(code, std::nullopt, {}).bytecode;
+    if (const std::optional<Path> cache = os::cache_folder()) // for scripts/fuzz
+        write_file(*cache / "dxil" / std::to_string(hash_bytes(bytecode)), bytecode);
+    return bytecode;
 }
 
 } // namespace frameproof

@@ -75,10 +75,7 @@ TEST_F(UserShader, ErrorsShowTheUsersFileAndLine) {
     EXPECT_TRUE(is_refused("#include \"broken.hlsli\"\nfloat4 main() : SV_Target { return f(); }",
                            {"broken.hlsli", "7", "absent"}));
     EXPECT_TRUE(is_refused("float4 other() : SV_Target { return 1; }", {"effect.hlsl", "'main'"}));
-    EXPECT_TRUE(is_refused(std::string("\xFF\xFE"
-                                       "f\0l\0",
-                                       6),
-                           {"effect.hlsl", "UTF-16"}));
+    EXPECT_TRUE(is_refused(std::string("f\0\0\1", 4), {"effect.hlsl", "text"}));
 }
 
 TEST_F(UserShader, LinesAreRightAfterCommentsMacrosAndIncludes) {

@@ -1,68 +1,13 @@
 #include "renderer/compiler/device_support.h"
-#include "renderer/compiler/shader_library.h"
+#include "renderer/compiler/fullscreen_dxil.h"
 #include "renderer/compiler/type_names.h"
+#include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/load/container/shader_rendering.h"
 #include "renderer/os/system.h"
 #include "renderer/testing/dxil.h"
 
 namespace frameproof {
 namespace {
-
-class Dxc : public testing::Test {
-protected:
-    void SetUp() override {
-        if (!has_dxc()) GTEST_SKIP() << "DXC is absent";
-    }
-    SharedShader compiled(const std::string& source, std::vector<std::string> options = {}) {
-        return library.user({.file = folder / "模型/effect.hlsl",
-                             .code = source,
-                             .shader_model = "6.0",
-                             .compiler_options = std::move(options)},
-                            std::nullopt, {});
-    }
-
-    TempFolder folder;
-    DiskCache cache{folder / "cache"};
-    ShaderLibrary library{cache};
-};
-
-TEST_F(Dxc, IncludesAreFoundAndTheCacheFollowsThem) {
-    const auto group_size = [&] {
-        return compiled("#include \"LIB\\outer.h\"\n#include \"lib/../lib/outer.h\"\n[numthreads(HALF(size), 1, 1)] "
-                        "void main() {}",
-                        {"-I", "far", "-D", "HALF(x)=(x/2)"})
-            ->group_size[0];
-    };
-    folder.write("模型/lib/outer.h", "#pragma once\n#include <inner.h>");
-    folder.write("模型/far/inner.h", "static const int size = 4;");
-    EXPECT_EQ(group_size(), 2U);
-    folder.write("模型/far/inner.h", "static const int size = 6;");
-    EXPECT_EQ(group_size(), 3U);
-}
-
-TEST_F(Dxc, ErrorsHaveTheirFileAndLine) {
-    folder.write("模型/bad.h", "\n\nfloat f() { return absent; }");
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"ps_6_0", "模型", "bad.h:3", "absent"},
-                           [&] { compiled("#include \"bad.h\"\nfloat4 main() : SV_Target { return f(); }"); }));
-}
-
-TEST_F(Dxc, TakesItsOwnOptions) {
-    const std::string source =
-        "template <class T> T same(T x) { return x; } float4 main() : SV_Target { return same(1); }";
-    EXPECT_TRUE(compiled(source, {"-Gis", "-HV", "2021"})->compiler.starts_with("DXC 1."));
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"template"}, [&] { compiled(source, {"-HV", "2018"}); }));
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"writes a file"}, [&] { compiled(source, {"-Fc", "listing.txt"}); }));
-}
-
-TEST(DxcLibrary, ItsAbsenceSaysWhereToGetIt) {
-    const TempFolder folder;
-    folder.write("a.hlsl", "float4 main() : SV_Target { return 1; }");
-    const auto run = run_frameproof({"info", folder.argument("a.hlsl"), "--shader-model", "6.0"},
-                                    {{"FRAMEPROOF_DXC", folder.argument("absent")}});
-    EXPECT_EQ(run.exit_code, 2);
-    EXPECT_TRUE(contains(run.errors, "https://github.com/microsoft/DirectXShaderCompiler/releases"));
-    EXPECT_TRUE(contains(run.errors, "FRAMEPROOF_DXC"));
-}
 
 /// Precompiled DXIL, which needs no compiler.
 class Dxil : public ShaderRendering {
@@ -146,7 +91,39 @@ TEST_F(Dxil, WhatADeviceLacksIsNamed) {
     EXPECT_TRUE(needs("written[uint2(i, i)]", "typed UAV loads"));
     EXPECT_TRUE(needs("maps[i].Load(0)", "resource arrays ('maps')"));
     EXPECT_TRUE(needs("i", "shader model 6.3", "6.3"));
+    EXPECT_TRUE(needs("i", "shader model 6.9", "6.9"));
     EXPECT_TRUE(needs("load(ResourceDescriptorHeap[i])", "ResourceDescriptorHeap", "6.6"));
+}
+
+// vkd3d checks the hash, whose padding depends on the length.
+TEST(FullscreenDxil, IsSoundForASemanticOfAnyLength) {
+    for (std::string semantic = "u"; semantic.size() <= 64; semantic += 'v') {
+        const Shader shader =
+            Shader::reflect(fullscreen_dxil({.semantic = semantic, .semantic_index = 3, .mask = 7}), "a");
+        EXPECT_EQ(d3d::bytecode_fault(shader.bytecode), "") << semantic;
+        const SignatureElement& uv = shader.outputs.at(0);
+        EXPECT_EQ(std::tie(uv.semantic, uv.semantic_index, uv.mask), std::tuple(semantic, 3U, 7U));
+    }
+}
+
+TEST_F(Dxil, SixtyFourBitValuesInBuffersAreRightOrRefused) {
+    SKIP_WITHOUT_SHADER_MODEL_6();
+    for (const char* type : {"uint64_t2", "double2"}) {
+        const auto swapped = [&](const char* model, const std::vector<std::string>& options = {}) {
+            write(
+                "a.dxil",
+                dxil_of(format_text("RWStructuredBuffer<{}> o; [numthreads(1, 1, 1)] void main() {{ o[0] = o[0].yx; }}",
+                                    type),
+                        model, options));
+            return values_of<uint32_t>(
+                output("o", R"({"type": "compute_pass", "shader": "a.dxil", "threads": 1, "resources": {"u0": "o"}})",
+                       R"("o": {"type": "buffer", "integers": [1, 2, 3, 4]})"));
+        };
+        EXPECT_EQ(swapped("6.2"), (std::vector{3U, 4U, 1U, 2U}));
+        if (os::system_name() != "linux") continue;
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"64-bit values", "6.2"}, [&] { swapped("6.3"); }));
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"64-bit values"}, [&] { swapped("6.3", {"-Qstrip_reflect"}); }));
+    }
 }
 
 TEST_F(Dxil, Vkd3dTakesItUnsignedAndNamesAnOperationThatItLacks) {
