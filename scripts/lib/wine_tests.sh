@@ -8,7 +8,6 @@ rm -rf "$logs" && mkdir "$logs"
 
 # Wine has no WARP and no debug layer. Its first adapter is lavapipe under another name.
 export FRAMEPROOF_TEST_ADAPTER=0 FRAMEPROOF_TEST_DEBUG=0 FRAMEPROOF_CACHE=Z:$build/test-cache
-export FRAMEPROOF_TEST_DXIL=Z:$build/dxil # for scripts/test-dxil
 
 frameproof() {
     timeout 600 wine "$build/frameproof.exe" "$@"
@@ -23,46 +22,22 @@ expect_exit() {
     [[ $status == "$code" && $output == *"$text"* ]]
 }
 
-# The skipped tests whose names begin with a prefix, as "name reason".
-skips_for() {
-    sed -n "s/^$1\.//p" scripts/lib/wine_skips.txt
-}
-
-# A skip that outlives its test would hide the next test of that name.
-stale_skip() {
-    echo "wine_skips.txt names $1, which does not exist"
-    return 1
-}
-
 check_unit_tests() {
     local program=$build/tests/$1_test.exe name reason filter=-
     while read -r name reason; do
-        [[ $(wine "$program" --gtest_list_tests "--gtest_filter=$name" </dev/null) == *$'\n  '* ]] ||
-            stale_skip "$1.$name"
+        # A skip that outlives its test would hide the next test of that name.
+        if [[ $(wine "$program" --gtest_list_tests "--gtest_filter=$name" </dev/null) != *$'\n  '* ]]; then
+            echo "wine_skips.txt names $1.$name, which does not exist"
+            return 1
+        fi
         echo "skipped $1.$name: $reason"
         filter+=$name:
-    done < <(skips_for "$1")
+    done < <(sed -n "s/^$1\.//p" scripts/lib/wine_skips.txt)
     timeout 900 wine "$program" --gtest_brief=1 "--gtest_filter=$filter"
 }
 
-# run_cases TOLERANCE CASE...
-run_cases() {
-    local tolerance=$1
-    shift
-    frameproof test golden/suite.json --adapter 0 --tolerance "$tolerance" --results "$logs/$tolerance" \
-        "${@/#/--filter=}"
-}
-
 check_golden_suite() {
-    local name reason cases
-    cases=$(frameproof test golden/suite.json --list)
-    while read -r name reason; do
-        grep -qxF "$name" <<<"$cases" || stale_skip "golden_suite.$name"
-        echo "skipped golden_suite.$name: $reason"
-        cases=$(grep -vxF "$name" <<<"$cases")
-    done < <(skips_for golden_suite)
-    mapfile -t cases <<<"$cases"
-    run_cases default "${cases[@]}"
+    frameproof test golden/suite.json --adapter 0 --results "$logs/results"
 }
 
 check_benchmark() {
@@ -86,18 +61,19 @@ check_awkward_paths() {
 check_refusals() {
     expect_exit 3 "no WARP adapter" render golden/scenes/triangle.json --warp -o /tmp/none.png
     expect_exit 3 "debug layer" render golden/scenes/triangle.json --debug -o /tmp/none.png
-    expect_exit 2 "analyse.hlsl: cannot compile" render golden/scenes/compute_pass.json -o /tmp/none.png
     echo FBX >/tmp/model.fbx
     expect_exit 2 "lacks Assimp" render /tmp/model.fbx -o /tmp/none.png
     expect_exit 0 "+draco +meshopt +webp -assimp" --version
     [[ ! -e /tmp/none.png ]]
 }
 
-# Through the worker process, and with the library beside the program. The unit tests would skip without it.
-check_dxc() {
-    mkdir /tmp/dxc && cp "$build/frameproof.exe" "${FRAMEPROOF_DXC#Z:}/dxcompiler.dll" /tmp/dxc
-    FRAMEPROOF_DXC='' wine /tmp/dxc/frameproof.exe info renderer/testing/cases/gradient.hlsl --shader-model 6.0 |
-        grep "model 6.0, compiled by DXC"
+# With the libraries beside the program. The unit tests would skip without them.
+check_compilers() {
+    mkdir /tmp/compilers && cp "$build/frameproof.exe" "${FRAMEPROOF_FXC#Z:}"/*.dll /tmp/compilers
+    unset FRAMEPROOF_FXC FRAMEPROOF_DXC
+    local info=(wine /tmp/compilers/frameproof.exe info renderer/testing/cases/gradient.hlsl)
+    "${info[@]}" | grep "model 5.0, compiled by FXC 10"
+    "${info[@]}" --shader-model 6.0 | grep "model 6.0, compiled by DXC"
 }
 
 check_self_contained() {
@@ -115,7 +91,7 @@ start() {
 }
 
 if (($# == 0)); then
-    for check in golden_suite benchmark awkward_paths refusals dxc self_contained; do start $check check_$check; done
+    for check in golden_suite benchmark awkward_paths refusals compilers self_contained; do start $check check_$check; done
     programs=("$build"/tests/*_test.exe)
     programs=("${programs[@]##*/}")
     set -- "${programs[@]%_test.exe}"
