@@ -2,6 +2,7 @@
 
 #include "renderer/testing/built_scenes.h"
 #include "renderer/testing/rendering.h"
+#include "renderer/shot_state.h"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -49,12 +50,22 @@ TEST(VariantMerging, JoinsOnlyThoseThatTakeTheSameSamples) {
     EXPECT_EQ(merged_shader_count(scene), 2U);
 }
 
-TEST(VariantMerging, KeepsEveryPixel) {
-    Renderer specialised(test_device_settings());
-    specialised.prefer_frame_rate();
+// Only the software device merges variants, so this test takes it whatever the others run on.
+TEST(VariantMerging, KeepsEveryPixelWithFewerPipelines) {
+    DeviceSettings device = test_device_settings();
+    device.adapter = "warp";
+    const auto draw = [&](const Input& input, bool merges) {
+        const auto context = std::make_shared<RenderContext>(device);
+        context->merges_variants = merges;
+        Image picture = to_image(Shot(std::make_shared<Shot::State>(context, input)).submit().pixels());
+        return std::pair(std::move(picture), context->pipelines.size());
+    };
     for (const std::vector<Map>& maps : {data_maps, {Map::base_color, Map::emissive}}) {
         const Input input = input_of(row_of_materials(maps), {{"size", "256x64"}, {"msaa", "1"}});
-        EXPECT_TRUE(render_input(input) == specialised.render(input));
+        const auto [merged, merged_pipelines] = draw(input, true);
+        const auto [separate, separate_pipelines] = draw(input, false);
+        EXPECT_EQ(separate_pipelines - merged_pipelines, maps.size() - 1);
+        EXPECT_TRUE(merged == separate);
     }
 }
 
