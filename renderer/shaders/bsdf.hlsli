@@ -4,6 +4,7 @@
 struct Bsdf {
     float3 to_viewer;
     float3 face_normal;
+    float3 smooth_normal; // of the vertices, with no map
     float3 normal;
 
     // What multiplies each lobe.
@@ -56,6 +57,7 @@ Bsdf make_bsdf(Surface s, float3 face_normal, bool is_front) {
     Bsdf b = (Bsdf)0;
     b.to_viewer = s.to_viewer;
     b.face_normal = face_normal;
+    b.smooth_normal = s.geometric_normal;
     b.normal = s.normal;
     b.specular_normal = reflecting_normal(s.normal, face_normal, s.to_viewer);
     b.roughness = s.roughness;
@@ -162,6 +164,11 @@ float2 specular_lobe(Bsdf b, float3 to_light) {
 #endif
 }
 
+// Whether a direction is on the viewer's side: of the face, or of the curved surface that the face stands for.
+bool is_reflection(Bsdf b, float3 direction) {
+    return max(dot(b.face_normal, direction), dot(b.smooth_normal, direction)) > 0;
+}
+
 // The BSDF times the cosine, and in w the density with which sample_bsdf draws that direction. Refraction at a volume
 // is in neither: it is only sampled.
 float4 evaluate_bsdf(Bsdf b, float3 to_light) {
@@ -181,7 +188,7 @@ float4 evaluate_bsdf(Bsdf b, float3 to_light) {
     result.rgb += b.coat * F_Schlick(0.04, 1, v_dot_h) * ggx_lobe(b.coat_normal, b.to_viewer, to_light, b.coat_roughness);
     result.w += b.probability.z * ggx_pdf(b.coat_normal, b.to_viewer, to_light, b.coat_roughness);
 #endif
-    if (dot(b.face_normal, to_light) > 0) return result;
+    if (is_reflection(b, to_light)) return result;
     if (!has_flag(IS_TRANSMISSIVE) || has_flag(IS_VOLUME)) return behind;
     float3 mirrored = reflect(to_light, b.specular_normal);
     return behind + float4(b.transmitted * ggx_lobe(b.specular_normal, b.to_viewer, mirrored, b.transmitted_roughness),
@@ -218,7 +225,9 @@ BsdfSample sample_bsdf(Bsdf b, float2 u, float u_lobe) {
     bool transmits = has_flag(IS_TRANSMISSIVE) && choose(u_lobe, b.probability.w);
     float lobe = u_lobe * (1 - b.probability.w);
     bool is_diffuse = !transmits && lobe < b.probability.x;
-    float3 normal = is_diffuse ? b.normal : b.specular_normal;
+    // A normal that is bent for reflection would refract past the critical angle, and trap the ray in the volume.
+    bool refracts = transmits && has_flag(IS_VOLUME) && dot(b.normal, b.to_viewer) > 0;
+    float3 normal = is_diffuse || refracts ? b.normal : b.specular_normal;
     float roughness = transmits ? b.transmitted_roughness : b.roughness;
 #ifdef CLEARCOAT
     if (!transmits && b.probability.z > 0 && lobe >= b.probability.x + b.probability.y) {
@@ -247,6 +256,6 @@ BsdfSample sample_bsdf(Bsdf b, float2 u, float u_lobe) {
     next.is_transmitted = transmits;
     float4 value = evaluate_bsdf(b, next.direction);
     next.pdf = value.w;
-    next.weight = (dot(next.direction, b.face_normal) <= 0) == crosses && value.w > 0 ? value.rgb / value.w : 0;
+    next.weight = is_reflection(b, next.direction) != crosses && value.w > 0 ? value.rgb / value.w : 0;
     return next;
 }

@@ -20,6 +20,7 @@ struct Path {
     float pdf;         // with which its direction was drawn
     float u_alpha;
     uint bounces;
+    uint hits_from_inside; // of a volume, in a row
     bool sees_through; // nothing but transmission lies between it and the camera
     bool alive;
     float3 channel; // 1 for the one colour that it carries on with after dispersion
@@ -119,6 +120,14 @@ LightCandidate scattered(LightCandidate candidate, Bsdf bsdf, float pdf) {
     return candidate;
 }
 
+// Interpolated normals do not belong to the faces that they lie on, so total internal reflection about them can go on
+// for ever. After a few hits, a ray meets the face's own normal where that is steeper.
+void free_trapped_ray(inout Path path, inout SurfacePoint at, bool is_inside) {
+    path.hits_from_inside = is_inside ? path.hits_from_inside + 1 : 0;
+    bool face_is_steeper = dot(at.face_normal + unit(at.pixel.normal), path.ray.direction) < 0;
+    if (path.hits_from_inside > 3 && face_is_steeper) at.pixel.normal = -at.face_normal;
+}
+
 void scatter(inout Path path, Hit hit) {
     float2 u_light = next_2d(path.sequence);
     float2 u_within = next_2d(path.sequence);
@@ -130,8 +139,9 @@ void scatter(inout Path path, Hit hit) {
     LightCandidate emitter = sample_emitter(path.ray.origin + hit.t * path.ray.direction, u_within, emitter_density);
 #endif
     SurfacePoint at = point_on_triangle(hit.index, hit.barycentrics, path.ray.origin);
-    Surface s = surface_at(at, -path.ray.direction);
     bool leaves_volume = has_flag(IS_VOLUME) && !at.is_front;
+    if ((SCENE_FLAGS & IS_VOLUME) != 0) free_trapped_ray(path, at, leaves_volume);
+    Surface s = surface_at(at, -path.ray.direction);
     if ((SCENE_FLAGS & IS_VOLUME) != 0) path.throughput *= exp(-(leaves_volume ? material.absorption : path.absorption) * hit.t);
     if (has_flag(IS_FOGGED) && path.bounces == 0) {
         float fog = saturate((distance(s.position, view.eye) - view.fog_start) * view.inverse_fog_range);
@@ -153,7 +163,7 @@ void scatter(inout Path path, Hit hit) {
 #ifdef HAS_ENVIRONMENT
     float environment_density;
     LightCandidate sky = sample_environment(u_light.x, u_within, environment_density);
-    if (!shows_background(path.sees_through && has_flag(IS_TRANSMISSIVE) && dot(sky.direction, at.face_normal) <= 0))
+    if (!shows_background(path.sees_through && has_flag(IS_TRANSMISSIVE) && !is_reflection(bsdf, sky.direction)))
         offer(reservoir, scattered(sky, bsdf, environment_density));
 #endif
 #ifdef EMITTERS
@@ -177,7 +187,8 @@ void scatter(inout Path path, Hit hit) {
         path.is_dispersed = true;
     }
 #endif
-    path.ray = make_ray(ray_origin(at, next.direction), next.direction, far_away);
+    // A volume's boundary has chosen its side by the face alone.
+    path.ray = leaving_ray(at, next.pdf == far_away ? 0 : s.geometric_normal, next.direction, far_away);
     path.throughput *= next.weight;
     path.pdf = next.pdf;
     path.sees_through = path.sees_through && next.is_transmitted;
@@ -190,7 +201,7 @@ void scatter(inout Path path, Hit hit) {
     path.throughput /= max(survival, 1e-20);
 
     if (reservoir.total > 0)
-        add_light(light.light * transmittance(make_ray(ray_origin(at, light.direction), light.direction, light.extent),
+        add_light(light.light * transmittance(leaving_ray(at, s.geometric_normal, light.direction, light.extent),
                                               light.is_punctual ? CASTS_NO_SHADOW : 0, light.is_punctual));
 }
 

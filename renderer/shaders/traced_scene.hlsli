@@ -22,7 +22,13 @@ struct SurfacePoint {
     float3 face_normal; // on the side that is seen
     bool is_front;
     float error; // a bound on the rounding of the position
+    float3 bulge; // from there to the curved surface that the normals stand for, where that is on the side that is seen
 };
+
+// Takes a point onto the plane of a vertex's normal, if it lies below that.
+float3 up_to_tangent_plane(float3 from_vertex, float3 normal) {
+    return max(-dot(from_vertex, normal), 0) * normal;
+}
 
 // Also selects the triangle's material.
 SurfacePoint point_on_triangle(uint index, float2 barycentrics, float3 seen_from) {
@@ -33,7 +39,8 @@ SurfacePoint point_on_triangle(uint index, float2 barycentrics, float3 seen_from
     select_material(vertices.w, corner.w);
 
     SurfacePoint at = (SurfacePoint)0;
-    at.pixel.position = float4(asfloat(corner.xyz) + (barycentrics.x * edge1 + barycentrics.y * edge2), 1);
+    float3 from_corner = barycentrics.x * edge1 + barycentrics.y * edge2;
+    at.pixel.position = float4(asfloat(corner.xyz) + from_corner, 1);
     at.error = largest(abs(asfloat(corner.xyz)) + abs(edge1) + abs(edge2)) * 2e-6;
     float3 face_normal = unit(cross(unit(edge1), unit(edge2)));
     at.is_front = dot(face_normal, seen_from - at.pixel.position.xyz) > 0;
@@ -43,6 +50,10 @@ SurfacePoint point_on_triangle(uint index, float2 barycentrics, float3 seen_from
     float3 normal = INTERPOLATE(vertex_normals).xyz;
     float agreement = dot(normal, face_normal);
     at.pixel.normal = agreement == 0 ? face_normal : agreement > 0 ? normal : -normal;
+    float side = sign(dot(normal, at.face_normal));
+    at.bulge = weights.x * up_to_tangent_plane(from_corner, side * vertex_normals[vertices.x].xyz) +
+               weights.y * up_to_tangent_plane(from_corner - edge1, side * vertex_normals[vertices.y].xyz) +
+               weights.z * up_to_tangent_plane(from_corner - edge2, side * vertex_normals[vertices.z].xyz);
 #ifdef HAS_MAPS
     float4 uvs = INTERPOLATE(vertex_uvs);
     at.pixel.uv0 = uvs.xy;
@@ -60,6 +71,15 @@ SurfacePoint point_on_triangle(uint index, float2 barycentrics, float3 seen_from
 // Where a ray in that direction starts, clear of the surface.
 float3 ray_origin(SurfacePoint at, float3 direction) {
     return at.pixel.position.xyz + at.face_normal * (dot(direction, at.face_normal) < 0 ? -at.error : at.error);
+}
+
+// A ray that leaves the surface for a point `extent` away. One that the normals let leave, but the flat faces would
+// block, starts from the curved surface (Hanika, "Hacking the Shadow Terminator"). Steeper rays need no such help, and
+// would only skip what touches the surface.
+Ray leaving_ray(SurfacePoint at, float3 smooth_normal, float3 direction, float extent) {
+    bool is_above = dot(direction, smooth_normal) > 0;
+    float3 lift = is_above ? at.bulge * saturate(1 - 10 * dot(direction, at.face_normal)) : 0;
+    return make_ray(ray_origin(at, is_above ? at.face_normal : direction) + lift, direction - lift / max(extent, 1e-20), extent);
 }
 
 Surface surface_at(SurfacePoint at, float3 to_viewer) {

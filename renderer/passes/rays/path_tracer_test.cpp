@@ -71,6 +71,39 @@ TEST(PathTracer, EveryLobeVanishesInAWhiteFurnace) {
     }
 }
 
+TEST(PathTracer, CoarseSmoothMeshesVanishInAWhiteFurnaceUpToTheirRims) {
+    for (const Material& material : {lambertian_material(1), clear_glass(1)}) {
+        Scene scene;
+        scene.ambient = glm::vec3(1);
+        add_object(scene, make_sphere(1, {10, 8}), material);
+        const Pixels picture = render_light(
+            scene, by_paths({{"size", "48x48"}, {"fov", "24"}, {"orbit", "30,70,5"}, {"samples", "128"}}));
+        double darkest = 1;
+        for (int y = 0; y < 48; ++y)
+            for (int x = 0; x < 48; ++x) darkest = std::min(darkest, picture.at(x, y, 1) + 1.0 - picture.at(x, y, 3));
+        EXPECT_GT(darkest, 0.95) << "transmission " << material.transmission;
+    }
+}
+
+// An octagonal prism with a cylinder's normals, whose terminator crosses a face that is turned away from the light.
+TEST(PathTracer, TheTerminatorFollowsTheNormalsAndNotTheFaces) {
+    const glm::dvec3 to_light(std::cos(0.2), 0, std::sin(0.2));
+    for (const Light::Kind kind : {Light::Kind::directional, Light::Kind::point}) {
+        Scene scene;
+        add_object(scene, make_cylinder(1, 1, 4, {8, 1}, false), lambertian_material(1));
+        scene.nodes.add({.matrix = facing(1000.0 * to_light, -to_light),
+                         .light = scene.lights.add({.kind = kind, .attenuation = {1, 0, 0}})});
+        scene.cameras.add(
+            {.node = scene.nodes.add({.transform = {.translation = {0, 0, 5}}}), .orthographic_height = 1.0 / 32});
+        const Pixels picture = render_light(scene, by_paths({{"camera", "0"}, {"size", "32x1"}, {"samples", "16"}}));
+        for (int column = 0; column < 32; ++column) {
+            const double x = (column - 15.5) / 32;
+            const glm::dvec3 normal = normalize(glm::dvec3(x, 0, 1 - std::abs(x) * std::tan(std::numbers::pi / 8)));
+            EXPECT_NEAR(picture.at(column, 0, 0) * std::numbers::pi, std::max(dot(normal, to_light), 0.0), 0.005) << x;
+        }
+    }
+}
+
 TEST(PathTracer, AnEmitterGivesTheIrradianceOfItsFormFactor) {
     EXPECT_NEAR(traced_mean(paper_under_lamp()).r, square_form_factor(1, 1), 0.002);
 }
