@@ -45,26 +45,27 @@ std::vector<Variation> points_of(std::string_view sweep) {
     return points;
 }
 
-std::vector<Variation> combine(const std::vector<Variation>& outer, const std::vector<Variation>& inner) {
-    if (outer.size() * inner.size() > limits::sweep_points)
-        throw InputError(format_text("the sweeps have more than {} combinations", limits::sweep_points));
-    std::vector<Variation> combined;
-    for (const Variation& first : outer)
-        for (const Variation& second : inner)
-            combined.push_back({first.suffix + second.suffix, overlay(first.options, second.options)});
-    return combined;
-}
-
 } // namespace
 
 std::vector<Variation> expand_sweeps(std::span<const std::string> sweeps) {
-    std::vector<Variation> variations(1);
     std::set<std::string> targets;
+    std::vector<std::vector<Variation>> axes;
+    std::vector<size_t> sizes;
     for (const std::string& sweep : sweeps)
         blame("--sweep " + sweep, [&] {
             if (!targets.insert(sweep.substr(0, sweep.rfind('='))).second) throw InputError("that is already swept");
-            variations = combine(variations, points_of(sweep));
+            sizes.push_back(axes.emplace_back(points_of(sweep)).size());
         });
+    std::vector<Variation> variations;
+    const auto add = [&](std::span<const size_t> picks) {
+        Variation& all = variations.emplace_back();
+        for (size_t axis = 0; axis < axes.size(); ++axis) {
+            const Variation& point = axes[axis][picks[axis]];
+            all = {all.suffix + point.suffix, overlay(all.options, point.options)};
+        }
+    };
+    if (!for_each_combination(sizes, limits::sweep_points, add))
+        throw InputError(format_text("--sweep: there are more than {} combinations", limits::sweep_points));
     return variations;
 }
 

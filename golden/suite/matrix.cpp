@@ -100,31 +100,29 @@ void expand_entry(const Case& defaults, const Field& entry, size_t room, const s
     apply_case_keys(base, entry);
 
     const std::vector<Axis> axes = read_axes(entry);
-    size_t combinations = 1;
-    for (const Axis& axis : axes)
-        if ((combinations *= axis.values.size()) > room) refuse_case_count(entry);
+    std::vector<size_t> sizes(axes.size());
+    std::ranges::transform(axes, sizes.begin(), [](const Axis& axis) { return axis.values.size(); });
 
     const auto name = entry.find("name");
     const bool has_file_axis = std::ranges::any_of(axes, [](const Axis& axis) { //
         return axis.name == "input" || axis.name == "image";
     });
     const std::string pattern = name ? name->text() : has_file_axis ? "" : to_utf8(base.input.stem());
-    for (size_t combination = 0; combination < combinations; ++combination) {
+    const auto make_case = [&](std::span<const size_t> picks) {
         Case made = base;
         made.name = pattern;
-        size_t run = combinations; // how many cases in a row share a value; the last axis turns fastest
-        for (const Axis& axis : axes) {
-            run /= axis.values.size();
-            const AxisValue& value = axis.values[combination / run % axis.values.size()];
+        for (size_t index = 0; index < axes.size(); ++index) {
+            const AxisValue& value = axes[index].values[picks[index]];
             value.apply(made);
-            const std::string placeholder = format_text("{{{}}}", axis.name);
+            const std::string placeholder = format_text("{{{}}}", axes[index].name);
             if (pattern.find(placeholder) != std::string::npos)
                 made.name = replace_all(made.name, placeholder, value.label);
             else
                 made.name += (made.name.empty() || made.name.ends_with('/') ? "" : "-") + value.suffix;
         }
         emit(std::move(made));
-    }
+    };
+    if (!for_each_combination(sizes, room, make_case)) refuse_case_count(entry);
 }
 
 } // namespace frameproof

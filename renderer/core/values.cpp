@@ -36,4 +36,17 @@ double number_in(std::string_view text, double least, double most) {
     throw InputError(format_text("expected a number from {} to {}, found '{}'", least, most, text));
 }
 
+bool for_each_combination(std::span<const size_t> sizes, size_t most,
+                          const std::function<void(std::span<const size_t>)>& visit) {
+    size_t count = 1;
+    for (const size_t size : sizes)
+        if ((count *= size) > most) return false;
+    std::vector<size_t> picks(sizes.size());
+    for (; count > 0; --count) {
+        visit(picks);
+        for (size_t axis = picks.size(); axis-- > 0 && ++picks[axis] == sizes[axis];) picks[axis] = 0;
+    }
+    return true;
+}
+
 } // namespace frameproof

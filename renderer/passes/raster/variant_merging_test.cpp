@@ -1,8 +1,8 @@
 #include "renderer/passes/raster/variant_merging.h"
 
+#include "renderer/shot_state.h"
 #include "renderer/testing/built_scenes.h"
 #include "renderer/testing/rendering.h"
-#include "renderer/shot_state.h"
 
 #include <glm/gtc/quaternion.hpp>
 

@@ -76,8 +76,8 @@ TEST(PathTracer, CoarseSmoothMeshesVanishInAWhiteFurnaceUpToTheirRims) {
         Scene scene;
         scene.ambient = glm::vec3(1);
         add_object(scene, make_sphere(1, {10, 8}), material);
-        const Pixels picture = render_light(
-            scene, by_paths({{"size", "48x48"}, {"fov", "24"}, {"orbit", "30,70,5"}, {"samples", "128"}}));
+        const Pixels picture =
+            render_light(scene, by_paths({{"size", "48x48"}, {"fov", "24"}, {"orbit", "30,70,5"}, {"samples", "128"}}));
         double darkest = 1;
         for (int y = 0; y < 48; ++y)
             for (int x = 0; x < 48; ++x) darkest = std::min(darkest, picture.at(x, y, 1) + 1.0 - picture.at(x, y, 3));
