@@ -89,10 +89,10 @@ TEST_F(Frames, EachPassHasItsOwnNameAndCounters) {
     const FrameStats stats = shot.submit({.timestamps = true, .counters = true}).wait();
     ASSERT_EQ(pass_names(stats), (std::vector<std::string>{"backdrop", "opaque", "blended", "resolve", "opaque#2", "b",
                                                            "b#2", "readback"}));
-    using enum PassKind;
+    using enum PassKind; // the first is "clear", which has nothing to do in this frame
     std::vector<PassKind> kinds;
     for (const PassInfo& info : shot.passes()) kinds.push_back(info.kind);
-    EXPECT_EQ(kinds, (std::vector{builtin, builtin, builtin, builtin, user, user, user, readback}));
+    EXPECT_EQ(kinds, (std::vector{builtin, builtin, builtin, builtin, builtin, user, user, user, readback}));
     // The wall is drawn twice. A full-screen pass is one triangle, and this resolve takes none.
     std::vector<uint64_t> primitives;
     primitives.reserve(stats.pass_counters.size());
