@@ -10,7 +10,7 @@
 #include "renderer/image/png.h"
 #include "renderer/load/load.h"
 #include "renderer/renderer.h"
-#include "renderer/scene/views.h"
+#include "renderer/scene/framing.h"
 
 #include <algorithm>
 

@@ -5,6 +5,7 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
+#include "renderer/scene/draw_list.h"
 #include "renderer/scene/scene.h"
 
 #include <algorithm>
@@ -82,11 +83,6 @@ bool has_history(const Scene& scene) {
            std::any_of(scene.buffers.begin(), scene.buffers.end(), persists);
 }
 
-bool has_custom_material(const Scene& scene) {
-    return std::any_of(scene.materials.begin(), scene.materials.end(),
-                       [](const Material& material) { return material.shaders.has_value(); });
-}
-
 } // namespace
 
 std::vector<PassInfo> user_passes(std::vector<PassInfo> passes) {
@@ -100,9 +96,9 @@ NonFiniteCheck::NonFiniteCheck(Renderer& renderer, Input input, std::vector<Pass
     std::set<std::string> written;
     for (const PassInfo& pass : passes_) written.insert(pass.writes.begin(), pass.writes.end());
     const bool writes_picture = written.contains(std::string(picture_resource));
-    if (checks_picture && (writes_picture || has_custom_material(*input_.scene)))
+    if (checks_picture && (writes_picture || has_user_materials(*input_.scene)))
         watched_.emplace_back(picture_resource);
-    if (checks_picture && writes_picture && has_custom_material(*input_.scene)) watched_.emplace_back(scene_resource);
+    if (checks_picture && writes_picture && has_user_materials(*input_.scene)) watched_.emplace_back(scene_resource);
     for (const std::string& name : written)
         if (loses_non_finite(target_named(*input_.scene, name))) watched_.push_back(name);
 }
@@ -141,7 +137,7 @@ std::optional<std::string> NonFiniteCheck::find_source(int frame) {
                     found.nans > 0 || (found.infinities > 0 && std::ranges::count(watched_, name) > 0))
                     return format_text("the pass '{}'", passes_[count - 1].name);
         }
-        if (count == early && has_custom_material(scene)) {
+        if (count == early && has_user_materials(scene)) {
             Frame drawn = renderer_.prepare(in_floats(count, {})).submit({.index = frame});
             if (!count_in(drawn, picture_resource).map.empty()) return "a custom material, in the scene's own passes";
         }
@@ -163,7 +159,7 @@ std::optional<NonFinitePixels> NonFiniteCheck::find(int frame) {
         for (const std::string& name : watched_) {
             NonFiniteCount count = count_in(drawn, name);
             if (count.map.empty()) continue;
-            const bool has_one_source = passes_.size() == 1 && !has_custom_material(*input_.scene);
+            const bool has_one_source = passes_.size() == 1 && !has_user_materials(*input_.scene);
             // With history, the search runs every earlier frame again, and would find only where the fault has spread.
             if (!source_ || !has_history(*input_.scene))
                 source_ = has_one_source ? format_text("the pass '{}'", passes_[0].name) : find_source(frame);

@@ -1,4 +1,4 @@
-#include "renderer/gpu/adapter_choice.h"
+#include "renderer/gpu/device.h"
 
 #include <gtest/gtest.h>
 

@@ -24,6 +24,37 @@ D3D12_TEXTURE_COPY_LOCATION buffer_location(const Buffer& buffer, const D3D12_PL
 
 } // namespace
 
+UploadArena::Page::Page(Device& device, uint64_t size)
+    : buffer(device, "an upload buffer", size, Buffer::Use::upload), mapping(buffer, device) {}
+
+UploadArena::Allocation UploadArena::allocate(uint64_t size) {
+    constexpr uint64_t smallest_page = 256 << 10;
+    constexpr uint64_t usual_page = 4 << 20;
+    size = align_up(std::max<uint64_t>(size, 1), D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT);
+    for (; page_ < pages_.size() && offset_ + size > pages_[page_].buffer.size(); ++page_) offset_ = 0;
+    // A driver takes a millisecond to make and free even a small page, so they grow with the demand, at first quickly.
+    if (page_ == pages_.size()) {
+        const uint64_t ahead = std::max(std::min(4 * used_, usual_page), used_ / 2);
+        capacity_ += pages_.emplace_back(device_, std::max({size, smallest_page, ahead})).buffer.size();
+    }
+    Page& page = pages_[page_];
+    const Allocation allocation{&page.buffer, offset_, page.buffer.address() + offset_, page.mapping.data() + offset_};
+    offset_ += size;
+    used_ += size;
+    return allocation;
+}
+
+D3D12_GPU_VIRTUAL_ADDRESS UploadArena::push(const void* bytes, uint64_t size) {
+    const Allocation allocation = allocate(size);
+    if (size > 0) std::memcpy(allocation.data, bytes, size);
+    return allocation.address;
+}
+
+void UploadArena::rewind() {
+    page_ = 0;
+    offset_ = used_ = 0;
+}
+
 CommandList::CommandList(Device& device, Use use) : device_(device), use_(use), upload_(device) {
     device.check(device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, IID_PPV_ARGS(&allocator_)),
                  "create a command allocator");
@@ -236,6 +267,27 @@ void CommandList::dispatch(ID3D12CommandSignature* signature, Buffer& arguments,
     begin_command();
     list_->ExecuteIndirect(signature, 1, arguments.native(), offset, nullptr, 0);
     ++dispatches_;
+}
+
+CommandListPool::List CommandListPool::take() {
+    std::unique_lock lock(mutex_);
+    for (std::unique_ptr<CommandList>& idle : idle_) {
+        if (!idle) continue;
+        List list(idle.release(), {this});
+        lock.unlock(); // reset() throws on a lost device, and Recycle then takes the lock
+        list->reset();
+        return list;
+    }
+    return {new CommandList(device_), {this}};
+}
+
+void CommandListPool::Recycle::operator()(CommandList* list) const noexcept {
+    constexpr uint64_t most_kept_bytes = 16 << 20;
+    std::unique_ptr<CommandList> owned(list);
+    if (list->is_open() || list->upload().capacity() > most_kept_bytes) return;
+    const std::scoped_lock lock(pool->mutex_);
+    for (std::unique_ptr<CommandList>& idle : pool->idle_)
+        if (!idle) idle = std::exchange(owned, nullptr);
 }
 
 } // namespace frameproof::gpu

@@ -1,9 +1,48 @@
 #pragma once
 
 #include "renderer/gpu/descriptors.h"
-#include "renderer/gpu/upload_arena.h"
+#include "renderer/gpu/resource.h"
+
+#include <array>
+#include <deque>
 
 namespace frameproof::gpu {
+
+/// Memory in an upload heap that lasts until its command list is reset.
+class UploadArena {
+public:
+    struct Allocation {
+        Buffer* buffer;
+        uint64_t offset;
+        D3D12_GPU_VIRTUAL_ADDRESS address;
+        std::byte* data; // write-combined: write it, and never read it
+    };
+
+    explicit UploadArena(Device& device) : device_(device) {}
+
+    /// Aligned for any use: constants, vertices or texture data.
+    Allocation allocate(uint64_t size);
+    /// Copies bytes in, and returns their address.
+    D3D12_GPU_VIRTUAL_ADDRESS push(const void* bytes, uint64_t size);
+    /// Makes all of its memory available again.
+    void rewind();
+    [[nodiscard]] uint64_t used() const { return used_; }
+    [[nodiscard]] uint64_t capacity() const { return capacity_; }
+
+private:
+    struct Page {
+        Page(Device& device, uint64_t size);
+        Buffer buffer;
+        Mapping mapping;
+    };
+
+    Device& device_;
+    std::deque<Page> pages_;
+    size_t page_ = 0;
+    uint64_t offset_ = 0;
+    uint64_t used_ = 0;
+    uint64_t capacity_ = 0;
+};
 
 /// A command list with its allocator and upload memory. Its commands put their resources in the right states.
 class CommandList {
@@ -80,6 +119,27 @@ private:
     bool is_open_ = true;
     uint64_t draws_ = 0;
     uint64_t dispatches_ = 0;
+};
+
+/// Keeps a few finished command lists for the next scene. A GPU's driver takes longer to make and free one, with its
+/// upload memory, than to draw a small scene. Safe on any thread; it must outlive its lists.
+class CommandListPool {
+public:
+    struct Recycle {
+        void operator()(CommandList* list) const noexcept;
+        CommandListPool* pool;
+    };
+    using List = std::unique_ptr<CommandList, Recycle>;
+
+    explicit CommandListPool(Device& device) : device_(device) {}
+
+    /// It is open for recording.
+    List take();
+
+private:
+    Device& device_;
+    std::mutex mutex_;
+    std::array<std::unique_ptr<CommandList>, 2> idle_;
 };
 
 } // namespace frameproof::gpu

@@ -5,7 +5,6 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/gpu/adapter_choice.h"
 
 #include <utility>
 
@@ -32,6 +31,22 @@ size_t find_adapter(const d3d::Runtime& runtime, std::string_view wanted) {
 }
 
 } // namespace
+
+std::optional<size_t> choose_adapter(std::span<const AdapterInfo> adapters, std::string_view wanted) {
+    const std::string word = to_lower(wanted);
+    // Longer numbers are model names, such as 4090.
+    const bool is_index = word.size() <= 2 && word.find_first_not_of("0123456789") == std::string::npos;
+    for (size_t index = 0; index < adapters.size(); ++index) {
+        const bool software = adapters[index].kind == AdapterInfo::Kind::software;
+        const bool matches = word == "auto"       ? true
+                             : word == "hardware" ? !software
+                             : word == "warp"     ? software
+                             : is_index           ? word == std::to_string(index)
+                                                  : to_lower(adapters[index].name).find(word) != std::string::npos;
+        if (matches) return index;
+    }
+    return std::nullopt;
+}
 
 Device::Device(std::string_view adapter, bool debug) : runtime_(debug), has_debug_layer_(debug) {
     const size_t index = find_adapter(runtime_, adapter);

@@ -1,6 +1,6 @@
 #include "renderer/gpu/device.h"
 
-#include "renderer/gpu/command_list_pool.h"
+#include "renderer/gpu/command_list.h"
 #include "renderer/gpu/test_device.h"
 
 #include <deque>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/gpu/command_list_pool.h"
+#include "renderer/gpu/command_list.h"
 
 #include <functional>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -40,6 +41,11 @@ struct BlendEquation {
 
 /// In linear light. The default is the "over" operator. In `alpha`, a colour factor stands for its alpha.
 struct Blend {
+    /// Whether it takes the pixel shader's second output.
+    [[nodiscard]] bool is_dual_source() const {
+        return std::max({color.source, color.destination, alpha.source, alpha.destination}) >= BlendFactor::src1_color;
+    }
+
     BlendEquation color{BlendFactor::src_alpha, BlendFactor::inv_src_alpha};
     BlendEquation alpha{BlendFactor::one, BlendFactor::inv_src_alpha};
 

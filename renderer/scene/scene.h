@@ -1,14 +1,52 @@
 #pragma once
 
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
 #include "renderer/scene/animation.h"
-#include "renderer/scene/light.h"
 #include "renderer/scene/material.h"
+#include "renderer/scene/math.h"
 #include "renderer/scene/mesh.h"
 #include "renderer/scene/options.h"
 
+#include <cstdint>
+#include <optional>
 #include <set>
 
 namespace frameproof {
+
+/// A light shines from its node's origin along its node's -Z.
+///
+/// A surface that faces it receives E = color * falloff * cone. Physically based materials reflect E * BRDF * N.L,
+/// so white paper shows E / pi. Blinn-Phong reflects E * (diffuse * N.L + specular * (N.H)^shininess) where N.L > 0.
+struct Light {
+    enum class Kind : uint8_t { directional, point, spot };
+    enum class Falloff : uint8_t {
+        attenuation, // saturate(1 - (d / range)^4) / (constant + linear * d + quadratic * d^2), as in glTF by default
+        linear       // saturate((range - d) / (range - falloff_start))
+    };
+
+    Kind kind = Kind::directional;
+    glm::vec3 color{1}; // linear, with the intensity multiplied in
+
+    Falloff falloff = Falloff::attenuation;
+    glm::vec3 attenuation{0, 0, 1}; // constant, linear, quadratic
+    float falloff_start = 0;
+    std::optional<float> range; // linear falloff needs one
+
+    /// Half angles in radians. cone = saturate((cos(angle) - cos(outer)) / (cos(inner) - cos(outer)))^2.
+    float inner_cone = 0;
+    float outer_cone = 0.7853982F;
+
+    int shadow_size = 0; // the side of its shadow map, or 0; for directional and spot lights
+};
+
+/// After the tone map and in linear light, lerp(lit, color, saturate((distance - start) / range)).
+struct Fog {
+    glm::vec4 color{0}; // linear; there is no fog when alpha is 0
+    float start = 0;
+    float range = 1;
+};
 
 /// A camera looks along its node's -Z. The picture's size decides the aspect ratio.
 struct Camera {
@@ -76,5 +114,21 @@ struct Scene {
 std::optional<ShaderResource> find_resource(const Scene& scene, std::string_view name);
 /// Every name that find_resource knows.
 std::vector<std::string_view> resource_names(const Scene& scene);
+
+/// The camera or animation that an option names, by name or else by index. Throws InputError.
+template <class T>
+const T& choose_named(const Scene& scene, const Table<T>& table, std::string_view kind, std::string_view wanted) {
+    std::vector<std::string_view> names;
+    for (const T& item : table) {
+        if (item.name == wanted) return item;
+        if (!item.name.empty()) names.push_back(item.name);
+    }
+    for (const T& item : table)
+        if (std::to_string(table.id_of(item).index) == wanted) return item;
+    const std::string hint = table.empty()   ? "; the file has none"
+                             : names.empty() ? format_text("; the last index is {}", table.size() - 1)
+                                             : suggest(wanted, names);
+    throw InputError(to_utf8(scene.file), format_text("there is no {} '{}'{}", kind, wanted, hint));
+}
 
 } // namespace frameproof

@@ -16,7 +16,7 @@ float2 transform_uv(float2 uv, float4 row0, float4 row1) {
     return float2(dot(row0.xy, uv) + row0.z, dot(row1.xy, uv) + row1.z);
 }
 
-// For a shader that several materials share; see variant_merging.h.
+// For a shader that several materials share; see merge_variants.
 bool has_map(int kind) {
     return material.uv_rows[2 * kind].w > 0;
 }

@@ -171,7 +171,7 @@ void scatter(inout Path path, Hit hit) {
 #endif
 #ifdef LIGHT_COUNT
     LightCandidate lamp = sample_punctual_light(s.position, s.normal, 0.05, u_light.y);
-    if (has_flag(IS_BLINN_PHONG)) lamp.light *= pi; // see light.h
+    if (has_flag(IS_BLINN_PHONG)) lamp.light *= pi; // see Light in scene.h
     offer(reservoir, scattered(lamp, bsdf, far_away));
 #endif
     LightCandidate light = chosen_candidate(reservoir);

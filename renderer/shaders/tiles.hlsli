@@ -1,4 +1,4 @@
-// One thread for each pixel adds a range of its samples to `sums`. ray_dispatch.h cuts the work up.
+// One thread for each pixel adds a range of its samples to `sums`. RayDispatch cuts the work up.
 
 RWStructuredBuffer<float4> sums;
 RWStructuredBuffer<uint> status; // the rays traced, and whether a loop was cut short

@@ -3,7 +3,6 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/load/container/assignment.h"
 #include "renderer/load/container/components/registry.h"
 #include "renderer/load/container/scene_sources.h"
 #include "renderer/load/container/wiring/container.h"

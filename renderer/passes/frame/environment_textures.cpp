@@ -6,7 +6,7 @@
 #include "renderer/lighting/albedo_table.h"
 #include "renderer/lighting/prefilter.h"
 #include "renderer/scene/options.h"
-#include "renderer/shaders/tracing_constants.h"
+#include "renderer/shaders/constants.h"
 
 namespace frameproof {
 namespace {

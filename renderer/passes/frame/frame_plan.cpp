@@ -3,9 +3,50 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/passes/frame/pass_list.h"
+#include "renderer/core/timings.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
 
 namespace frameproof {
+namespace {
+
+/// The passes that an input needs, in the order in which they run, each with a name of its own.
+Passes assemble_passes(SceneResources& resources) {
+    const TimedPhase phase("pipelines");
+    // Users' passes are assembled first, since they decide which of the frame's textures the others must fill.
+    Passes early;
+    Passes late;
+    add_user_passes(resources, early, UserPass::Stage::before_scene);
+    add_user_passes(resources, late, UserPass::Stage::after_scene);
+
+    Passes passes;
+    add_clear_pass(resources, passes);
+    std::ranges::move(early, std::back_inserter(passes));
+    add_shadow_pass(resources, passes);
+    add_sky_passes(resources, passes);
+    add_ray_passes(resources, passes);
+    add_backdrop_passes(resources, passes);
+    add_scene_passes(resources, passes);
+    add_resolve_passes(resources, passes);
+    std::ranges::move(late, std::back_inserter(passes));
+    add_downsample_pass(resources, passes);
+    add_readback_pass(resources, passes);
+
+    // Built-in passes keep their names, which stored results and budgets refer to.
+    std::set<std::string> taken;
+    std::map<std::string, int> copies;
+    for (const bool users : {false, true})
+        for (const auto& pass : passes) {
+            if ((pass->kind == PassKind::user) != users) continue;
+            const std::string stem = pass->name;
+            while (!taken.insert(pass->name).second) pass->name = stem + '#' + std::to_string(++copies[stem] + 1);
+        }
+    return passes;
+}
+
+} // namespace
 
 FramePlan::FramePlan(RenderContext& context, Input input)
     : input_(std::move(input)), draws_(*input_.scene, input_.settings), framing_(draws_, input_.settings),

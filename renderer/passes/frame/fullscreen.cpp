@@ -3,6 +3,7 @@
 #include "renderer/compiler/fullscreen_dxil.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/passes/frame/translate.h"
 
 #include <bit>
 
@@ -26,38 +27,41 @@ SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixe
     return context.shaders.builtin(vertex);
 }
 
-FullscreenPipeline::FullscreenPipeline(RenderContext& context, const SharedShader& pixel,
-                                       const gpu::GraphicsState& state, std::string_view name)
-    : program_(context.pipelines.program({fullscreen_vertex_shader(context, *pixel, name), pixel}, name)),
-      pipeline_(context.pipelines.graphics(program_, state, name)) {}
+FullscreenStep::FullscreenStep(Pass& pass, const BuiltinShader& shader, const gpu::TargetView& target,
+                               const std::map<std::string, gpu::View>& views, const std::optional<Blend>& blend)
+    : target_(target) {
+    RenderContext& context = pass.resources.context;
+    const SharedShader pixel = context.shaders.builtin(shader);
+    gpu::GraphicsState state = state_for(target.texture);
+    apply_blend(state, blend);
+    program_ = context.pipelines.program({fullscreen_vertex_shader(context, *pixel, pass.name), pixel}, pass.name);
+    pipeline_ = context.pipelines.graphics(program_, state, pass.name);
+    tables_ = pass.builtin_tables(*program_, views);
+    pass.writes(*target.texture);
+}
 
-void FullscreenPipeline::bind(gpu::CommandList& list) const {
+void FullscreenStep::operator()(const FrameContext& frame, D3D12_GPU_VIRTUAL_ADDRESS constants,
+                                const D3D12_RECT* only) const {
+    gpu::CommandList& list = frame.list;
+    list.set_targets({&target_, 1});
+    if (only) list->RSSetScissorRects(1, only);
     list->SetPipelineState(pipeline_.Get());
     list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
     program_->bind(list);
-}
-
-FilterStep::FilterStep(Pass& pass, std::string entry, const gpu::TextureView& source,
-                       const gpu::TargetView& destination, Macros macros)
-    : destination_(destination),
-      pipeline_(pass.resources.context,
-                pass.resources.context.shaders.builtin(
-                    {"filters.hlsl", std::move(entry), ShaderStage::pixel, std::move(macros)}),
-                state_for(destination.texture), pass.name),
-      tables_(pass.builtin_tables(
-          pipeline_.program(), {{"source", source}, {"multisampled_source", source}, {"multisampled_depth", source}})) {
-    pass.writes(*destination.texture);
-}
-
-void FilterStep::record(gpu::CommandList& list, const D3D12_RECT* only) const {
-    list.set_targets({&destination_, 1});
-    if (only) list->RSSetScissorRects(1, only);
-    pipeline_.bind(list);
     tables_.bind(list);
-    FullscreenPipeline::draw(list);
+    frame.set_constants(*program_, constants);
+    list.draw(3, 1, 0, 0);
 }
 
-FilterStep conversion(Pass& pass, const Picture& from, const Picture& to) {
+FullscreenStep filter_step(Pass& pass, const std::string& entry, const gpu::TextureView& source,
+                           const gpu::TargetView& target, const Macros& macros) {
+    return {pass,
+            {"filters.hlsl", entry, ShaderStage::pixel, macros},
+            target,
+            {{"source", source}, {"multisampled_source", source}, {"multisampled_depth", source}}};
+}
+
+FullscreenStep conversion(Pass& pass, const Picture& from, const Picture& to) {
     const gpu::TextureDesc& source = from.target->texture.shape();
     const gpu::Texture& destination = to.target->texture;
     const int factor = source.size.width / destination.shape().size.width;
@@ -69,7 +73,7 @@ FilterStep conversion(Pass& pass, const Picture& from, const Picture& to) {
         if (from.alpha == PixelView::Alpha::straight && factor > 1) macros["PREMULTIPLY"] = "1";
         if (from.alpha == PixelView::Alpha::premultiplied || factor > 1) macros["UNPREMULTIPLY"] = "1";
     }
-    return {pass, "convert", {&from.target->texture}, to.target->view, macros};
+    return filter_step(pass, "convert", {&from.target->texture}, to.target->view, macros);
 }
 
 } // namespace frameproof

@@ -35,6 +35,11 @@ const std::array<glm::vec4, 6> stream_defaults{
 
 } // namespace
 
+MeshTraits traits_of(const Mesh& mesh) {
+    const Vertices& vertices = mesh.vertices;
+    return {mesh.topology, !vertices.normals.empty(), !vertices.tangents.empty(), !vertices.colors.empty()};
+}
+
 Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws) : draws_(draws) {
     if (draws.all_batches().empty()) return;
     const TimedPhase phase("upload geometry");

@@ -6,6 +6,17 @@
 
 namespace frameproof {
 
+/// What of a mesh decides its shaders and pipeline.
+struct MeshTraits {
+    Topology topology = Topology::triangles;
+    bool normals = false;
+    bool tangents = false;
+    bool colors = false;
+
+    auto operator<=>(const MeshTraits&) const = default;
+};
+MeshTraits traits_of(const Mesh& mesh);
+
 /// A draw list's vertices, indices and instances on the GPU. Each attribute is a stream of its own, so arrays are
 /// copied as they are. What moves goes through each frame's upload memory; the rest is uploaded once.
 class Geometry {

@@ -1,7 +1,7 @@
 // The ground, ambient occlusion, translucent glass and the product studio.
 #include "renderer/scene/shapes.h"
 #include "renderer/testing/built_scenes.h"
-#include "renderer/testing/light_meter.h"
+#include "renderer/testing/rendering.h"
 
 #include <cmath>
 #include <numbers>

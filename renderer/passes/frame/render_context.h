@@ -2,7 +2,7 @@
 
 #include "renderer/compiler/device_support.h"
 #include "renderer/compiler/shader_library.h"
-#include "renderer/gpu/command_list_pool.h"
+#include "renderer/gpu/command_list.h"
 #include "renderer/gpu/device_probe.h"
 #include "renderer/gpu/pipeline_cache.h"
 #include "renderer/os/system.h"
@@ -22,7 +22,7 @@ struct RenderContext {
                           }};
     gpu::PipelineCache pipelines{device};
     gpu::CommandListPool lists{device};
-    bool merges_variants = false; // for the input being prepared; see variant_merging.h
+    bool merges_variants = false; // for the input being prepared; see merge_variants
 };
 
 } // namespace frameproof

@@ -1,7 +1,6 @@
 #include "renderer/passes/frame/scene_resources.h"
 
 #include "renderer/core/timings.h"
-#include "renderer/passes/raster/material_variant.h"
 
 #include <algorithm>
 #include <set>

@@ -93,11 +93,6 @@ void apply_blend(gpu::GraphicsState& pipeline, const std::optional<Blend>& blend
     pipeline.blend.BlendOpAlpha = counted_from_one<D3D12_BLEND_OP>(blend->alpha.op);
 }
 
-bool is_dual_source(const Blend& blend) {
-    return std::max({blend.color.source, blend.color.destination, blend.alpha.source, blend.alpha.destination}) >=
-           BlendFactor::src1_color;
-}
-
 D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares) {
     const auto type = [](bool linear) { return linear ? D3D12_FILTER_TYPE_LINEAR : D3D12_FILTER_TYPE_POINT; };
     const auto reduction = compares ? D3D12_FILTER_REDUCTION_TYPE_COMPARISON : D3D12_FILTER_REDUCTION_TYPE_STANDARD;

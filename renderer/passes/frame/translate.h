@@ -9,8 +9,6 @@ namespace frameproof {
 
 void apply_state(gpu::GraphicsState& pipeline, const RenderState& state, const Conventions& conventions);
 void apply_blend(gpu::GraphicsState& pipeline, const std::optional<Blend>& blend);
-/// Whether a blend takes the pixel shader's second output.
-bool is_dual_source(const Blend& blend);
 
 D3D12_SAMPLER_DESC sampler_desc(const Sampler& sampler, bool compares = false);
 D3D12_SAMPLER_DESC sampler_desc(const D3D12_STATIC_SAMPLER_DESC& fixed);

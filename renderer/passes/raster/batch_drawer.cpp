@@ -4,7 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/parallel.h"
 #include "renderer/passes/frame/translate.h"
-#include "renderer/passes/raster/variant_merging.h"
+#include "renderer/passes/raster/material_variant.h"
 #include "renderer/passes/user/user_tables.h"
 
 #include <cmath>

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <set>
 
 namespace frameproof {
 namespace {
@@ -49,17 +51,68 @@ void add_shading(Macros& macros, const Material& material, const Settings& setti
     }
     macros["PHYSICAL"] = "1";
     set_if(macros, "SPECULAR_GLOSSINESS", material.shading == Shading::specular_glossiness);
-    set_if(macros, "CLEARCOAT", material.clearcoat > 0);
-    set_if(macros, "SHEEN", material.sheen_color != glm::vec3(0));
-    set_if(macros, "IRIDESCENCE", material.iridescence > 0);
-    set_if(macros, "ANISOTROPY", material.anisotropy > 0);
-    set_if(macros, "DIFFUSE_TRANSMISSION", material.diffuse_transmission > 0);
+    add_lobes(macros, material);
     set_if(macros, "DISPERSION", material.dispersion > 0 && material.transmission > 0 && material.thickness > 0);
     set_if(macros, "TRANSMISSION", material.transmission > 0);
     // Over a plain background, glass shows that background.
     set_if(macros, "SEES_ENVIRONMENT", material.transmission > 0 && (settings.skybox || settings.background.a == 0));
     set_if(macros, "TRANSLUCENT_GLASS", material.transmission > 0 && settings.has_translucent_glass());
 }
+
+/// The maps that a shader can pass over, and still give the very numbers of one without them.
+std::vector<Map> optional_maps() {
+    std::vector<Map> maps;
+    for (int kind = 0; kind < MAP_KINDS; ++kind)
+        if (const auto map = static_cast<Map>(kind);
+            map != Map::specular_glossiness && map != Map::iridescence_thickness && map != Map::anisotropy)
+            maps.push_back(map);
+    return maps;
+}
+
+/// What variants must have in common. The software device compiles a shader anew for other formats and samplers.
+struct SharedPart {
+    explicit SharedPart(const MaterialVariant& variant) : macros(variant.pixel->macros), samplers(variant.samplers) {
+        static const std::vector<Map> maps = optional_maps();
+        for (const Map map : maps)
+            if (auto found = macros.extract(map_macro(map))) samples.insert(found.mapped());
+        macros.erase("NORMAL_UV");
+        macros.erase("CLEARCOAT"); // a coat of no strength changes nothing
+        for (const auto& texture : variant.textures) are_colors.push_back(texture.is_color);
+    }
+    auto operator<=>(const SharedPart&) const = default;
+
+    Macros macros;
+    std::set<std::string> samples;
+    std::vector<Sampler> samplers;
+    std::vector<bool> are_colors;
+};
+
+struct Group {
+    [[nodiscard]] bool admits(const Macros& more) const {
+        return std::ranges::all_of(more, [&](const auto& macro) {
+            const auto found = macros.find(macro.first);
+            return found == macros.end() || found->second == macro.second;
+        });
+    }
+
+    /// A map that only some members have is read under a condition.
+    void share_shader() {
+        for (const Map map : optional_maps()) {
+            const std::string name = map_macro(map);
+            const auto lacks = [&](const MaterialVariant* member) { return !member->pixel->macros.contains(name); };
+            if (!macros.contains(name) || std::ranges::none_of(members, lacks)) continue;
+            const std::string condition = format_text("has_map({})", static_cast<int>(map));
+            if (map == Map::normal || map == Map::clearcoat_normal)
+                macros["HAS_" + name] = condition;
+            else
+                macros[name] = format_text("({}?{}:1)", condition, macros[name]);
+        }
+        for (MaterialVariant* member : members) member->pixel->macros = macros;
+    }
+
+    Macros macros;
+    std::vector<MaterialVariant*> members;
+};
 
 } // namespace
 
@@ -72,9 +125,12 @@ bool holds_color(Map map) {
            map == Map::specular_glossiness || map == Map::sheen_color || map == Map::diffuse_transmission_color;
 }
 
-MeshTraits traits_of(const Mesh& mesh) {
-    const Vertices& vertices = mesh.vertices;
-    return {mesh.topology, !vertices.normals.empty(), !vertices.tangents.empty(), !vertices.colors.empty()};
+void add_lobes(Macros& macros, const Material& material) {
+    set_if(macros, "CLEARCOAT", material.clearcoat > 0);
+    set_if(macros, "SHEEN", material.sheen_color != glm::vec3(0));
+    set_if(macros, "IRIDESCENCE", material.iridescence > 0);
+    set_if(macros, "ANISOTROPY", material.anisotropy > 0);
+    set_if(macros, "DIFFUSE_TRANSMISSION", material.diffuse_transmission > 0);
 }
 
 MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, const Material& material,
@@ -159,6 +215,21 @@ hlsl::MaterialConstants material_constants(const Material& material, double time
         constants.uv_rows[2 * static_cast<size_t>(map) + 1] = {rows[1], 0};
     }
     return constants;
+}
+
+void merge_variants(std::span<MaterialVariant> variants) {
+    std::map<SharedPart, std::deque<Group>> groups;
+    for (MaterialVariant& variant : variants) {
+        if (!variant.pixel) continue;
+        const Macros& macros = variant.pixel->macros;
+        std::deque<Group>& alike = groups[SharedPart(variant)];
+        const auto found = std::ranges::find_if(alike, [&](const Group& group) { return group.admits(macros); });
+        Group& group = found == alike.end() ? alike.emplace_back() : *found;
+        group.macros.insert(macros.begin(), macros.end());
+        group.members.push_back(&variant);
+    }
+    for (auto& [part, alike] : groups)
+        for (Group& group : alike) group.share_shader();
 }
 
 } // namespace frameproof

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/compiler/shader_library.h"
+#include "renderer/passes/frame/geometry.h"
 #include "renderer/scene/scene.h"
 #include "renderer/shaders/constants.h"
 
@@ -11,16 +12,8 @@ const char* map_macro(Map map);
 /// Otherwise it holds data, which is never decoded from sRGB.
 bool holds_color(Map map);
 
-/// What of a mesh decides its shaders and pipeline.
-struct MeshTraits {
-    Topology topology = Topology::triangles;
-    bool normals = false;
-    bool tangents = false;
-    bool colors = false;
-
-    auto operator<=>(const MeshTraits&) const = default;
-};
-MeshTraits traits_of(const Mesh& mesh);
+/// Defines the macro of each optional lobe that the material has.
+void add_lobes(Macros& macros, const Material& material);
 
 /// What a material is drawn for.
 enum class Purpose : uint8_t {
@@ -51,5 +44,9 @@ struct MaterialVariant {
 };
 
 hlsl::MaterialConstants material_constants(const Material& material, double time);
+
+/// Gives one pixel shader to the variants that take the same samples, and differ only in the maps that those feed and
+/// in having a clear coat. It draws the same pixels as each of theirs, a little more slowly, and is compiled once.
+void merge_variants(std::span<MaterialVariant> variants);
 
 } // namespace frameproof

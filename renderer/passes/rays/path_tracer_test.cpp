@@ -3,7 +3,7 @@
 #include "renderer/load/load.h"
 #include "renderer/scene/shapes.h"
 #include "renderer/testing/built_scenes.h"
-#include "renderer/testing/light_meter.h"
+#include "renderer/testing/rendering.h"
 
 #include <glm/gtc/quaternion.hpp>
 

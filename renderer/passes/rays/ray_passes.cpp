@@ -2,49 +2,164 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"
+#include "renderer/core/progress.h"
+#include "renderer/core/timer.h"
 #include "renderer/passes/frame/fullscreen.h"
-#include "renderer/passes/frame/pass_list.h"
-#include "renderer/passes/frame/translate.h"
-#include "renderer/passes/rays/ray_dispatch.h"
+#include "renderer/passes/frame/pass.h"
+#include "renderer/passes/rays/traced_scene.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace frameproof {
 namespace {
 
-/// A pixel shader over the whole of a target.
-class ScreenStep {
+/// Runs a compute shader of tiles.hlsli over all the samples of a picture, in submissions of a fraction of a second.
+/// A pixel's samples are added in order, so the sums do not depend on where the work is cut.
+class RayDispatch {
 public:
-    /// With `over`, its premultiplied result is put over what the target holds.
-    ScreenStep(Pass& pass, const BuiltinShader& shader, RenderTarget& target, bool over,
-               const std::map<std::string, gpu::View>& views = {})
-        : target_(target), pipeline_(pass.resources.context, pass.resources.context.shaders.builtin(shader),
-                                     state_of(target, over), pass.name),
-          tables_(pass.builtin_tables(pipeline_.program(), views)) {
-        pass.writes(target.texture);
-    }
+    /// The scene's macros are added to the shader's.
+    RayDispatch(Pass& pass, const TracedScene& scene, BuiltinShader shader, Size size, int samples);
 
-    void record(const FrameContext& frame, D3D12_GPU_VIRTUAL_ADDRESS constants, bool clears = false) const {
-        if (clears) frame.list.clear(target_.view);
-        frame.list.set_targets({&target_.view, 1});
-        pipeline_.bind(frame.list);
-        tables_.bind(frame.list);
-        frame.set_constants(pipeline_.program(), constants);
-        FullscreenPipeline::draw(frame.list);
-    }
+    /// Waits for the sums. Returns the constants that a shader which reads them needs. Throws DeviceError when the
+    /// device cannot trace a single sample to its end.
+    D3D12_GPU_VIRTUAL_ADDRESS record(const FrameContext& frame);
+    /// For shaders that declare `finished_sums`.
+    [[nodiscard]] std::map<std::string, gpu::View> results() const;
 
 private:
-    static gpu::GraphicsState state_of(const RenderTarget& target, bool over) {
-        gpu::GraphicsState state = state_for(&target.texture);
-        if (over) apply_blend(state, Blend{.color = {BlendFactor::one, BlendFactor::inv_src_alpha}});
-        return state;
-    }
+    /// Both return false when the device cut a loop short.
+    bool trace_all(const FrameContext& frame, hlsl::TraceConstants constants);
+    bool submit(const FrameContext& frame, uint64_t work);
+    void begin_submission(const FrameContext& frame);
 
-    RenderTarget& target_;
-    FullscreenPipeline pipeline_;
+    Pass& pass_;
+    const TracedScene& scene_;
+    Size size_;
+    uint32_t samples_;
+    gpu::Buffer& sums_;
+    gpu::Buffer& status_;
+    gpu::Readback status_copy_;
+    std::shared_ptr<const gpu::Program> program_;
+    gpu::Pipeline pipeline_;
     gpu::ResourceTables tables_;
+
+    uint32_t samples_per_dispatch_;
+    double budget_; // for one submission, in tiles times samples
+    uint64_t rays_ = 0;
 };
+
+struct TraceStatus {
+    uint32_t rays = 0;
+    uint32_t was_cut_short = 0;
+};
+
+bool is_software(const Pass& pass) {
+    return pass.resources.context.device.adapter().kind == AdapterInfo::Kind::software;
+}
+
+uint32_t tiles_along(int side) {
+    return static_cast<uint32_t>(side + TILE_SIDE - 1) / TILE_SIDE;
+}
+
+/// No count of tiles is large enough to be a multiple of all three primes.
+uint32_t stride_for(uint32_t tile_count) {
+    return tile_count % 1021 != 0 ? 1021 : tile_count % 1019 != 0 ? 1019 : 1013;
+}
+
+RayDispatch::RayDispatch(Pass& pass, const TracedScene& scene, BuiltinShader shader, Size size, int samples)
+    : pass_(pass), scene_(scene), size_(size), samples_(static_cast<uint32_t>(samples)),
+      sums_(pass.resources.storage.create_buffer(pass.name + "_sums", size.area() * sizeof(glm::vec4))),
+      status_(pass.resources.storage.create_buffer(pass.name + "_status", sizeof(TraceStatus))),
+      status_copy_(pass.resources.context.device, status_), samples_per_dispatch_(is_software(pass) ? 16 : 32),
+      budget_(is_software(pass) ? 1024 : 8192) {
+    RenderContext& context = pass.resources.context;
+    shader.macros.insert(scene.macros().begin(), scene.macros().end());
+    program_ = context.pipelines.program({context.shaders.builtin(shader)}, pass.name);
+    pipeline_ = context.pipelines.compute(program_, pass.name);
+    std::map<std::string, gpu::View> views = scene.views();
+    views["sums"] = gpu::BufferView{&sums_, sizeof(glm::vec4), true, DXGI_FORMAT_UNKNOWN, true};
+    views["status"] = gpu::BufferView{&status_, sizeof(uint32_t), true, DXGI_FORMAT_UNKNOWN, true};
+    tables_ = pass.builtin_tables(*program_, views);
+}
+
+std::map<std::string, gpu::View> RayDispatch::results() const {
+    return {{"finished_sums", gpu::BufferView{&sums_, sizeof(glm::vec4), true}}};
+}
+
+D3D12_GPU_VIRTUAL_ADDRESS RayDispatch::record(const FrameContext& frame) {
+    hlsl::TraceConstants constants = scene_.constants(frame);
+    constants.size = {size_.width, size_.height};
+    constants.tiles_across = tiles_along(size_.width);
+    constants.tile_count = constants.tiles_across * tiles_along(size_.height);
+    constants.tile_stride = stride_for(constants.tile_count);
+    constants.sample_count = samples_;
+    constants.sample_bits = static_cast<uint32_t>(std::bit_width(samples_ - 1));
+    while (!trace_all(frame, constants)) {
+        if (samples_per_dispatch_ == 1)
+            throw DeviceError(to_utf8(pass_.resources.scene.file),
+                              format_text("one path takes more steps than {} allows a shader; use a GPU, fewer "
+                                          "--bounces, or fewer triangles that overlap",
+                                          pass_.resources.context.device.adapter().name));
+        samples_per_dispatch_ = std::max(samples_per_dispatch_ / 4, 1U);
+    }
+    return frame.list.upload().push(&constants, sizeof constants);
+}
+
+bool RayDispatch::trace_all(const FrameContext& frame, hlsl::TraceConstants constants) {
+    constexpr double most_groups = D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION;
+    const uint64_t all_work = uint64_t{constants.tile_count} * samples_;
+    Progress progress(pass_.name);
+    uint64_t done = 0;
+    rays_ = 0;
+    while (done < all_work) {
+        begin_submission(frame);
+        uint64_t work = 0;
+        do {
+            constants.end_sample = std::min(constants.first_sample + samples_per_dispatch_, samples_);
+            const uint32_t samples = constants.end_sample - constants.first_sample;
+            const double affordable = std::clamp((budget_ - static_cast<double>(work)) / samples, 1.0, most_groups);
+            const uint32_t tiles =
+                std::min(static_cast<uint32_t>(std::ceil(affordable)), constants.tile_count - constants.first_tile);
+            tables_.bind(frame.list);
+            frame.set_constants(*program_, frame.list.upload().push(&constants, sizeof constants));
+            frame.list.dispatch(tiles, 1, 1);
+            work += uint64_t{tiles} * samples;
+            constants.first_tile = (constants.first_tile + tiles) % constants.tile_count;
+            if (constants.first_tile == 0) constants.first_sample = constants.end_sample;
+        } while (static_cast<double>(work) < budget_ && done + work < all_work);
+        if (!submit(frame, work)) return false;
+        done += work;
+        progress.report(static_cast<double>(done) / static_cast<double>(all_work), rays_);
+    }
+    return true;
+}
+
+void RayDispatch::begin_submission(const FrameContext& frame) {
+    const gpu::UploadArena::Allocation zeros = frame.list.upload().allocate(sizeof(TraceStatus));
+    std::memset(zeros.data, 0, sizeof(TraceStatus));
+    frame.list.copy(zeros, status_, 0, sizeof(TraceStatus));
+    frame.list->SetPipelineState(pipeline_.Get());
+    program_->bind(frame.list);
+}
+
+bool RayDispatch::submit(const FrameContext& frame, uint64_t work) {
+    status_copy_.record(frame.list);
+    const Timer timer(os::performance_counter());
+    frame.flush();
+    // A tenth of what Windows allows, which leaves room for a part of the picture that is much dearer.
+    const double aim = std::min(0.2, pass_.resources.settings.device.timeout / 10);
+    budget_ = std::clamp(static_cast<double>(work) * aim / std::max(timer.total(), 1e-6), 1.0, 8 * budget_);
+
+    TraceStatus status;
+    std::memcpy(&status, status_copy_.map(frame.list.last_submission()), sizeof status);
+    rays_ += status.rays;
+    return status.was_cut_short == 0;
+}
+
+constexpr Blend premultiplied_over{.color = {BlendFactor::one, BlendFactor::inv_src_alpha}};
 
 /// Soft shadows need few pixels, so the rasteriser's cost stops growing with the picture.
 Size visibility_size(const SceneResources& resources) {
@@ -63,17 +178,18 @@ public:
           rays_(*this, scene, {"visibility.hlsl", "trace_visibility", ShaderStage::compute, macros}, size_,
                 resources.settings.traces_paths() ? std::clamp(resources.settings.samples / 4, 16, 256) : 16),
           denoise_(*this, {"ray_filters.hlsl", "denoise", ShaderStage::pixel, macros},
-                   resources.storage.create(
-                       name + "_visibility",
-                       {.size = size_, .format = DXGI_FORMAT_R32G32B32A32_FLOAT, .render_target = true}),
-                   false, rays_.results()) {}
+                   resources.storage
+                       .create(name + "_visibility",
+                               {.size = size_, .format = DXGI_FORMAT_R32G32B32A32_FLOAT, .render_target = true})
+                       .view,
+                   rays_.results()) {}
 
-    void record(const FrameContext& frame) override { denoise_.record(frame, rays_.record(frame)); }
+    void record(const FrameContext& frame) override { denoise_(frame, rays_.record(frame)); }
 
 private:
     Size size_;
     RayDispatch rays_;
-    ScreenStep denoise_;
+    FullscreenStep denoise_;
 };
 
 /// Darkens the background where the ground is in shadow, before the scene is drawn over it.
@@ -84,16 +200,19 @@ public:
         BuiltinShader shader{"ray_filters.hlsl", "ground_shadow"};
         if (resources.settings.is_transparent()) shader.macros["FADES_AT_EDGES"] = "1";
         for (const SceneTarget& target : resources.targets.scene_targets())
-            shadows_.emplace_back(*this, shader, target.color, true);
+            shadows_.push_back({*this, shader, target.color.view, {}, premultiplied_over});
     }
 
     void record(const FrameContext& frame) override {
         VisibilityPass::record(frame);
-        for (const ScreenStep& shadow : shadows_) shadow.record(frame, 0, !resources.settings.skybox);
+        for (const FullscreenStep& shadow : shadows_) {
+            if (!resources.settings.skybox) frame.list.clear(shadow.target());
+            shadow(frame);
+        }
     }
 
 private:
-    std::vector<ScreenStep> shadows_;
+    std::vector<FullscreenStep> shadows_;
 };
 
 /// What glass shows where there is nothing behind it.
@@ -121,18 +240,21 @@ public:
         for (const SceneTarget& target : resources.targets.scene_targets()) {
             BuiltinShader shader{"ray_filters.hlsl", "average_paths", ShaderStage::pixel, target.macros};
             if (resources.settings.has_translucent_glass()) shader.macros["TRANSLUCENT_GLASS"] = "1";
-            averages_.emplace_back(*this, shader, target.color, true, rays_.results());
+            averages_.emplace_back(*this, shader, target.color.view, rays_.results(), premultiplied_over);
         }
     }
 
     void record(const FrameContext& frame) override {
         const D3D12_GPU_VIRTUAL_ADDRESS constants = rays_.record(frame);
-        for (const ScreenStep& average : averages_) average.record(frame, constants, !resources.draws_background());
+        for (const FullscreenStep& average : averages_) {
+            if (!resources.draws_background()) frame.list.clear(average.target());
+            average(frame, constants);
+        }
     }
 
 private:
     RayDispatch rays_;
-    std::vector<ScreenStep> averages_;
+    std::vector<FullscreenStep> averages_;
 };
 
 void check_path_input(const SceneResources& resources) {

@@ -20,7 +20,7 @@ std::string_view type_name(const SignatureElement& element) {
 void fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel, const std::optional<Blend>& blend,
                        std::string_view name) {
     const size_t targets = state.color_formats.size();
-    const bool dual = blend && is_dual_source(*blend);
+    const bool dual = blend && blend->is_dual_source();
     if (dual && targets != 1) throw InputError(name, "a src1 blend factor allows only one target");
     uint32_t written = 0;
     for (size_t index = 0; index < (dual ? 2 : targets) && state.blend.RenderTargetWriteMask != 0; ++index) {

@@ -1,5 +1,5 @@
+#include "renderer/load/container/components/materials.h"
 #include "renderer/load/container/components/placement.h"
-#include "renderer/load/container/components/textures.h"
 #include "renderer/scene/shapes.h"
 
 #include <cmath>

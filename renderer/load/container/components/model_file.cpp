@@ -1,8 +1,8 @@
 #include "renderer/image/decode.h"
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/models/model.h"
-#include "renderer/scene/choice.h"
 #include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/scene.h"
 
 namespace frameproof {
 

@@ -1,7 +1,7 @@
 #include "renderer/load/container/components/shader_properties.h"
 
 #include "renderer/core/text.h"
-#include "renderer/load/container/components/textures.h"
+#include "renderer/load/container/components/materials.h"
 
 #include <algorithm>
 

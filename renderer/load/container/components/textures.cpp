@@ -1,7 +1,6 @@
-#include "renderer/load/container/components/textures.h"
+#include "renderer/load/container/components/materials.h"
 
 #include "renderer/core/limits.h"
-#include "renderer/load/container/components/pipeline_state.h"
 #include "renderer/scene/patterns.h"
 
 namespace frameproof {

@@ -1,13 +1,17 @@
 #pragma once
 
+#include "renderer/core/document.h"
 #include "renderer/load/models/common/budget.h"
 #include "renderer/load/models/common/model_options.h"
 #include "renderer/load/models/gltf/fields.h"
-#include "renderer/load/models/gltf/glb.h"
 
 #include <mutex>
 
 namespace frameproof::gltf {
+
+/// Removes the extensions that the options ignore. Then refuses a version or a required extension that this build
+/// cannot read, and warns of optional ones.
+void check_version_and_extensions(Document& document, const ModelOptions& options);
 
 /// An item of one of a glTF file's lists.
 struct Item : Field {
@@ -20,8 +24,8 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
 /// A glTF file's JSON and buffers. A buffer is read when it is first needed. Safe on any thread.
 class Asset {
 public:
-    /// The chunks' bytes must outlive it.
-    Asset(const Chunks& chunks, const Path& path, const FileReader& files, const ModelOptions& options);
+    /// `bytes` are JSON or GLB, and must outlive it.
+    Asset(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
 
     [[nodiscard]] Field root() const { return document_.root(); }
     [[nodiscard]] const Path& path() const { return document_.path; }

@@ -1,4 +1,4 @@
-#include "renderer/load/models/gltf/extensions.h"
+#include "renderer/load/models/gltf/asset.h"
 
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"

@@ -1,4 +1,4 @@
-#include "renderer/load/models/gltf/material.h"
+#include "renderer/load/models/gltf/meshes.h"
 
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"

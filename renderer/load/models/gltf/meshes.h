@@ -1,8 +1,17 @@
 #pragma once
 
-#include "renderer/load/models/gltf/material.h"
+#include "renderer/load/models/gltf/primitive.h"
+#include "renderer/load/models/gltf/textures.h"
 
 namespace frameproof::gltf {
+
+struct ReadMaterial {
+    Material material;
+    VertexNeeds needs;
+};
+
+/// An item of "materials", with its KHR_materials_* extensions.
+ReadMaterial read_material(const Item& item, Textures& textures);
 
 /// The "weights" of a mesh or a node, one for each morph target.
 std::vector<float> morph_weights(const Field& owner, size_t target_count);

@@ -6,7 +6,6 @@
 #include "renderer/load/models/common/normals.h"
 #include "renderer/load/models/common/sub_mesh.h"
 #include "renderer/load/models/gltf/compression.h"
-#include "renderer/load/models/gltf/topology.h"
 #include "renderer/scene/mesh_tools.h"
 
 #include <algorithm>
@@ -65,8 +64,7 @@ private:
 
     /// Whether there is anything to draw.
     bool read_topology(Mesh& mesh) {
-        const auto mode_field = primitive_.find("mode");
-        Mode mode = mode_field ? static_cast<Mode>(mode_field->integer(0, 6)) : Mode::triangles;
+        Mode mode = mode_of(primitive_);
         const auto reference = primitive_.find("indices");
         if (!draco_.indices.empty()) {
             mode = Mode::triangles;
@@ -186,6 +184,46 @@ private:
 };
 
 } // namespace
+
+Mode mode_of(const Field& primitive) {
+    const auto mode = primitive.find("mode");
+    return mode ? static_cast<Mode>(mode->integer(0, 6)) : Mode::triangles;
+}
+
+Topology topology_of(Mode mode) {
+    if (mode == Mode::points) return Topology::points;
+    return mode < Mode::triangles ? Topology::lines : Topology::triangles;
+}
+
+bool is_list(Mode mode) {
+    return mode == Mode::points || mode == Mode::lines || mode == Mode::triangles;
+}
+
+size_t list_length(Mode mode, size_t count) {
+    switch (mode) {
+    case Mode::points: return count;
+    case Mode::lines: return count - count % 2;
+    case Mode::line_loop: return count < 2 ? 0 : 2 * count;
+    case Mode::line_strip: return count < 2 ? 0 : 2 * (count - 1);
+    case Mode::triangles: return count - count % 3;
+    default: return count < 3 ? 0 : 3 * (count - 2);
+    }
+}
+
+std::vector<uint32_t> to_list(Mode mode, std::span<const uint32_t> indices) {
+    const size_t length = list_length(mode, indices.size());
+    std::vector<uint32_t> list;
+    list.reserve(length);
+    for (size_t i = 0; list.size() < length; ++i) {
+        if (mode == Mode::triangle_strip)
+            list.insert(list.end(), {indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]});
+        else if (mode == Mode::triangle_fan)
+            list.insert(list.end(), {indices[i + 1], indices[i + 2], indices[0]});
+        else
+            list.insert(list.end(), {indices[i], indices[(i + 1) % indices.size()]});
+    }
+    return list;
+}
 
 Mesh read_primitive(Asset& asset, const Field& primitive, const VertexNeeds& needs) {
     return PrimitiveReader(asset, primitive, needs).read();

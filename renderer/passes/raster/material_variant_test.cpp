@@ -1,4 +1,4 @@
-#include "renderer/passes/raster/variant_merging.h"
+#include "renderer/passes/raster/material_variant.h"
 
 #include "renderer/shot_state.h"
 #include "renderer/testing/built_scenes.h"

@@ -1,9 +1,15 @@
 #pragma once
 
+#include "renderer/load/container/wiring/assembly.h"
 #include "renderer/load/container/wiring/properties.h"
 #include "renderer/scene/material.h"
 
 namespace frameproof {
+
+Sampler read_sampler(Properties& in);
+
+/// Reads how a texture is sampled and transformed. `source` runs with the recipe.
+Recipe texture_recipe(Properties& in, const std::function<Texture(Assembly&)>& source);
 
 inline constexpr std::string_view compare_names[] = {"never",   "less",      "equal",         "less_equal",
                                                      "greater", "not_equal", "greater_equal", "always"};
