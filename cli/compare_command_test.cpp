@@ -50,13 +50,13 @@ TEST_F(CompareCommand, TakesEveryFormatAtItsFullDepth) {
         more.insert(more.begin(), {"compare", folder.argument(reference), folder.argument(test)});
         return run_frameproof(more);
     };
-    write_numbers(folder / "one.exr", to_numbers(float_pixels({2, 1}, std::array{16.0F, 0.5F})));
-    write_numbers(folder / "two.npy", to_numbers(float_pixels({2, 1}, std::array{16.0F, 0.75F})));
+    write_numbers(folder / "one.exr", float_pixels({2, 1}, std::array{16.0F, 0.5F}));
+    write_numbers(folder / "two.npy", float_pixels({2, 1}, std::array{16.0F, 0.75F}));
     EXPECT_TRUE(contains(files("one.exr", "two.npy", {"--json"}).output, R"("found": 0.75)"));
     EXPECT_EQ(files("one.exr", "two.npy", {"--tolerance", "absolute=0.25", "--strict"}).exit_code, 0);
 
-    write_numbers(folder / "low.png", to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"}));
-    write_numbers(folder / "high.png", to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, "\2\x80\1\x80\1\x80\xFF\xFF"}));
+    write_numbers(folder / "low.png", make_pixels(PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"));
+    write_numbers(folder / "high.png", make_pixels(PixelFormat::rgba16, {1, 1}, "\2\x80\1\x80\1\x80\xFF\xFF"));
     write_png(folder / "byte.png", Image({1, 1}, {128, 128, 128, 255}));
     EXPECT_TRUE(
         contains(files("low.png", "high.png", {"--tolerance", "exact"}).output, "expected 32769 32769 32769 65535"));

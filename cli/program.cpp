@@ -11,7 +11,6 @@
 #include "renderer/core/text.h"
 #include "renderer/core/write_file.h"
 #include "renderer/d3d/hlsl_compiler.h"
-#include "renderer/load/features.h"
 #include "renderer/os/system.h"
 #include "version.h"
 
@@ -69,12 +68,10 @@ void refuse_leftovers(const CLI::App& parser) {
 }
 
 std::string version_text() {
-    std::string text = format_text("frameproof {}\nfeatures:", version);
-    for (const Feature& feature : optional_features())
-        text += format_text(" {}{}", feature.built ? '+' : '-', feature.name);
     const DiskCache cache(os::cache_folder());
-    return text + format_text("\nruntime: {}\ncompiler: {}\n{}", d3d::runtime_version(), d3d::hlsl_compiler_version(),
-                              UserCompiler(cache).describe_compilers());
+    return format_text("frameproof {}\nfeatures: {}assimp\nruntime: {}\ncompiler: {}\n{}", version,
+                       FRAMEPROOF_HAS_ASSIMP ? '+' : '-', d3d::runtime_version(), d3d::hlsl_compiler_version(),
+                       UserCompiler(cache).describe_compilers());
 }
 
 ExitCode parse_and_run(std::vector<std::string> arguments) {

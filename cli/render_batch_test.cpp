@@ -3,7 +3,6 @@
 #include "renderer/core/text.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/png.h"
-#include "renderer/load/features.h"
 #include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
@@ -221,8 +220,6 @@ TEST_F(RenderBatch, WritesJpegAndRefusesToLoseAlpha) {
 }
 
 TEST_F(RenderBatch, ASequenceInOneWebpIsItsFramesInOrder) {
-    if (!std::ranges::any_of(optional_features(), [](const Feature& one) { return one.name == "webp" && one.built; }))
-        GTEST_SKIP() << "built without WebP";
     here.write("a.obj", triangle_obj);
     for (const char* output : {"{frame}.webp", "{frame}.png", "a.webp"})
         ASSERT_EQ(render({"a.obj", "--turntable", "70", "--quality", "100", "-o", output}).exit_code, 0);

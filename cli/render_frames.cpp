@@ -5,10 +5,9 @@
 #include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
 #include "renderer/core/values.h"
-#include "renderer/image/jpeg_encode.h"
+#include "renderer/image/encode.h"
 #include "renderer/image/number_array.h"
 #include "renderer/image/png.h"
-#include "renderer/image/webp_encode.h"
 #include "renderer/load/load.h"
 #include "renderer/scene/draw_list.h"
 
@@ -45,10 +44,8 @@ std::string encode(Frame& frame, const Destination& destination, int bit_depth, 
         return blame(destination.option(),
                      [&] { return extension == ".jpg" ? encode_jpeg(pixels, quality) : encode_webp(pixels, quality); });
     }
-    FrameOutput output = destination.id.empty() ? frame.picture() : frame.output(destination.id);
-    if (extension == ".bin") return std::visit([](auto& held) { return std::move(held.bytes); }, output);
-    return blame(destination.option(),
-                 [&] { return encode_numbers(to_numbers(std::move(output)), extension, bit_depth); });
+    const Pixels output = destination.id.empty() ? frame.picture() : frame.output(destination.id);
+    return blame(destination.option(), [&] { return encode_numbers(output, extension, bit_depth); });
 }
 
 } // namespace

@@ -10,7 +10,7 @@
 #include "renderer/core/parallel.h"
 #include "renderer/core/values.h"
 #include "renderer/core/write_file.h"
-#include "renderer/image/webp_encode.h"
+#include "renderer/image/encode.h"
 #include "renderer/os/worker_pool.h"
 
 #include <algorithm>

@@ -1,9 +1,5 @@
 // What the program does to start sooner must not show in its results.
-#include "renderer/load/features.h"
-#include "renderer/os/system.h"
 #include "renderer/testing/testing.h"
-
-#include <algorithm>
 
 namespace frameproof {
 namespace {
@@ -23,18 +19,6 @@ TEST(StartUp, EmptyCachesGiveThePictureOfFullOnes) {
     const auto warm = render();
     ASSERT_EQ(cold.exit_code, 0) << cold.errors;
     EXPECT_TRUE(cold.output == warm.output);
-}
-
-TEST(StartUp, OpenExrIsLoadedOnlyForAFileThatNeedsIt) {
-    const std::vector<Feature> features = optional_features();
-    if (os::system_name() != "linux" || !std::ranges::find(features, "openexr", &Feature::name)->built)
-        GTEST_SKIP() << "this build has no module for OpenEXR";
-    for (const std::string name : {"zip.exr", "openexr_tiled_piz.exr"}) {
-        const std::string file = to_utf8(source_path("renderer/load/fuzz/samples/numbers/" + name));
-        const auto result = run_frameproof({"compare", file, file}, {{"LD_DEBUG", "files"}});
-        EXPECT_EQ(result.exit_code, 0) << result.output;
-        EXPECT_EQ(bool{contains(result.errors, "libOpenEXR")}, name != "zip.exr");
-    }
 }
 
 } // namespace

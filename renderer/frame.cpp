@@ -2,7 +2,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/gpu/rules.h"
 #include "renderer/image/color.h"
-#include "renderer/image/preview.h"
+#include "renderer/image/convert.h"
 #include "renderer/shot_state.h"
 
 #include <algorithm>
@@ -48,7 +48,7 @@ bool is_all(const PixelView& view, Rgba8 background) {
 
 bool is_all(const Pixels& picture, Rgba8 background) {
     const auto level = [&](uint8_t value) {
-        return picture.format == PixelFormat::rgba32f ? from_srgb8(value) : value / 255.0;
+        return picture.is_all(NumberType::float32) ? from_srgb8(value) : value / 255.0;
     };
     const std::array<double, 4> wanted{level(background.r), level(background.g), level(background.b), 0};
     for (int y = 0; y < picture.size.height; ++y)
@@ -134,7 +134,7 @@ PixelView Frame::pixels() {
     const SceneResources& resources = state_->shot->plan.resources();
     gpu::require(state_->request.readback, "frame", "its pixels were not asked for");
     if (resources.settings.bit_depth != 8) {
-        if (state_->reduced.pixels.empty()) state_->reduced = to_preview(to_numbers(picture()));
+        if (state_->reduced.pixels.empty()) state_->reduced = to_preview(picture());
         return state_->reduced;
     }
     wait();
@@ -145,17 +145,13 @@ PixelView Frame::pixels() {
 
 Pixels Frame::picture() {
     const SceneResources& resources = state_->shot->plan.resources();
-    if (resources.settings.bit_depth == 8) {
-        const Image image = to_image(pixels());
-        return {PixelFormat::rgba8,
-                image.size,
-                {reinterpret_cast<const char*>(image.pixels.data()), 4 * image.pixels.size()}};
-    }
+    if (resources.settings.bit_depth == 8) return to_numbers(pixels());
     gpu::require(state_->request.readback, "frame", "its pixels were not asked for");
     wait();
     const Picture& drawn = resources.targets.picture;
     const FormatInfo& format = drawn.target->texture.format();
-    Pixels copy{format.format, resources.settings.size, state_->slot->readbacks.front().packed(state_->fence)};
+    Pixels copy =
+        make_pixels(format.format, resources.settings.size, state_->slot->readbacks.front().packed(state_->fence));
     const std::string_view opaque =
         format.kind == NumberKind::floating ? std::string_view("\0\0\x80\x3F", 4) : "\xFF\xFF";
     for (size_t end = format.bytes; drawn.alpha == PixelView::Alpha::ignored && end <= copy.bytes.size();

@@ -28,9 +28,9 @@ struct NonFiniteCount {
 };
 
 NonFiniteCount count_non_finite(Pixels pixels) {
-    if (format_info(pixels.format).kind != NumberKind::floating) return {};
-    if (pixels.format != PixelFormat::rgba32f) pixels = float_pixels(pixels.size, to_floats(pixels));
-    const size_t channels = format_info(pixels.format).channels;
+    if (!is_float(pixels.channels.front().type)) return {};
+    if (!pixels.is_all(NumberType::float32)) pixels = float_pixels(pixels.size, to_floats(pixels));
+    const size_t channels = pixels.channels.size();
     constexpr uint32_t infinity = 0x7F800000;
     NonFiniteCount count{.size = pixels.size};
     for (size_t pixel = 0; pixel < pixels.size.area(); ++pixel) {
@@ -50,7 +50,7 @@ NonFiniteCount count_non_finite(Pixels pixels) {
 }
 
 NonFiniteCount count_in(Frame& frame, std::string_view name) {
-    return count_non_finite(name == picture_resource ? frame.picture() : std::get<Pixels>(frame.output(name)));
+    return count_non_finite(name == picture_resource ? frame.picture() : frame.output(name));
 }
 
 std::string describe_count(const NonFiniteCount& count, std::string_view name) {

@@ -38,7 +38,7 @@ public:
     /// scene is premultiplied and a shader's output is as it wrote it.
     Pixels picture();
     /// One of Settings::outputs. The layers of a target lie one below another.
-    FrameOutput output(std::string_view name);
+    Pixels output(std::string_view name);
     /// Whether the scene has geometry of which nothing shows, and the settings do not allow that.
     bool is_blank();
 

@@ -8,7 +8,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/timings.h"
-#include "renderer/image/preview.h"
+#include "renderer/image/convert.h"
 
 #include <limits>
 

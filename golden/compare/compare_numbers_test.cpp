@@ -25,7 +25,7 @@ NumberArray floats_of(const std::vector<float>& values) {
 }
 
 NumberArray rgba16_pixel(const std::vector<uint16_t>& channels) {
-    return to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, buffer_of(NumberType::uint16, channels).bytes});
+    return make_pixels(PixelFormat::rgba16, {1, 1}, buffer_of(NumberType::uint16, channels).bytes);
 }
 
 Comparison compare_under(std::string_view tolerance, const NumberArray& reference, const NumberArray& test) {
@@ -83,9 +83,10 @@ TEST(CompareNumbers, CountsUlpsAsTheFormatsDefineThem) {
 
 TEST(CompareNumbers, TheKernelAgreesWithTheRuleOnValuesOfEverySize) {
     SeededRandom random(5);
-    const Kernels kernels = fastest_kernels();
-    if (!kernels.sum_float_errors) GTEST_SKIP() << "this processor has no AVX2";
-    for (const NumberType type : {NumberType::float16, NumberType::float32})
+    for (const auto& [kernels, type] : {std::pair{portable_kernels(), NumberType::float16},
+                                        {portable_kernels(), NumberType::float32},
+                                        {fastest_kernels(), NumberType::float16},
+                                        {fastest_kernels(), NumberType::float32}})
         for (const char* text : {"exact", "ulps=3", "absolute=1e-5,relative=1e-4"}) {
             const ValueTolerance rule(Tolerance::parse(text), type);
             std::vector<double> expected;
@@ -122,9 +123,8 @@ TEST(CompareNumbers, IntegersMustBeEqual) {
 }
 
 TEST(CompareNumbers, NamesTheFieldOfAFlatReference) {
-    const BufferData points{floats_of({1, 2, 3, 4.5}).bytes,
-                            {{"at.x", NumberKind::floating}, {"at.y", NumberKind::floating}}};
-    const Comparison result = compare_under("exact", floats_of({1, 2, 3, 4}), to_numbers(points));
+    const Pixels points = make_buffer({{"at.x"}, {"at.y"}}, floats_of({1, 2, 3, 4.5}).bytes);
+    const Comparison result = compare_under("exact", floats_of({1, 2, 3, 4}), points);
     EXPECT_EQ(result.reasons.at(0), "[1].at.y: expected 4, found 4.5; no other value is wrong");
     EXPECT_EQ(compare_under("exact", floats_of({1, 2, 3}), floats_of({1, 2})).reasons.at(0),
               "the sizes differ: expected 3 values, found 2 values");
@@ -133,9 +133,9 @@ TEST(CompareNumbers, NamesTheFieldOfAFlatReference) {
 TEST(CompareNumbers, FindsOneValueInALargePicture) {
     constexpr Size size{400, 200};
     std::vector<float> values(4 * size.area(), 16);
-    const NumberArray reference = to_numbers(float_pixels(size, values));
+    const NumberArray reference = float_pixels(size, values);
     values[4 * (199 * 400 + 321) + 2] = 17;
-    const NumberArray test = to_numbers(float_pixels(size, values));
+    const NumberArray test = float_pixels(size, values);
     const Comparison result = compare_under("default", reference, test);
     EXPECT_EQ(result.reasons.at(0), "(321, 199) B: expected 16, found 17; no other value is wrong");
     EXPECT_EQ(result.where, (Region{321, 199, 1, 1}));
@@ -150,7 +150,7 @@ TEST(CompareNumbers, CrossDeviceForgivesEdgesAndSpecksButNotNan) {
         std::vector<float> values(size_t{16} * 16);
         for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<int>(i % 16) < edge ? 2.0F : 50.0F;
         values[17] = speck;
-        return to_numbers(float_pixels({16, 16}, values));
+        return float_pixels({16, 16}, values);
     };
     EXPECT_TRUE(compare_under("cross-device", picture(8, 2), picture(9, 3)).passed());
     EXPECT_FALSE(compare_under("cross-device", picture(8, 2), picture(11, 2)).passed());
@@ -158,11 +158,9 @@ TEST(CompareNumbers, CrossDeviceForgivesEdgesAndSpecksButNotNan) {
 }
 
 TEST(CompareNumbers, RgbHasAnAlphaOfOne) {
-    const NumberArray rgb = to_numbers(float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F}));
-    EXPECT_TRUE(
-        compare_under("exact", rgb, to_numbers(float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 1.0F}))).passed());
-    EXPECT_FALSE(
-        compare_under("exact", rgb, to_numbers(float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 0.0F}))).passed());
+    const NumberArray rgb = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F});
+    EXPECT_TRUE(compare_under("exact", rgb, float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 1.0F})).passed());
+    EXPECT_FALSE(compare_under("exact", rgb, float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 0.0F})).passed());
 }
 
 TEST(CompareNumbers, SixteenBitsCountInFullAndLevelsStayEightBit) {

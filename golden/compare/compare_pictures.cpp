@@ -1,8 +1,7 @@
 #include "golden/compare/compare_pictures.h"
 
-#include "golden/compare/flip.h"
 #include "golden/compare/heat_map.h"
-#include "golden/compare/ssim.h"
+#include "golden/compare/perceptual.h"
 #include "golden/compare/tolerance.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"

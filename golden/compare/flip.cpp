@@ -1,4 +1,4 @@
-#include "golden/compare/flip.h"
+#include "golden/compare/perceptual.h"
 
 #include "golden/compare/filter.h"
 #include "renderer/core/error.h"

@@ -54,15 +54,13 @@ struct Kernels {
                              int* errors);
     ErrorSums (*sum_errors16)(const uint64_t* reference, const uint64_t* test, int count, bool alpha_is_data, int faint,
                               int* errors);
-    /// Null in the portable set. `count` is a multiple of 4. `marks` gets 0 for an equal one, or else its relative
+    /// `count` is a multiple of 8. `marks` gets 0 for an equal one, or else its relative
     /// error from 1 to 254, plus `wrong_mark` unless it is forgiven.
     FloatSums (*sum_float_errors)(const double* expected, const double* found, int count, FloatLimits limits,
                                   int* marks);
 };
 
 Kernels portable_kernels();
-/// The same as portable_kernels() in a build for a processor family that has no AVX2.
-Kernels avx2_kernels();
 /// The best that this processor can run.
 Kernels fastest_kernels();
 

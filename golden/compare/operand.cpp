@@ -1,15 +1,15 @@
 #include "golden/compare/operand.h"
 
 #include "renderer/core/values.h"
+#include "renderer/image/convert.h"
+#include "renderer/image/decode.h"
 #include "renderer/image/png.h"
 #include "renderer/image/png_chunks.h"
-#include "renderer/image/png_decode.h"
-#include "renderer/image/preview.h"
 
 namespace frameproof {
 
 Operand Operand::decode(std::string_view bytes, std::string_view name, std::string_view layer) {
-    if (bytes.starts_with(png_signature) && png_bit_depth(bytes, name) <= 8) return decode_png(bytes, name);
+    if (bytes.starts_with(png_signature) && !is_16_bit_png(bytes)) return decode_png(bytes, name);
     NumberArray array = decode_numbers(bytes, name);
     if (layer.empty()) return array;
     return blame(name, [&] { return select_layer(std::move(array), layer); });

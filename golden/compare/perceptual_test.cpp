@@ -1,5 +1,4 @@
-#include "golden/compare/flip.h"
-#include "golden/compare/ssim.h"
+#include "golden/compare/perceptual.h"
 
 #include "renderer/core/document.h"
 #include "renderer/image/png.h"

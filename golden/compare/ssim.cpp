@@ -1,4 +1,4 @@
-#include "golden/compare/ssim.h"
+#include "golden/compare/perceptual.h"
 
 #include "golden/compare/filter.h"
 

@@ -100,7 +100,7 @@ private:
     /// Kernels::sum_float_errors, for values of any kind.
     ValueSums mark_values(const Run<double>& expected_run, const Run<double>& found_run, size_t count,
                           const ValueTolerance& limit, Run<int>& marks) const {
-        if (const auto limits = limit.float_limits(); limits && kernels_.sum_float_errors && count % 4 == 0) {
+        if (const auto limits = limit.float_limits(); limits && count % 8 == 0) {
             const FloatSums fast = kernels_.sum_float_errors(expected_run.data(), found_run.data(),
                                                              static_cast<int>(count), *limits, marks.data());
             if (std::isfinite(fast.squared_error))

@@ -2,8 +2,8 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/parallel.h"
+#include "renderer/image/convert.h"
 #include "renderer/image/png.h"
-#include "renderer/image/preview.h"
 
 #include <utility>
 

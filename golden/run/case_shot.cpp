@@ -76,10 +76,9 @@ void warn_of_unchecked_passes(const Case& item, const Input& input, const std::v
 CaseValues values_of(Frame& frame, const Settings& settings, const std::vector<PassInfo>& passes, bool with_picture) {
     frame.wait();
     CaseValues values{.size = settings.size};
-    if (with_picture)
-        values.picture = settings.bit_depth == 8 ? Operand(frame.pixels()) : Operand(to_numbers(frame.picture()));
+    if (with_picture) values.picture = settings.bit_depth == 8 ? Operand(frame.pixels()) : Operand(frame.picture());
     for (const std::string& id : settings.outputs)
-        values.outputs.push_back({id, to_numbers(frame.output(id)), last_writer(passes, id)});
+        values.outputs.push_back({id, frame.output(id), last_writer(passes, id)});
     return values;
 }
 

@@ -10,8 +10,8 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
+#include "renderer/image/convert.h"
 #include "renderer/image/png.h"
-#include "renderer/image/preview.h"
 #include "renderer/scene/statistics.h"
 
 #include <deque>

@@ -3,7 +3,7 @@
 #include "golden/compare/tolerance.h"
 #include "golden/compare/value_differences.h"
 #include "renderer/core/format.h"
-#include "renderer/image/preview.h"
+#include "renderer/image/convert.h"
 
 #include <cstring>
 

@@ -149,9 +149,9 @@ TEST_F(NumberRun, OnDeviceComputeRunsASequenceOnceAndWarnsInEachOfItsFrames) {
 }
 
 TEST_F(NumberRun, AnImageKeepsItsFormatAndItsDepth) {
-    write_numbers(folder / "a.npy", to_numbers(float_pixels({2, 1}, std::array{1.0F, 1e9F})));
-    write_numbers(folder / "b.exr", to_numbers(float_pixels({2, 1}, std::array{1.0F, 1e9F})));
-    write_numbers(folder / "c.png", to_numbers(Pixels{PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"}));
+    write_numbers(folder / "a.npy", float_pixels({2, 1}, std::array{1.0F, 1e9F}));
+    write_numbers(folder / "b.exr", float_pixels({2, 1}, std::array{1.0F, 1e9F}));
+    write_numbers(folder / "c.png", make_pixels(PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"));
     write_png(folder / "goldens/c.png", Image({1, 1}, {128, 128, 128, 255}));
     const auto cases = R"({"image": "c.png", "tolerance": "exact"}, {"image": "a.npy"},
                           {"image": "b.exr", "expect": {"at": [1, 0], "floats": 1e9}})";

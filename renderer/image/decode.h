@@ -1,28 +1,32 @@
 #pragma once
 
-#include "renderer/image/image.h"
-
-#include <string_view>
+#include "renderer/image/number_array.h"
 
 namespace frameproof {
 
-/// Linear RGB, three floats a pixel, top row first.
-struct HdrImage {
-    Size size;
-    std::vector<float> rgb;
-};
+/// In all of these, `name` is for messages, and a broken or oversized image throws InputError.
 
-/// In these, `name` is for messages, and a broken or oversized image throws InputError.
-
-/// The size that an image's header declares, if it is within the limits and the file is long enough to hold it.
+/// The size that an image's header declares, if it is within the limits.
 Size image_size(std::string_view bytes, std::string_view name);
-/// PNG, JPEG, WebP, BMP or TGA.
+/// PNG, JPEG, WebP, BMP or TGA, in 8 bits.
 Image decode_image(std::string_view bytes, std::string_view name);
-/// Radiance .hdr.
-HdrImage decode_hdr(std::string_view bytes, std::string_view name);
+/// Radiance .hdr or EXR, as light: RGB in float32, finite and not negative.
+Pixels decode_environment(std::string_view bytes, std::string_view name);
+
+// The single formats. png.h, exr.h, dds.h and npy.h have more.
+
+Size png_size(std::string_view bytes, std::string_view name);
+/// RGBA, in unorm16 if the file has 16 bits.
+Pixels decode_png_numbers(std::string_view bytes, std::string_view name);
+bool is_16_bit_png(std::string_view bytes);
+Size webp_size(std::string_view bytes, std::string_view name);
+Image decode_webp(std::string_view bytes, std::string_view name);
 Size hdr_size(std::string_view bytes, std::string_view name);
-/// Radiance .hdr or EXR, as light: finite and not negative.
-HdrImage decode_environment(std::string_view bytes, std::string_view name);
+Pixels decode_hdr(std::string_view bytes, std::string_view name);
+/// JPEG, BMP and TGA, and a PNG whose chunks have been checked.
+Size stb_size(std::string_view bytes, std::string_view name);
+Image decode_with_stb(std::string_view bytes, std::string_view name);
+Pixels decode_16_bits_with_stb(std::string_view bytes, std::string_view name);
 
 /// For decoders: a header's size, if it is within the limits.
 Size checked_image_size(int64_t width, int64_t height, std::string_view name);

@@ -23,22 +23,18 @@ TEST(Decode, ReadsJpegAndRefusesOneCutShort) {
                            [&] { decode_image(bytes.substr(0, bytes.size() - 40), "grass.jpg"); }));
 }
 
-TEST(Decode, ReadsWebpWhereBuiltWithIt) {
+TEST(Decode, ReadsWebp) {
     // Lossless, 1x1, with one symbol in each prefix code: green 20, red 10, blue 30, alpha 255, distance 0.
     const std::string webp = "RIFF\x18\0\0\0WEBPVP8L\x0C\0\0\0\x2F\0\0\0\0\x28\x45\x15\xEA\xD1\xFF\0"s;
-#if FRAMEPROOF_HAS_WEBP
     EXPECT_EQ(decode_image(webp, "a.webp"), Image({1, 1}, {10, 20, 30, 255}));
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"a.webp", "WebP"}, [&] { decode_image(webp.substr(0, 26), "a.webp"); }));
-#else
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.webp", "without WebP"}, [&] { decode_image(webp, "a.webp"); }));
-#endif
 }
 
 TEST(Decode, ReadsRadiance) {
     // A mantissa of 128 with the exponent 129 is 1.
-    const HdrImage image = decode_hdr("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x81", "a.hdr");
-    EXPECT_EQ(image.rgb, (std::vector{1.0F, 0.5F, 0.25F}));
+    const Pixels image = decode_hdr("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x81", "a.hdr");
+    EXPECT_EQ(to_floats(image), (std::vector{1.0F, 0.5F, 0.25F}));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.hdr", "Radiance"}, [] { decode_hdr("text", "a.hdr"); }));
 }
 
@@ -72,7 +68,7 @@ TEST(Decode, TheBestCompressedFilesAreLongEnough) {
     const std::string line = "\x80\x80\x80\x81\1\1\1\0\1\1\1\x20"s;
     EXPECT_EQ(image_size("#?RADIANCE\n\n-Y 1 +X 8193\n" + line, "a.hdr"), (Size{8193, 1}));
     EXPECT_EQ(decode_image(tga, "a.tga"), Image({128, 1024}, {7, 7, 7, 255}));
-    EXPECT_EQ(decode_hdr(hdr, "a.hdr").rgb, std::vector(size_t{3} * 127 * 1024, 1.0F));
+    EXPECT_EQ(to_floats(decode_hdr(hdr, "a.hdr")), std::vector(size_t{3} * 127 * 1024, 1.0F));
 }
 
 TEST(Decode, RefusesUnknownAndOversizedImages) {

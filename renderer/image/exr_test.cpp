@@ -2,7 +2,6 @@
 
 #include "renderer/testing/testing.h"
 
-#if FRAMEPROOF_HAS_OPENEXR
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -12,9 +11,9 @@
 #include <ImfPartType.h>
 #include <ImfStdIO.h>
 #include <ImfTiledOutputPart.h>
-#endif
 
 #include <cmath>
+#include <numeric>
 
 namespace frameproof {
 namespace {
@@ -39,21 +38,26 @@ TEST(Exr, KeepsEveryBitOfEveryType) {
     values[1] = -INFINITY;
     values[2] = -0.0F;
     Pixels pixels = float_pixels(exr_size, values);
-    EXPECT_EQ(decode_exr(encode_exr(to_numbers(pixels)), "a.exr"), pixels);
-    pixels.format = PixelFormat::rgba16f;
-    pixels.size.width *= 2;
-    EXPECT_EQ(decode_exr(encode_exr(to_numbers(pixels)), "a.exr"), pixels);
-    const NumberArray ids = to_numbers(Pixels{PixelFormat::r32u, {2, 1}, std::string("\xFF\xFF\xFF\xFF\7\0\0\0", 8)});
+    EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
+    pixels = make_pixels(PixelFormat::rgba16f, {2 * exr_size.width, exr_size.height}, pixels.bytes);
+    EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
+    const NumberArray ids = make_pixels(PixelFormat::r32u, {2, 1}, std::string("\xFF\xFF\xFF\xFF\7\0\0\0", 8));
     EXPECT_EQ(decode_exr_channels(encode_exr(ids, "a note"), "a.exr"), ids);
     EXPECT_EQ(find_exr_record(encode_exr(ids, "a note"), "a.exr"), "a note");
 }
 
+TEST(Exr, ReadsEveryStripOfATallPicture) {
+    std::vector<float> values(2 * 600);
+    std::iota(values.begin(), values.end(), 0.0F);
+    EXPECT_EQ(to_floats(decode_exr_channels(encode_exr(float_pixels({2, 600}, values)), "a.exr")), values);
+}
+
 TEST(Exr, GivesATextureFourChannels) {
-    const Pixels grey = decode_exr(encode_exr(to_numbers(float_pixels({1, 1}, std::array{7.0F}))), "a.exr");
+    const Pixels grey = decode_exr(encode_exr(float_pixels({1, 1}, std::array{7.0F})), "a.exr");
     EXPECT_EQ(to_floats(grey), (std::vector<float>{7, 7, 7, 1}));
-    const Pixels motion = decode_exr(encode_exr(to_numbers(float_pixels({1, 1}, std::array{-1.0F, 2.0F}))), "a.exr");
+    const Pixels motion = decode_exr(encode_exr(float_pixels({1, 1}, std::array{-1.0F, 2.0F})), "a.exr");
     EXPECT_EQ(to_floats(motion), (std::vector<float>{-1, 2, 0, 1}));
-    NumberArray no_blue = to_numbers(float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F}));
+    NumberArray no_blue = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F});
     no_blue.channels.back().name = "A";
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"a.exr", "as RGBA"}, [&] { decode_exr(encode_exr(no_blue), "a.exr"); }));
@@ -61,24 +65,28 @@ TEST(Exr, GivesATextureFourChannels) {
 
 TEST(Exr, RefusesWhatItCannotHold) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"16777217", ".npy"}, [] {
-        encode_exr(to_numbers(Pixels{PixelFormat::r32i, {1, 1}, std::string("\1\0\0\1", 4)}));
+        encode_exr(make_pixels(PixelFormat::r32i, {1, 1}, std::string("\1\0\0\1", 4)));
     }));
-    std::string file = encode_exr(to_numbers(float_pixels(exr_size, exr_ramp(1))));
+    std::string file = encode_exr(float_pixels(exr_size, exr_ramp(1)));
     for (size_t length = 0; length < file.size(); length += 7)
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.exr"}, [&] { decode_exr(file.substr(0, length), "a.exr"); }));
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"table of chunks"},
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short"},
                            [&] { decode_exr(file.substr(0, file.size() * 2 / 3), "a.exr"); }));
+    std::string false_size = encode_exr(float_pixels({1, 1}, std::array{1.0F}), "a note");
+    false_size[false_size.find("a note") - 1] = 0x7F; // a text of 2 GB
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short"}, [&] { find_exr_record(false_size, "a.exr"); }));
     file[file.find("box2i") + 20] = 0x7F; // the right edge of the data window
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"the limit is 16384"}, [&] { decode_exr(file, "a.exr"); }));
 }
 
 TEST(Exr, RefusesAFileTooShortForItsSizeButNotAFlatOne) {
     const auto flat = [](Size size) {
-        return encode_exr(to_numbers(Pixels{PixelFormat::r32f, size, std::string(4 * size.area(), '\0')}));
+        return encode_exr(make_pixels(PixelFormat::r32f, size, std::string(4 * size.area(), '\0')));
     };
     EXPECT_EQ(decode_exr_channels(flat({16384, 16}), "a.exr").size, (Size{16384, 16}));
     std::string file = flat({1, 1});
-    for (const size_t at : {19, 23}) file[file.find("box2i") + at] = 0x20; // the data window becomes 8193x8193
+    file[file.find("box2i") + 19] = 0x3F; // the data window becomes 16129x16
+    file[file.find("box2i") + 22] = 15;
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"too little data"}, [&] { decode_exr(file, "a.exr"); }));
 }
 
@@ -93,7 +101,6 @@ TEST(Exr, OrdersLayersAndSelectsOne) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"did you mean 'normal'"}, [&] { select_layer(read, "normals"); }));
 }
 
-#if FRAMEPROOF_HAS_OPENEXR
 Imf::Header reference_header(Imf::Compression compression, Imf::PixelType type, bool is_tiled) {
     Imf::Header header(exr_size.width, exr_size.height);
     header.compression() = compression;
@@ -168,7 +175,7 @@ TEST(Exr, PlacesPartsInTheDisplayWindow) {
 TEST(Exr, OpenExrReadsWhatWeWrite) {
     const std::vector<float> written = exr_ramp(2);
     Imf::StdISStream stream;
-    stream.str(encode_exr(to_numbers(float_pixels(exr_size, written))));
+    stream.str(encode_exr(float_pixels(exr_size, written)));
     Imf::InputFile file(stream);
     std::vector<float> read(written.size());
     Imf::FrameBuffer slices;
@@ -179,7 +186,6 @@ TEST(Exr, OpenExrReadsWhatWeWrite) {
     file.readPixels(0, exr_size.height - 1);
     EXPECT_EQ(read, written);
 }
-#endif
 
 } // namespace
 } // namespace frameproof

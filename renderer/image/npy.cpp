@@ -3,7 +3,6 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
-#include "renderer/core/pages.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 
@@ -39,7 +38,7 @@ public:
         if (fields.empty() || !has_shape_) refuse();
     }
 
-    std::vector<NumberArray::Channel> fields;
+    std::vector<Pixels::Channel> fields;
     std::vector<bool> is_big_endian; // for each field
     std::vector<uint64_t> shape;
     bool is_structured = false;
@@ -136,7 +135,7 @@ private:
 
 /// The items of a file with the last axis turning fastest, and in little-endian order.
 std::string npy_items(const NpyHeader& header) {
-    const NumberArray item{.channels = header.fields};
+    const Pixels item{.channels = header.fields};
     const size_t size = item.element_bytes();
     uint64_t total = size;
     for (const uint64_t side : header.shape) {
@@ -144,8 +143,7 @@ std::string npy_items(const NpyHeader& header) {
         total *= side;
     }
     if (total != header.data.size()) throw InputError("its header does not match its length");
-    auto items = large_zeroed<std::string>(header.data.size());
-    header.data.copy(items.data(), items.size());
+    std::string items(header.data);
     if (header.is_fortran_order)
         for (size_t from = 0; from < total / size; ++from) {
             size_t to = 0;
@@ -162,7 +160,7 @@ std::string npy_items(const NpyHeader& header) {
     return items;
 }
 
-void refuse_inexact_integers(const NumberArray& array) {
+void refuse_inexact_integers(const Pixels& array) {
     for (size_t c = 0; c < array.channels.size(); ++c) {
         if (!is_integer(array.channels[c].type) || size_of(array.channels[c].type) < 8) continue;
         for (size_t i = 0; i < array.count(); ++i)
@@ -171,9 +169,9 @@ void refuse_inexact_integers(const NumberArray& array) {
     }
 }
 
-NumberArray read_npy(std::string_view bytes) {
+Pixels read_npy(std::string_view bytes) {
     const NpyHeader header(bytes);
-    NumberArray array{.channels = header.fields, .bytes = npy_items(header)};
+    Pixels array{.channels = header.fields, .bytes = npy_items(header)};
     std::vector<uint64_t> shape = header.shape;
     const bool is_long_table = shape.size() == 2 && shape[0] > limits::image_side && shape[1] <= limits::channels;
     if (!header.is_structured && (shape.size() > 2 || is_long_table)) {
@@ -194,15 +192,15 @@ NumberArray read_npy(std::string_view bytes) {
 
 } // namespace
 
-std::string encode_npy(const NumberArray& array, std::string_view record) {
+std::string encode_npy(const Pixels& array, std::string_view record) {
     std::string shape = array.is_buffer ? format_text("{},", array.count())
                                         : format_text("{}, {},", array.size.height, array.size.width);
     const NumberType first = array.channels.at(0).type;
     std::string type = quoted_type(first);
-    if (std::ranges::count(array.channels, first, &NumberArray::Channel::type) != std::ssize(array.channels)) {
+    if (!array.is_all(first)) {
         std::vector<std::string> fields;
         fields.reserve(array.channels.size());
-        for (const NumberArray::Channel& field : array.channels)
+        for (const Pixels::Channel& field : array.channels)
             fields.push_back(format_text("('{}', {})", replace_all(field.name, "'", "_"), quoted_type(field.type)));
         type = format_text("[{}]", join(fields, ", "));
     } else if (array.channels.size() > 1) {
@@ -220,7 +218,7 @@ std::string encode_npy(const NumberArray& array, std::string_view record) {
     return file.append(header).append(array.bytes);
 }
 
-NumberArray decode_npy(std::string_view bytes, std::string_view name) {
+Pixels decode_npy(std::string_view bytes, std::string_view name) {
     return blame(format_text("{}: cannot decode the array", name), [&] { return read_npy(bytes); });
 }
 

@@ -16,8 +16,7 @@ std::string npy_file(std::string_view type, std::string_view shape, std::string_
 }
 
 TEST(Npy, WritesWhatNumpyDescribes) {
-    const std::string file =
-        encode_npy(to_numbers(float_pixels({3, 1}, std::array{1.0F, 2.0F, 3.0F, 4.0F, 5.0F, 6.0F})));
+    const std::string file = encode_npy(float_pixels({3, 1}, std::array{1.0F, 2.0F, 3.0F, 4.0F, 5.0F, 6.0F}));
     EXPECT_TRUE(
         file.starts_with("\x93NUMPY\1\0\x76\0{'descr': '<f4', 'fortran_order': False, 'shape': (1, 3, 2,), }"s));
     EXPECT_EQ(file.substr(127, 5), "\n\0\0\x80\x3F"s);
@@ -25,8 +24,7 @@ TEST(Npy, WritesWhatNumpyDescribes) {
 }
 
 TEST(Npy, KeepsFieldsOfSeveralTypesAndARecord) {
-    const NumberArray particles = to_numbers(BufferData{
-        "\0\0\x80\x3F\xFF\xFF\xFF\xFF"s, {{"mass", NumberKind::floating}, {"age", NumberKind::signed_integer}}});
+    const NumberArray particles = make_buffer({{"mass"}, {"age", NumberType::int32}}, "\0\0\x80\x3F\xFF\xFF\xFF\xFF"s);
     const std::string file = encode_npy(particles, R"({"a": 1})");
     EXPECT_EQ(decode_npy(file, "a.npy"), particles);
     EXPECT_EQ(find_npy_record(file, "a.npy"), R"({"a": 1})");
@@ -36,9 +34,9 @@ TEST(Npy, KeepsFieldsOfSeveralTypesAndARecord) {
 
 TEST(NumberFiles, APngWarnsOfTheValuesThatItCannotHold) {
     CapturedWarnings warnings;
-    encode_numbers(to_numbers(float_pixels({2, 1}, std::array{-5.0F, 9.0F})), ".png");
+    encode_numbers(float_pixels({2, 1}, std::array{-5.0F, 9.0F}), ".png");
     EXPECT_EQ(warnings.text, "");
-    encode_numbers(to_numbers(float_pixels({2, 1}, std::array{0.0F, NAN})), ".png");
+    encode_numbers(float_pixels({2, 1}, std::array{0.0F, NAN}), ".png");
     EXPECT_TRUE(contains(warnings.text, "black or white, the first at (1, 0)"));
 }
 

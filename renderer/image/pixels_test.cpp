@@ -1,4 +1,4 @@
-#include "renderer/image/pixels.h"
+#include "renderer/image/number_array.h"
 
 #include <gtest/gtest.h>
 
@@ -11,7 +11,7 @@ namespace {
 
 std::vector<float> decoded_pixel(std::string_view format, uint64_t word) {
     const FormatInfo& info = *std::ranges::find(pixel_formats(), format, &FormatInfo::name);
-    return to_floats({info.format, {1, 1}, std::string(reinterpret_cast<const char*>(&word), info.bytes)});
+    return to_floats(make_pixels(info.format, {1, 1}, std::string(reinterpret_cast<const char*>(&word), info.bytes)));
 }
 
 TEST(PixelFormats, EachRowIsConsistentAndUnique) {
@@ -36,7 +36,13 @@ TEST(Pixels, ChannelsDecodeAsDirect3DDefinesThem) {
     EXPECT_EQ(decoded_pixel("rg16i", 0x0007'FFFE), (Floats{-2, 7}));
     EXPECT_EQ(decoded_pixel("bgra8", 0x000000FF), (Floats{0, 0, 1, 0}));
     EXPECT_EQ(decoded_pixel("b5g6r5", 0xFFE0), (Floats{1, 1, 0}));
-    EXPECT_EQ((Pixels{PixelFormat::r32u, {1, 1}, "\xFF\xFF\xFF\xFF"}.at(0, 0, 0)), 4294967295.0);
+    EXPECT_EQ(make_pixels(PixelFormat::r32u, {1, 1}, "\xFF\xFF\xFF\xFF").at(0, 0, 0), 4294967295.0);
+}
+
+TEST(Pixels, ABinFileHoldsTheDevicesOwnBytes) {
+    const Pixels pixels = make_pixels(find_format("rgb10a2")->format, {1, 1}, "\1\2\3\4");
+    EXPECT_EQ(pixels.element_bytes(), 16U);
+    EXPECT_EQ(encode_numbers(pixels, ".bin"), "\1\2\3\4");
 }
 
 } // namespace

@@ -3,32 +3,13 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 
-#include <array>
-
-#if FRAMEPROOF_HAS_LIBDEFLATE
 #include <libdeflate.h>
-#endif
 
 namespace frameproof {
 namespace {
 
 uint32_t chunk_checksum(std::string_view bytes) {
-#if FRAMEPROOF_HAS_LIBDEFLATE
     return libdeflate_crc32(0, bytes.data(), bytes.size());
-#else
-    static constexpr auto table = [] {
-        std::array<uint32_t, 256> remainders{};
-        for (uint32_t byte = 0; byte < 256; ++byte) {
-            uint32_t rest = byte;
-            for (int bit = 0; bit < 8; ++bit) rest = rest >> 1 ^ ((rest & 1) != 0 ? 0xEDB88320 : 0);
-            remainders[byte] = rest;
-        }
-        return remainders;
-    }();
-    uint32_t sum = UINT32_MAX;
-    for (const char byte : bytes) sum = table[(sum ^ static_cast<uint8_t>(byte)) & 0xFF] ^ sum >> 8;
-    return ~sum;
-#endif
 }
 
 void append_big_endian(std::string& bytes, uint32_t number) {

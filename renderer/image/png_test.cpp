@@ -2,8 +2,8 @@
 
 #include "renderer/core/document.h"
 #include "renderer/core/text.h"
+#include "renderer/image/decode.h"
 #include "renderer/image/png_chunks.h"
-#include "renderer/image/png_decode.h"
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
 
@@ -145,9 +145,9 @@ void expect_random_png_decodes(PngFormat format, bool transparency, SeededRandom
         shallow.pixels[i] = {level(0), level(1), level(2), level(3)};
     }
     EXPECT_EQ(decode_png(png, "a.png"), shallow);
-    EXPECT_TRUE(decode_png16(png, "a.png") ==
-                (Pixels{PixelFormat::rgba16, size, {reinterpret_cast<const char*>(deep.data()), 2 * deep.size()}}));
-    EXPECT_EQ(png_bit_depth(png, "a.png"), format.depth);
+    if (format.depth < 16) return;
+    EXPECT_TRUE(decode_numbers(png, "a.png") ==
+                make_pixels(PixelFormat::rgba16, size, {reinterpret_cast<const char*>(deep.data()), 2 * deep.size()}));
 }
 
 TEST(Png, RandomPicturesSurviveARoundTrip) {
@@ -190,7 +190,7 @@ TEST(Png, DecodesPngSuite) {
         for (size_t i = 0; i < image.pixels.size(); ++i)
             ASSERT_EQ(image.pixels[i], (Rgba8{level(4 * i), level(4 * i + 1), level(4 * i + 2), level(4 * i + 3)}))
                 << stem << ", pixel " << i;
-        const Pixels deep = decode_png16(read_file(entry.path()), stem);
+        const Pixels deep = read_numbers(entry.path());
         for (int i = 0; i < static_cast<int>(samples.size()); ++i)
             ASSERT_EQ(std::lround(65535 * deep.at(i / 4 % deep.size.width, i / 4 / deep.size.width, i % 4)),
                       samples[i].integer(0, 65535) * (stem.ends_with("16") ? 1 : 257))
@@ -220,17 +220,19 @@ TEST(Png, NamesWhatIsWrong) {
     EXPECT_TRUE(refuses(replace_all(png, "\n", "\r\n"), ".gitattributes"));
     EXPECT_TRUE(refuses(png_of_rows(UINT32_MAX, UINT32_MAX, {}, ""), "the limit is"));
     EXPECT_TRUE(refuses(png_of_rows(0, 1, {}, ""), "no pixels"));
-    EXPECT_TRUE(refuses(png_of_rows(1, 1, {4, 2}, "\1rgb"), "colour type 2 with 4 bits"));
+    EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 5}, "\1rgb"), "damaged"));
     EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 2, 2}, "\1rgb"), "interlace method"));
     for (const PngFormat format : {PngFormat{8, 2}, PngFormat{8, 0}}) {
-        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\x09rgb"), "filter type 9"));
-        EXPECT_TRUE(refuses(png_of_rows(1, 3, format, "\1rgb"), "too little pixel data"));
-        EXPECT_TRUE(refuses(png_of_rows(16384, 8192, format, "\1rgb"), "too little pixel data"));
-        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, std::string(60000, '\0')), "more than"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\x09rgb"), "invalid filter"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 3, format, "\1rgb"), "not enough pixels"));
+        EXPECT_TRUE(refuses(png_of_rows(16384, 8192, format, "\1rgb"), "not enough pixels"));
         EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", "", 1), "damaged"));
-        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", framed_chunk("ABCD", "")), "critical chunk 'ABCD'"));
+        EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", framed_chunk("ABCD", "")), "ABCD"));
         EXPECT_TRUE(refuses(png_of_rows(1, 1, format, "\1rgb", framed_chunk("tRNS", "1")), "tRNS"));
     }
+    // A megabyte of pixel data behind the header of one pixel.
+    const std::string large = encode_png(Image({512, 512}));
+    EXPECT_TRUE(refuses(png_of_rows(1, 1, {}, "").substr(0, 33) + large.substr(33), "more pixel data"));
     EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 3}, "\1\1"), "no palette"));
     EXPECT_TRUE(refuses(png_of_rows(1, 1, {8, 3}, "\1\1", framed_chunk("PLTE", "rgbr")), "PLTE"));
     EXPECT_TRUE(
@@ -242,6 +244,12 @@ TEST(Png, ForgivesWhatLeavesThePictureBeyondDoubt) {
     EXPECT_EQ(decode_png(png_of_rows(1, 1, {}, "\1rgb", framed_chunk("abCd", "unknown")), "a.png"), expected);
     EXPECT_EQ(decode_png(png_of_rows(1, 1, {}, "\1rgb", framed_chunk("PLTE", "xyz")), "a.png"), expected);
     EXPECT_EQ(decode_png(png_of_rows(1, 1, {}, "\1rgb\0\0\0\0"s) + "after the end", "a.png"), expected);
+    EXPECT_EQ(decode_png(png_of_rows(1, 1, {8, 6}, "\1rgb\xFF", framed_chunk("tRNS", "beside alpha")), "a.png"),
+              expected);
+    EXPECT_EQ(decode_png(png_of_rows(1, 1, {8, 3}, "\1\0"s,
+                                     framed_chunk("PLTE", "rgb") + framed_chunk("tRNS", "\xFF too long")),
+                         "a.png"),
+              expected);
     // The bits that pad a row are no index.
     EXPECT_EQ(decode_png(png_of_rows(1, 1, {1, 3}, "\1\x7F", framed_chunk("PLTE", "rgb")), "a.png"), expected);
 }

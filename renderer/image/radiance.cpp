@@ -20,11 +20,14 @@ public:
         if (!bytes.starts_with("#?")) throw InputError(name, "not a Radiance .hdr image");
         for (std::string_view line = take_line(); !line.empty(); line = take_line()) read_header_line(line);
         read_resolution(take_line());
+        if (rest_.size() / 4 < static_cast<size_t>(outer_.count)) // each scan line has a pixel at least
+            refuse_image(
+                name, format_text("the file is cut short: it cannot hold its {}x{} pixels", size_.width, size_.height));
     }
 
     [[nodiscard]] Size size() const { return size_; }
 
-    HdrImage read() {
+    Pixels read() {
         // Until the last scan line is there, memory grows only with the data.
         std::vector<Rgbe> pixels;
         for (int line = 0; line < outer_.count; ++line) {
@@ -34,11 +37,12 @@ public:
         std::array<float, 256> powers{};
         for (int exponent = 1; exponent < 256; ++exponent) powers[exponent] = std::ldexp(1.0F, exponent - 136);
 
-        HdrImage image{size_, std::vector<float>(3 * size_.area())};
+        Pixels image = make_pixels(PixelFormat::rgb32f, size_, std::string(3 * sizeof(float) * size_.area(), 0));
+        auto* const rgb = reinterpret_cast<float*>(image.bytes.data());
         const Rgbe* pixel = pixels.data();
         for (int line = 0; line < outer_.count; ++line)
             for (int at = 0; at < inner_.count; ++at, ++pixel) {
-                float* out = &image.rgb[3 * (offset(outer_, line) + offset(inner_, at))];
+                float* out = &rgb[3 * (offset(outer_, line) + offset(inner_, at))];
                 for (size_t channel = 0; channel < 3; ++channel)
                     out[channel] = std::min(
                         static_cast<float>((*pixel)[channel]) * powers[(*pixel)[3]] * gains_[channel], FLT_MAX);
@@ -155,7 +159,7 @@ Size hdr_size(std::string_view bytes, std::string_view name) {
     return RadianceReader(bytes, name).size();
 }
 
-HdrImage decode_hdr(std::string_view bytes, std::string_view name) {
+Pixels decode_hdr(std::string_view bytes, std::string_view name) {
     return RadianceReader(bytes, name).read();
 }
 

@@ -15,9 +15,9 @@ std::string radiance_file(const std::string& header, std::initializer_list<char>
 }
 
 std::vector<float> reds_of(const std::string& bytes) {
-    const HdrImage image = decode_hdr(bytes, "a.hdr");
+    const Pixels image = decode_hdr(bytes, "a.hdr");
     std::vector<float> reds;
-    for (size_t at = 0; at < image.rgb.size(); at += 3) reds.push_back(image.rgb[at]);
+    for (size_t at = 0; at < image.floats().size(); at += 3) reds.push_back(image.floats()[at]);
     return reds;
 }
 
@@ -42,7 +42,7 @@ TEST(Radiance, ReadsTheOldRunLengthCoding) {
 
 TEST(Radiance, UndoesExposureAndColourCorrection) {
     const std::string bytes = radiance_file("EXPOSURE=2\nEXPOSURE= 4e0\nCOLORCORR=1 2 0.5\n\n-Y 1 +X 1", {4});
-    EXPECT_EQ(decode_hdr(bytes, "a.hdr").rgb, (std::vector<float>{0.5F, 0.5F, 4}));
+    EXPECT_EQ(to_floats(decode_hdr(bytes, "a.hdr")), (std::vector<float>{0.5F, 0.5F, 4}));
     const CapturedWarnings warnings;
     const DiagnosticLog lenient(Policy().allow(DiagnosticKind::guess));
     EXPECT_EQ(reds_of(radiance_file("EXPOSURE=0\n\n-Y 1 +X 1", {4})), std::vector<float>{4});
@@ -53,8 +53,8 @@ TEST(Radiance, UndoesExposureAndColourCorrection) {
 
 TEST(Environments, MayBeExr) {
     const std::vector<float> light{0.5F, 1e6F, -1, NAN, INFINITY, 2};
-    const HdrImage image = decode_environment(encode_exr(to_numbers(float_pixels({2, 1}, light))), "a.exr");
-    EXPECT_EQ(image.rgb, (std::vector<float>{0.5F, 1e6F, 0, 0, 65504, 2}));
+    const Pixels image = decode_environment(encode_exr(float_pixels({2, 1}, light)), "a.exr");
+    EXPECT_EQ(to_floats(image), (std::vector<float>{0.5F, 1e6F, 0, 0, 65504, 2}));
 }
 
 } // namespace

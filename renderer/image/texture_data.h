@@ -31,6 +31,9 @@ struct TextureData {
     std::string bytes;
 };
 
+/// Every mip level below the image itself, down to 1x1. With `srgb`, colours are averaged in linear light.
+std::vector<Image> smaller_mips(const Image& image, bool srgb);
+
 /// Whether it is a Radiance or an EXR file.
 bool is_float_image(std::string_view bytes);
 /// Such a file, with a full mip chain. `name` is for messages. Throws InputError.

@@ -27,14 +27,14 @@ double texel_solid_angle(int row, Size size) {
 }
 
 /// The mean of the bilinearly filtered image over each texel: a small sun spreads into its neighbours.
-std::vector<float> filtered_brightness(const HdrImage& image) {
+std::vector<float> filtered_brightness(const Pixels& image) {
     const auto width = static_cast<size_t>(image.size.width);
     const auto height = static_cast<size_t>(image.size.height);
     std::vector<float> filtered(width * height);
     std::vector<float> row(width);
     for (size_t y = 0; y < height; ++y) {
         const auto brightness = [&](size_t x, size_t at_y) {
-            const float* rgb = &image.rgb[3 * (at_y * width + x)];
+            const float* rgb = &image.floats()[3 * (at_y * width + x)];
             return rgb[0] + rgb[1] + rgb[2];
         };
         const size_t above = std::max<size_t>(y, 1) - 1;
@@ -98,7 +98,7 @@ std::array<Region, 2> halve_region(const Region& region, const SummedAreaTable& 
 
 } // namespace
 
-MedianCut median_cut(const HdrImage& image, int levels) {
+MedianCut median_cut(const Pixels& image, int levels) {
     const Size size = image.size;
     const std::vector<float> brightness = filtered_brightness(image);
     double total = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/image/decode.h"
+#include "renderer/image/pixels.h"
 #include "renderer/scene/math.h"
 
 namespace frameproof {
@@ -17,6 +17,6 @@ struct MedianCut {
 };
 
 /// Makes 2^levels cells.
-MedianCut median_cut(const HdrImage& image, int levels);
+MedianCut median_cut(const Pixels& image, int levels);
 
 } // namespace frameproof

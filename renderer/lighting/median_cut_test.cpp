@@ -10,11 +10,10 @@ namespace frameproof {
 namespace {
 
 /// Of 64x32 texels: the rows above `bright_rows` have a brightness of 3, and the rest are black.
-HdrImage bright_cap(size_t bright_rows) {
-    HdrImage image{.size = {64, 32}};
-    image.rgb.assign(bright_rows * 64 * 3, 1);
-    image.rgb.resize(image.size.area() * 3);
-    return image;
+Pixels bright_cap(size_t bright_rows) {
+    std::vector<float> rgb(bright_rows * 64 * 3, 1);
+    rgb.resize(size_t{64} * 32 * 3);
+    return float_pixels({64, 32}, rgb);
 }
 
 TEST(MedianCut, CellsCoverTheSphereAndGatherWhereTheLightIs) {

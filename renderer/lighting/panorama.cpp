@@ -13,8 +13,8 @@ glm::vec2 texel_centre(int x, int y, Size size) {
 
 } // namespace
 
-Panorama::Panorama(const HdrImage& image) : levels_{{image.size, std::vector<glm::vec3>(image.size.area())}} {
-    const float* channel = image.rgb.data();
+Panorama::Panorama(const Pixels& image) : levels_{{image.size, std::vector<glm::vec3>(image.size.area())}} {
+    const float* channel = image.floats().data();
     for (glm::vec3& texel : levels_.front().texels) {
         texel = {channel[0], channel[1], channel[2]};
         channel += 3;

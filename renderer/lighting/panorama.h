@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/image/decode.h"
+#include "renderer/image/pixels.h"
 #include "renderer/scene/math.h"
 
 namespace frameproof {
@@ -9,7 +9,7 @@ namespace frameproof {
 /// pi.
 class Panorama {
 public:
-    explicit Panorama(const HdrImage& image);
+    explicit Panorama(const Pixels& image);
 
     /// The light from a unit direction, averaged over about that solid angle.
     [[nodiscard]] glm::vec3 sample(const glm::vec3& direction, float solid_angle) const;

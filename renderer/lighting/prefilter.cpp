@@ -70,7 +70,7 @@ std::string convolve_lobe(const Panorama& panorama, int side, float alpha) {
 
 } // namespace
 
-std::string prefilter_environment(const HdrImage& image) {
+std::string prefilter_environment(const Pixels& image) {
     const Panorama panorama(image);
     constexpr float texel_solid_angle = 4 * pi_float / (6 * radiance_side * radiance_side);
     std::string texels =
@@ -85,10 +85,11 @@ std::string prefilter_environment(const HdrImage& image) {
     return texels + convolve_lobe(panorama, irradiance_side, 1);
 }
 
-std::string to_half_texels(const HdrImage& image) {
+std::string to_half_texels(const Pixels& image) {
     std::string texels(half_texel_bytes * image.size.area(), '\0');
+    const std::span<const float> rgb = image.floats();
     for (size_t index = 0; index < image.size.area(); ++index)
-        store_half_texel(texels, index, {image.rgb[3 * index], image.rgb[3 * index + 1], image.rgb[3 * index + 2]});
+        store_half_texel(texels, index, {rgb[3 * index], rgb[3 * index + 1], rgb[3 * index + 2]});
     return texels;
 }
 

@@ -1,7 +1,7 @@
 add_subdirectory(models)
 add_subdirectory(container)
 
-frameproof_folder(load LINK models container USES assimp draco webp libdeflate openexr TEST_LINK renderer)
+frameproof_folder(load LINK models container TEST_LINK renderer)
 
 if(FRAMEPROOF_TESTS OR FRAMEPROOF_FUZZ)
     add_subdirectory(fuzz)

@@ -102,10 +102,10 @@ if(VCPKG_TARGET_TRIPLET)
     file(GLOB statements ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright)
 else()
     set(packages directx-headers-dev libcli11-dev libfmt-dev libglm-dev librapidxml-dev libstb-dev
-                 libtinyobjloader-dev nlohmann-json3-dev libcereal-dev libutfcpp-dev libxsimd-dev
-                 mingw-w64-common gcc-mingw-w64-base)
+                 nlohmann-json3-dev libcereal-dev libutfcpp-dev libxsimd-dev mingw-w64-common gcc-mingw-w64-base)
     if(MINGW)
-        list(APPEND packages libdraco-dev libwebp-dev)
+        list(APPEND packages libz-mingw-w64-dev)
+        file(GLOB statements ${PROJECT_SOURCE_DIR}/.deps/mingw/share/*/copyright)
     else()
         list(APPEND packages libdraco-dev libvkd3d-dev)
     endif()

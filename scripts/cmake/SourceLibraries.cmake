@@ -33,3 +33,5 @@ function(frameproof_compile name)
 endfunction()
 
 frameproof_compile(ufbx REPOSITORY ufbx/ufbx COMMIT a63ff0a47485328880b3300e7bcdf01413343a45 SOURCES ufbx.c)
+frameproof_compile(meshoptimizer REPOSITORY zeux/meshoptimizer COMMIT 73583c335e541c139821d0de2bf5f12960a04941
+                   SOURCES src/indexcodec.cpp src/vertexcodec.cpp src/vertexfilter.cpp)

@@ -63,7 +63,7 @@ check_refusals() {
     expect_exit 3 "debug layer" render golden/scenes/triangle.json --debug -o /tmp/none.png
     echo FBX >/tmp/model.fbx
     expect_exit 2 "lacks Assimp" render /tmp/model.fbx -o /tmp/none.png
-    expect_exit 0 "+draco +meshopt +webp -assimp" --version
+    expect_exit 0 "features: -assimp" --version
     [[ ! -e /tmp/none.png ]]
 }
 

@@ -31,7 +31,8 @@ TEST_F(Frames, AWhiteFurnaceGivesOneAndAnEmitterItsStrength) {
 TEST_F(Frames, AFloatPictureHoldsWhatAShaderWrote) {
     const Pixels written =
         picture(pass("fullscreen", "write", "float4 main() : SV_Target { return float4(-2, 1e6, 0.5, 0); }"), 32);
-    EXPECT_EQ(to_floats({written.format, {1, 1}, written.bytes}), (std::vector<float>{-2, 1e6, 0.5, 0}));
+    EXPECT_EQ(to_floats(make_pixels(PixelFormat::rgba32f, {1, 1}, written.bytes)),
+              (std::vector<float>{-2, 1e6, 0.5, 0}));
 }
 
 TEST_F(Frames, SixteenBitsAreEncodedWithStraightAlpha) {

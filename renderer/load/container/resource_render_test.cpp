@@ -233,9 +233,8 @@ TEST_F(Resources, AStructuredOutputShowsItsFields) {
                                    "struct Particle { float2 at; int age; }; RWStructuredBuffer<Particle> p; "
                                    "[numthreads(1, 1, 1)] void main() { p[0].age = -1; }",
                                    R"("threads": 1)");
-    using enum NumberKind;
-    EXPECT_EQ(std::get<BufferData>(output("p", write, R"("p": {"type": "buffer", "bytes": 24})")).fields,
-              (std::vector<BufferData::Field>{{"at.x", floating}, {"at.y", floating}, {"age", signed_integer}}));
+    EXPECT_EQ(output("p", write, R"("p": {"type": "buffer", "bytes": 24})").channels,
+              (std::vector<Pixels::Channel>{{"at.x"}, {"at.y"}, {"age", NumberType::int32}}));
 }
 
 TEST_F(Resources, AUavOnANormalisedTargetShouldSaySo) {

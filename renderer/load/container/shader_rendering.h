@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/image/number_array.h"
 #include "renderer/load/container/scene_rendering.h"
 #include "renderer/testing/dxil.h"
 
@@ -12,8 +13,8 @@ inline constexpr std::string_view plain_vertex_shader = R"(float4x4 world_view_p
 )";
 
 template <class Value>
-std::vector<Value> values_of(const FrameOutput& output) {
-    const std::string bytes = std::visit([](const auto& held) { return held.bytes; }, output);
+std::vector<Value> values_of(const Pixels& output) {
+    const std::string bytes = encode_numbers(output, ".bin");
     std::vector<Value> values(bytes.size() / sizeof(Value));
     std::memcpy(values.data(), bytes.data(), bytes.size());
     return values;
@@ -44,8 +45,8 @@ struct ShaderRendering : SceneRendering {
         return finished_frame(input, 0).picture();
     }
     /// What a target or buffer holds after a frame.
-    [[nodiscard]] FrameOutput output(const std::string& id, std::string_view scene, std::string_view components,
-                                     const Options& options = {}, int frame = 0) const {
+    [[nodiscard]] Pixels output(const std::string& id, std::string_view scene, std::string_view components,
+                                const Options& options = {}, int frame = 0) const {
         Input input = load_input(write_scene(scene, components), head_on(options));
         input.settings.outputs = {id};
         return finished_frame(input, frame).output(id);

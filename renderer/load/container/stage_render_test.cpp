@@ -109,7 +109,7 @@ TEST_F(Stages, ADepthOnlyPassKeepsTheNearestSurfaceInEitherDirectionOfZ) {
         input.settings.outputs = {"z"};
         Frame frame = finished_frame(input, 0);
         EXPECT_EQ(frame.picture().at(32, 32, 0), frame.picture().at(0, 0, 0)) << "the scene's own pass drew the mesh";
-        const Pixels z = std::get<Pixels>(frame.output("z"));
+        const Pixels z = frame.output("z");
         return glm::vec4(z.at(32, 32, 0), z.at(32, 16, 0), z.at(0, 0, 0), 0);
     };
     // far / (far - near) * (1 - near / distance), at the distances 2 and 4.

@@ -137,9 +137,9 @@ TEST_F(TextureFiles, RadianceAndExrKeepValuesAboveOneInEveryMip) {
     EXPECT_TRUE(is_close(
         read("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\xC8\x10\x01\x88\x64\x10\x01\x88", "Texture2D", both),
         {200, 16, 150, 1}));
-    EXPECT_EQ(read(encode_exr(to_numbers(float_pixels({2, 1}, std::vector<float>{1e6, -3, 0, 0.5, 3e6, 0, 0, 1}))),
-                   "Texture2D", both),
-              glm::vec4(1e6, -3, 2e6, 0.5));
+    EXPECT_EQ(
+        read(encode_exr(float_pixels({2, 1}, std::vector<float>{1e6, -3, 0, 0.5, 3e6, 0, 0, 1})), "Texture2D", both),
+        glm::vec4(1e6, -3, 2e6, 0.5));
 }
 
 TEST_F(TextureFiles, ABrokenDdsFileIsRefusedWithItsCause) {

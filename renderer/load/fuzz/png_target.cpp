@@ -1,11 +1,7 @@
 #include "renderer/load/fuzz/png_target.h"
 
-#include "renderer/image/png.h"
+#include "renderer/image/number_array.h"
 #include "renderer/image/png_chunks.h"
-#include "renderer/image/png_decode.h"
-
-#include <cstring>
-#include <stdexcept>
 
 namespace frameproof {
 namespace {
@@ -41,15 +37,7 @@ std::string png_from_parts(std::string_view bytes) {
 } // namespace
 
 void fuzz_png(std::string_view bytes, std::string_view name) {
-    const std::string png = bytes.starts_with(png_signature) ? std::string(bytes) : png_from_parts(bytes);
-    const Image image = decode_png(png, name);
-    const Pixels deep = decode_png16(png, name);
-    const auto* const levels = reinterpret_cast<const uint8_t*>(image.pixels.data());
-    for (size_t i = 0; i < 4 * image.size.area(); ++i) {
-        uint16_t sample = 0;
-        std::memcpy(&sample, &deep.bytes[2 * i], sizeof sample);
-        if (sample >> 8 != levels[i]) throw std::logic_error("a PNG decodes differently at 8 and at 16 bits");
-    }
+    decode_numbers(bytes.starts_with(png_signature) ? std::string(bytes) : png_from_parts(bytes), name);
 }
 
 } // namespace frameproof

@@ -1,6 +1,5 @@
 #include "renderer/load/fuzz/targets.h"
 
-#include "renderer/load/features.h"
 #include "renderer/load/fuzz/invariants.h"
 #include "renderer/testing/testing.h"
 
@@ -29,12 +28,7 @@ protected:
 TEST_P(FuzzSamples, LoadUnlessNamedRefused) {
     for_each_sample([&](const std::string& name, const std::string& bytes) {
         const auto refusal = folder.feed(GetParam().first, bytes);
-        const bool lacks_library = std::ranges::any_of(optional_features(), [&](const Feature& feature) {
-            return !feature.built && name.starts_with(feature.name);
-        });
-        if (lacks_library && refusal)
-            EXPECT_TRUE(contains(*refusal, "this build of frameproof lacks"));
-        else if (name.starts_with("guess_"))
+        if (name.starts_with("guess_"))
             EXPECT_TRUE(contains(refusal.value_or(""), "[guess]"));
         else
             EXPECT_EQ(refusal.has_value(), name.starts_with("refused_")) << refusal.value_or("");

@@ -3,27 +3,17 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/load/models/line_reader.h"
-
-#define TINYOBJLOADER_IMPLEMENTATION
-#include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <sstream>
 #include <utility>
 
 namespace frameproof {
 namespace {
 
-struct MtlStatement {
-    std::string_view keyword;
-    int numbers; // 0 for a map
-};
-
-constexpr MtlStatement mtl_statements[] = {{"Kd", 3},     {"Ks", 3},     {"Ke", 3},     {"Ns", 1},    {"d", 1},
-                                           {"Tr", 1},     {"Pr", 1},     {"Pm", 1},     {"Pc", 1},    {"Pcr", 1},
-                                           {"map_Kd", 0}, {"map_Ks", 0}, {"map_Ke", 0}, {"map_d", 0}, {"map_Pr", 0},
-                                           {"map_Pm", 0}, {"bump", 0},   {"norm", 0}};
+constexpr std::string_view color_statements[] = {"kd", "ks", "ke"};
+constexpr std::string_view number_statements[] = {"ns", "d", "tr", "pr", "pm", "pc", "pcr"};
+constexpr std::string_view map_statements[] = {"map_kd", "map_ks", "map_ke", "map_d",
+                                               "map_pr", "map_pm", "bump",   "norm"};
 
 /// These say nothing that a metallic-roughness picture needs. Any other is a mistake or a loss, and gets a warning.
 constexpr std::string_view ignored_statements[] = {"newmtl", "ka",    "map_ka", "map_ns", "ni",
@@ -33,66 +23,55 @@ constexpr std::string_view ignored_statements[] = {"newmtl", "ka",    "map_ka", 
 constexpr std::string_view map_options[] = {"-s",     "-o",  "-t",     "-mm",         "-bm",      "-blendu", "-blendv",
                                             "-boost", "-cc", "-clamp", "-colorspace", "-imfchan", "-texres", "-type"};
 
-/// tinyobjloader would take the file's name for the numbers that "-s 2" or "-o 0 1" leave out.
-std::string validated_map_options(LineReader& lines) {
-    std::string text;
-    while (lines.peek().starts_with('-')) {
+bool is_among(std::span<const std::string_view> words, std::string_view word) {
+    return std::ranges::count(words, word) > 0;
+}
+
+} // namespace
+
+void MaterialLibrary::read_map_options(LineReader& lines, MapStatement& map) {
+    // Only the first number of an option must be given.
+    const auto read_numbers = [&](int count, float absent) {
+        glm::vec3 numbers(absent);
+        for (int i = 0; i < count && (i == 0 || parse_number(lines.peek())); ++i)
+            numbers[i] = static_cast<float>(lines.number());
+        return numbers;
+    };
+    while (is_among(map_options, lines.peek())) {
         const std::string_view option = lines.word();
-        const int numbers = option == "-s" || option == "-o" || option == "-t" ? 3 : option == "-mm" ? 2 : 0;
-        text += format_text("{} ", option);
-        if (numbers == 0)
-            text += option == "-bm" ? format_text("{} ", lines.number()) : format_text("{} ", lines.word());
-        for (int i = 0; i < numbers; ++i)
-            text += format_text("{} ", i == 0 || parse_number(lines.peek()) ? lines.number() : option == "-s" ? 1 : 0);
+        if (option == "-s")
+            map.scale = read_numbers(3, 1);
+        else if (option == "-o")
+            map.offset = read_numbers(3, 0);
+        else if (option == "-bm")
+            map.bump_scale = read_numbers(1, 1).x;
+        else if (option == "-t" || option == "-mm")
+            read_numbers(option == "-t" ? 3 : 2, 0);
+        else if (const std::string_view value = lines.word(); option == "-clamp")
+            map.clamps = value != "off";
     }
-    return text;
 }
 
 /// Options belong before the file's name, but some exporters put them after it. A name may have spaces, so the options
 /// begin where only options and their values are left.
-std::string validated_map_statement(LineReader& lines) {
-    const std::string before = validated_map_options(lines);
+MaterialLibrary::MapStatement MaterialLibrary::read_map(LineReader& lines) {
+    MapStatement map{.where = lines.where()};
+    read_map_options(lines, map);
     const std::string_view rest = lines.rest();
     size_t name_end = rest.size();
     const std::string spaced = replace_all(rest, "\t", " ");
     const std::vector<std::string_view> words = split(spaced, ' ');
     for (size_t at = words.size(); at-- > 1;) {
-        if (std::ranges::count(map_options, words[at]) == 0) {
-            if (words[at].empty() || parse_number(words[at]) || words[at].find('.') == std::string_view::npos) continue;
+        if (is_among(map_options, words[at]))
+            name_end = static_cast<size_t>(words[at].data() - spaced.data());
+        else if (!parse_number(words[at]) && words[at].find('.') != std::string_view::npos)
             break;
-        }
-        name_end = static_cast<size_t>(words[at].data() - spaced.data());
     }
+    map.file = trim(rest.substr(0, name_end));
     lines.put_back(rest.substr(name_end));
-    return before + validated_map_options(lines) + std::string(trim(rest.substr(0, name_end)));
+    read_map_options(lines, map);
+    return map;
 }
-
-/// tinyobjloader takes a bad number for 0, and one number for a colour's red alone.
-std::string checked_arguments(LineReader& lines, const MtlStatement& statement) {
-    if (statement.numbers == 0) return validated_map_statement(lines);
-    const double first = lines.number();
-    if (statement.numbers == 1 || lines.at_line_end()) return format_text("{0} {0} {0}", first);
-    const double second = lines.number();
-    return format_text("{} {} {}", first, second, lines.number());
-}
-
-tinyobj::material_t parse_statements(const std::string& statements) {
-    std::istringstream stream(statements);
-    std::map<std::string, int> names;
-    std::vector<tinyobj::material_t> materials;
-    tinyobj::LoadMtl(&names, &materials, &stream, nullptr, nullptr);
-    return materials.back();
-}
-
-float unit_factor(float value) {
-    return value > 0 ? std::min(value, 1.0F) : 0;
-}
-
-glm::vec3 unit_color(const float (&channels)[3]) {
-    return {unit_factor(channels[0]), unit_factor(channels[1]), unit_factor(channels[2])};
-}
-
-} // namespace
 
 void MaterialLibrary::read(std::string_view text, const Path& path) {
     LineReader lines(text, path, LineReader::Dialect::wavefront);
@@ -103,14 +82,17 @@ void MaterialLibrary::read(std::string_view text, const Path& path) {
         std::string keyword = to_lower(written);
         if (keyword == "newmtl") definition = &(definitions_[std::string(lines.rest())] = {path});
         if (keyword == "map_bump") keyword = "bump";
-        for (const MtlStatement& statement : mtl_statements) {
-            if (keyword != to_lower(statement.keyword)) continue;
-            if (!definition) lines.fail(format_text("'{}' comes before any 'newmtl'", statement.keyword));
-            definition->statements += format_text("{} {}\n", statement.keyword, checked_arguments(lines, statement));
-            definition->places[keyword] = lines.where();
+        const bool is_color = is_among(color_statements, keyword);
+        const bool is_map = is_among(map_statements, keyword);
+        if (is_color || is_map || is_among(number_statements, keyword)) {
+            if (!definition) lines.fail(format_text("'{}' comes before any 'newmtl'", written));
+            if (is_map) return void(definition->maps[keyword] = read_map(lines));
+            glm::dvec3 factor(lines.number());
+            if (is_color && !lines.at_line_end()) factor = {factor.r, lines.number(), lines.number()};
+            definition->factors[keyword] = factor;
             return;
         }
-        if (std::ranges::count(ignored_statements, keyword) == 0 && !std::exchange(has_warned, true))
+        if (!is_among(ignored_statements, keyword) && !std::exchange(has_warned, true))
             tolerate(lines.where(), format_text("'{}' is not supported", written.substr(0, 20)),
                      "skips it, and any other such statement");
     };
@@ -125,55 +107,54 @@ Id<Material> MaterialLibrary::material(const std::string& name) {
     return definition.id;
 }
 
-ClassicMaterial MaterialLibrary::convert(Definition& definition) {
-    const tinyobj::material_t source = parse_statements(definition.statements);
-    const auto states = [&](const char* keyword) { return definition.places.contains(keyword); };
-    const auto texture = [&](const char* keyword, const std::string& file, const tinyobj::texture_option_t& options) {
-        std::optional<TextureUse> use;
-        if (file.empty() || !states(keyword)) return use;
-        Texture added{model_.image(file, definition.path, definition.places[keyword])};
-        if (options.clamp) added.sampler.wrap_u = added.sampler.wrap_v = Wrap::clamp;
-        return use = {model_.scene.textures.add(added), 0,
-                      flipped_transform({options.scale[0], options.scale[1]},
-                                        {options.origin_offset[0], options.origin_offset[1]})};
+ClassicMaterial MaterialLibrary::convert(const Definition& definition) {
+    const auto states = [&](const char* keyword) { return definition.factors.contains(keyword); };
+    const auto factor = [&](const char* keyword, float absent = 0) {
+        return states(keyword) ? glm::max(definition.factors.at(keyword), 0.0F) : glm::vec3(absent);
+    };
+    const auto unit = [&](const char* keyword, float absent = 0) { return glm::min(factor(keyword, absent), 1.0F); };
+    const auto texture = [&](const char* keyword) -> std::optional<TextureUse> {
+        const auto found = definition.maps.find(keyword);
+        if (found == definition.maps.end() || found->second.file.empty()) return std::nullopt;
+        const MapStatement& map = found->second;
+        Texture added{model_.image(map.file, definition.path, map.where)};
+        if (map.clamps) added.sampler.wrap_u = added.sampler.wrap_v = Wrap::clamp;
+        return TextureUse{model_.scene.textures.add(added), 0, flipped_transform(map.scale, map.offset)};
     };
     ClassicMaterial classic{plain_material()};
     Material& material = classic.material;
-    const auto map = [&](Map role, const char* keyword, const std::string& file, const auto& options) {
-        const auto use = texture(keyword, file, options);
+    const auto map = [&](Map role, const char* keyword) {
+        const auto use = texture(keyword);
         if (use) material.maps[role] = *use;
         return use.has_value();
     };
     // Exporters write a black factor, or none, beside a map that is meant to show as it is.
-    const auto tint = [](const glm::vec3& factor, bool mapped) {
-        return mapped && factor == glm::vec3(0) ? glm::vec3(1) : factor;
+    const auto tint = [](const glm::vec3& color, bool mapped) {
+        return mapped && color == glm::vec3(0) ? glm::vec3(1) : color;
     };
 
-    const bool textured = map(Map::base_color, "map_kd", source.diffuse_texname, source.diffuse_texopt);
-    const glm::vec3 diffuse = states("kd") ? unit_color(source.diffuse) : glm::vec3(textured ? 1 : 0.5F);
+    const bool textured = map(Map::base_color, "map_kd");
     // Some write "Tr 1" for opaque, and nobody means an invisible material by it.
-    const float opacity = states("d") || source.dissolve > 0 ? unit_factor(source.dissolve) : 1;
-    material.base_color = {tint(diffuse, textured), opacity};
-    material.emissive = tint(glm::max(glm::vec3(source.emission[0], source.emission[1], source.emission[2]), 0.0F),
-                             map(Map::emissive, "map_ke", source.emissive_texname, source.emissive_texopt));
-    map(Map::opacity, "map_d", source.alpha_texname, source.alpha_texopt);
-    if (map(Map::normal, "norm", source.normal_texname, source.normal_texopt))
-        material.normal_scale = source.normal_texopt.bump_multiplier;
-    else if (map(Map::normal, "bump", source.bump_texname, source.bump_texopt))
-        material.normal_scale = source.bump_texopt.bump_multiplier;
+    const float opacity = unit("d", unit("tr").x < 1 ? 1 - unit("tr").x : 1).x;
+    material.base_color = {tint(unit("kd", textured ? 1 : 0.5F), textured), opacity};
+    material.emissive = tint(factor("ke"), map(Map::emissive, "map_ke"));
+    map(Map::opacity, "map_d");
+    for (const char* keyword : {"norm", "bump"})
+        if (!material.maps.contains(Map::normal) && map(Map::normal, keyword))
+            material.normal_scale = definition.maps.at(keyword).bump_scale;
 
-    const bool has_specular_map = map(Map::specular_color, "map_ks", source.specular_texname, source.specular_texopt);
-    classic.roughness_map = texture("map_pr", source.roughness_texname, source.roughness_texopt);
-    classic.metallic_map = texture("map_pm", source.metallic_texname, source.metallic_texopt);
+    const bool has_specular_map = map(Map::specular_color, "map_ks");
+    classic.roughness_map = texture("map_pr");
+    classic.metallic_map = texture("map_pm");
     if (states("pr"))
-        material.roughness = unit_factor(source.roughness);
-    else if (states("ks") && unit_color(source.specular) == glm::vec3(0) && !has_specular_map)
+        material.roughness = unit("pr").x;
+    else if (unit("ks", 1) == glm::vec3(0) && !has_specular_map)
         material.roughness = 1;
     else if (states("ns"))
-        material.roughness = roughness_of_phong(source.shininess);
-    material.metallic = unit_factor(source.metallic);
-    material.clearcoat = unit_factor(source.clearcoat_thickness);
-    material.clearcoat_roughness = unit_factor(source.clearcoat_roughness);
+        material.roughness = roughness_of_phong(factor("ns").x);
+    material.metallic = unit("pm").x;
+    material.clearcoat = unit("pc").x;
+    material.clearcoat_roughness = unit("pcr").x;
     return classic;
 }
 

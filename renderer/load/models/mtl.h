@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/load/models/classic_materials.h"
+#include "renderer/load/models/line_reader.h"
 
 namespace frameproof {
 
@@ -16,14 +17,26 @@ public:
     void finish() { materials_.finish(); }
 
 private:
+    /// What a map statement says.
+    struct MapStatement {
+        std::string file;
+        std::string where; // "FILE:LINE"
+        glm::vec2 scale{1};
+        glm::vec2 offset{0};
+        float bump_scale = 1;
+        bool clamps = false;
+    };
+    /// The statements of one material, by their keywords in lower case.
     struct Definition {
         Path path;
-        std::string statements;                    // checked, and as tinyobjloader spells them
-        std::map<std::string, std::string> places; // "FILE:LINE" of each statement, by its keyword in lower case
+        std::map<std::string, glm::vec3> factors;
+        std::map<std::string, MapStatement> maps;
         Id<Material> id;
     };
 
-    ClassicMaterial convert(Definition& definition);
+    static void read_map_options(LineReader& lines, MapStatement& map);
+    static MapStatement read_map(LineReader& lines);
+    ClassicMaterial convert(const Definition& definition);
 
     PlainModel& model_;
     ClassicMaterials materials_;

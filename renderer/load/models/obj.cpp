@@ -13,7 +13,6 @@
 #include <cmath>
 #include <set>
 
-// tinyobjloader reads the materials but not the geometry: it takes any bad number for 0, and says nothing.
 namespace frameproof {
 namespace {
 

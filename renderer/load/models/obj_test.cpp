@@ -112,7 +112,8 @@ TEST_F(Mtl, FindsTexturesAsExportersNameThem) {
     write_image("maps/old wood.png", {{1, 2, 3, 255}});
     write_image("model/wood.png", {{1, 2, 3, 255}});
     for (const char* statement : {"map_Kd ..\\maps\\old wood.png", "MAP_KD -clamp on \"../maps/old wood.png\"",
-                                  "Kd 0 0 0\nmap_Kd C:\\Users\\me\\wood.png", "map_Kd /Users/me/wood.png"}) {
+                                  "Kd 0 0 0\nmap_Kd C:\\Users\\me\\wood.png", "map_Kd /Users/me/wood.png",
+                                  "map_Kd -cc on -mm 0 1 wood.png -blendu off"}) {
         EXPECT_EQ(load(statement).base_color, glm::vec4(1));
         EXPECT_EQ(texel(Map::base_color), (Rgba8{1, 2, 3, 255}));
     }

@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/timings.h"
+#include "renderer/image/decode.h"
 #include "renderer/lighting/albedo_table.h"
 #include "renderer/lighting/prefilter.h"
 #include "renderer/scene/options.h"
@@ -25,8 +26,8 @@ EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatc
     if (!settings.has_env_file()) return;
     const TimedPhase phase("environment");
     const std::string file = reader_for(settings).read(utf8_path(settings.env));
-    std::optional<HdrImage> image;
-    const auto decoded = [&]() -> const HdrImage& {
+    std::optional<Pixels> image;
+    const auto decoded = [&]() -> const Pixels& {
         return image ? *image : image.emplace(decode_environment(file, settings.env));
     };
 

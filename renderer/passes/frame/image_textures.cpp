@@ -4,7 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
-#include "renderer/image/mips.h"
+#include "renderer/image/texture_data.h"
 
 namespace frameproof {
 

@@ -20,7 +20,8 @@ NamedOutput find_output(SceneResources& resources, const std::string& name) {
         throw InputError(format_text("--channel runs no pass, so '{}' would hold nothing", id));
     if (const auto* buffer = std::get_if<Id<Buffer>>(&*resource)) {
         if (at != std::string::npos) throw InputError(format_text("'{}' is a buffer, and has no mip levels", id));
-        return {name, gpu::BufferView{&resources.storage.buffer(*buffer)}, {{"", scene.buffers[*buffer].kind}}};
+        return {
+            name, gpu::BufferView{&resources.storage.buffer(*buffer)}, {{"", word_type(scene.buffers[*buffer].kind)}}};
     }
     gpu::Texture& texture = resources.texture(*resource);
     if (texture.shape().format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT)
@@ -35,16 +36,15 @@ NamedOutput find_output(SceneResources& resources, const std::string& name) {
 
 } // namespace
 
-FrameOutput NamedOutput::with_contents(std::string bytes) const {
+Pixels NamedOutput::with_contents(std::string bytes) const {
     const auto* level = std::get_if<gpu::TextureView>(&view);
-    if (!level) return BufferData{std::move(bytes), fields};
+    if (!level) return make_buffer(fields, std::move(bytes));
     const gpu::Texture& texture = *level->texture;
     const int mip = level->mip.value_or(0);
     const Size size = texture.mip_size(mip);
     const FormatInfo& format = texture.format();
-    return Pixels{format.is_depth() ? PixelFormat{format.sampled_as} : format.format,
-                  {size.width, size.height * texture.slices(mip)},
-                  std::move(bytes)};
+    return make_pixels(format.is_depth() ? PixelFormat{format.sampled_as} : format.format,
+                       {size.width, size.height * texture.slices(mip)}, std::move(bytes));
 }
 
 std::vector<NamedOutput> find_outputs(SceneResources& resources) {

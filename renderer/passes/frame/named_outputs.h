@@ -10,11 +10,11 @@ struct SceneResources;
 /// A target or buffer that each frame reads back.
 struct NamedOutput {
     /// Gives the bytes of its readback their type.
-    [[nodiscard]] FrameOutput with_contents(std::string bytes) const;
+    [[nodiscard]] Pixels with_contents(std::string bytes) const;
 
     std::string name;
     gpu::View view;
-    std::vector<BufferData::Field> fields; // of a buffer
+    std::vector<Pixels::Channel> fields; // of a buffer
 };
 
 /// Those that the settings name. Throws InputError for a name that is not there.

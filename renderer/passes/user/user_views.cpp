@@ -40,12 +40,12 @@ const FormatInfo& element_format(const ShaderSlot& slot, const Buffer& buffer) {
 }
 
 /// One for each 32 bits of an element, or none if it is not made so.
-std::vector<BufferData::Field> fields_of(const ShaderSlot& slot) {
-    std::vector<BufferData::Field> fields;
+std::vector<Pixels::Channel> fields_of(const ShaderSlot& slot) {
+    std::vector<Pixels::Channel> fields;
     for (const ShaderConstant& member : slot.members) {
-        const NumberKind kind = member.type == D3D_SVT_FLOAT ? NumberKind::floating
-                                : member.type == D3D_SVT_INT ? NumberKind::signed_integer
-                                                             : NumberKind::unsigned_integer;
+        const NumberType type = member.type == D3D_SVT_FLOAT ? NumberType::float32
+                                : member.type == D3D_SVT_INT ? NumberType::int32
+                                                             : NumberType::uint32;
         const uint32_t each = member.rows * member.columns;
         for (uint32_t scalar = 0; scalar < member.scalar_count(); ++scalar) {
             std::string name = member.name + (member.elements > 1 ? format_text("[{}]", scalar / each) : "");
@@ -55,7 +55,7 @@ std::vector<BufferData::Field> fields_of(const ShaderSlot& slot) {
                                             : format_text("._m{}{}", at / member.columns, at % member.columns);
             else if (member.columns > 1)
                 name += {'.', "xyzw"[at]};
-            fields.push_back({name.starts_with('.') ? name.substr(1) : name, kind});
+            fields.push_back({name.starts_with('.') ? name.substr(1) : name, type});
         }
     }
     if (4 * fields.size() != slot.stride) fields.clear();
@@ -63,8 +63,7 @@ std::vector<BufferData::Field> fields_of(const ShaderSlot& slot) {
 }
 
 /// An output's values are shown as the shader that writes them declares them.
-void declare_fields(SceneResources& resources, const gpu::Buffer& buffer,
-                    const std::vector<BufferData::Field>& fields) {
+void declare_fields(SceneResources& resources, const gpu::Buffer& buffer, const std::vector<Pixels::Channel>& fields) {
     for (NamedOutput& output : resources.outputs)
         if (&gpu::resource_of(output.view) == &buffer && !fields.empty()) output.fields = fields;
 }
@@ -122,7 +121,8 @@ gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, I
         check_type(slot, format);
         view.format = gpu::dxgi_format(format.format);
         view.element_bytes = format.bytes;
-        if (view.writable && format.bits[0] == 32) declare_fields(resources, *view.buffer, {{"", format.kind}});
+        if (view.writable && format.bits[0] == 32)
+            declare_fields(resources, *view.buffer, {{"", word_type(format.kind)}});
         if (!resources.context.device.supports(view.format, D3D12_FORMAT_SUPPORT1_BUFFER))
             throw InputError(format_text("{} has no typed buffers in the format {}",
                                          resources.context.device.adapter().name, format.name));

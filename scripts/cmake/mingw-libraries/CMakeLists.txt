@@ -67,7 +67,6 @@ if(EXISTS ${SOURCES}/openexr)
     library(exr ${sources})
     target_include_directories(exr PRIVATE ${folders})
     target_compile_options(exr PRIVATE -O1)
-    target_link_libraries(exr INTERFACE z)
     set_target_properties(exr PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP CXX_STANDARD 14)
     # As few units as the names in these files allow.
     set(groups . Input Output Deep.*Input Deep.*Output "Attribute\\.|ImfHuf" "Dwa|MultiPartInput|Pxr24")

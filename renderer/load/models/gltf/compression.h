@@ -16,7 +16,7 @@ struct DracoGeometry {
     std::list<std::string> storage; // what the attributes point into
 };
 
-/// A primitive's geometry, from its KHR_draco_mesh_compression object. A build without Draco refuses it.
+/// A primitive's geometry, from its KHR_draco_mesh_compression object.
 DracoGeometry decode_draco(Asset& asset, const Field& compression);
 
 } // namespace frameproof::gltf

@@ -1,13 +1,14 @@
+#include "renderer/load/models/gltf/compression.h"
+
 #include "renderer/load/models/gltf/test_model.h"
 
-#if FRAMEPROOF_HAS_DRACO && __has_include(<draco/compression/encode.h>) // the MinGW build has only the decoder
+#if __has_include(<draco/compression/encode.h>) // the MinGW build has only the decoder
 #define HAS_DRACO_ENCODER
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #endif
-#if FRAMEPROOF_HAS_WEBP
+#include <meshoptimizer.h>
 #include <webp/encode.h>
-#endif
 
 #include <algorithm>
 
@@ -48,27 +49,11 @@ TEST(GltfCompression, QuantisedSampleMatchesItsPlainForm) {
                       "gltf/AnimatedMorphCube/glTF-Quantized/AnimatedMorphCube.gltf");
 }
 
-TEST(GltfCompression, ARequiredExtensionNeedsItsLibrary) {
-    TestModel model;
-    model.triangle();
-    for (const auto& [name, built] : {std::pair{"KHR_draco_mesh_compression", FRAMEPROOF_HAS_DRACO},
-                                      {"KHR_meshopt_compression", 1},
-                                      {"EXT_texture_webp", FRAMEPROOF_HAS_WEBP}}) {
-        const std::string members = format_text(R"({},"extensionsRequired":["{}"])", TestModel::one_primitive(), name);
-        if (built)
-            EXPECT_EQ(model.load(members).meshes.size(), 1U);
-        else
-            EXPECT_TRUE(fails_with(ExitCode::bad_input, {name, "this build"}, [&] { (void)model.load(members); }));
-    }
-}
-
-#if FRAMEPROOF_HAS_DRACO
 TEST(GltfCompression, DracoSamplesMatchTheirPlainForms) {
     expect_same_shape("gltf/Box/glTF/Box.gltf", "gltf/Box/glTF-Draco/Box.gltf");
     expect_same_shape("gltf/RiggedSimple/glTF-Binary/RiggedSimple.glb",
                       "gltf/RiggedSimple/glTF-Draco/RiggedSimple.gltf");
 }
-#endif
 
 #ifdef HAS_DRACO_ENCODER
 TEST(GltfCompression, DracoKeepsNormalisedColoursAndRefusesDamage) {
@@ -129,8 +114,30 @@ TEST(GltfCompression, MeshoptUndoesAFilterAndRefusesDamage) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cannot hold"}, [&] { decode(encoded.size(), "NONE", 100'000'000); }));
 }
 
+TEST(GltfCompression, MeshoptFiltersFollowTheSpecification) {
+    const auto unfiltered = []<class T>(std::string_view filter, std::array<T, 4> element) {
+        std::string stream(256, 0);
+        stream.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(stream.data()), stream.size(),
+                                                 element.data(), 1, sizeof element));
+        const Document compression{
+            "a.gltf",
+            Json::Object{{"mode", "ATTRIBUTES"}, {"filter", filter}, {"count", 1}, {"byteStride", sizeof element}}};
+        ModelBudget budget;
+        gltf::decode_meshopt(compression.root(), stream, budget)
+            .copy(reinterpret_cast<char*>(&element), sizeof element);
+        return element;
+    };
+    using Bytes = std::array<int8_t, 4>;
+    using Shorts = std::array<int16_t, 4>;
+    using Color = std::array<uint8_t, 4>;
+    EXPECT_EQ(unfiltered("OCTAHEDRAL", Bytes{127, 127, 127, 9}), (Bytes{0, 0, -127, 9}));
+    EXPECT_EQ(unfiltered("OCTAHEDRAL", Bytes{3, -4, 7, 0}), (Bytes{76, -102, 0, 0}));
+    EXPECT_EQ(unfiltered("QUATERNION", Shorts{2047, 0, 0, 2045}), (Shorts{0, 23170, 23170, 0}));
+    // With 4 bits, Y = 8, Co = -2 and Cg = 3 are 3, 11 and 7 of 15, and an alpha of 5 is 11.
+    EXPECT_EQ(unfiltered("COLOR", Color{8, 254, 3, 13}), (Color{51, 187, 119, 187}));
+}
+
 TEST(GltfCompression, WebpIsPreferredToItsFallback) {
-#if FRAMEPROOF_HAS_WEBP
     const uint8_t pixel[] = {10, 20, 30, 255};
     uint8_t* bytes = nullptr;
     const size_t size = WebPEncodeLosslessRGBA(pixel, 1, 1, 4, &bytes);
@@ -142,9 +149,6 @@ TEST(GltfCompression, WebpIsPreferredToItsFallback) {
         "materials":[{"emissiveTexture":{"index":0}}],"images":[{"uri":"absent.png"},{"bufferView":0}],
         "textures":[{"source":0,"extensions":{"EXT_texture_webp":{"source":1}}}])");
     EXPECT_EQ(scene.images[{0}], Image({1, 1}, {10, 20, 30, 255}));
-#else
-    GTEST_SKIP() << "this build lacks libwebp";
-#endif
 }
 
 } // namespace

@@ -11,48 +11,38 @@
 namespace frameproof::gltf {
 namespace {
 
-struct KnownExtension {
-    std::string_view name;
-    bool built = true;
-    std::string_view library;
-};
-
-constexpr KnownExtension known_extensions[] = {
-    {"EXT_mesh_gpu_instancing"},
-    {"EXT_meshopt_compression"},
-    {"EXT_texture_webp", FRAMEPROOF_HAS_WEBP != 0, "libwebp"},
-    {"KHR_animation_pointer"},
-    {"KHR_draco_mesh_compression", FRAMEPROOF_HAS_DRACO != 0, "Draco"},
-    {"KHR_lights_punctual"},
-    {"KHR_materials_anisotropy"},
-    {"KHR_materials_clearcoat"},
-    {"KHR_materials_diffuse_transmission"},
-    {"KHR_materials_dispersion"},
-    {"KHR_materials_emissive_strength"},
-    {"KHR_materials_ior"},
-    {"KHR_materials_iridescence"},
-    {"KHR_materials_pbrSpecularGlossiness"},
-    {"KHR_materials_sheen"},
-    {"KHR_materials_specular"},
-    {"KHR_materials_transmission"},
-    {"KHR_materials_unlit"},
-    {"KHR_materials_variants"},
-    {"KHR_materials_volume"},
-    {"KHR_mesh_quantization"},
-    {"KHR_meshopt_compression"},
-    {"KHR_node_visibility"},
-    {"KHR_texture_transform"},
-    {"KHR_xmp"}, // these two are metadata, with no effect on the picture
-    {"KHR_xmp_json_ld"},
+constexpr std::string_view known_extensions[] = {
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+    "KHR_xmp", // these two are metadata, with no effect on the picture
+    "KHR_xmp_json_ld",
 };
 
 /// Why an extension cannot be used, if it cannot.
 std::optional<std::string> unsupported_reason(std::string_view name) {
-    for (const KnownExtension& known : known_extensions) {
-        if (known.name != name) continue;
-        if (known.built) return std::nullopt;
-        return format_text("needs {}, which this build of frameproof lacks", known.library);
-    }
+    if (std::ranges::count(known_extensions, name) > 0) return std::nullopt;
     if (name == "KHR_texture_basisu")
         return "is not supported (`gltf-transform ktxdecompress in.glb out.glb` converts its textures to PNG)";
     return "is not supported";
@@ -80,7 +70,7 @@ bool remove_extension(Json& json, const std::string& name) {
 void ignore_extensions(Document& document, const ModelOptions& options) {
     for (const std::string& name : options.ignored_extensions)
         if (!remove_extension(document.json, name) && name != "KHR_texture_basisu" &&
-            std::ranges::count(known_extensions, name, &KnownExtension::name) == 0)
+            std::ranges::count(known_extensions, name) == 0)
             advise(
                 to_utf8(document.path),
                 format_text("--ignore-extension {}: the file does not use it, and frameproof does not know it", name));

@@ -19,11 +19,8 @@ class PrimitiveReader {
 public:
     PrimitiveReader(Asset& asset, const Field& primitive, const VertexNeeds& needs)
         : asset_(asset), primitive_(primitive), attributes_(primitive.at("attributes")), needs_(needs) {
-        if (const auto compression = extension(primitive, "KHR_draco_mesh_compression")) {
-            const bool has_fallback =
-                asset.item("accessors", attributes_.at("POSITION")).find("bufferView").has_value();
-            if (FRAMEPROOF_HAS_DRACO || !has_fallback) draco_ = decode_draco(asset, *compression);
-        }
+        if (const auto compression = extension(primitive, "KHR_draco_mesh_compression"))
+            draco_ = decode_draco(asset, *compression);
         vertex_count_ = accessor(attributes_, "POSITION", {3}).count();
     }
 

@@ -46,7 +46,7 @@ Id<Texture> Textures::texture(const Field& reference) {
     const auto [entry, is_new] = textures_.try_emplace(item.index);
     if (!is_new) return entry->second;
 
-    const auto webp = FRAMEPROOF_HAS_WEBP ? extension(item, "EXT_texture_webp") : std::nullopt;
+    const auto webp = extension(item, "EXT_texture_webp");
     if (!webp && !item.find("source") && item.find("extensions")) return {};
     Texture texture;
     texture.image = image(webp.value_or(item).at("source"));

@@ -14,4 +14,8 @@ FlipError measure_flip(const PicturePair& pair, double pixels_per_degree, const 
 /// Black for no error, white for the largest, as NVIDIA's tool writes it in grey.
 Image draw_flip_map(const FlipError& error, Size size);
 
+/// The mean structural similarity of Wang et al. (2004): Rec. 601 luma, in 11x11 Gaussian windows of sigma 1.5. Only
+/// whole windows count, unless the pictures are too small for one.
+double measure_ssim(const PicturePair& pair, const Kernels& kernels);
+
 } // namespace frameproof

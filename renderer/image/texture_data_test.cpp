@@ -1,4 +1,4 @@
-#include "renderer/image/mips.h"
+#include "renderer/image/texture_data.h"
 
 #include "renderer/testing/testing.h"
 

@@ -1,12 +1,11 @@
-#include "renderer/image/webp_encode.h"
-
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/timings.h"
+#include "renderer/image/decode.h"
+#include "renderer/image/encode.h"
 
-#if FRAMEPROOF_HAS_WEBP
+#include <webp/decode.h>
 #include <webp/encode.h>
-#endif
 
 #include <cmath>
 #include <memory>
@@ -38,7 +37,31 @@ std::string_view webp_bitstream(std::string_view still) {
 
 } // namespace
 
-#if FRAMEPROOF_HAS_WEBP
+Size webp_size(std::string_view bytes, std::string_view name) {
+    Size size;
+    if (!WebPGetInfo(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), &size.width, &size.height))
+        refuse_image(name, "the WebP's header is damaged, or its file is cut short");
+    return checked_image_size(size.width, size.height, name);
+}
+
+Image decode_webp(std::string_view bytes, std::string_view name) {
+    const Size size = webp_size(bytes, name);
+    WebPDecoderConfig config{};
+    if (!WebPInitDecoderConfig(&config)) throw std::logic_error("libwebp does not match its header");
+    // A few bytes can hold a flat picture of any size, so only decoding finds a false one. libwebp's own memory stays
+    // untouched beyond the rows that it has decoded.
+    config.output.colorspace = MODE_RGBA;
+    const std::unique_ptr<WebPDecBuffer, decltype(&WebPFreeDecBuffer)> owner(&config.output, WebPFreeDecBuffer);
+    const VP8StatusCode status = WebPDecode(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), &config);
+    if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (status == VP8_STATUS_UNSUPPORTED_FEATURE) refuse_image(name, "the WebP is animated");
+    if (status != VP8_STATUS_OK)
+        refuse_image(name, format_text("the WebP is damaged or cut short: its {} bytes do not hold {}x{} pixels",
+                                       bytes.size(), size.width, size.height));
+    return to_image({reinterpret_cast<const Rgba8*>(config.output.u.RGBA.rgba), size,
+                     config.output.u.RGBA.stride / sizeof(Rgba8), PixelView::Alpha::straight});
+}
+
 std::string encode_webp(const PixelView& view, int quality) {
     const TimedPhase phase("encode WebP");
     if (view.size.width > WEBP_MAX_DIMENSION || view.size.height > WEBP_MAX_DIMENSION)
@@ -67,11 +90,6 @@ std::string encode_webp(const PixelView& view, int quality) {
     if (picture.error_code <= VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY) throw std::bad_alloc();
     throw InputError("the picture has too much detail for a lossy WebP; lower --quality, or give 100");
 }
-#else
-std::string encode_webp(const PixelView& /*view*/, int /*quality*/) {
-    throw InputError("this frameproof was built without WebP");
-}
-#endif
 
 std::string join_webp_frames(std::span<const std::string> frames, Size size, double frames_per_second) {
     if (frames_per_second > 1000) throw InputError("a WebP plays at most 1000 frames a second");

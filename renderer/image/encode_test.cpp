@@ -1,6 +1,6 @@
+#include "renderer/image/encode.h"
+
 #include "renderer/image/decode.h"
-#include "renderer/image/jpeg_encode.h"
-#include "renderer/image/webp_encode.h"
 #include "renderer/testing/testing.h"
 
 #include <cstring>
@@ -33,7 +33,6 @@ TEST(JpegEncode, RefusesTransparency) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"transparent"}, [] { encode_jpeg(smooth_ramp(254), 90); }));
 }
 
-#if FRAMEPROOF_HAS_WEBP
 uint32_t riff_number_at(std::string_view bytes, size_t offset, size_t length) {
     uint32_t number = 0;
     std::memcpy(&number, bytes.substr(offset, length).data(), length);
@@ -65,7 +64,6 @@ TEST(WebpEncode, AnAnimationHasEachFrameAndKeepsTime) {
     }
     EXPECT_EQ(durations, (std::vector<uint32_t>{33, 34, 33}));
 }
-#endif
 
 } // namespace
 } // namespace frameproof
