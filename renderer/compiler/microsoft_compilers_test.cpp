@@ -268,7 +268,7 @@ TEST_F(UnderWine, WithoutWineNoOtherCompilerTakesOver) {
     remove(folder / "bin/wine");
     const os::ProcessResult info = run({"info", folder.argument("a.hlsl")}, "");
     EXPECT_EQ(info.exit_code, 2);
-    EXPECT_TRUE(contains(info.errors, "wine: cannot run it"));
+    EXPECT_TRUE(contains(info.errors, "wine"));
     EXPECT_TRUE(contains(info.errors, "built-in compiler"));
     EXPECT_TRUE(is_empty(folder / "tmp"));
 }

@@ -13,8 +13,12 @@
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
 #include <streambuf>
 
@@ -42,12 +46,12 @@ public:
     EmptyPrefix& operator=(const EmptyPrefix&) = delete;
     ~EmptyPrefix() {
         std::error_code ignored;
+        for (const Path& folder : server_folders()) remove_all(folder, ignored);
         std::filesystem::remove_all(path_, ignored);
     }
 
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> environment() const {
         return {{"WINEPREFIX", path_},
-                {"TMPDIR", path_},          // for the server's socket
                 {"WINEBOOTSTRAPMODE", "1"}, // Wine's libraries load from where they are installed
                 {"WINEDLLOVERRIDES", "wineboot.exe,conhost.exe=;d3dcompiler_47,dxcompiler=n"},
                 {"WINEARCH", "win64"},
@@ -56,6 +60,18 @@ public:
     }
 
 private:
+    /// Where its server may have its socket, which Wine never removes: upstream's place, and Debian's two.
+    [[nodiscard]] std::vector<Path> server_folders() const {
+        struct stat status {};
+        if (stat(path_.c_str(), &status) != 0) return {};
+        const std::string server = format_text("server-{:x}-{:x}", status.st_dev, status.st_ino);
+        std::vector<Path> folders{format_text("/tmp/.wine-{}/{}", getuid(), server),
+                                  format_text("/run/user/{}/wine/{}", getuid(), server)};
+        if (std::string own; std::ifstream(path_ + "/wineserver") >> own && own.starts_with("wine-"))
+            folders.push_back("/tmp" / Path(own).filename());
+        return folders;
+    }
+
     std::string path_;
 };
 
@@ -64,12 +80,13 @@ class Host final : private std::streambuf {
 public:
     /// The prefix is needed only until the library has loaded, so that nothing is left even after a kill.
     explicit Host(const CompilerLibrary& library, const EmptyPrefix& prefix = {})
-        : process_({.program = "wine",
-                    .arguments = {host_program(), library.kind == CompilerKind::fxc ? "fxc" : "dxc",
-                                  "Z:" + replace_all(absolute(library.file).native(), "/", "\\")},
-                    .environment = prefix.environment(),
-                    .kept_output = SIZE_MAX},
-                   os::ChildProcess::Input::piped) {
+        : process_(
+              {.program = "/usr/bin/env", // Debian's Wine 10 aborts if TMPDIR is set
+               .arguments = {"-u", "TMPDIR", "wine", host_program(), library.kind == CompilerKind::fxc ? "fxc" : "dxc",
+                             "Z:" + replace_all(absolute(library.file).native(), "/", "\\")},
+               .environment = prefix.environment(),
+               .kept_output = SIZE_MAX},
+              os::ChildProcess::Input::piped) {
         version = receive<std::string>();
     }
 
