@@ -1,6 +1,6 @@
 #include "renderer/compiler/device_support.h"
 #include "renderer/compiler/fullscreen_dxil.h"
-#include "renderer/compiler/type_names.h"
+#include "renderer/compiler/shader_description.h"
 #include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/load/container/shader_rendering.h"
 #include "renderer/os/system.h"
