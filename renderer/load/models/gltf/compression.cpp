@@ -56,7 +56,7 @@ DracoGeometry decode_draco(Asset& asset, const Field& compression) {
 }
 
 std::string decode_meshopt(const Field& compression, std::string_view data, ModelBudget& budget) {
-    enum Mode : uint8_t { attributes, triangles };
+    enum Codec : uint8_t { attributes, triangles };
     enum Filter : uint8_t { none, octahedral, quaternion, exponential, color };
     constexpr std::string_view modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
     constexpr std::string_view filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"};
