@@ -31,6 +31,12 @@ Axes maps(std::string_view readings) {
     return axes;
 }
 
+/// FRAMEPROOF_TEST_VARIANTS=N adds N variants of each shader, gives the path tracer every map, and optimises. That
+/// takes ten times as long.
+std::optional<std::string> extra_variants() {
+    return os::environment_variable("FRAMEPROOF_TEST_VARIANTS");
+}
+
 struct Family {
     std::string name;
     std::string file;
@@ -65,6 +71,8 @@ std::vector<Family> families() {
                                            "|BORDERS",
                                            "|UV_TRANSFORMS"};
     const std::string traced_map = "#=sample_map(pixel,0,1,1) HAS_MAPS NORMAL_UV HAS_TANGENT";
+    const auto traced_with = [&](std::string_view map) { return '|' + replace_all(traced_map, "#", map); };
+    const Axes some_maps{traced_with("BASE_COLOR_MAP"), traced_with("NORMAL_MAP") + traced_with("TRANSMISSION_MAP")};
     return {
         {"Vertex", "surface.hlsl", "vertex_main", vertex, mesh + Axes{"|HAS_ID"}},
         {"Physical", "surface.hlsl", "pixel_main", pixel,
@@ -76,11 +84,9 @@ std::vector<Family> families() {
         {"Shadow", "surface.hlsl", "shadow_main", pixel, surface},
         {"Sky", "sky.hlsl", "pixel_main", pixel, environment + output},
         {"Path", "path.hlsl", "trace_paths", compute,
-         traced + lobes + output + maps(traced_map) +
+         traced + lobes + output + (extra_variants() ? maps(traced_map) : some_maps) +
              Axes{"|ANISOTROPY NORMAL_UV HAS_TANGENT", "|EMITTERS", "|SEES_ENVIRONMENT|TRANSLUCENT_GLASS"}},
-        {"Visibility", "visibility.hlsl", "trace_visibility", compute,
-         traced + Axes{"|GROUND", '|' + replace_all(traced_map, "#", "BASE_COLOR_MAP"),
-                       '|' + replace_all(traced_map, "#", "TRANSMISSION_MAP")}},
+        {"Visibility", "visibility.hlsl", "trace_visibility", compute, traced + some_maps + Axes{"|GROUND"}},
         {"Average", "ray_filters.hlsl", "average_paths", pixel, output + Axes{"|TRANSLUCENT_GLASS"}},
         {"Denoise", "ray_filters.hlsl", "denoise", pixel, {"|GROUND"}},
         {"Ground", "ray_filters.hlsl", "ground_shadow", pixel, {"|FADES_AT_EDGES"}},
@@ -151,12 +157,10 @@ std::vector<Macros> pairwise(const Axes& axes, int more) {
 
 class BuiltinVariants : public testing::TestWithParam<Family> {};
 
-// Skipping optimisation is four times as fast. FRAMEPROOF_TEST_VARIANTS=N optimises, and adds N variants of each
-// shader.
 TEST_P(BuiltinVariants, FxcCompilesThem) {
     SKIP_WITHOUT_FXC();
     const UsingFxc fxc;
-    const std::optional<std::string> more = os::environment_variable("FRAMEPROOF_TEST_VARIANTS");
+    const std::optional<std::string> more = extra_variants();
     constexpr uint32_t skip_optimisation = 1 << 2;
     const Family& family = GetParam();
     const std::vector<Macros> variants = pairwise(family.axes, std::stoi(more.value_or("0")));
