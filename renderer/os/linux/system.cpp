@@ -1,5 +1,6 @@
 #include "renderer/os/system.h"
 
+#include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/pages.h"
 #include "renderer/core/text.h"
@@ -111,7 +112,7 @@ std::optional<Path> cache_folder() {
 std::string shell_quote(std::string_view argument) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
     if (!argument.empty() && argument.find_first_not_of(plain) == std::string_view::npos) return std::string(argument);
-    return "'" + replace_all(argument, "'", "'\\''") + "'";
+    return format_text("'{}'", replace_all(argument, "'", "'\\''"));
 }
 
 } // namespace frameproof::os
