@@ -213,7 +213,7 @@ void refuse_newer_protocol(const std::string& asked) {
 struct BenchCompareRequest {
     std::string baseline;
     std::string candidate;
-    bench::CaptureOptions capture;
+    bench::CaptureOptions capture{.keeps_passes = false};
     bench::Criteria criteria;
     BenchOutputs outputs;
 };
@@ -222,7 +222,7 @@ ExitCode run_bench_compare(const BenchCompareRequest& request) {
     check_outputs(request.outputs, {utf8_path(request.baseline), utf8_path(request.candidate)});
     bench::Result baseline = bench::read_result_or_captures(utf8_path(request.baseline), request.capture);
     bench::Result candidate = bench::read_result_or_captures(utf8_path(request.candidate), request.capture);
-    if (request.capture != bench::CaptureOptions{} && !baseline.holds(bench::Origin::capture) &&
+    if (request.capture.selects_frames() && !baseline.holds(bench::Origin::capture) &&
         !candidate.holds(bench::Origin::capture))
         throw InputError("--warm-up-frames and --process apply to CSV captures, and both sides are stored results");
     return deliver_outcome(bench::judge_results(std::move(baseline), std::move(candidate), request.criteria),

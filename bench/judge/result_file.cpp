@@ -206,13 +206,30 @@ Measures read_measures(const Field& object) {
     return measures;
 }
 
-std::vector<Path> files_in(const Path& folder, std::string_view extension) {
+void sort_naturally(std::vector<Path>& files) {
+    const auto key = [](const Path& file) {
+        constexpr size_t widest_number = 20;
+        const std::string name = to_utf8(file);
+        std::string padded;
+        for (size_t at = 0; at < name.size();) {
+            const size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+            if (digits > 0) padded.append(widest_number - std::min(digits, widest_number), '0');
+            padded += name.substr(at, std::max<size_t>(digits, 1));
+            at += std::max<size_t>(digits, 1);
+        }
+        return std::pair(padded, name);
+    };
+    std::ranges::sort(files, {}, key);
+}
+
+std::vector<Path> files_in(const Path& folder, std::initializer_list<std::string_view> extensions) {
     std::error_code error;
     std::vector<Path> files;
     for (const Path& file : std::filesystem::directory_iterator(folder, error))
-        if (lower_extension(file) == extension && !to_utf8(file.filename()).starts_with('.')) files.push_back(file);
+        if (std::ranges::count(extensions, lower_extension(file)) > 0 && !to_utf8(file.filename()).starts_with('.'))
+            files.push_back(file);
     if (error) throw InputError(format_text("{}: {}", to_utf8(folder), error.message()));
-    std::sort(files.begin(), files.end());
+    sort_naturally(files);
     return files;
 }
 

@@ -17,13 +17,13 @@ public:
     explicit StutteringProgram(double hitches, double scale = 1) {
         while (pool_.size() < 400) {
             const double level = scale * std::exp(0.01 * random_.normal());
-            std::vector<FrameSample> frames(300);
+            std::vector<double> frames(300);
             double noise = random_.normal();
-            for (FrameSample& frame : frames) {
+            for (double& frame : frames) {
                 noise = 0.8 * noise + 0.6 * random_.normal();
-                frame.frame_ms = level * (random_.uniform() < hitches ? 60 : 16) * std::exp(0.02 * noise);
+                frame = level * (random_.uniform() < hitches ? 60 : 16) * std::exp(0.02 * noise);
             }
-            pool_.push_back(summarise_frames(std::move(frames)).measures);
+            pool_.push_back(summarise_times({{"frame_ms", frames}}).measures);
         }
     }
 
@@ -81,9 +81,9 @@ TEST(Simulation, APercentileCatchesHitchesThatTheMedianMisses) {
 
 /// Runs whose frames take `frame_ms`, but for one.
 Benchmark with_one_hitch(size_t runs, size_t frames, double frame_ms, double hitch_ms) {
-    std::vector<FrameSample> samples(frames, {.frame_ms = frame_ms});
-    samples.back().frame_ms = hitch_ms;
-    Benchmark benchmark{.origin = Origin::capture, .runs = std::vector(runs, summarise_frames(samples))};
+    std::vector<double> samples(frames, frame_ms);
+    samples.back() = hitch_ms;
+    Benchmark benchmark{.origin = Origin::capture, .runs = std::vector(runs, summarise_times({{"frame_ms", samples}}))};
     summarise_benchmark(benchmark);
     return benchmark;
 }

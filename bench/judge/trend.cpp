@@ -180,7 +180,7 @@ std::vector<TrendResult> read_history(std::span<const Path> paths) {
     std::vector<Path> files;
     for (const Path& path : paths) {
         std::error_code absent;
-        const std::vector<Path> more = is_directory(path, absent) ? files_in(path, ".json") : std::vector{path};
+        const std::vector<Path> more = is_directory(path, absent) ? files_in(path, {".json"}) : std::vector{path};
         if (more.empty()) throw InputError(format_text("{}: the folder holds no .json file", to_utf8(path)));
         files.insert(files.end(), more.begin(), more.end());
     }

@@ -87,6 +87,15 @@ TEST(Report, CsvHasARowForEachFrameAndNoZeroForABadTimestamp) {
     EXPECT_EQ(rows[16], "waves,candidate,3,1,6.000000,1.000000,0.000000,0.000000,,,1,");
 }
 
+TEST(Report, AnotherProgramsFramesAreLaidEndToEnd) {
+    const bench::Run run = summarise_times(
+        {{"frame_ms", {10, 12}}, {"gpu_ms", {not_measured, 8}}, {"pass_ms/a", {1, 2}}, {"pass_ms/b", {3, 4}}});
+    const Outcome outcome{.candidate = {.benchmarks = {{.name = "game", .origin = Origin::command, .runs = {run}}}}};
+    EXPECT_TRUE(csv_report(outcome).ends_with("game,candidate,0,0,10.000000,,,,,,0,1.000000,3.000000\n"
+                                              "game,candidate,0,1,12.000000,,,,,8.000000,0,2.000000,4.000000\n"));
+    EXPECT_TRUE(contains(trace_report(outcome), R"("name":"b","ph":"X","pid":10,"tid":12,"ts":12000,"dur":4000)"));
+}
+
 TEST(Report, TheTraceIsInMicrosecondsWithRunsOneAfterAnother) {
     const Document document{"", parse_json(trace_report({.candidate = result_with_frames("a", "blur", 4)}), "")};
     std::vector<double> starts;
@@ -133,9 +142,10 @@ TEST(Report, ThePageNamesTheBaselineAndPlotsTheMetricThatDecided) {
 
 TEST(Report, AHitchIsReportedThoughNothingFails) {
     const auto result = [](double hitch) {
-        std::vector<FrameSample> frames(200, {.frame_ms = 10});
-        std::fill_n(frames.begin(), 8, FrameSample{.frame_ms = hitch});
-        return Result{.benchmarks = {{.name = "city", .runs = std::vector(3, summarise_frames(frames))}}};
+        std::vector<double> frames(200, 10);
+        std::fill_n(frames.begin(), 8, hitch);
+        return Result{
+            .benchmarks = {{.name = "city", .runs = std::vector(3, summarise_times({{"frame_ms", frames}}))}}};
     };
     const Outcome outcome = judge_results(result(10), result(60), {});
     EXPECT_EQ(outcome.exit_code(), ExitCode::ok);

@@ -181,7 +181,7 @@ void check_options_apply(const Measurement& measurement, const std::vector<Workl
             throw InputError(cause + "; use --against-command, or --against with the old suite");
         if (!against.input) advise("", cause + ", so each command is compared with itself");
     }
-    if (measurement.capture != CaptureOptions{} && std::ranges::none_of(ours, is_command) &&
+    if (measurement.capture.selects_frames() && std::ranges::none_of(ours, is_command) &&
         std::ranges::none_of(others, is_command))
         throw InputError("--warm-up-frames and --process are for commands; --warm-up is for what frameproof renders");
     if (measurement.sampling != Sampling{} && std::ranges::all_of(ours, is_command) &&
