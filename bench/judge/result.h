@@ -112,9 +112,13 @@ struct Benchmark {
     std::string picture; // a hash of the first frame
     std::vector<Run> runs;
     Aggregates aggregates;
-    Measures overall;     // of all the runs' frames together, and the counters of each pass
-    std::string error;    // why it has no runs
-    bool skipped = false; // on purpose, so its error fails nothing
+    Measures overall;      // of all the runs' frames together, and the counters of each pass
+    std::string error;     // why it has no runs
+    bool skipped = false;  // on purpose, so it counts as absent
+    bool is_blank = false; // its picture shows nothing, or is all black
+    // Result files keep neither of these.
+    DiagnosticKind error_kind = DiagnosticKind::mismatch;
+    Policy policy;
 };
 
 /// "game.exe" is "Game".

@@ -210,7 +210,7 @@ TEST_F(ExampleEngine, TheSameSuiteTimesItsPasses) {
                               R"(, "--frames", 5)", R"(, "budget": {"pass_ms/sphere": 0})");
     EXPECT_EQ(result.exit_code, 1) << result.errors;
     for (const char* part :
-         {R"("pass_ms/sky")", R"("gpu_ms")", R"("iterations": 3)", R"("label": "a1b2")", "budget is not met"})
+         {R"("pass_ms/sky")", R"("gpu_ms")", R"("iterations": 3)", R"("label": "a1b2")", "over its budget"})
         EXPECT_TRUE(contains(result.output, part));
 }
 
