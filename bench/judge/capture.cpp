@@ -37,6 +37,7 @@ struct CsvFormat {
     CsvColumn application;
     CsvColumn process;
     CsvColumn swap_chain;
+    CsvColumn fps;              // tells microseconds from milliseconds
     std::vector<CsvColumn> run; // what tells runs apart in the table that `bench --csv` writes
 };
 
@@ -48,6 +49,21 @@ std::vector<std::pair<std::string, size_t>> pass_columns(const CsvReader& csv, s
             slash != std::string::npos && heading_key(heading.substr(0, slash)) == heading_key(prefix))
             passes.emplace_back(trim(std::string_view(heading).substr(slash + 1)), &heading - csv.headings().data());
     return passes;
+}
+
+/// Unreal's CSV profiler adds a column when a statistic first appears. It ends with the whole header and a row of
+/// metadata, unless the game was killed.
+CsvFormat unreal_format(CsvReader& csv) {
+    csv.take_footer("[");
+    if (std::vector<std::string> header = csv.take_footer("EVENTS"); !header.empty())
+        csv.set_headings(std::move(header));
+    csv.allow_extra_cells();
+    CsvFormat format{.frame = csv.find({"FrameTime"}),
+                     .cpu = {csv.find({"GameThreadTime"}), csv.find({"RenderThreadTime"})},
+                     .gpu = csv.find({"GPUTime"}),
+                     .passes = pass_columns(csv, "GPU")};
+    std::erase_if(format.passes, [](const auto& pass) { return pass.first == "Total"; });
+    return format;
 }
 
 /// Plain CSV, and PresentMon's, which OCAT and CapFrameX write too. Each list has the name in plain CSV, then those in
@@ -69,7 +85,27 @@ CsvFormat plain_or_presentmon_format(CsvReader& csv) {
                      .swap_chain = csv.find({"SwapChainAddress"})};
     if (csv.find({"benchmark"}) && csv.find({"side"}))
         format.run = {csv.find({"benchmark"}), csv.find({"side"}), csv.find({"run"})};
+    // OCAT describes the machine at the end of the first row, with more cells for each further GPU.
+    if (csv.find({"Motherboard"})) csv.allow_extra_cells();
     return format;
+}
+
+CsvFormat find_format(CsvReader& csv) {
+    if (csv.headings().front() == "EVENTS" && csv.find({"FrameTime"})) return unreal_format(csv);
+    if (csv.headings().front() == "fps" && csv.find({"frametime"}) && csv.find({"cpu_load"})) // MangoHud
+        return {.frame = csv.find({"frametime"}), .fps = csv.find({"fps"})};
+    return plain_or_presentmon_format(csv);
+}
+
+/// MangoHud names a log "PROGRAM_2025-01-31_23-59-59.csv". Empty for any other name.
+std::string mangohud_program(const std::string& file) {
+    constexpr std::string_view date = "_0000-00-00_00-00-00";
+    const std::string stem = to_utf8(utf8_path(file).stem());
+    const size_t end = stem.size() - std::min(stem.size(), date.size());
+    const auto fits = [](char letter, char form) {
+        return form == '0' ? letter >= '0' && letter <= '9' : letter == form;
+    };
+    return std::ranges::equal(stem.substr(end), date, fits) ? stem.substr(0, end) : "";
 }
 
 /// Such as "Max", "Std. Dev." or "99th percentile".
@@ -153,6 +189,8 @@ void read_frame(CsvReader& csv, const CsvFormat& format, SwapChain& chain) {
         return;
     }
     std::optional<double> frame_ms = csv.number(format.frame);
+    // MangoHud wrote microseconds before version 0.6.9.
+    if (format.fps && frame_ms && *frame_ms * csv.number(format.fps).value_or(0) > 30'000) *frame_ms /= 1000;
     double cpu_ms = 0;
     for (const CsvColumn column : format.cpu) cpu_ms = std::max(cpu_ms, csv.number(column).value_or(0));
     const double untimed = chain.untimed;
@@ -168,8 +206,8 @@ void read_frame(CsvReader& csv, const CsvFormat& format, SwapChain& chain) {
     if (is_dropped(csv, format)) ++chain.dropped;
 }
 
-Applications read_csv(CsvReader& csv, int warm_up_frames) {
-    const CsvFormat format = plain_or_presentmon_format(csv);
+Applications read_csv(CsvReader& csv, const std::string& name, int warm_up_frames) {
+    const CsvFormat format = find_format(csv);
     SwapChain empty{warm_up_frames};
     for (const auto& pass : format.passes) empty.times.push_back({std::string(pass_prefix) + pass.first});
     const std::array<CsvColumn, 3> chain_columns{format.application, format.process, format.swap_chain};
@@ -198,7 +236,7 @@ Applications read_csv(CsvReader& csv, int warm_up_frames) {
         if (!chain || !std::ranges::equal(key, chain_columns, {}, {}, text_of)) {
             const bool is_first = !chain;
             std::ranges::transform(chain_columns, key.begin(), text_of);
-            auto& chains = applications[key[0]];
+            auto& chains = applications[format.fps ? mangohud_program(name) : key[0]];
             chain = &chains.try_emplace(key[1] + ' ' + key[2], empty).first->second;
             // Most captures have one swap chain, and growing it step by step would touch twice the memory.
             if (const size_t rows = is_first ? std::min<uint64_t>(1 + csv.lines_left(), most_rows) : 0)
@@ -206,6 +244,32 @@ Applications read_csv(CsvReader& csv, int warm_up_frames) {
         }
         read_frame(csv, format, *chain);
     }
+    return applications;
+}
+
+/// CapFrameX keeps a list of values for each column, and may keep several runs in one file.
+Applications read_capframex_run(const Field& root, const Field& run, int warm_up_frames) {
+    const Field data = run.at("CaptureData");
+    const auto column = [&](std::string_view key) {
+        const auto list = data.find(key);
+        return list && !list->is<std::monostate>() ? list->items() : std::vector<Field>{};
+    };
+    const auto time = [](const std::vector<Field>& times, size_t frame) {
+        return frame < times.size() && times[frame].is<double>() ? times[frame].number(0, 1e12) : 0;
+    };
+    const std::vector<Field> frames = data.at("MsBetweenPresents").items();
+    const std::vector<Field> cpu = column("CpuActive");
+    const std::vector<Field> gpu = column("GpuActive");
+    const std::vector<Field> dropped = column("Dropped");
+    SwapChain chain{warm_up_frames};
+    for (size_t frame = 0; frame < frames.size(); ++frame) {
+        if (chain.add(time(frames, frame), time(cpu, frame), time(gpu, frame)))
+            chain.dropped += frame < dropped.size() && dropped[frame].boolean() ? 1 : 0;
+        else if (frame > 0 && chain.frames_to_skip == 0 && !frames[frame].is<double>() && chain.first_loss.empty())
+            chain.first_loss = frames[frame].where();
+    }
+    Applications applications;
+    applications[root.at("Info").at("ProcessName").text()][""] = std::move(chain);
     return applications;
 }
 
@@ -280,9 +344,17 @@ bool is_json(std::string_view text) {
     return text.starts_with('{') || text.starts_with("/*");
 }
 
-/// PresentMon's capture application writes a summary beside each capture.
-bool is_capture(const Path& file) {
-    return !to_utf8(file.stem()).ends_with("-stats");
+bool is_capframex_json(std::string_view text) {
+    return is_json(text) && text.find("\"CaptureData\"") != std::string_view::npos;
+}
+
+/// PresentMon, MangoHud and OCAT write summaries beside their captures, and OCAT the times of a headset too.
+bool is_capture(const Path& file, std::string_view text) {
+    if (lower_extension(file) == ".json") return is_capframex_json(text);
+    const std::string stem = to_utf8(file.stem());
+    return std::ranges::none_of(std::array{"-stats", "_summary", "_WMR", "_SteamVR", "_OculusVR"},
+                                [&](const char* end) { return stem.ends_with(end); }) ||
+           !CsvReader(text, to_utf8(file), frame_columns).headings().empty();
 }
 
 /// Returns the names that the file holds.
@@ -302,13 +374,13 @@ std::set<std::string> add_capture(Result& result, const std::string& plain_name,
 
 void add_capture_folder(Result& result, const Path& folder, const CaptureOptions& options) {
     const std::string plain_name = to_utf8(real_path(folder).filename());
-    result.files = files_in(folder, {".csv"});
+    result.files = files_in(folder, {".csv", ".json"});
     std::map<std::string, size_t> captures_with;
     size_t captures = 0;
     for (const Path& file : result.files) {
         throw_if_interrupted();
         const std::string text = read_text(file);
-        if (!is_capture(file)) continue;
+        if (!is_capture(file, text)) continue;
         ++captures;
         for (const std::string& name : add_capture(result, plain_name, parse_capture(text, path_text(file), options)))
             ++captures_with[name];
@@ -326,7 +398,11 @@ void add_capture_folder(Result& result, const Path& folder, const CaptureOptions
 
 std::vector<NamedRun> parse_capture(std::string_view text, const std::string& name, const CaptureOptions& options) {
     std::vector<NamedRun> runs;
-    if (is_json(text)) {
+    if (is_capframex_json(text)) {
+        const Document document{utf8_path(name), parse_json(text, name)};
+        for (const Field& run : document.root().at("Runs").items())
+            add_runs(runs, read_capframex_run(document.root(), run, options.warm_up_frames), name, options);
+    } else if (is_json(text)) {
         return parse_google_benchmark(text, name);
     } else {
         CsvReader csv(text, name, frame_columns);
@@ -334,7 +410,7 @@ std::vector<NamedRun> parse_capture(std::string_view text, const std::string& na
             throw InputError(name,
                              "found no header with one of the columns " +
                                  join(std::vector<std::string>(frame_columns.begin(), frame_columns.end()), ", "));
-        add_runs(runs, read_csv(csv, options.warm_up_frames), name, options);
+        add_runs(runs, read_csv(csv, name, options.warm_up_frames), name, options);
     }
     if (runs.empty())
         throw InputError(
@@ -349,7 +425,8 @@ Result read_result_or_captures(const Path& path, const CaptureOptions& options) 
         add_capture_folder(result, path, options);
     } else {
         const std::string text = read_text(path);
-        if ((is_json(text) || lower_extension(path) == ".json")) return parse_result(text, path);
+        if ((is_json(text) || lower_extension(path) == ".json") && !is_capframex_json(text))
+            return parse_result(text, path);
         add_capture(result, to_utf8(path.stem()), parse_capture(text, result.source, options));
     }
     for (Benchmark& benchmark : result.benchmarks) summarise_benchmark(benchmark);

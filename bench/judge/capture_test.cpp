@@ -4,6 +4,7 @@
 #include "bench/judge/samples.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/text.h"
 #include "renderer/testing/testing.h"
 
 namespace frameproof::bench {
@@ -124,6 +125,73 @@ TEST(Capture, EachVersionOfPresentMonGivesTheSameRun) {
         EXPECT_EQ(run.measures.find("gpu_ms"), 5);
         EXPECT_EQ(run.measures.find("dropped_frames"), 1);
     }
+}
+
+TEST(Capture, UnrealsLastHeaderNamesTheColumnsThatCameLate) {
+    const std::string frames = "EVENTS,FrameTime,GameThreadTime,RenderThreadTime,GPUTime\n,10,4,5,8\n"
+                               "Max;LoadMap,12,7,5,9,2,9\n,14,4,6,10,4,10\n";
+    const bench::Run run =
+        only_run(frames + "EVENTS,FrameTime,GameThreadTime,RenderThreadTime,GPUTime,GPU/Basepass,GPU/Total\r\n"
+                          "[HasHeaderRowAtEnd],1,[platform],Windows,[commandline],\" -a=\"b, c\"\r\n");
+    EXPECT_EQ(
+        run.measures,
+        (Measures{
+            {"frame_ms", 12}, {"cpu_ms", 6}, {"gpu_ms", 9}, {"pass_ms/Basepass", 3}, {"mean_ms", 12}, {"max_ms", 14}}));
+    EXPECT_EQ(only_run(frames).measures.find("gpu_ms"), 9) << "a game that is killed writes no footer";
+}
+
+TEST(Capture, MangoHudsTimesAreMillisecondsInEveryVersion) {
+    const std::string header = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,A,B,16,6.1,Mesa,performance\nfps,"
+                               "frametime,cpu_load,elapsed\n";
+    for (const std::string& text : {header + "100,10,20,0\n80,12.5,20,1\n", header + "90,10000,20,0\n90,12500,20,1\n"})
+        EXPECT_EQ(frame_times(only_run(text)), (std::vector{10.0, 12.5}));
+    EXPECT_EQ(parse_capture(header + "100,10,20,0\n", "logs/my_game_2025-01-31_23-59-59.csv", {}).at(0).name,
+              "my_game");
+}
+
+TEST(Capture, OcatMayDescribeMoreGpusThanItsHeaderHas) {
+    EXPECT_EQ(
+        only_run("Application,MsBetweenPresents,Motherboard,GPU\ng.exe,10,\"A, B\",One,Two\ng.exe,12\n").frame_count,
+        2U);
+}
+
+TEST(Capture, CapFrameXKeepsSeveralRunsInOneFile) {
+    const char* text = R"({"Info": {"ProcessName": "game"}, "Runs": [
+        {"CaptureData": {"MsBetweenPresents": [10, 12], "GpuActive": [7, 9], "CpuActive": [0, 0], "Dropped": [true, false]}},
+        {"CaptureData": {"MsBetweenPresents": [20], "GpuActive": null}}]})";
+    const std::vector<NamedRun> runs = parse_capture(text, "c.json", {.process = "Game.exe"});
+    ASSERT_EQ(runs.size(), 2U);
+    EXPECT_EQ(runs[0].name, "game");
+    EXPECT_EQ(runs[0].run.measures.find("gpu_ms"), 8);
+    EXPECT_FALSE(runs[0].run.measures.find("cpu_ms"));
+    EXPECT_EQ(runs[0].run.measures.find("dropped_frames"), 1);
+    EXPECT_EQ(frame_times(runs[1].run), std::vector{20.0});
+    EXPECT_TRUE(is_refused(replace_all(text, "12", R"("NaN")"), {"MsBetweenPresents[1]", "[guess]"}));
+}
+
+TEST(Capture, InEachToolsFolderTheSlowdownOfThirtyPercentIsFound) {
+    for (const std::string tool : {"unreal", "unreal_capped", "capframex_csv", "capframex_json", "mangohud_summary"}) {
+        const Path folder = source_path("bench/judge/captures/" + tool);
+        const Outcome outcome = judge_files(folder / "before", folder / "after", {}, {});
+        const BenchmarkChange& change = outcome.comparison->changes.at(0);
+        EXPECT_EQ(change.verdict, Verdict::regression) << tool;
+        EXPECT_EQ(change.candidate_runs, 3U) << tool;
+        EXPECT_EQ(change.deciding_metric().time.name, tool == "unreal_capped" ? "gpu" : "frame");
+        EXPECT_NEAR(change.deciding_metric().interval.value_or(Interval{}).ratio, 1.3, 0.01) << tool;
+    }
+}
+
+TEST(Capture, AFoldersSummariesAreLeftOutByTheirNameAndContent) {
+    const TempFolder folder;
+    folder.write("OCAT-game.exe.csv", "Application,MsBetweenPresents\ngame.exe,10\n");
+    folder.write("level_summary.csv", "Application,MsBetweenPresents\ngame.exe,11\n");
+    folder.write("OCAT-game.exe_SteamVR.csv", "Application,ProcessID,MsBetweenAppPresents\ngame.exe,1,10\n");
+    folder.write("perf_summary.csv", "File,Application Name,Average FPS (Application)\na.csv,game.exe,100\n");
+    folder.write("settings.json", "{}");
+    EXPECT_EQ(read_result_or_captures(folder.path(), {}).benchmarks.at(0).runs.size(), 2U);
+    folder.write("damaged.csv", "game.exe,10\n");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"damaged.csv", "no header"},
+                           [&] { read_result_or_captures(folder.path(), {}); }));
 }
 
 TEST(Capture, GeneratedFramesAreNotTheApplications) {
