@@ -4,6 +4,7 @@
 #include "renderer/scene/mesh.h"
 
 #include <cmath>
+#include <string_view>
 
 namespace frameproof {
 
@@ -28,5 +29,9 @@ bool zero_non_finite(std::vector<Vector>& vectors) {
 /// Removes the vertices whose position is not finite, which is how scanners mark a missed sample. That a line or a
 /// face uses one is a fault. `where` is for messages. Returns whether the mesh changed; it may now be empty.
 bool drop_non_finite_positions(Mesh& mesh, std::string_view where, const ModelOptions& options);
+
+/// Exporters write a normal of length 0, or NaN, where they have none. Drops the normals when all are such, and
+/// otherwise takes those from the faces. Gives every normal length 1. `where` is for the warning about NaN.
+void repair_normals(Mesh& mesh, std::string_view where);
 
 } // namespace frameproof
