@@ -1,10 +1,10 @@
-#include "renderer/lighting/albedo_table.h"
+#include "renderer/lighting/image_based.h"
 
-#include "renderer/lighting/half_image.h"
-
+#include <glm/gtc/packing.hpp>
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstring>
 
 namespace frameproof {
 namespace {
@@ -13,7 +13,7 @@ constexpr int last_texel = albedo_table_side - 1;
 
 glm::vec3 load_half_texel(std::string_view texels, size_t index) {
     uint64_t packed = 0;
-    std::memcpy(&packed, texels.data() + index * half_texel_bytes, half_texel_bytes);
+    std::memcpy(&packed, texels.data() + index * sizeof packed, sizeof packed);
     return glm::unpackHalf4x16(packed);
 }
 

@@ -1,12 +1,95 @@
 #pragma once
 
+#include "renderer/core/format.h"
+#include "renderer/core/text.h"
 #include "renderer/image/number_array.h"
-#include "renderer/load/container/scene_rendering.h"
+#include "renderer/load/load.h"
+#include "renderer/scene/scene.h"
 #include "renderer/testing/dxil.h"
+#include "renderer/testing/rendering.h"
+#include "renderer/testing/testing.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstring>
 
 namespace frameproof {
+
+/// For tests: a folder in which scenes are written and loaded.
+struct SceneFolder : TempFolder {
+    /// `scene` and `components` are what stands between the brackets of those keys.
+    [[nodiscard]] Path write_scene(std::string_view scene, std::string_view components = "") const {
+        return write("scene.json",
+                     format_text("{{\"version\": 1,\n\"scene\": [{}],\n\"components\": {{{}}}}}", scene, components));
+    }
+    [[nodiscard]] Scene load(std::string_view scene, std::string_view components = "",
+                             const Options& options = {}) const {
+        return *load_input(write_scene(scene, components), options).scene;
+    }
+    [[nodiscard]] testing::AssertionResult refuses(std::string_view scene, std::string_view components,
+                                                   std::initializer_list<std::string_view> parts,
+                                                   const Options& options = {}) const {
+        return fails_with(ExitCode::bad_input, parts, [&] { (void)load(scene, components, options); });
+    }
+};
+
+inline std::vector<Part> parts_of(const Scene& scene) {
+    std::vector<Part> parts;
+    for (const Node& node : scene.nodes) parts.insert(parts.end(), node.parts.begin(), node.parts.end());
+    return parts;
+}
+
+/// Where the origin of each drawn node or instance is in the world, at rest.
+inline std::vector<glm::vec3> origins_of(const Scene& scene) {
+    std::vector<glm::dmat4> worlds;
+    std::vector<glm::vec3> origins;
+    for (const Node& node : scene.nodes) {
+        const glm::dmat4 local = node.matrix.value_or(node.transform.matrix());
+        worlds.push_back(node.parent ? worlds.at(node.parent.index) * local : local);
+        if (node.parts.empty()) continue;
+        for (const glm::mat4& instance : node.instances ? scene.instances[node.instances] : Instances{glm::mat4(1)})
+            origins.emplace_back(worlds.back() * glm::dvec4(instance[3]));
+    }
+    return origins;
+}
+
+/// For tests: renders scenes head on. The side is odd, so that the centre pixel shows the origin.
+struct SceneRendering : testing::Test, SceneFolder {
+    static constexpr int side = 65;
+    static constexpr glm::dvec3 eye{0, 0, 5};
+
+    [[nodiscard]] Image render(std::string_view scene, const Options& options = {},
+                               std::string_view components = "") const {
+        return render_file(write_scene(scene, components),
+                           head_on(Options{{"size", "65x65"}, {"msaa", "1"}}.under(options)));
+    }
+    [[nodiscard]] Rgba8 centre(std::string_view scene, const Options& options = {}) const {
+        return centre_of(render(scene, options));
+    }
+
+    /// The point of the plane z = 0 that a pixel shows.
+    static glm::dvec3 point_at(int x, int y) {
+        const double pixel = 2 * eye.z * std::tan(glm::radians(22.5)) / side;
+        const double middle = (side - 1) / 2.0;
+        return {(x - middle) * pixel, (middle - y) * pixel, 0};
+    }
+
+    /// A square that faces the eye, by default over the whole picture. `material` is the inside of its definition.
+    static std::string quad(std::string_view material, glm::dvec3 at = {0, 0, 0}, double size = 8) {
+        return format_text(
+            R"({{"type": "plane", "rotation": [90, 0, 0], "size": {}, "position": [{}, {}, {}], "material": {{{}}}}})",
+            size, at.x, at.y, at.z, material);
+    }
+    static std::string unlit(std::string_view properties, glm::dvec3 at = {0, 0, 0}, double size = 8) {
+        return quad(format_text(R"("type": "unlit", {})", properties), at, size);
+    }
+    static std::string all_of(const std::vector<std::string>& objects) { return join(objects, ",\n"); }
+};
+
+inline Rgba8 encoded(const glm::dvec3& color) {
+    return encoded(color.r, color.g, color.b);
+}
 
 inline constexpr std::string_view plain_vertex_shader = R"(float4x4 world_view_projection;
     float4 vertex_main(float3 p : POSITION) : SV_Position { return mul(world_view_projection, float4(p, 1)); }
