@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/judge/result.h"
+#include "bench/judge/budget.h"
 #include "bench/run/variation.h"
 #include "golden/suite/suite.h"
 #include "renderer/os/user_command.h"
@@ -15,14 +15,12 @@ struct Workload {
     std::optional<int> frame;
     std::vector<Budget> budgets; // from its suite
     std::vector<std::string> command;
-    Path folder;          // where the command runs
-    bool is_case = false; // of a suite
+    Path folder; // where the command runs
 };
 
 /// What the user named: a file, or else a command.
 struct Subject {
-    /// A command's arguments may hold secrets, so results name only its program.
-    [[nodiscard]] std::string text() const { return path_text(command.empty() ? input : utf8_path(command.front())); }
+    [[nodiscard]] std::string text() const { return command.empty() ? to_utf8(input) : os::command_text(command); }
 
     Path input; // or a suite
     std::vector<std::string> command;

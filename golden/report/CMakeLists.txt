@@ -1,6 +1,3 @@
 frameproof_embed(web/report.html web/report.css web/approve.js web/dom.js web/files.js web/picture.js web/viewer.js
                  web/report.js)
 frameproof_folder(report LINK run os)
-if(TARGET report_test)
-    target_link_libraries(report_test PRIVATE thirdparty::rapidxml)
-endif()

@@ -1,11 +1,10 @@
 #include "golden/report/report.h"
 
 #include "golden/report/page_pictures.h"
+#include "renderer/core/xml.h"
 #include "renderer/image/png.h"
 #include "renderer/scene/random.h"
 #include "renderer/testing/testing.h"
-
-#include <rapidxml/rapidxml.hpp>
 
 #include <bit>
 
@@ -59,12 +58,12 @@ TEST(Report, SaysWhatWasSkippedOrLoosened) {
 TEST(Report, NamesStayTextInJunit) {
     std::string xml = to_junit(awkward_report());
     EXPECT_EQ(xml.find('\x01'), std::string::npos);
-    rapidxml::xml_document<> document;
-    document.parse<rapidxml::parse_validate_closing_tags>(xml.data());
-    const auto* failed = document.first_node("testsuites")->first_node("testsuite")->first_node()->next_sibling();
-    EXPECT_EQ(failed->first_attribute("name")->value(), awkward);
-    EXPECT_STREQ(failed->first_node("failure")->value(), "x < y\nz");
-    EXPECT_NE(failed->next_sibling()->first_node("error"), nullptr);
+    const XmlElement suites = parse_xml(xml, "junit.xml");
+    const std::vector<XmlElement>& cases = suites.children.at(0).children;
+    EXPECT_EQ(cases.at(1).find("name")->value, awkward);
+    EXPECT_EQ(cases.at(1).children.at(0).name, "failure");
+    EXPECT_EQ(cases.at(1).children.at(0).text, "x < y\nz");
+    EXPECT_EQ(cases.at(2).children.at(0).name, "error");
 }
 
 TEST(Report, NamesStayTextInMarkdownAndHtml) {

@@ -29,6 +29,12 @@ inline constexpr uint64_t traced_triangles = 1 << 24; // each instance counted
 inline constexpr uint64_t traced_texels = 1 << 28;
 inline constexpr uint64_t traced_pixels = 1 << 25; // a buffer view holds 2^27 floats
 inline constexpr int nesting = 128;
+inline constexpr size_t node_depth = 1024;         // in FBX and COLLADA
+inline constexpr uint64_t collada_nodes = 500'000; // each instance counted; one takes Assimp over a kilobyte
+// What a ZIP archive unpacks to, or ufbx allocates: these bytes, and so many times the size of the file.
+inline constexpr uint64_t unpacked_bytes = 8 << 20;
+inline constexpr uint64_t fbx_bytes = 256 << 20;
+inline constexpr uint64_t unpacked_ratio = 100;
 inline constexpr int include_depth = 32;
 inline constexpr int includes = 1024;
 inline constexpr uint64_t shader_tokens = 4'000'000; // that one shader's files hold, or that its macros make
@@ -46,13 +52,5 @@ inline constexpr double seconds = 86'400;
 inline constexpr uint64_t suite_cases = 100'000;        // after matrices and sequences are expanded
 inline constexpr uint64_t wave_updates = 8'000'000'000; // a water's vertices times its steps
 inline constexpr uint64_t scene_components = 2'000'000; // built from one scene file, each copy of a prototype counted
-
-/// A fuzzing build shrinks the large limits, so that whatever then makes it slow or large has escaped them.
-constexpr uint64_t for_this_build(uint64_t limit) {
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    if (limit > 1'000'000) return limit / 1000;
-#endif
-    return limit;
-}
 
 } // namespace frameproof::limits

@@ -30,11 +30,11 @@ frameproof_find(directx HEADER directx/d3d12.h)
 frameproof_find(fmt HEADER fmt/core.h)
 frameproof_find(glm HEADER glm/glm.hpp)
 frameproof_find(json HEADER nlohmann/json.hpp)
-frameproof_find(rapidxml HEADER rapidxml/rapidxml.hpp)
 frameproof_find(stb HEADER stb_image_write.h SUFFIX stb)
 frameproof_find(utfcpp HEADER utf8/checked.h SUFFIX utf8cpp)
 frameproof_find(xsimd HEADER xsimd/xsimd.hpp)
 
+frameproof_find(libz HEADER zlib.h LIBRARY libz.a z zlib) # as "zlib" it would set the variables of FindZLIB
 frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco) # static starts faster
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp)
 
@@ -77,7 +77,8 @@ if(FRAMEPROOF_WITH_ASSIMP)
     else()
         set(assimp_file $<TARGET_SONAME_FILE_NAME:assimp::assimp>)
     endif()
-    target_compile_definitions(thirdparty::assimp INTERFACE FRAMEPROOF_ASSIMP_LIBRARY="${assimp_file}")
+    target_compile_definitions(thirdparty::assimp INTERFACE FRAMEPROOF_ASSIMP_LIBRARY="${assimp_file}"
+        FRAMEPROOF_ASSIMP_VERSION=${assimp_VERSION_MAJOR},${assimp_VERSION_MINOR},${assimp_VERSION_PATCH})
     target_include_directories(thirdparty::assimp INTERFACE
                                $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
 endif()

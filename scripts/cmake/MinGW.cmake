@@ -9,7 +9,7 @@ set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
 # Linux's own headers must stay out of sight, so the portable header-only libraries are linked into a folder apart.
 set(portable ${CMAKE_BINARY_DIR}/portable)
 file(MAKE_DIRECTORY ${portable}/include)
-foreach(name IN ITEMS cereal CLI directx dxguids fmt glm nlohmann rapidxml stb utf8cpp xsimd)
+foreach(name IN ITEMS cereal CLI directx dxguids fmt glm nlohmann stb utf8cpp xsimd)
     foreach(folder IN ITEMS ${CMAKE_CURRENT_LIST_DIR}/../../.deps/usr/include /usr/include)
         if(EXISTS ${folder}/${name} AND NOT EXISTS ${portable}/include/${name})
             file(CREATE_LINK ${folder}/${name} ${portable}/include/${name} SYMBOLIC)

@@ -101,13 +101,13 @@ set(licence_folder ${CMAKE_INSTALL_DOCDIR}/licenses)
 if(VCPKG_TARGET_TRIPLET)
     file(GLOB statements ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright)
 else()
-    set(packages directx-headers-dev libcli11-dev libfmt-dev libglm-dev librapidxml-dev libstb-dev
+    set(packages directx-headers-dev libcli11-dev libfmt-dev libglm-dev libstb-dev
                  nlohmann-json3-dev libcereal-dev libutfcpp-dev libxsimd-dev mingw-w64-common gcc-mingw-w64-base)
     if(MINGW)
         list(APPEND packages libz-mingw-w64-dev)
         file(GLOB statements ${PROJECT_SOURCE_DIR}/.deps/mingw/share/*/copyright)
     else()
-        list(APPEND packages libdraco-dev libvkd3d-dev)
+        list(APPEND packages libdraco-dev libvkd3d-dev zlib1g-dev)
     endif()
     foreach(package IN LISTS packages)
         find_file(FRAMEPROOF_COPYRIGHT_${package} copyright NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH

@@ -32,6 +32,10 @@ function(frameproof_compile name)
     install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${name}.txt)
 endfunction()
 
-frameproof_compile(ufbx REPOSITORY ufbx/ufbx COMMIT a63ff0a47485328880b3300e7bcdf01413343a45 SOURCES ufbx.c)
+frameproof_compile(ufbx REPOSITORY ufbx/ufbx COMMIT a63ff0a47485328880b3300e7bcdf01413343a45 SOURCES ufbx.c
+                   DEFINES UFBX_MINIMAL UFBX_NO_STDIO UFBX_ENABLE_ERROR_STACK UFBX_ENABLE_TESSELLATION)
+# Debian 12's minizip cannot read Zip64.
+frameproof_compile(minizip REPOSITORY madler/zlib COMMIT da607da739fa6047df13e66a2af6b8bec7c2a498
+                   SOURCES contrib/minizip/unzip.c contrib/minizip/ioapi.c DEFINES NOUNCRYPT USES libz)
 frameproof_compile(meshoptimizer REPOSITORY zeux/meshoptimizer COMMIT 73583c335e541c139821d0de2bf5f12960a04941
                    SOURCES src/indexcodec.cpp src/vertexcodec.cpp src/vertexfilter.cpp)

@@ -5,8 +5,8 @@
 # scripts/cmake/SourceLibraries.cmake compiles them. apt checks the archive's signature. The archive keeps only the
 # newest Godot, so the checksum of what was tested cannot be required.
 unpack_source_libraries() (
-    tested=82551ef23163147f356b784c7da727b0ebd67f6ec90733620bb5e691fbd94a7e
-    members=(basis_universal/{LICENSE,transcoder} meshoptimizer misc/bcdec.h ufbx)
+    tested=5bddd19c2e2719de15b76acc94964ba793a0d643320046bc6a1c32eda164f3c3
+    members=(basis_universal/{LICENSE,transcoder} meshoptimizer minizip/{unzip,ioapi}.{c,h} minizip/ints.h misc/bcdec.h ufbx)
     [[ ! -e $1 ]] || exit 0
     mkdir -p "$(dirname "$1")"
     scratch=$(mktemp -d "$1.XXXXXX")
@@ -17,6 +17,8 @@ unpack_source_libraries() (
     # The layout of the makers' own repositories.
     mv misc bcdec && sed -n '/^\/\* LICENSE/,$p' bcdec/bcdec.h >bcdec/LICENSE
     mkdir meshoptimizer/src && mv meshoptimizer/*.{h,cpp} meshoptimizer/src
+    mkdir contrib && mv minizip contrib && mkdir minizip && mv contrib minizip
+    sed -n '1,/^ *3\. This notice/p' minizip/contrib/minizip/unzip.h >minizip/LICENSE
     [[ $(find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | sha256sum) == "$tested "* ]] ||
         echo "warning: the libraries in $(basename ../godot_*.dsc .dsc) are not the versions that frameproof is" \
             "tested with; scripts/test shows whether they work." >&2

@@ -61,8 +61,8 @@ check_awkward_paths() {
 check_refusals() {
     expect_exit 3 "no WARP adapter" render golden/scenes/triangle.json --warp -o /tmp/none.png
     expect_exit 3 "debug layer" render golden/scenes/triangle.json --debug -o /tmp/none.png
-    echo FBX >/tmp/model.fbx
-    expect_exit 2 "lacks Assimp" render /tmp/model.fbx -o /tmp/none.png
+    echo COLLADA >/tmp/model.dae
+    expect_exit 2 "lacks Assimp" render /tmp/model.dae -o /tmp/none.png
     expect_exit 0 "features: -assimp" --version
     [[ ! -e /tmp/none.png ]]
 }

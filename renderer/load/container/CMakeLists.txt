@@ -1,4 +1,4 @@
 add_subdirectory(wiring)
 add_subdirectory(components)
 
-frameproof_folder(container LINK components USES rapidxml TEST_LINK load renderer)
+frameproof_folder(container LINK components TEST_LINK load renderer)

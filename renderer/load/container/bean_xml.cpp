@@ -3,10 +3,10 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/core/xml.h"
 #include "renderer/load/container/components/registry.h"
 #include "renderer/load/container/scene_sources.h"
 #include "renderer/load/container/wiring/container.h"
-#include "renderer/load/container/xml.h"
 
 #include <algorithm>
 #include <set>

@@ -12,6 +12,7 @@
 #include "renderer/load/fuzz/png_target.h"
 #include "renderer/load/fuzz/shader_targets.h"
 #include "renderer/load/models/model.h"
+#include "renderer/load/models/three_mf/test_package.h"
 
 #include <fstream>
 #include <stdexcept>
@@ -68,6 +69,8 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         if (target == FuzzTarget::scene)
             return load_scene_file(write(bytes.starts_with('<') ? "self.xml" : "self.json", bytes), files_, {});
         if (target == FuzzTarget::gltf) return parse_model(bytes, path_ / "self.gltf", files_, options);
+        if (target == FuzzTarget::three_mf) // checksums would stop most changes to an archive, so text is zipped here
+            return parse_model(bytes.starts_with("@@") ? zip_of(bytes) : bytes, path_ / "self.3mf", files_, options);
         if (bytes.starts_with("ply")) return parse_model(bytes, path_ / "self.ply", files_, options);
         if (!bytes.starts_with('#')) return parse_model(bytes, path_ / "self.stl", files_, options);
         write("self.mtl", bytes); // OBJ and MTL skip each other's statements, so one text can be both
@@ -93,7 +96,8 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         }
     };
     std::optional<std::string> strict = refusal({});
-    if (strict && (target == FuzzTarget::gltf || target == FuzzTarget::mesh)) refusal({.lenient = true});
+    if (strict && (target == FuzzTarget::gltf || target == FuzzTarget::mesh || target == FuzzTarget::three_mf))
+        refusal({.lenient = true});
     return strict;
 }
 

@@ -4,7 +4,7 @@
 
 namespace frameproof {
 
-enum class FuzzTarget { gltf, mesh, scene, png, radiance, capture, numbers, dds, bytecode, hlsl };
+enum class FuzzTarget { gltf, mesh, three_mf, scene, png, radiance, capture, numbers, dds, bytecode, hlsl };
 
 /// A folder to which fuzzed input is confined. It holds a few sound files for that input to name.
 class FuzzFolder {

@@ -52,6 +52,7 @@ TEST_P(FuzzSamples, LoadSoundlyOrAreRefusedByNameWhenDamaged) {
 
 INSTANTIATE_TEST_SUITE_P(, FuzzSamples,
                          testing::Values(std::pair{FuzzTarget::gltf, "gltf"}, std::pair{FuzzTarget::mesh, "mesh"},
+                                         std::pair{FuzzTarget::three_mf, "three_mf"},
                                          std::pair{FuzzTarget::scene, "scene"}, std::pair{FuzzTarget::png, "png"},
                                          std::pair{FuzzTarget::radiance, "radiance"},
                                          std::pair{FuzzTarget::capture, "capture"},

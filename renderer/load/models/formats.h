@@ -10,7 +10,9 @@ namespace frameproof {
 Scene parse_obj(std::string_view text, const Path& path, const FileReader& files, const ModelOptions& options);
 Scene parse_ply(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
 Scene parse_stl(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
-/// FBX, COLLADA or 3MF, by the path's extension.
-Scene parse_with_assimp(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
+Scene parse_fbx(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
+Scene parse_3mf(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
+/// Zipped, if the path ends in .zae.
+Scene parse_collada(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options);
 
 } // namespace frameproof

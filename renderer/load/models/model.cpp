@@ -18,10 +18,9 @@ struct ModelFormat {
     decltype(&parse_gltf) parse;
 };
 
-constexpr ModelFormat model_formats[] = {
-    {".gltf", parse_gltf},       {".glb", parse_gltf},        {".obj", parse_obj},
-    {".stl", parse_stl},         {".ply", parse_ply},         {".fbx", parse_with_assimp},
-    {".dae", parse_with_assimp}, {".zae", parse_with_assimp}, {".3mf", parse_with_assimp}};
+constexpr ModelFormat model_formats[] = {{".gltf", parse_gltf},   {".glb", parse_gltf},    {".obj", parse_obj},
+                                         {".stl", parse_stl},     {".ply", parse_ply},     {".fbx", parse_fbx},
+                                         {".dae", parse_collada}, {".zae", parse_collada}, {".3mf", parse_3mf}};
 
 const ModelFormat* format_of(const Path& path) {
     const auto* found = std::ranges::find(model_formats, lower_extension(path), &ModelFormat::extension);
@@ -48,9 +47,9 @@ void add_root(Scene& scene, const glm::dmat4& matrix) {
 } // namespace
 
 #if !FRAMEPROOF_HAS_ASSIMP
-Scene parse_with_assimp(std::string_view /*bytes*/, const Path& path, const FileReader& /*files*/,
-                        const ModelOptions& /*options*/) {
-    throw InputError(to_utf8(path), "this build of frameproof lacks Assimp, which reads FBX, COLLADA and 3MF");
+Scene parse_collada(std::string_view /*bytes*/, const Path& path, const FileReader& /*files*/,
+                    const ModelOptions& /*options*/) {
+    throw InputError(to_utf8(path), "this build of frameproof lacks Assimp, which reads COLLADA");
 }
 #endif
 

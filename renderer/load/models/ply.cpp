@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace frameproof {
 namespace {
@@ -33,6 +34,11 @@ void decode_colors(std::vector<glm::vec4>& colors, bool whole_numbers) {
     for (const glm::vec4& color : colors) peak = std::max({peak, color.r, color.g, color.b});
     const double white = peak > 255 ? 65535 : whole_numbers || peak > 2 ? 255 : 1;
     for (glm::vec4& color : colors) color = vertex_color(glm::dvec3(color) / white);
+}
+
+/// From the constant term of its spherical harmonics, whose basis function is 1 / (2 sqrt(pi)).
+glm::vec4 color_of_splat(const glm::dvec3& coefficients) {
+    return {glm::clamp(0.5 + 0.5 * std::numbers::inv_sqrtpi * coefficients, 0.0, 1.0), 1};
 }
 
 class PlyLoader {
@@ -97,6 +103,12 @@ private:
         const PlyTriple color = color_of(element);
         const auto u = element.find({"s", "u", "texture_u", "texture_s"});
         const auto v = element.find({"t", "v", "texture_v", "texture_t"});
+        const PlyTriple splat_color(element.find({"f_dc_0"}), element.find({"f_dc_1"}), element.find({"f_dc_2"}));
+        if (element.find({"packed_position"}))
+            reader_.fail("it holds compressed Gaussian splats, which are not supported");
+        if (splat_color || (element.find({"scale_0"}) && element.find({"rot_0"})))
+            model_.options.tolerate(to_utf8(model_.path), "it holds Gaussian splats, which are not supported",
+                                    "draws them as points");
         if (!position) reader_.fail("the vertices have no x, y and z");
         if (!vertices.positions.empty()) reader_.fail("the header has two 'vertex' elements");
         model_.budget.vertices.spend(element.count, reader_);
@@ -106,6 +118,7 @@ private:
             vertices.positions.push_back(model_.local(position.read(reader_), reader_));
             if (normal) vertices.normals.emplace_back(normal.read(reader_));
             if (color) vertices.colors.push_back(glm::vec4(color.read(reader_), 1));
+            if (splat_color && !color) vertices.colors.push_back(color_of_splat(splat_color.read(reader_)));
             if (u && v) vertices.uvs[0].emplace_back(reader_.value(*u), 1 - reader_.value(*v));
         }
     }

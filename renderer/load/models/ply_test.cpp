@@ -1,7 +1,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/image/png.h"
-#include "renderer/load/models/model.h"
+#include "renderer/load/models/model_testing.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
@@ -104,6 +104,17 @@ TEST(Ply, RefusesBrokenFiles) {
     const std::string whole = binary_ply(false);
     for (size_t length = 1; length < whole.size(); ++length)
         ASSERT_TRUE(fails_with(ExitCode::bad_input, {"test.ply:"}, [&] { ply_mesh(whole.substr(0, length)); }));
+}
+
+TEST(Ply, GaussianSplatsAreRefusedOrDrawnAsPointsInTheirColours) {
+    const std::string bytes = read_file(model_case_path("splats.ply"));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"Gaussian splats"}, [&] { parse_model(bytes, "a.ply", {}); }));
+    const Scene scene = parse_leniently(bytes, "a.ply").first;
+    const Mesh& mesh = scene.meshes[{0}];
+    EXPECT_EQ(mesh.topology, Topology::points);
+    ASSERT_EQ(mesh.vertices.colors.size(), 200U);
+    EXPECT_EQ(to_srgb8(mesh.vertices.colors[0].r), 250); // 0.5 + 0.2821 * 1.7
+    EXPECT_EQ(to_srgb8(mesh.vertices.colors[0].g), 20);  // 0.5 - 0.2821 * 1.5
 }
 
 } // namespace

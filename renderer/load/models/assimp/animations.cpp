@@ -31,13 +31,10 @@ public:
         add_transform(found->second, array_of(source.mPositionKeys, source.mNumPositionKeys),
                       array_of(source.mRotationKeys, source.mNumRotationKeys),
                       array_of(source.mScalingKeys, source.mNumScalingKeys));
-        reset_pivots(name);
     }
 
     void add_morphing(const aiMeshMorphAnim& source) {
-        std::string_view name = text_of(source.mName);
-        if (conversion_.format == Format::fbx) name = name.substr(0, name.rfind('*')); // NODE*GEOMETRY
-        const auto [first, last] = conversion_.morphing.equal_range(name);
+        const auto [first, last] = conversion_.morphing.equal_range(text_of(source.mName));
         for (auto entry = first; entry != last; ++entry) {
             Channel channel{entry->second, Channel::Property::weights};
             std::vector<float> weights = scene_.nodes[channel.node].weights;
@@ -79,18 +76,6 @@ private:
         add(Channel::Property::translation, translations);
         add(Channel::Property::rotation, rotations);
         add(Channel::Property::scale, scales);
-    }
-
-    /// Assimp spreads an FBX node's translation and pre-rotation over nodes above it, yet the keys of the node itself
-    /// hold the whole transform. While they play, those nodes must add nothing.
-    void reset_pivots(std::string_view name) {
-        const std::string prefix = std::string(name) + "_$AssimpFbx$_";
-        const aiVectorKey zero(0, {0, 0, 0});
-        const aiQuatKey unturned(0, {1, 0, 0, 0});
-        const aiVectorKey one(0, {1, 1, 1});
-        for (auto pivot = conversion_.nodes.lower_bound(prefix);
-             pivot != conversion_.nodes.end() && pivot->first.starts_with(prefix); ++pivot)
-            add_transform(pivot->second, {&zero, 1}, {&unturned, 1}, {&one, 1});
     }
 
     Conversion& conversion_;

@@ -2,6 +2,7 @@
 
 #include "renderer/load/models/assimp/import.h"
 #include "renderer/load/models/plain_model.h"
+#include "renderer/load/models/zip_archive.h"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -9,8 +10,6 @@
 
 /// Turns Assimp's scene into ours. Nothing in it is trusted: Assimp passes a file's indices and numbers on as they are.
 namespace frameproof::assimp {
-
-enum class Format : uint8_t { fbx, collada, three_mf };
 
 struct Conversion {
     /// Throws InputError as "FILE: cause".
@@ -29,8 +28,9 @@ struct Conversion {
 
     const aiScene& source;
     const Path& path;
-    Format format;
     PlainModel& model;
+    ZipArchive* archive;                                // that holds the document, if any
+    std::string folder;                                 // the document's, within it
     std::map<std::string_view, Id<Node>> nodes;         // the first of each name
     std::multimap<std::string_view, Id<Node>> morphing; // our nodes that hold a named node's morphed meshes
 };

@@ -6,15 +6,18 @@
 
 #include <assimp/scene.h>
 
+#include <array>
 #include <memory>
 #include <span>
 
 namespace frameproof::assimp {
 
 using ImportedScene = std::unique_ptr<const aiScene, void (*)(const aiScene*)>;
+using Version = std::array<unsigned, 3>;
 
-/// Loads Assimp on first use, and has it parse the bytes. It can read no file. Throws InputError.
-ImportedScene import_scene(std::string_view bytes, const Path& path, const ModelOptions& options);
+bool has_same_layout(const Version& first, const Version& second);
+/// Loads Assimp on first use, and has it parse COLLADA. `file` is for messages. Throws InputError.
+ImportedScene import_scene(std::string_view text, const std::string& file, const ModelOptions& options);
 
 /// One of Assimp's arrays, whose pointer is null where the data is absent.
 template <class T>

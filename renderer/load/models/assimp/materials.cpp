@@ -45,7 +45,7 @@ private:
 };
 
 std::string last_name_of(std::string_view path) {
-    return to_lower(path.substr(path.find_last_of("/\\*") + 1));
+    return to_lower(path.substr(path.find_last_of("/\\") + 1));
 }
 
 class MaterialConverter {
@@ -56,44 +56,29 @@ public:
         if (source.text(AI_MATKEY_NAME) == AI_DEFAULT_MATERIAL_NAME) return {};
         ClassicMaterial classic{plain_material()};
         Material& material = classic.material;
-        const auto map = [&](Map role, std::initializer_list<aiTextureType> types) {
-            const auto use = texture(source, types);
+        const auto map = [&](Map role, aiTextureType type) {
+            const auto use = texture(source, type);
             if (use) material.maps[role] = *use;
             return use.has_value();
         };
         const auto color = [&](std::optional<glm::vec3> stated, float absent) {
-            const glm::vec3 value = glm::clamp(stated.value_or(glm::vec3(absent)), 0.0F, 1.0F);
-            return conversion_.format == Format::three_mf ? glm::vec3(vertex_color(value)) : value;
+            return glm::clamp(stated.value_or(glm::vec3(absent)), 0.0F, 1.0F);
         };
-        const auto first = [](const auto& preferred, const auto& other) { return preferred ? preferred : other; };
 
-        // In these formats a map takes the place of its colour.
-        const auto diffuse = first(
-            first(source.get<glm::vec3>(AI_MATKEY_BASE_COLOR), source.get<glm::vec3>("$raw.3dsMax|main|basecolor")),
-            source.get<glm::vec3>(AI_MATKEY_COLOR_DIFFUSE));
-        const bool textured = map(Map::base_color, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
+        // A map takes the place of its colour.
+        const auto diffuse = source.get<glm::vec3>(AI_MATKEY_COLOR_DIFFUSE);
+        const bool textured = map(Map::base_color, aiTextureType_DIFFUSE);
         material.base_color = {textured ? glm::vec3(1) : color(diffuse, 0.5F), opacity(source)};
-        const bool glows = map(Map::emissive, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE});
+        const bool glows = map(Map::emissive, aiTextureType_EMISSIVE);
         material.emissive = glows ? glm::vec3(1) : color(source.get<glm::vec3>(AI_MATKEY_COLOR_EMISSIVE), 0);
-        if (map(Map::opacity, {aiTextureType_OPACITY})) material.base_color.a = 1;
-        map(Map::normal, {aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS, aiTextureType_HEIGHT});
-        map(Map::occlusion, {aiTextureType_AMBIENT_OCCLUSION});
-        const bool has_specular_map = map(Map::specular_color, {aiTextureType_SPECULAR});
+        if (map(Map::opacity, aiTextureType_OPACITY)) material.base_color.a = 1;
+        map(Map::normal, aiTextureType_NORMALS);
+        const bool has_specular_map = map(Map::specular_color, aiTextureType_SPECULAR);
 
-        const auto metallic =
-            first(source.get<float>(AI_MATKEY_METALLIC_FACTOR), source.get<float>("$raw.3dsMax|main|metalness"));
-        const auto roughness =
-            first(source.get<float>("$raw.3dsMax|main|roughness"), source.get<float>(AI_MATKEY_ROUGHNESS_FACTOR));
         const auto shininess = source.get<float>(AI_MATKEY_SHININESS);
         const bool is_matt = source.get<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud ||
                              (source.get<glm::vec3>(AI_MATKEY_COLOR_SPECULAR) == glm::vec3(0) && !has_specular_map);
-        material.metallic = std::clamp(metallic.value_or(0), 0.0F, 1.0F);
-        if (metallic && roughness)
-            material.roughness = std::clamp(*roughness, 0.0F, 1.0F);
-        else if (shininess)
-            material.roughness = is_matt ? 1 : roughness_of_phong(*shininess);
-        classic.roughness_map = texture(source, {aiTextureType_DIFFUSE_ROUGHNESS});
-        classic.metallic_map = texture(source, {aiTextureType_METALNESS});
+        if (shininess) material.roughness = is_matt ? 1 : roughness_of_phong(*shininess);
         return maps_.add(std::move(classic), conversion_.path);
     }
 
@@ -101,33 +86,26 @@ public:
 
 private:
     /// Exporters disagree on which way transparency counts, and nobody means an invisible material.
-    [[nodiscard]] float opacity(const MaterialProperties& source) const {
-        const float stated = conversion_.format == Format::three_mf
-                                 ? source.get<glm::vec4>(AI_MATKEY_COLOR_DIFFUSE).value_or(glm::vec4(1)).a
-                                 : source.get<float>(AI_MATKEY_OPACITY).value_or(1);
+    static float opacity(const MaterialProperties& source) {
+        const float stated = source.get<float>(AI_MATKEY_OPACITY).value_or(1);
         return stated > 0 ? std::min(stated, 1.0F) : 1;
     }
 
-    /// The first of these types that the material has.
-    std::optional<TextureUse> texture(const MaterialProperties& source, std::initializer_list<aiTextureType> types) {
-        for (const aiTextureType type : types) {
-            const std::string_view name = source.text(AI_MATKEY_TEXTURE(type, 0));
-            if (name.empty()) continue;
-            Texture added{
-                image(name, format_text("{}: material '{}'", to_utf8(conversion_.path), source.text(AI_MATKEY_NAME)))};
-            added.sampler.wrap_u = wrap_of(source.get<int>(AI_MATKEY_MAPPINGMODE_U(type, 0)));
-            added.sampler.wrap_v = wrap_of(source.get<int>(AI_MATKEY_MAPPINGMODE_V(type, 0)));
-            const int uv_set = source.get<int>(AI_MATKEY_UVWSRC(type, 0)).value_or(0);
-            const auto placed = source.get<aiUVTransform>(AI_MATKEY_UVTRANSFORM(type, 0)).value_or(aiUVTransform());
-            if (placed.mRotation != 0 || uv_set > 1 || !source.text(AI_MATKEY_TEXTURE(type, 1)).empty())
-                tolerate(to_utf8(conversion_.path),
-                         format_text("'{}' has a rotation, further layers or a third set of coordinates", name),
-                         "draws it without them");
-            return TextureUse{model_.scene.textures.add(added), static_cast<uint8_t>(uv_set == 1),
-                              flipped_transform({placed.mScaling.x, placed.mScaling.y},
-                                                {placed.mTranslation.x, placed.mTranslation.y})};
-        }
-        return std::nullopt;
+    std::optional<TextureUse> texture(const MaterialProperties& source, aiTextureType type) {
+        const std::string_view name = source.text(AI_MATKEY_TEXTURE(type, 0));
+        if (name.empty()) return std::nullopt;
+        Texture added{
+            image(name, format_text("{}: material '{}'", to_utf8(conversion_.path), source.text(AI_MATKEY_NAME)))};
+        added.sampler.wrap_u = wrap_of(source.get<int>(AI_MATKEY_MAPPINGMODE_U(type, 0)));
+        added.sampler.wrap_v = wrap_of(source.get<int>(AI_MATKEY_MAPPINGMODE_V(type, 0)));
+        const int uv_set = source.get<int>(AI_MATKEY_UVWSRC(type, 0)).value_or(0);
+        const auto placed = source.get<aiUVTransform>(AI_MATKEY_UVTRANSFORM(type, 0)).value_or(aiUVTransform());
+        if (placed.mRotation != 0 || uv_set > 1)
+            tolerate(to_utf8(conversion_.path), format_text("'{}' has a rotation or a third set of coordinates", name),
+                     "draws it without them");
+        return TextureUse{
+            model_.scene.textures.add(added), static_cast<uint8_t>(uv_set == 1),
+            flipped_transform({placed.mScaling.x, placed.mScaling.y}, {placed.mTranslation.x, placed.mTranslation.y})};
     }
 
     static Wrap wrap_of(std::optional<int> mode) {
@@ -136,16 +114,29 @@ private:
                                                  : Wrap::repeat;
     }
 
+    /// An image of a ZAE archive, by its path from the document, or else by its own name.
+    [[nodiscard]] std::optional<std::string> find_in_archive(std::string_view name) const {
+        if (!conversion_.archive) return std::nullopt;
+        const std::string path = conversion_.folder + ZipArchive::key_of(name);
+        if (conversion_.archive->has(path)) return path;
+        for (const std::string& other : conversion_.archive->names())
+            if (last_name_of(other) == last_name_of(name)) return other;
+        return std::nullopt;
+    }
+
     /// An embedded image is named "*INDEX", or by the file that it came from.
     Id<Image> image(std::string_view name, const std::string& where) {
+        if (const auto path = find_in_archive(name)) {
+            ZipArchive& archive = *conversion_.archive;
+            Id<Image>& id = archived_[*path];
+            if (!id)
+                id = model_.images.add([&] { return ImageQueue::Source{archive.read(*path), archive.where(*path)}; });
+            return id;
+        }
         const auto all = array_of(conversion_.source.mTextures, conversion_.source.mNumTextures);
-        auto found = std::ranges::find_if(all, [&](aiTexture* const& texture) {
+        const auto found = std::ranges::find_if(all, [&](aiTexture* const& texture) {
             return name == text_of(texture->mFilename) || name == format_text("*{}", &texture - all.data());
         });
-        if (found == all.end())
-            found = std::ranges::find_if(all, [&](const aiTexture* texture) {
-                return last_name_of(text_of(texture->mFilename)) == last_name_of(name);
-            });
         if (name.starts_with("/..") || name.starts_with("\\..")) name.remove_prefix(1); // as 3ds Max writes it
         if (found == all.end()) return model_.image(name, conversion_.path, where, true);
         const aiTexture& texture = **found;
@@ -164,6 +155,7 @@ private:
     PlainModel& model_;
     ClassicMaterials maps_{model_};
     std::map<const aiTexture*, Id<Image>> embedded_;
+    std::map<std::string, Id<Image>> archived_;
 };
 
 } // namespace

@@ -1,45 +1,15 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/log.h"
+#include "renderer/core/text.h"
+#include "renderer/core/utf8.h"
+#include "renderer/core/xml.h"
+#include "renderer/load/models/assimp/collada_text.h"
 #include "renderer/load/models/assimp/conversion.h"
-#include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/formats.h"
-
-#include <glm/ext/matrix_transform.hpp>
 
 namespace frameproof {
 namespace assimp {
 namespace {
-
-template <class T>
-T stated(const aiScene& source, const std::string& key, T value) {
-    if (source.mMetaData) source.mMetaData->Get(key, value);
-    return value;
-}
-
-/// Its rows are the axes that an FBX file calls right, up and front.
-glm::dmat4 fbx_axes(const Conversion& conversion) {
-    glm::dmat3 axes(0);
-    int row = 0;
-    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        const int32_t axis = stated(conversion.source, name, row);
-        if (axis >= 0 && axis < 3) axes[axis][row] = stated(conversion.source, name + "Sign", 1) < 0 ? -1 : 1;
-        ++row;
-    }
-    if (glm::determinant(axes) == 0) conversion.fail("its up, front and right axes are not three; --up replaces them");
-    return {axes};
-}
-
-/// To +Y up, and to metres where the format has a unit. Assimp does both itself for COLLADA.
-glm::dmat4 root_matrix(const Conversion& conversion) {
-    const bool own_axis = !conversion.model.options.up;
-    if (conversion.format != Format::fbx)
-        return (own_axis && conversion.format == Format::three_mf ? z_up_to_y_up : glm::dmat4(1)) *
-               conversion.matrix(conversion.source.mRootNode->mTransformation, "the unit");
-    const glm::vec3 centimetres(stated(conversion.source, "UnitScaleFactor", 1.0F));
-    return glm::scale(own_axis ? fbx_axes(conversion) : glm::dmat4(1),
-                      glm::dvec3(conversion.finite(centimetres, "the unit")) / 100.0);
-}
 
 using PlacedNode = std::pair<const aiNode*, Id<Node>>;
 
@@ -51,9 +21,7 @@ std::vector<PlacedNode> add_nodes(Conversion& conversion) {
         pending.pop_back();
         conversion.model.budget.nodes.spend(1, conversion);
         const Id<Node> id = conversion.model.scene.nodes.add(
-            {.parent = parent,
-             .matrix =
-                 parent ? conversion.matrix(source->mTransformation, "a node's transform") : root_matrix(conversion)});
+            {.parent = parent, .matrix = conversion.matrix(source->mTransformation, "a node's transform")});
         conversion.nodes.try_emplace(text_of(source->mName), id);
         added.emplace_back(source, id);
         for (unsigned child = source->mNumChildren; child-- > 0;) pending.emplace_back(source->mChildren[child], id);
@@ -72,12 +40,6 @@ Id<Skin> add_skin(Conversion& conversion, const aiMesh& mesh) {
                                               "draws the mesh without its skin");
             return {};
         }
-        if (bone->mOffsetMatrix.d4 == 0) {
-            tolerate(to_utf8(conversion.path),
-                     "Assimp has lost the bind pose of a skin; a COLLADA skin needs its <bind_shape_matrix>",
-                     "draws the mesh without its skin");
-            return {};
-        }
         skin.joints.push_back(joint->second);
         skin.inverse_binds.push_back(conversion.matrix(bone->mOffsetMatrix, "a bone's bind pose"));
     }
@@ -88,10 +50,8 @@ Id<Skin> add_skin(Conversion& conversion, const aiMesh& mesh) {
 Node holder_of(Conversion& conversion, const aiMesh& source) {
     Node node;
     node.skin = add_skin(conversion, source);
-    // Assimp gives FBX's blend shapes a weight of 1, whatever the file says.
     for (const aiAnimMesh* target : array_of(source.mAnimMeshes, source.mNumAnimMeshes))
-        node.weights.push_back(conversion.format == Format::fbx || !std::isfinite(target->mWeight) ? 0
-                                                                                                   : target->mWeight);
+        node.weights.push_back(std::isfinite(target->mWeight) ? target->mWeight : 0);
     return node;
 }
 
@@ -140,6 +100,19 @@ void convert_scene(Conversion& conversion) {
                                          [&] { scene.animations.add(convert_animation(conversion, *animation)); });
 }
 
+/// The document of a ZAE archive: the one that its manifest names, or else its first.
+std::string document_in(ZipArchive& archive, const Path& path) {
+    if (constexpr std::string_view manifest = "manifest.xml"; archive.has(manifest)) {
+        const std::string text = decode_text(archive.read(manifest), archive.where(manifest));
+        std::string url;
+        XmlReader(text, archive.where(manifest)).for_each_child([] {}, &url);
+        return std::string(trim(url.substr(0, url.find('#'))));
+    }
+    for (const std::string& name : archive.names())
+        if (name.ends_with(".dae")) return name;
+    throw InputError(to_utf8(path), "the archive holds no .dae file");
+}
+
 } // namespace
 
 void Conversion::fail(std::string_view cause) const {
@@ -148,17 +121,17 @@ void Conversion::fail(std::string_view cause) const {
 
 } // namespace assimp
 
-Scene parse_with_assimp(std::string_view bytes, const Path& path, const FileReader& files,
-                        const ModelOptions& options) {
-    using enum assimp::Format;
-    const std::string extension = lower_extension(path);
-    const assimp::ImportedScene source = assimp::import_scene(bytes, path, options);
+Scene parse_collada(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options) {
+    std::optional<ZipArchive> archive;
+    if (lower_extension(path) == ".zae") archive.emplace(bytes, path);
+    const std::string document = archive ? assimp::document_in(*archive, path) : "";
+    const std::string name = archive ? archive->where(document) : to_utf8(path);
+    const std::string text = assimp::prepare_collada(
+        decode_text(archive ? archive->read(document) : std::string(bytes), name), name, options);
+    const assimp::ImportedScene source = assimp::import_scene(text, name, options);
     PlainModel model(path, files, options);
-    assimp::Conversion conversion{*source, path,
-                                  extension == ".fbx"   ? fbx
-                                  : extension == ".3mf" ? three_mf
-                                                        : collada,
-                                  model};
+    assimp::Conversion conversion{*source, path, model, archive ? &*archive : nullptr,
+                                  document.substr(0, document.rfind('/') + 1)};
     if (source->mRootNode) assimp::convert_scene(conversion);
     return std::move(model.scene);
 }

@@ -10,20 +10,6 @@
 namespace frameproof::gltf {
 namespace {
 
-/// A percent sign that begins no escape stands for itself, as exporters that encode nothing write it.
-std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (size_t at = 0; at < text.size(); ++at) {
-        const char* digits = text.data() + at + 1;
-        unsigned char byte = 0;
-        const bool escape =
-            text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        decoded += escape ? static_cast<char>(byte) : text[at];
-        if (escape) at += 2;
-    }
-    return decoded;
-}
-
 std::string base64_decoded(std::string_view text, const Field& uri) {
     static constexpr auto values = [] {
         constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -47,6 +33,19 @@ std::string base64_decoded(std::string_view text, const Field& uri) {
 }
 
 } // namespace
+
+std::string percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char* digits = text.data() + at + 1;
+        unsigned char byte = 0;
+        const bool escape =
+            text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        decoded += escape ? static_cast<char>(byte) : text[at];
+        if (escape) at += 2;
+    }
+    return decoded;
+}
 
 std::string read_uri(const Field& uri, const FileReader& files) {
     const std::string_view text = uri.text();

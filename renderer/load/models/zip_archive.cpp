@@ -1,0 +1,101 @@
+#include "renderer/load/models/zip_archive.h"
+
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+#include "renderer/core/timings.h"
+#include "renderer/load/models/common/model_options.h"
+#include "renderer/load/models/gltf/uri.h"
+#include "renderer/load/total_in_force.h"
+
+#include <unzip.h>
+
+#include <algorithm>
+
+namespace frameproof {
+
+ZipArchive::ZipArchive(std::string_view bytes, const Path& path)
+    : bytes_(bytes), file_(to_utf8(path)), unzip_(nullptr, unzClose) {
+    zlib_filefunc64_def memory{};
+    memory.zopen64_file = [](void*, const void* self, int) { return const_cast<void*>(self); };
+    memory.zread_file = [](void*, void* self, void* to, uLong size) {
+        auto& archive = *static_cast<ZipArchive*>(self);
+        const size_t count = archive.bytes_.copy(static_cast<char*>(to), size, archive.position_);
+        archive.position_ += count;
+        return static_cast<uLong>(count);
+    };
+    memory.ztell64_file = [](void*, void* self) -> ZPOS64_T { return static_cast<ZipArchive*>(self)->position_; };
+    memory.zseek64_file = [](void*, void* self, ZPOS64_T offset, int origin) -> long {
+        auto& archive = *static_cast<ZipArchive*>(self);
+        if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += archive.position_;
+        if (origin == ZLIB_FILEFUNC_SEEK_END) offset += archive.bytes_.size();
+        if (offset > archive.bytes_.size()) return -1;
+        archive.position_ = offset;
+        return 0;
+    };
+    memory.zclose_file = [](void*, void*) { return 0; };
+    memory.zerror_file = [](void*, void*) { return 1; }; // asked only after a short read
+    unzip_.reset(unzOpen2_64(this, &memory));
+    if (!unzip_)
+        throw InputError(file_, bytes.starts_with("PK") ? "the ZIP archive has no directory: it is cut short or damaged"
+                                                        : "this is not a ZIP archive");
+
+    std::string name(UINT16_MAX, '\0');
+    for (int status = unzGoToFirstFile(unzip_.get()); status == UNZ_OK; status = unzGoToNextFile(unzip_.get())) {
+        unz_file_info64 info{};
+        unz64_file_pos position{};
+        if (unzGetCurrentFileInfo64(unzip_.get(), &info, name.data(), UINT16_MAX, nullptr, 0, nullptr, 0) != UNZ_OK ||
+            unzGetFilePos64(unzip_.get(), &position) != UNZ_OK)
+            throw InputError(file_, "the ZIP archive's directory is damaged");
+        entries_.try_emplace(key_of({name.data(), info.size_filename}),
+                             Entry{position.pos_in_zip_directory, position.num_of_file});
+    }
+}
+
+std::string ZipArchive::key_of(std::string_view name) {
+    std::string key = to_lower(replace_all(gltf::percent_decoded(name), "\\", "/"));
+    return key.erase(0, key.starts_with("./") ? 2 : key.find_first_not_of('/'));
+}
+
+std::vector<std::string> ZipArchive::names() const {
+    std::vector<std::string> keys;
+    keys.reserve(entries_.size());
+    for (const auto& [key, entry] : entries_) keys.push_back(key);
+    return keys;
+}
+
+std::string ZipArchive::where(std::string_view name) const {
+    return format_text("{}{}{}", file_, name.starts_with('/') ? "" : "/", name);
+}
+
+std::string ZipArchive::read(std::string_view name) {
+    const TimedPhase phase("unzip");
+    const auto found = entries_.find(key_of(name));
+    if (found == entries_.end()) throw InputError(where(name), "the archive has no such file");
+    const unz64_file_pos position{found->second.directory_offset, found->second.number};
+    unz_file_info64 info{};
+    if (unzGoToFilePos64(unzip_.get(), &position) != UNZ_OK ||
+        unzGetCurrentFileInfo64(unzip_.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0) != UNZ_OK)
+        throw InputError(where(name), "its entry in the archive is damaged");
+    if ((info.flag & 1) != 0) throw InputError(where(name), "it is encrypted");
+    if (info.compression_method != 0 && info.compression_method != Z_DEFLATED)
+        throw InputError(where(name), format_text("it is compressed by method {}, and only Deflate is supported",
+                                                  info.compression_method));
+
+    const uint64_t most =
+        std::min(total_in_force(limits::unpacked_bytes) + limits::unpacked_ratio * bytes_.size(), limits::file_bytes);
+    if (info.uncompressed_size > most - unpacked_)
+        throw FinalInputError(where(name),
+                              format_text("it expands to {} bytes, past the limit of {} for an archive of {} bytes",
+                                          info.uncompressed_size, most, bytes_.size()));
+    unpacked_ += info.uncompressed_size;
+    std::string bytes(info.uncompressed_size, '\0');
+    const auto size = static_cast<unsigned>(bytes.size());
+    const bool is_whole = unzOpenCurrentFile(unzip_.get()) == UNZ_OK &&
+                          static_cast<unsigned>(unzReadCurrentFile(unzip_.get(), bytes.data(), size)) == size;
+    if (unzCloseCurrentFile(unzip_.get()) != UNZ_OK || !is_whole)
+        throw InputError(where(name), "its data is damaged: the size or the checksum is wrong");
+    return bytes;
+}
+
+} // namespace frameproof
