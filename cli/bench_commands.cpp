@@ -8,7 +8,6 @@
 #include "cli/terminal.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
-#include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
 #include "renderer/core/write_file.h"
@@ -87,8 +86,10 @@ void add_criteria_arguments(Command& command, bench::Criteria& criteria) {
     const auto add_metric = [&metrics = criteria.rules.metrics](std::string_view word) {
         if (std::ranges::find(metrics, word) == metrics.end()) metrics.emplace_back(word);
     };
-    const auto add_failure = [&on = criteria.fail_on](std::string_view word) {
-        (word == "inconclusive" ? on.inconclusive : word == "missing" ? on.missing : on.picture) = true;
+    const auto add_failure = [&criteria](std::string_view word) {
+        using enum DiagnosticKind;
+        criteria.policy.forbid(word == "inconclusive" ? inconclusive : word == "missing" ? missing : picture);
+        criteria.needs_every_baseline |= word == "missing";
     };
     const auto add_budget = [&criteria](const std::string& text) {
         criteria.budgets.push_back(bench::parse_budget(text));
@@ -96,13 +97,13 @@ void add_criteria_arguments(Command& command, bench::Criteria& criteria) {
     add_group(
         command, "Judging",
         {threshold_option(criteria.rules.threshold),
-         words_option("--metric", {"frame", "gpu", "cpu", "p95", "p99"}, "The times to judge (default frame and gpu)",
-                      add_metric),
+         words_option("--metric", {"frame", "gpu", "cpu", "mean", "p95", "p99", "none"},
+                      "The times to judge (default frame, gpu and stutter); none judges budgets alone", add_metric),
          {"--budget", Argument::Count::many, "MEASURE=LIMIT",
           "Fail above a limit, as in draws=40, gpu_ms=2.5 or pixel_invocations=+10%", add_budget},
          words_option("--fail-on", {"inconclusive", "missing", "picture"},
-                      "Fail also on no verdict, a benchmark on one side only, or pictures that differ", add_failure),
-         flag("--force", criteria.force, "Compare even when the devices or settings differ")});
+                      "Fail also on pictures that differ, or on a benchmark that only the candidate has", add_failure),
+         flag("--force", criteria.force, "Compare even when the programs, devices or settings differ")});
 }
 
 void add_report_arguments(Command& command, BenchOutputs& outputs) {
@@ -113,13 +114,13 @@ void add_report_arguments(Command& command, BenchOutputs& outputs) {
 }
 
 /// Finds a wrong output path before minutes are spent on measuring.
-void check_outputs(const BenchOutputs& outputs, const std::vector<std::optional<Path>>& inputs) {
+void check_outputs(const BenchOutputs& outputs, const std::vector<Path>& inputs) {
     const std::vector<Output> files{{outputs.result, FileKind{"a benchmark result", "", R"("context")", 32}},
                                     {outputs.markdown, markdown_kind},
                                     {outputs.html, html_kind},
                                     {outputs.csv, FileKind{"a table of frames", ".csv", "benchmark,side,"}},
                                     {outputs.trace, FileKind{"a trace", "", R"("traceEvents")"}}};
-    refuse_overwrites(files, inputs);
+    refuse_overwrites(files, {inputs.begin(), inputs.end()});
     OutputBatch dry_run;
     // Opening a pipe and closing it would end its reader.
     for (const Output& file : files)
@@ -184,23 +185,16 @@ ExitCode run_bench(BenchRequest& request) {
     measurement.input = utf8_path(request.input);
     measurement.schedule.runs = request.runs;
     measurement.against.options = bench::parse_assignments(request.against_options);
-    check_outputs(request.outputs, {measurement.input, measurement.stored_baseline, measurement.against.input,
-                                    measurement.against.program});
+    measurement.is_stored = request.outputs.result.has_value();
+    measurement.check_inputs = [&](const std::vector<Path>& inputs) { check_outputs(request.outputs, inputs); };
+    measurement.check_inputs({measurement.input, measurement.stored_baseline.value_or(""),
+                              measurement.against.input.value_or(""), measurement.against.program.value_or("")});
     return deliver_outcome(measure_with_status(measurement), request.outputs, bench::result_and_verdict_report);
 }
 
 ExitCode report_one_run(const bench::RunRequest& request) {
-    // They go in the report, since every run would print the same ones.
-    const auto warnings = std::make_shared<std::vector<std::string>>();
-    set_diagnostic_handler([warnings](const Diagnostic& diagnostic) {
-        const std::string message = diagnostic.text();
-        constexpr size_t most_kept = 100;
-        if (warnings->size() < most_kept) warnings->emplace_back(message);
-    });
     StatusLine status;
-    bench::RunReport report = bench::sample_frames(request, [&](double ms) { status.show(describe_frame_rate(ms)); });
-    report.warnings = *warnings;
-    write_stdout(bench::encode_report(report));
+    bench::serve_run(request, [&](double ms) { status.show(describe_frame_rate(ms)); });
     return ExitCode::ok;
 }
 
@@ -213,20 +207,18 @@ void refuse_newer_protocol(const std::string& asked) {
 struct BenchCompareRequest {
     std::string baseline;
     std::string candidate;
-    bench::CaptureOptions capture;
+    bench::CaptureOptions capture{.keeps_passes = false};
     bench::Criteria criteria;
     BenchOutputs outputs;
 };
 
 ExitCode run_bench_compare(const BenchCompareRequest& request) {
     check_outputs(request.outputs, {utf8_path(request.baseline), utf8_path(request.candidate)});
-    bench::Result baseline = bench::read_result_or_captures(utf8_path(request.baseline), request.capture);
-    bench::Result candidate = bench::read_result_or_captures(utf8_path(request.candidate), request.capture);
-    if (request.capture != bench::CaptureOptions{} && !baseline.holds(bench::Origin::capture) &&
-        !candidate.holds(bench::Origin::capture))
-        throw InputError("--warm-up-frames and --process apply to CSV captures, and both sides are stored results");
-    return deliver_outcome(bench::judge_results(std::move(baseline), std::move(candidate), request.criteria),
-                           request.outputs, bench::verdict_report);
+    const bench::Outcome outcome = bench::judge_files(utf8_path(request.baseline), utf8_path(request.candidate),
+                                                      request.capture, request.criteria);
+    check_outputs(request.outputs, outcome.baseline->files);
+    check_outputs(request.outputs, outcome.candidate.files);
+    return deliver_outcome(outcome, request.outputs, bench::verdict_report);
 }
 
 struct TrendRequest {
@@ -240,8 +232,10 @@ ExitCode run_trend(const TrendRequest& request) {
     std::vector<Path> paths;
     paths.reserve(request.results.size());
     for (const std::string& result : request.results) paths.push_back(utf8_path(result));
-    check_outputs(outputs, {paths.begin(), paths.end()});
+    check_outputs(outputs, paths);
     const bench::Trend trend = bench::find_trend(bench::read_history(paths), request.threshold);
+    for (const bench::TrendResult& result : trend.results) paths.push_back(result.path);
+    check_outputs(outputs, paths);
 
     OutputBatch files;
     if (outputs.markdown) files.add(*outputs.markdown, bench::markdown_report(trend));
@@ -274,9 +268,9 @@ Command bench_command() {
     add_group(
         command, "Measuring",
         {count_option("--runs", "N", request->runs, 1, 10'000,
-                      "Process runs on a side (default 10; with --against, until there is a verdict)"),
+                      "Process runs on a side (default 10, or as many as a comparison needs)"),
          number_option("--max-time", "SECONDS", measurement.schedule.seconds, 0, limits::seconds,
-                       "With --against, stop seeking a benchmark's verdict after this long (default 24)"),
+                       "Stop seeking a benchmark's verdict after this long (default 300)"),
          list_option("--sweep", "NAME=A,B...", measurement.sweeps,
                      "Measure each value of a render option, of ID.PROPERTY or of define=MACRO"),
          list_option("--filter", "GLOB", measurement.selection.filters, "Only the suite's cases whose names match"),
@@ -332,7 +326,7 @@ Command bench_run_command() {
 Command bench_compare_command() {
     auto request = std::make_shared<BenchCompareRequest>();
     Command command{.name = "bench-compare",
-                    .summary = "Judge two stored results or captures: of frameproof, PresentMon or Google Benchmark",
+                    .summary = "Judge two stored results or captures: of frameproof, PresentMon, Unreal and others",
                     .examples = "Examples:\n"
                                 "  frameproof bench-compare main.json branch.json --threshold 3 --markdown summary.md\n"
                                 "  frameproof bench-compare captures/before captures/after --metric p99",
@@ -342,20 +336,25 @@ Command bench_compare_command() {
                     .run = [request] { return run_bench_compare(*request); }};
     add_capture_arguments(command, request->capture);
     add_criteria_arguments(command, request->criteria);
+    Policy& policy = request->criteria.policy;
+    add_policy_arguments(command, policy);
+    command.arguments.push_back({"--lenient", Argument::Count::flag, "", "Judge what can be read of a faulty capture",
+                                 [&policy](const std::string& on) {
+                                     if (on == "true") policy.allow(DiagnosticKind::guess);
+                                 }});
     add_report_arguments(command, request->outputs);
     return command;
 }
 
 Command trend_command() {
     auto request = std::make_shared<TrendRequest>();
-    Command command{
-        .name = "trend",
-        .summary = "Plot stored benchmark results over time, and find where they changed",
-        .examples = "Example:\n  frameproof trend history/*.json --html trend.html",
-        .arguments = {required(list_option("RESULT", "", request->results,
-                                           "Results, oldest first, or a folder of them named in that order")),
-                      threshold_option(request->threshold)},
-        .run = [request] { return run_trend(*request); }};
+    Command command{.name = "trend",
+                    .summary = "Plot stored benchmark results over time, and find where they changed",
+                    .examples = "Example:\n  frameproof trend history/*.json --html trend.html",
+                    .arguments = {required(list_option("RESULT", "", request->results,
+                                                       "Results, oldest first, or a folder of them")),
+                                  threshold_option(request->threshold)},
+                    .run = [request] { return run_trend(*request); }};
     add_report_arguments(command, request->outputs);
     return command;
 }

@@ -52,17 +52,19 @@ TEST_F(BenchCommand, ASequenceIsTimedWhole) {
 }
 
 TEST_F(BenchCommand, ABudgetCatchesDoubledOverdraw) {
-    const std::vector<std::string> arguments{"--against-option=sheets.grid=1,1,32", "--budget=pixel_invocations=+10%"};
+    const std::vector<std::string> arguments{"--against-option=sheets.grid=1,1,32", "--budget=pixel_invocations=+10%",
+                                             "--metric=none"};
     EXPECT_EQ(bench(stress("fill_rate.json"), arguments).exit_code, 0);
-    const auto doubled =
-        bench(stress("fill_rate.json"), {arguments[0], arguments[1], "--set=sheets.grid=1,1,64", "--json"});
+    const auto doubled = bench(stress("fill_rate.json"),
+                               {arguments[0], arguments[1], arguments[2], "--set=sheets.grid=1,1,64", "--json"});
     EXPECT_EQ(doubled.exit_code, 1);
     EXPECT_GE(printed(doubled).at("budgets").items().at(0).at("value").number(), 64 * 32 * 32);
 }
 
 TEST_F(BenchCommand, EachPassHasItsOwnCounters) {
     // The loop is one triangle over the whole picture.
-    const auto result = bench(loop, {"--against-option=size=16x16", "--budget=primitives/loop=1", "--json"});
+    const auto result =
+        bench(loop, {"--against-option=size=16x16", "--budget=primitives/loop=1", "--metric=none", "--json"});
     EXPECT_EQ(result.exit_code, 0) << result.errors;
     const Field root = printed(result);
     const Field overall = root.at("frameproof").at("benchmarks").at("loop").at("overall");
@@ -96,9 +98,9 @@ TEST_F(BenchCommand, TheDrawCallSceneHasTenThousandObjects) {
 
 TEST_F(BenchCommand, SaysWhenThePicturesDifferAndWritesEveryReport) {
     const auto result =
-        bench(loop, {"--against-option=define=LOOPS=1", "--fail-on=picture", "-o", folder.argument("r.json"), "--csv",
-                     folder.argument("r.csv"), "--html", folder.argument("r.html"), "--markdown",
-                     folder.argument("r.md"), "--trace", folder.argument("t.json")});
+        bench(loop, {"--against-option=define=LOOPS=1", "--fail-on=picture", "--allow=inconclusive", "-o",
+                     folder.argument("r.json"), "--csv", folder.argument("r.csv"), "--html", folder.argument("r.html"),
+                     "--markdown", folder.argument("r.md"), "--trace", folder.argument("t.json")});
     EXPECT_EQ(result.exit_code, 1) << result.errors;
     EXPECT_TRUE(contains(result.output, "loop: the pictures differ"));
     EXPECT_TRUE(contains(result.output, "Verdict: inconclusive"));
@@ -140,6 +142,56 @@ TEST_F(BenchCommand, AWrongOutputIsRefusedBeforeAnythingIsMeasured) {
     EXPECT_EQ(bench(broken, {"--trace", broken + "/t.json"}).exit_code, 4);
     EXPECT_EQ(folder.files(), std::vector<std::string>{"broken.hlsl"});
     EXPECT_EQ(read_file(folder / "broken.hlsl"), "float4 main(");
+}
+
+TEST_F(BenchCommand, NoOutputReplacesAFileThatWasRead) {
+    const std::string capture = "benchmark,side,frame_ms\na,b,10\n";
+    const std::string stored = read_file(source_path("bench/judge/samples/result_v1.json"));
+    const std::string include = "static const float one = 1;";
+    folder.write("a/1.csv", capture);
+    folder.write("b/1.csv", capture);
+    folder.write("history/1.json", stored);
+    folder.write("one.md", include);
+    folder.write("a.hlsl", "#include \"one.md\"\nfloat4 main() : SV_Target { return one; }");
+    folder.write("suite.json", R"({"version": 1, "cases": [{"input": "a.hlsl"}]})");
+    // These have the names of reports, which could otherwise be replaced.
+    create_hard_link(folder / "b/1.csv", folder / "capture.md");
+    create_hard_link(folder / "history/1.json", folder / "result.html");
+    const auto in = [&](std::string_view name) { return folder.argument(name); };
+    for (const os::ProcessResult& result :
+         {bench(loop, {"--baseline", in("a"), "--csv", in("a/1.csv")}),
+          bench(in("a.hlsl"), {"--markdown", in("one.md")}),
+          bench(loop, {"--against", in("suite.json"), "--force", "--markdown", in("one.md")}),
+          run_frameproof({"bench-compare", in("a"), in("b"), "--markdown", in("capture.md")}),
+          run_frameproof({"trend", in("history"), "--html", in("result.html")})}) {
+        EXPECT_EQ(result.exit_code, 2);
+        EXPECT_TRUE(contains(result.errors, "would replace an input"));
+    }
+    EXPECT_EQ(read_file(folder / "a/1.csv"), capture);
+    EXPECT_EQ(read_file(folder / "one.md"), include);
+}
+
+TEST_F(BenchCommand, AShaderThatDrawsNothingIsNoImprovement) {
+    for (const std::string body : {"discard; return 1;", "return float4(0, 0, 0, 1);"}) {
+        const std::string shader = to_utf8(folder.write("empty.hlsl", "float4 main() : SV_Target { " + body + " }"));
+        const auto result = bench(shader, {"--against", loop, "--allow=inconclusive"});
+        EXPECT_EQ(result.exit_code, 2) << body;
+        EXPECT_TRUE(contains(result.output + result.errors, "[blank]"));
+        EXPECT_EQ(bench(shader, {"--against", loop, "--allow=inconclusive,blank"}).exit_code, 0);
+    }
+}
+
+TEST_F(BenchCommand, ARunsErrorKeepsItsKindAndReportsHoldNoAbsolutePath) {
+    folder.write("broken.hlsl", "float4 main(");
+    folder.write("good.hlsl", "float4 main() : SV_Target { return 1; }");
+    const Path suite =
+        folder.write("suite.json", R"({"version": 1, "cases": [{"input": "broken.hlsl"}, {"input": "good.hlsl"}]})");
+    const auto result = bench(to_utf8(suite), {"--json", "--html", folder.argument("r.html")});
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_EQ(printed(result).at("findings").items().back().at("kind").text(), "input");
+    const std::string relative = to_utf8(relative_path(folder.path()));
+    for (const std::string& report : {result.output, read_file(folder / "r.html")})
+        EXPECT_FALSE(contains(replace_all(report, relative, ""), to_utf8(folder.path())));
 }
 
 TEST_F(BenchCommand, ATrialNamesTheFilesToWatch) {

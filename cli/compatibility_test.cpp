@@ -94,7 +94,7 @@ TEST(Version1, EveryJsonKeyIsStillPrinted) {
             "--metric=all"});
     run(0, {"bench", folder.argument("a.hlsl"), adapter, "--size=8x8", "--runs=3", "--run-time=0", "--warm-up=0",
             "--budget=draws=9", "-o", result, "--csv", folder.argument("frames.csv")});
-    run(0, {"bench-compare", result, result});
+    run(1, {"bench-compare", result, result});
 
     for_each_frozen("json_keys_v1.txt", [&](std::string_view path, std::string_view key, std::string_view type) {
         EXPECT_TRUE(keys.contains(format_text("{} {}:{}", path, key, type)));

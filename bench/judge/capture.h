@@ -1,30 +1,29 @@
 #pragma once
 
 #include "bench/judge/result.h"
-#include "renderer/core/files.h"
 
 /// Frame times that another program measured. docs/engines.md gives the formats.
 namespace frameproof::bench {
 
 struct CaptureOptions {
-    bool operator==(const CaptureOptions&) const = default;
+    [[nodiscard]] bool selects_frames() const { return warm_up_frames > 0 || !process.empty(); }
 
-    int warm_up_frames = 0; // left out at the start of each capture
-    std::string process;    // of a PresentMon capture; empty for all but the desktop compositor
+    int warm_up_frames = 0;   // left out at the start of each capture
+    std::string process;      // empty for all but the desktop compositor
+    bool keeps_passes = true; // of each frame; otherwise only their medians are kept
 };
 
 /// What one process run measured of one benchmark.
 struct NamedRun {
-    std::string name; // of the application or the Google Benchmark; empty for plain CSV
+    std::string name; // of the application or the Google Benchmark; empty where the format names none
     Run run;
 };
 
-/// Reads one run from PresentMon's CSV, plain CSV or Google Benchmark's JSON. `name` is for messages.
+/// Reads a capture, or Google Benchmark's JSON, from UTF-8. `name` is that of its file.
 /// Throws InputError, also when there is no frame.
 std::vector<NamedRun> parse_capture(std::string_view text, const std::string& name, const CaptureOptions& options);
 
-/// One side of a comparison: a stored result, a capture, or a folder in which each CSV file is one run.
-/// Throws InputError.
+/// One side of a comparison: a stored result, a capture, or a folder of captures. Throws InputError.
 Result read_result_or_captures(const Path& path, const CaptureOptions& options);
 
 } // namespace frameproof::bench

@@ -1,5 +1,6 @@
 #include "bench/judge/change.h"
 
+#include "bench/judge/numbers.h"
 #include "bench/judge/samples.h"
 #include "renderer/core/format.h"
 
@@ -43,6 +44,8 @@ std::string why_no_estimate(const Benchmark& benchmark, const std::string& metri
     if (const auto percentile = std::ranges::find(percentiles, metric, &Percentile::name);
         percentile != percentiles.end())
         if (std::string cause = why_no_percentile(benchmark, *percentile, side); !cause.empty()) return cause;
+    if (metric == "mean" && benchmark.series("mean_ms").empty())
+        return format_text("the {} holds no mean for each run; measure it again with this version of frameproof", side);
     if (!has_times(benchmark, metric + "_ms"))
         return format_text("the {} has a run whose time is zero or missing", side);
     if (benchmark.run_count() >= fewest_runs) return "";
@@ -62,7 +65,8 @@ LogEstimate side_estimate(const Benchmark& benchmark, const std::string& measure
 double sampling_variance(const Benchmark& benchmark, const std::string& metric) {
     const std::vector<double> errors = benchmark.series(metric + "_error");
     const double squares = std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0);
-    return errors.empty() ? 0 : squares / std::pow(static_cast<double>(errors.size()), 2);
+    // As for the runs' own variance, only those that are not trimmed count.
+    return errors.empty() ? 0 : squares / std::pow(side_estimate(benchmark, metric + "_ms").degrees + 1, 2);
 }
 
 LogEstimate estimate_ratio(const Benchmark& baseline, const Benchmark& candidate, const std::string& metric,
@@ -98,32 +102,29 @@ std::string advice_for(const Benchmark& candidate, const LogEstimate& ratio, con
         runs ? format_text("with this noise, {} on both sides should settle it", more_runs(candidate, *runs))
              : "more runs are unlikely to settle it; a quieter machine might";
     const Interval interval = confidence_interval(ratio, criteria.unchanged_risk);
-    if (interval.high <= 1 + criteria.threshold) return "no regression, but it may be an improvement; " + advice;
-    if (const double widest = std::max(interval.high, 1 / interval.low); widest < 2)
-        advice += format_text("; a change of over {}% is unlikely", std::ceil(100 * (widest - 1)));
+    if (interval.high < 2)
+        advice += format_text("; a slowdown of over {}% is unlikely", std::ceil(100 * (interval.high - 1)));
     return advice;
 }
 
-MetricChange judge_metric(const Benchmark& baseline, const Benchmark& candidate, const std::string& metric,
-                          const TestCriteria& criteria, const TestDesign& design) {
-    MetricChange change{.time = typical_times(baseline, candidate, metric, metric + "_ms", design.paired)};
+/// Gives `change` its times. When there is no estimate, its advice says why.
+std::optional<LogEstimate> estimate_metric(const Benchmark& baseline, const Benchmark& candidate,
+                                           const std::string& metric, bool paired, MetricChange& change) {
+    change.time = typical_times(baseline, candidate, metric, metric + "_ms", paired);
     change.advice = why_no_estimate(candidate, metric, "candidate");
     if (change.advice.empty()) change.advice = why_no_estimate(baseline, metric, "baseline");
-    if (!change.advice.empty()) return change;
+    return change.advice.empty() ? std::optional(estimate_ratio(baseline, candidate, metric, paired)) : std::nullopt;
+}
 
-    const LogEstimate ratio = estimate_ratio(baseline, candidate, metric, design.paired);
-    const TestResult result = test_ratio(ratio, criteria);
+void set_result(MetricChange& change, const TestResult& result) {
     change.verdict = result.verdict;
     change.interval = result.interval;
     change.confidence = result.confidence;
-    if (change.verdict == Verdict::inconclusive && design.complete)
-        change.advice = advice_for(candidate, ratio, criteria);
-    return change;
 }
 
-/// The risks of one of so many metrics.
-TestCriteria criteria_for(const Rules& rules, const TestDesign& design, size_t metrics) {
-    return {rules.threshold, design.share * false_alarm_risk / static_cast<double>(design.benchmarks * metrics),
+/// For one of so many metrics.
+TestCriteria criteria_for(const Rules& rules, const TestDesign& design, double risk, size_t metrics) {
+    return {rules.threshold, design.share * risk / static_cast<double>(design.benchmarks * metrics),
             design.share * missed_change_risk};
 }
 
@@ -132,53 +133,54 @@ std::vector<MetricChange> judge_metrics(const Benchmark& baseline, const Benchma
     std::vector<std::string> metrics = rules.metrics;
     if (metrics.empty()) {
         metrics.emplace_back("frame");
-        if (baseline.value("gpu_ms") && candidate.value("gpu_ms")) metrics.emplace_back("gpu");
+        if (baseline.value("gpu_ms") > 0.0 && candidate.value("gpu_ms") > 0.0) metrics.emplace_back("gpu");
     }
+    const TestCriteria criteria = criteria_for(rules, design, false_alarm_risk, metrics.size());
     std::vector<MetricChange> changes;
     changes.reserve(metrics.size());
-    for (const std::string& metric : metrics)
-        changes.push_back(
-            judge_metric(baseline, candidate, metric, criteria_for(rules, design, metrics.size()), design));
+    for (const std::string& metric : metrics) {
+        MetricChange& change = changes.emplace_back();
+        const auto ratio = estimate_metric(baseline, candidate, metric, design.paired, change);
+        if (!ratio) continue;
+        set_result(change, test_ratio(*ratio, criteria));
+        if (change.verdict == Verdict::inconclusive && design.complete)
+            change.advice = advice_for(candidate, *ratio, criteria);
+    }
     return changes;
 }
 
-std::optional<MetricChange> find_stutter(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules,
-                                         const TestDesign& design) {
-    const auto ratio_of = [](const ValueChange& time) {
-        return time.baseline > 0.0 && time.candidate ? *time.candidate / *time.baseline : 0;
-    };
-    const double median_ratio =
-        std::max(1.0, ratio_of(typical_times(baseline, candidate, "", "frame_ms", design.paired)));
-    // Nothing fails on this, so the looks do not share its risk.
-    const TestCriteria criteria = criteria_for(rules, {.benchmarks = design.benchmarks}, 1);
-    std::vector<MetricChange> tail;
-    for (const char* metric : {"p99", "p95", "max"})
-        tail.push_back(
-            judge_metric(baseline, candidate, metric, criteria, {.paired = design.paired, .complete = false}));
-    const bool is_tested = tail.back().interval.has_value();
-    // Released results and single captures cannot be tested, and only a large growth of many frames is clear.
-    const bool has_tail = std::min(baseline.value("frames"), candidate.value("frames")) >=
-                          static_cast<double>(percentiles.front().fewest_frames);
-    const auto grown = std::ranges::find_if(tail, [&](const MetricChange& change) {
-        const double growth = ratio_of(change.time) / median_ratio;
-        if (is_tested) return change.verdict == Verdict::regression && growth > 1 + std::max(rules.threshold, 0.05);
-        return has_tail && growth > (change.time.name == "max" ? 2 : 1.5);
-    });
-    return grown != tail.end() ? std::optional(*grown) : std::nullopt;
+double ratio_of(const ValueChange& time) {
+    return time.baseline > 0.0 && time.candidate ? *time.candidate / *time.baseline : 0;
 }
 
-/// The metrics are views of one piece of work, so a change that any of them shows is the benchmark's. But a gain in
-/// one must not hide a loss that another has yet to rule out.
-Verdict verdict_of_metrics(const std::vector<MetricChange>& metrics, double threshold) {
-    const auto any_is = [&](Verdict verdict) {
-        return std::ranges::find(metrics, verdict, &MetricChange::verdict) != metrics.end();
-    };
-    const auto may_be_slower = [&](const MetricChange& metric) {
-        return !metric.interval || metric.interval->high > 1 + threshold;
-    };
-    if (any_is(Verdict::regression)) return Verdict::regression;
-    if (any_is(Verdict::improvement) && std::ranges::none_of(metrics, may_be_slower)) return Verdict::improvement;
-    return any_is(Verdict::inconclusive) ? Verdict::inconclusive : Verdict::unchanged;
+void find_stutter(const Benchmark& baseline, const Benchmark& candidate, const Rules& rules, const TestDesign& design,
+                  BenchmarkChange& change) {
+    constexpr std::array metrics{"p99", "p95", "mean"};
+    constexpr double large_growth = 1.5;
+    const TestCriteria criteria = criteria_for(rules, design, false_stutter_risk, metrics.size());
+    const double median_ratio =
+        std::max(1.0, ratio_of(typical_times(baseline, candidate, "", "frame_ms", design.paired)));
+    const bool has_tail = std::min(baseline.value("frames"), candidate.value("frames")) >=
+                          static_cast<double>(percentiles.front().fewest_frames);
+    for (const std::string metric : metrics) {
+        MetricChange tail;
+        if (auto ratio = estimate_metric(baseline, candidate, metric, design.paired, tail)) {
+            // Without stutter the sides are alike in their noise, so their degrees of freedom can be pooled. Welch's
+            // would be those of the stuttering side alone.
+            if (!design.paired && baseline.run_count() == candidate.run_count())
+                ratio->degrees = 2 * side_estimate(candidate, metric + "_ms").degrees;
+            set_result(tail, test_ratio(*ratio, criteria));
+            change.may_stutter |= tail.verdict == Verdict::inconclusive && rules.metrics.empty() &&
+                                  confidence_interval(*ratio, missed_change_risk).low > 1 + rules.threshold;
+        }
+        const double growth = ratio_of(tail.time) / median_ratio;
+        const bool is_shown = tail.verdict == Verdict::regression &&
+                              (change.verdict != Verdict::regression || growth > 1 + rules.threshold);
+        const bool is_large = tail.verdict == Verdict::inconclusive && growth > large_growth &&
+                              (metric == "mean" || (has_tail && !tail.interval));
+        if (is_shown || is_large) change.stutter = std::move(tail);
+        if (is_shown) return;
+    }
 }
 
 std::vector<ValueChange> pass_changes(const Benchmark& baseline, const Benchmark& candidate, bool paired) {
@@ -223,6 +225,11 @@ std::optional<ValueChange> find_culprit(const Benchmark& baseline, const Benchma
 
 } // namespace
 
+std::string describe_growth(const ValueChange& time) {
+    return format_text("the {} grew from {} to {} ({})", metric_text(time.name), time_text(time.baseline),
+                       time_text(time.candidate), change_text(ratio_of(time)));
+}
+
 const MetricChange& BenchmarkChange::deciding_metric() const {
     return *std::ranges::find(metrics, verdict, &MetricChange::verdict);
 }
@@ -233,13 +240,14 @@ BenchmarkChange compare_benchmark(const Benchmark& baseline, const Benchmark& ca
                            .baseline_name = baseline.name,
                            .baseline_runs = baseline.run_count(),
                            .candidate_runs = candidate.run_count(),
-                           .metrics = judge_metrics(baseline, candidate, rules, design),
                            .passes = pass_changes(baseline, candidate, design.paired),
                            .counters = counter_changes(baseline, candidate)};
-    change.verdict = verdict_of_metrics(change.metrics, rules.threshold);
+    if (rules.judges_times()) {
+        change.metrics = judge_metrics(baseline, candidate, rules, design);
+        change.verdict = std::ranges::max_element(change.metrics, {}, &MetricChange::verdict)->verdict;
+        find_stutter(baseline, candidate, rules, design, change);
+    }
     if (change.verdict == Verdict::regression) change.culprit = find_culprit(baseline, candidate, change);
-    if (baseline.value("max_ms") || baseline.value("p99_ms"))
-        change.stutter = find_stutter(baseline, candidate, rules, design);
     if (!baseline.picture.empty() && !candidate.picture.empty() && baseline.picture != candidate.picture)
         change.picture_difference = "their hashes are not the same; --against would say by how much";
     return change;

@@ -3,21 +3,27 @@
 #include "bench/judge/result.h"
 #include "bench/judge/statistics.h"
 
+#include <algorithm>
+
 namespace frameproof::bench {
 
-/// The chance that one command calls any change of no more than the threshold a regression. Its benchmarks share it,
-/// then the looks at each, then the metrics. It is half of the 1% that is promised, because the far tails of a trimmed
-/// t are somewhat heavier than Student's.
-inline constexpr double false_alarm_risk = 0.005;
+/// The chance that one command calls any change of no more than the threshold a regression, and the same for stutter.
+/// Its benchmarks share each, then the looks at a benchmark, then the metrics. They add up to under half of the 1% that
+/// is promised, because the far tails of a trimmed t are somewhat heavier than Student's.
+inline constexpr double false_alarm_risk = 0.003;
+inline constexpr double false_stutter_risk = 0.0015;
 
-/// The chance that a benchmark which changed by more than the threshold is called unchanged. Only the looks share it:
-/// to call a suite unchanged takes every metric of every benchmark, so having more of them makes that no easier.
+/// The chance that a benchmark which is slower by more than the threshold passes. Only the looks share it:
+/// to pass a suite takes every metric of every benchmark, so having more of them makes that no easier.
 inline constexpr double missed_change_risk = 0.05;
 
 /// What counts as a regression.
 struct Rules {
+    [[nodiscard]] bool judges_times() const { return std::ranges::count(metrics, "none") == 0; }
+
     double threshold = 0.05;
-    /// Of "frame", "gpu", "cpu", "p95" and "p99". By default the frame, and the GPU where both sides timed it.
+    /// Of "frame", "gpu", "cpu", "mean", "p95" and "p99", or else "none". By default the frame, the GPU where both
+    /// sides timed it, and stutter.
     std::vector<std::string> metrics;
 };
 
@@ -46,25 +52,29 @@ struct MetricChange {
     std::string advice;    // why it is inconclusive, and what to do
 };
 
+/// "the GPU time grew from 4.00 ms to 5.00 ms (+25.0%)".
+std::string describe_growth(const ValueChange& time);
+
 /// Stands beside the passes for recording and submission.
 inline constexpr std::string_view cpu_part = "CPU";
 
 struct BenchmarkChange {
-    /// The metric that the verdict rests on.
+    /// The metric that the verdict rests on. There must be a verdict.
     [[nodiscard]] const MetricChange& deciding_metric() const;
 
     std::string name;
     std::string baseline_name;
-    Verdict verdict = Verdict::inconclusive;
+    Verdict verdict = Verdict::none; // the greatest of its metrics'
     size_t baseline_runs = 0;
     size_t candidate_runs = 0;
     std::vector<MetricChange> metrics;
     std::vector<ValueChange> passes;
     std::vector<ValueChange> counters;  // those that differ
     std::optional<ValueChange> culprit; // of a regression: the pass that grew most, or cpu_part
-    /// "p99", "p95" or "max", when that grew clearly more than the median did. It has no part in the verdict, and is
-    /// inconclusive when the sides hold too little to test it.
+    /// "p99", "p95" or "mean", when that grew though the median does not explain it. It has no part in the verdict. It
+    /// is a regression when that is shown, and otherwise a large growth that the runs are too few to test.
     std::optional<MetricChange> stutter;
+    bool may_stutter = false;       // more runs are likely to show it
     std::string picture_difference; // empty when the pictures match
 };
 

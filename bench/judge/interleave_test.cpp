@@ -15,7 +15,7 @@ namespace frameproof::bench {
 namespace {
 
 /// A noisy machine. Neighbouring frames are alike, each process has a level of its own, a neighbour now and then
-/// slows a whole run, and all of it drifts by 20% over the time that a comparison may take.
+/// slows a whole run, and all of it drifts by 20% in 24 seconds, and back.
 class SimulatedMachine {
 public:
     explicit SimulatedMachine(double run_spread) : run_spread_(run_spread) {}
@@ -26,21 +26,21 @@ public:
         double elapsed = 0;
         const auto run_side = [&](Side side) {
             elapsed += seconds_a_run;
-            return run((side == Side::candidate ? true_ratio : 1) * std::pow(drift, elapsed / schedule.seconds));
+            return run((side == Side::candidate ? true_ratio : 1) *
+                       std::pow(drift, std::abs(std::remainder(elapsed / 24, 2))));
         };
         Benchmark baseline;
         Benchmark candidate;
         return interleave(baseline, candidate, {threshold}, benchmarks, schedule, {run_side, [&] { return elapsed; }});
     }
 
-    /// Ten runs of each side, measured apart on a machine that does not drift.
+    /// Measured apart, on a machine that does not drift.
     BenchmarkChange compare_stored(double true_ratio, double threshold, size_t benchmarks) {
         Benchmark baseline;
         Benchmark candidate;
-        for (int count = 0; count < 10; ++count) {
-            baseline.runs.push_back(run(1));
-            candidate.runs.push_back(run(true_ratio));
-        }
+        for (Benchmark* side : {&baseline, &candidate})
+            while (side->runs.size() < 10 || needs_more_runs(*side, threshold))
+                side->runs.push_back(run(side == &baseline ? 1 : true_ratio));
         return compare_benchmark(baseline, candidate, {threshold}, {.benchmarks = benchmarks});
     }
 
@@ -56,7 +56,9 @@ private:
             frame = level * std::exp(run_spread_ * noise);
         }
         const double frame_ms = median(frames);
-        return {{{"frame_ms", frame_ms}, {"gpu_ms", 0.9 * frame_ms * std::exp(run_spread_ / 2 * random_.normal())}}};
+        return {{{"frame_ms", frame_ms},
+                 {"mean_ms", mean(frames)},
+                 {"gpu_ms", 0.9 * frame_ms * std::exp(run_spread_ / 2 * random_.normal())}}};
     }
 
     TestRandom random_;
@@ -73,7 +75,8 @@ struct Scenario {
     bool stored = false;
 };
 
-/// The share of commands that end in each verdict. It also prints the figures that docs/verdicts.md quotes.
+/// The share of commands that end in each verdict, with stutter as a regression. It also prints the figures that
+/// docs/verdicts.md quotes.
 std::map<Verdict, double> simulate(const Scenario& scenario) {
     SimulatedMachine machine(scenario.run_spread);
     std::map<Verdict, double> shares;
@@ -85,7 +88,7 @@ std::map<Verdict, double> simulate(const Scenario& scenario) {
                 scenario.stored ? machine.compare_stored(scenario.true_ratio, scenario.threshold, scenario.benchmarks)
                                 : machine.compare(scenario.true_ratio, scenario.threshold, scenario.benchmarks,
                                                   scenario.seconds_a_run);
-            verdict = std::max(verdict, change.verdict);
+            verdict = std::max({verdict, change.verdict, change.stutter ? change.stutter->verdict : Verdict::none});
             pairs += change.candidate_runs;
         }
         shares[verdict] += 1.0 / scenario.trials;
@@ -96,19 +99,27 @@ std::map<Verdict, double> simulate(const Scenario& scenario) {
     return shares;
 }
 
-TEST(Simulation, IdenticalSidesRaiseNoAlarm) {
-    auto shares = simulate({.trials = 500});
-    EXPECT_LE(shares[Verdict::regression] + shares[Verdict::improvement], 0.002);
+double passes(std::map<Verdict, double> shares) {
+    return 1 - shares[Verdict::regression] - shares[Verdict::inconclusive];
+}
+
+TEST(Simulation, IdenticalSidesPass) {
+    for (const Scenario& scenario :
+         {Scenario{.trials = 500}, {.seconds_a_run = 2}, {.run_spread = 0.1, .trials = 100}, {.stored = true}}) {
+        auto shares = simulate(scenario);
+        EXPECT_LE(shares[Verdict::regression] + shares[Verdict::improvement], 0.002);
+        EXPECT_GE(passes(shares), 0.95);
+    }
 }
 
 TEST(Simulation, AChangeOfExactlyTheThresholdIsARegressionInAtMostOnePercent) {
-    auto shares = simulate({.true_ratio = 1.05, .trials = 1000});
+    auto shares = simulate({.true_ratio = 1.05, .seconds_a_run = 2, .trials = 1000});
     EXPECT_LE(shares[Verdict::regression], 0.01);
-    EXPECT_LE(shares[Verdict::unchanged], 0.05);
+    EXPECT_LE(passes(shares), 0.05);
 }
 
 TEST(Simulation, ASuiteOfTenSharesThatOnePercent) {
-    EXPECT_LE(simulate({.true_ratio = 1.05, .benchmarks = 10})[Verdict::regression], 0.01);
+    EXPECT_LE(simulate({.true_ratio = 1.05, .seconds_a_run = 6, .benchmarks = 10})[Verdict::regression], 0.01);
 }
 
 TEST(Simulation, CatchesFifteenPercent) {
@@ -118,7 +129,8 @@ TEST(Simulation, CatchesFifteenPercent) {
 
 TEST(Simulation, AVeryNoisyMachineCostsVerdictsButRaisesNoAlarm) {
     EXPECT_GE(simulate({.true_ratio = 1.15, .run_spread = 0.06})[Verdict::regression], 0.9);
-    auto shares = simulate({.run_spread = 0.2});
+    EXPECT_LE(passes(simulate({.true_ratio = 1.15, .run_spread = 0.2, .seconds_a_run = 2})), 0.01);
+    auto shares = simulate({.run_spread = 0.2, .seconds_a_run = 2});
     EXPECT_LE(shares[Verdict::regression] + shares[Verdict::improvement], 0.01);
 }
 
@@ -138,14 +150,12 @@ TEST(Simulation, ProcessesThatFallIntoTwoSpeedsRaiseNoAlarm) {
     constexpr int commands = 200;
     constexpr int benchmarks = 10;
     std::mt19937_64 random(1);
-    const Experiment coin{[&](Side) {
-                              return bench::Run{{{"frame_ms", random() % 2 == 0 ? 1.0 : 1.3}}};
-                          },
-                          [] { return 0.0; }};
+    const auto toss = [&](Side) { return bench::Run{{{"frame_ms", random() % 2 == 0 ? 1.0 : 1.3}}}; };
     int alarms = 0;
     for (int count = 0; count < commands * benchmarks; ++count) {
         Benchmark baseline;
         Benchmark candidate;
+        const Experiment coin{toss, [&] { return 3.0 * static_cast<double>(baseline.runs.size()); }};
         const Verdict verdict = interleave(baseline, candidate, {}, benchmarks, {}, coin).verdict;
         alarms += verdict == Verdict::regression || verdict == Verdict::improvement ? 1 : 0;
     }
@@ -173,6 +183,13 @@ TEST(Interleave, AGivenNumberOfRunsIsMadeInBalancedOrder) {
 TEST(Interleave, StopsEarlyWhenTheAnswerIsPlain) {
     EXPECT_EQ(order_of_runs({}, [](size_t, Side) { return 1.0; }).size(), 8U);
     EXPECT_EQ(order_of_runs({}, [](size_t, Side side) { return side == Side::candidate ? 2.0 : 1.0; }).size(), 12U);
+}
+
+TEST(Interleave, SpendsLittleTimeOnAGainOnceASlowdownIsRuledOut) {
+    const auto on_the_threshold = [](size_t run, Side side) {
+        return side == Side::baseline ? 1.05 : 1 + 0.001 * std::sin(run);
+    };
+    EXPECT_EQ(order_of_runs({}, on_the_threshold).size(), 32U);
 }
 
 TEST(Interleave, GivesUpWithinTheTimeLimitButNotBeforeSixPairs) {

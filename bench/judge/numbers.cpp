@@ -34,7 +34,6 @@ std::string change_text(double ratio) {
 
 std::string metric_text(std::string_view metric) {
     if (metric == "gpu" || metric == "cpu") return metric == "gpu" ? "GPU time" : "CPU time";
-    if (metric == "max") return "longest frame time";
     return metric == "frame" ? "frame time" : format_text("{} frame time", metric);
 }
 

@@ -1,5 +1,6 @@
 #include "bench/judge/outcome.h"
 
+#include "bench/judge/numbers.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -54,130 +55,259 @@ std::vector<std::string> differences_between(const Result& baseline, const Resul
     }
     for (const auto& [setting, names] : names_by_difference)
         differences.push_back(format_text("{} of {} is {}", setting.first, first_few(names, ", "), setting.second));
+    if (baseline.holds(Origin::renderer) && candidate.holds(Origin::renderer) &&
+        baseline.uses_busy_wait() != candidate.uses_busy_wait())
+        differences.push_back(
+            format_text("only the {} was measured with a busy wait, which makes frames shorter (see --no-busy-wait)",
+                        baseline.uses_busy_wait() ? "baseline" : "candidate"));
     return differences;
 }
 
-/// A budget that finds nothing to check has failed. A relative one applies only where there is a baseline.
-std::vector<BudgetCheck> check_budgets(std::span<const Budget> budgets, const Result& candidate,
-                                       const std::optional<Result>& baseline) {
-    std::vector<BudgetCheck> checks;
-    for (const Budget& budget : budgets) {
-        bool measured = false;
-        for (const Benchmark& benchmark : candidate.benchmarks) {
-            const auto value = benchmark.value(budget.measure);
-            if (!value || (!budget.benchmark.empty() && budget.benchmark != benchmark.name)) continue;
-            measured = true;
-            if (!budget.relative) {
-                checks.push_back({benchmark.name, budget.measure, value, budget.limit});
-            } else if (const Benchmark* other = baseline ? counterpart(*baseline, candidate, benchmark) : nullptr) {
-                const auto before = other->value(budget.measure);
-                checks.push_back({benchmark.name, budget.measure, value,
-                                  before ? std::optional(*before + *before * budget.limit) : std::nullopt});
-            }
-        }
-        if (!measured) checks.push_back({budget.benchmark, budget.measure});
-    }
-    return checks;
+/// Whether the sides hold one measurement, as when a file or a copy of it is given twice.
+bool is_one_measurement(const Result& baseline, const Result& candidate) {
+    const auto has_same_runs = [](const Benchmark& first, const Benchmark& second) {
+        return std::ranges::equal(first.runs, second.runs, {}, &Run::measures, &Run::measures) &&
+               first.aggregates.mean == second.aggregates.mean;
+    };
+    if (baseline.context_value("date") == candidate.context_value("date") &&
+        std::ranges::equal(baseline.benchmarks, candidate.benchmarks, has_same_runs))
+        return true;
+    // Frames that vary never come out the same twice.
+    for (const Benchmark& after : candidate.benchmarks)
+        if (const Benchmark* before = counterpart(baseline, candidate, after);
+            before && after.origin == Origin::capture)
+            for (const Run& run : after.runs)
+                if (run.measures.find("max_ms") > run.measures.find("frame_ms") &&
+                    std::ranges::count(before->runs, run.measures, &Run::measures) > 0)
+                    return true;
+    return false;
 }
+
+bool draws_nothing(const Benchmark& benchmark) {
+    return benchmark.is_blank ||
+           (benchmark.value("pixel_invocations") == 0.0 && benchmark.value("compute_invocations").value_or(0) == 0);
+}
+
+/// Turns what an outcome holds into its findings.
+class Judge {
+public:
+    Judge(Outcome& outcome, const Criteria& criteria) : outcome_(outcome), criteria_(criteria), shared_{~0U} {
+        // What all the cases of a suite allow holds for those that it has lost too.
+        for (const Benchmark& benchmark : outcome.candidate.benchmarks) shared_.allowed &= benchmark.policy.allowed;
+    }
+
+    void judge_errors() {
+        for (const Benchmark& benchmark : outcome_.candidate.benchmarks)
+            if (benchmark.has_failed()) add(benchmark.error_kind, benchmark.name, "not measured: " + benchmark.error);
+        if (!outcome_.baseline) return;
+        for (const Benchmark& benchmark : outcome_.baseline->benchmarks)
+            if (benchmark.has_failed() && benchmark.error_kind != mismatch)
+                add(benchmark.error_kind, benchmark.name, "the baseline was not measured: " + benchmark.error);
+    }
+
+    void judge_budget(const Budget& budget, const Benchmark& benchmark) {
+        BudgetCheck check{benchmark.name, budget.measure, benchmark.value(budget.measure), budget.limit};
+        if (budget.relative) {
+            const Benchmark* other = baseline_of(benchmark);
+            const auto before = other ? other->value(budget.measure) : std::nullopt;
+            check.limit = before ? std::optional(*before + *before * budget.limit) : std::nullopt;
+        }
+        if (!check.value)
+            add(unchecked, benchmark.name,
+                format_text("it has a budget on {}, which was not measured", budget.measure));
+        else if (!check.limit)
+            add(unchecked, benchmark.name,
+                format_text("it has a budget on the growth of {}, and no baseline has that", budget.measure));
+        else if (!check.passed())
+            add(mismatch, benchmark.name,
+                format_text("{} is {}, which is over its budget of {}", budget.measure,
+                            measure_text(budget.measure, check.value), measure_text(budget.measure, check.limit)));
+        outcome_.budgets.push_back(std::move(check));
+    }
+
+    void judge_comparison(const Comparison& comparison, const Result& baseline) {
+        const Result& candidate = outcome_.candidate;
+        for (const BenchmarkChange& change : comparison.changes)
+            judge_change(change, *baseline.find(change.baseline_name), *candidate.find(change.name));
+        for (const std::string& name : comparison.only_in_baseline) {
+            const Benchmark* skipped = candidate.find(name);
+            if (skipped)
+                add(missing, name, "the baseline has it, and the candidate " + skipped->error);
+            else if (std::ranges::count(candidate.partial, name) == 0)
+                add(missing, name, "only in the baseline");
+        }
+        for (const std::string& name : comparison.only_in_candidate)
+            if (std::ranges::count(baseline.partial, name) == 0)
+                add(criteria_.needs_every_baseline ? missing : advice, name, "only in the candidate");
+        for (const Result* side : {&baseline, &candidate})
+            for (const std::string& name : side->partial)
+                add(side == &baseline || baseline.find(name) ? missing : advice, name,
+                    format_text("some captures of {} lack it, so it is left out; --process chooses one program",
+                                side->source));
+
+        if (comparison.changes.empty()) add(inconclusive, "", "no benchmark was measured on both sides");
+    }
+
+private:
+    using enum DiagnosticKind;
+
+    void add(DiagnosticKind kind, const std::string& name, std::string_view cause) {
+        const Benchmark* benchmark = outcome_.candidate.find(name);
+        Policy policy = benchmark ? benchmark->policy : shared_;
+        outcome_.findings.push_back((policy |= criteria_.policy).judge(kind, name, cause));
+    }
+
+    [[nodiscard]] const Benchmark* baseline_of(const Benchmark& benchmark) const {
+        return outcome_.baseline ? counterpart(*outcome_.baseline, outcome_.candidate, benchmark) : nullptr;
+    }
+
+    void judge_change(const BenchmarkChange& change, const Benchmark& before, const Benchmark& after) {
+        if (after.has_failed()) return;
+        judge_times(change);
+        if (before.has_failed()) return;
+        const std::vector<std::string> chosen = criteria_.rules.metrics;
+        for (const std::string& metric : chosen.empty() ? std::vector<std::string>{"frame", "gpu"} : chosen)
+            if (before.value(metric + "_ms") > 0.0 && !(after.value(metric + "_ms") > 0.0))
+                add(missing, after.name,
+                    format_text("the baseline has a {}, and the candidate has none", metric_text(metric)));
+        if (draws_nothing(after) && !draws_nothing(before) &&
+            (after.picture.empty() || after.picture != before.picture))
+            add(blank, after.name, "the candidate draws nothing, and the baseline does");
+        if (!change.picture_difference.empty())
+            add(picture, after.name, "the pictures differ: " + change.picture_difference);
+        if (!criteria_.policy.allows(picture) && (before.picture.empty() || after.picture.empty()))
+            add(unchecked, after.name,
+                format_text("the {} holds no picture for --fail-on picture to compare",
+                            before.picture.empty() ? "baseline" : "candidate"));
+    }
+
+    void judge_times(const BenchmarkChange& change) {
+        if (change.verdict == Verdict::regression)
+            add(mismatch, change.name, "a regression: " + describe_growth(change.deciding_metric().time));
+        if (change.verdict == Verdict::inconclusive) {
+            const bool gpu_is_settled = std::ranges::any_of(change.metrics, [](const MetricChange& metric) {
+                return metric.time.name == "gpu" && metric.verdict < Verdict::inconclusive;
+            });
+            add(inconclusive, change.name,
+                format_text("a slowdown was not ruled out: {}{}", change.deciding_metric().advice,
+                            gpu_is_settled ? "; the GPU time is no slower, and --metric gpu judges only that" : ""));
+        }
+        if (!change.stutter) return;
+        const std::string growth = describe_growth(change.stutter->time);
+        if (criteria_.rules.metrics.empty() && change.stutter->verdict == Verdict::regression)
+            add(stutter, change.name, growth);
+        else if (criteria_.rules.metrics.empty() && change.stutter->time.name == "mean")
+            add(inconclusive, change.name,
+                growth + ", and these runs cannot tell that from chance; measure both sides again");
+        else if (std::ranges::count(criteria_.rules.metrics, change.stutter->time.name) == 0)
+            add(advice, change.name, format_text("{}; --metric {} judges that", growth, change.stutter->time.name));
+    }
+
+    Outcome& outcome_;
+    const Criteria& criteria_;
+    Policy shared_;
+};
 
 } // namespace
 
 Verdict Comparison::verdict() const {
-    return std::ranges::max(changes, {}, &BenchmarkChange::verdict).verdict;
+    return changes.empty() ? Verdict::inconclusive
+                           : std::ranges::max_element(changes, {}, &BenchmarkChange::verdict)->verdict;
 }
 
 const Benchmark* counterpart(const Result& baseline, const Result& candidate, const Benchmark& benchmark) {
-    const auto is_single = [](const Result& side) { return side.benchmarks.size() == 1 && side.times_frames; };
-    return is_single(baseline) && is_single(candidate) ? &baseline.benchmarks.front() : baseline.find(benchmark.name);
+    const Benchmark* other = baseline.find(benchmark.name);
+    if (!other && baseline.benchmarks.size() == 1 && candidate.benchmarks.size() == 1) {
+        const Benchmark& only = baseline.benchmarks.front();
+        // A file of frame times may be of any program.
+        const auto fits_any = [](const Benchmark& side) { return !side.is_named && side.origin != Origin::renderer; };
+        if (baseline.times_frames && candidate.times_frames &&
+            ((!only.is_named && !benchmark.is_named) || fits_any(only) || fits_any(benchmark) ||
+             is_same_program(only.name, benchmark.name)))
+            other = &only;
+    }
+    return other && !other->skipped && !benchmark.skipped ? other : nullptr;
 }
 
-Comparison match_results(const Result& baseline, const Result& candidate) {
+Comparison match_results(const Result& baseline, const Result& candidate, bool forced) {
     Comparison comparison{.differences = differences_between(baseline, candidate)};
-    // These are named but never refused: measuring an update of either is a good reason to compare.
-    for (std::string& difference : context_differences(baseline, candidate, std::array{"runtime", "compiler"}))
-        comparison.differences.push_back(std::move(difference));
-    if (baseline.uses_busy_wait() != candidate.uses_busy_wait())
-        comparison.differences.push_back(format_text(
-            "only the {} was measured with a busy wait, which makes frames a little shorter; see --no-busy-wait",
-            baseline.uses_busy_wait() ? "baseline" : "candidate"));
     std::set<const Benchmark*> matched;
     for (const Benchmark& benchmark : candidate.benchmarks) {
         if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
             matched.insert(other);
-        else
+        else if (!benchmark.skipped)
             comparison.only_in_candidate.push_back(benchmark.name);
     }
     for (const Benchmark& benchmark : baseline.benchmarks)
-        if (!matched.contains(&benchmark)) comparison.only_in_baseline.push_back(benchmark.name);
-    if (matched.empty())
+        if (!matched.contains(&benchmark) && !benchmark.skipped) comparison.only_in_baseline.push_back(benchmark.name);
+    if (matched.empty() && std::ranges::none_of(candidate.benchmarks, [&](const Benchmark& each) {
+            return baseline.find(each.name) != nullptr;
+        }))
         throw InputError(format_text("no benchmark is on both sides: {} has {}; {} has {}", baseline.source,
                                      first_few(comparison.only_in_baseline, ", "), candidate.source,
                                      first_few(comparison.only_in_candidate, ", ")));
+    if (!forced && !comparison.differences.empty())
+        throw InputError(format_text("{} was measured on another device or with other settings than {}: {}. Measure "
+                                     "both alike, or pass --force to compare them anyway",
+                                     baseline.source, candidate.source, first_few(comparison.differences, "; ")));
+    // These are named but never refused: measuring an update of either is a good reason to compare.
+    std::ranges::move(context_differences(baseline, candidate, std::array{"runtime", "compiler"}),
+                      std::back_inserter(comparison.differences));
     return comparison;
 }
 
-void refuse_differences(const Result& baseline, const Result& candidate) {
-    const std::vector<std::string> differences = differences_between(baseline, candidate);
-    if (differences.empty()) return;
-    throw InputError(format_text("{} was measured on another device or with other settings than {}: {}. Measure both "
-                                 "alike, or pass --force to compare them anyway",
-                                 baseline.source, candidate.source, first_few(differences, "; ")));
-}
-
-Comparison compare_results(const Result& baseline, const Result& candidate, const Rules& rules) {
-    Comparison comparison = match_results(baseline, candidate);
-    comparison.threshold = rules.threshold;
-    const size_t count = candidate.benchmarks.size() - comparison.only_in_candidate.size();
-    const TestDesign design{.paired = false, .benchmarks = count};
+Comparison compare_results(const Result& baseline, const Result& candidate, const Criteria& criteria) {
+    Comparison comparison = match_results(baseline, candidate, criteria.force);
+    comparison.threshold = criteria.rules.threshold;
+    const TestDesign design{.benchmarks = candidate.benchmarks.size() - comparison.only_in_candidate.size()};
     for (const Benchmark& benchmark : candidate.benchmarks)
         if (const Benchmark* other = counterpart(baseline, candidate, benchmark))
-            comparison.changes.push_back(compare_benchmark(*other, benchmark, rules, design));
+            comparison.changes.push_back(compare_benchmark(*other, benchmark, criteria.rules, design));
     return comparison;
 }
 
-std::vector<std::string> Outcome::failures() const {
-    std::vector<std::string> reasons;
-    if (std::ranges::any_of(candidate.benchmarks, &Benchmark::has_failed) || fault != ExitCode::ok)
-        reasons.emplace_back("a benchmark could not be run");
-    if (!std::ranges::all_of(budgets, &BudgetCheck::passed)) reasons.emplace_back("a budget is not met");
-    if (!comparison) return reasons;
-
-    const auto any_change = [&](const auto& holds) { return std::ranges::any_of(comparison->changes, holds); };
-    if (comparison->verdict() == Verdict::regression) reasons.emplace_back("a benchmark regressed");
-    if (fail_on.inconclusive && any_change([](const auto& change) { return change.verdict == Verdict::inconclusive; }))
-        reasons.emplace_back("a benchmark is inconclusive");
-    if (fail_on.picture && any_change([](const auto& change) { return !change.picture_difference.empty(); }))
-        reasons.emplace_back("the pictures differ");
-    if (fail_on.missing && !(comparison->only_in_baseline.empty() && comparison->only_in_candidate.empty()))
-        reasons.emplace_back("a benchmark is missing from one side");
-    return reasons;
-}
-
-ExitCode Outcome::exit_code() const {
-    if (fault != ExitCode::ok) return fault;
-    return failures().empty() ? ExitCode::ok : ExitCode::check_failed;
+void refuse_empty_criteria(const Criteria& criteria) {
+    if (criteria.rules.judges_times()) return;
+    if (criteria.rules.metrics.size() > 1) throw InputError("--metric", "'none' cannot stand beside other metrics");
+    if (criteria.budgets.empty() && criteria.policy.allows(DiagnosticKind::picture))
+        throw InputError("--metric none judges budgets alone, and there is no budget");
 }
 
 void apply_criteria(Outcome& outcome, const Criteria& criteria) {
-    outcome.budgets = check_budgets(criteria.budgets, outcome.candidate, outcome.baseline);
-    outcome.fail_on = criteria.fail_on;
-    if (!criteria.fail_on.picture || !outcome.baseline) return;
-    const auto lacks_picture = [](const Benchmark& side) { return side.picture.empty() && side.error.empty(); };
-    for (const Benchmark& benchmark : outcome.candidate.benchmarks)
-        if (const Benchmark* other = counterpart(*outcome.baseline, outcome.candidate, benchmark);
-            other && (lacks_picture(*other) || lacks_picture(benchmark)))
-            advise("", format_text("--fail-on picture: the {} holds no picture of {}, so none was compared",
-                                   lacks_picture(*other) ? "baseline" : "candidate", benchmark.name));
+    Judge judge(outcome, criteria);
+    judge.judge_errors();
+    if (outcome.comparison) judge.judge_comparison(*outcome.comparison, *outcome.baseline);
+    for (const Budget& budget : criteria.budgets)
+        for (const Benchmark& benchmark : outcome.candidate.benchmarks)
+            if (budget.benchmark.empty() ? !benchmark.has_failed() : budget.benchmark == benchmark.name)
+                judge.judge_budget(budget, benchmark);
 }
 
 Outcome judge_results(Result baseline, Result candidate, const Criteria& criteria) {
+    refuse_empty_criteria(criteria);
     // Another program's counters can have any name.
     if (candidate.times_frames) std::ranges::for_each(criteria.budgets, refuse_unknown_measure);
-    if (!criteria.force) refuse_differences(baseline, candidate);
-    Outcome outcome{.comparison = compare_results(baseline, candidate, criteria.rules)};
+    if (criteria.force) baseline.benchmarks.front().is_named = candidate.benchmarks.front().is_named = false;
+    Outcome outcome{.comparison = compare_results(baseline, candidate, criteria)};
     outcome.candidate = std::move(candidate);
     outcome.baseline = std::move(baseline);
     apply_criteria(outcome, criteria);
+    return outcome;
+}
+
+Outcome judge_files(const Path& baseline, const Path& candidate, const CaptureOptions& capture,
+                    const Criteria& criteria) {
+    const DiagnosticLog log(criteria.policy);
+    Result before = read_result_or_captures(baseline, capture);
+    Result after = read_result_or_captures(candidate, capture);
+    if (capture.selects_frames() && !before.holds(Origin::capture) && !after.holds(Origin::capture))
+        throw InputError("--warm-up-frames and --process apply to captures, and both sides are stored results");
+    Outcome outcome = judge_results(std::move(before), std::move(after), criteria);
+    if (criteria.rules.judges_times() && is_one_measurement(*outcome.baseline, outcome.candidate))
+        outcome.findings.push_back(
+            criteria.policy.judge(DiagnosticKind::inconclusive, "",
+                                  "the same measurement is on both sides, so it says nothing about a change"));
+    std::ranges::move(log.entries(), std::inserter(outcome.findings, outcome.findings.begin()));
     return outcome;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "bench/judge/budget.h"
+#include "bench/judge/capture.h"
 #include "bench/judge/change.h"
-#include "renderer/core/error.h"
 
 namespace frameproof::bench {
 
@@ -21,19 +20,25 @@ struct Comparison {
     std::vector<std::string> differences; // in device or settings
 };
 
-/// The baseline of a candidate's benchmark, or null. Names decide, except that two results of frameproof with one
-/// benchmark each are matched whatever their inputs were called.
+/// The baseline of a candidate's benchmark, or null. Names decide, unless each side has a single benchmark that is
+/// only named after its file. One that was skipped has no counterpart.
 const Benchmark* counterpart(const Result& baseline, const Result& candidate, const Benchmark& benchmark);
 
 /// A comparison with no changes yet: what each side lacks, and how their devices and settings differ.
-/// Throws InputError when they have no benchmark in common.
-Comparison match_results(const Result& baseline, const Result& candidate);
+/// Throws InputError when they have no benchmark in common, or differ and are not `forced`.
+Comparison match_results(const Result& baseline, const Result& candidate, bool forced);
 
-/// Throws InputError when the results come from different devices or settings.
-void refuse_differences(const Result& baseline, const Result& candidate);
+/// What a candidate is held to.
+struct Criteria {
+    Rules rules;
+    std::vector<Budget> budgets;
+    Policy policy;
+    bool needs_every_baseline = false; // a benchmark that only the candidate has is missing too
+    bool force = false; // compare even other programs, or what was measured on another device or with other settings
+};
 
-/// Judges results that were measured apart.
-Comparison compare_results(const Result& baseline, const Result& candidate, const Rules& rules);
+/// Judges results that were measured apart. Throws as match_results.
+Comparison compare_results(const Result& baseline, const Result& candidate, const Criteria& criteria);
 
 struct BudgetCheck {
     [[nodiscard]] bool passed() const { return value && limit && *value <= *limit; }
@@ -44,39 +49,26 @@ struct BudgetCheck {
     std::optional<double> limit;
 };
 
-/// Findings that fail a command only on request.
-struct FailOn {
-    bool inconclusive = false;
-    bool missing = false;
-    bool picture = false;
-};
-
-/// What a candidate is held to.
-struct Criteria {
-    Rules rules;
-    std::vector<Budget> budgets;
-    FailOn fail_on;
-    bool force = false; // compare even what was measured on another device or with other settings
-};
-
 /// All that a command found.
 struct Outcome {
-    /// Why the command fails, each in a few words. None when it passes.
-    [[nodiscard]] std::vector<std::string> failures() const;
-    [[nodiscard]] ExitCode exit_code() const;
+    [[nodiscard]] ExitCode exit_code() const { return exit_code_of(findings); }
 
     Result candidate;
     std::optional<Result> baseline;
     std::optional<Comparison> comparison; // there is one when there is a baseline
     std::vector<BudgetCheck> budgets;
-    FailOn fail_on;
-    ExitCode fault = ExitCode::ok; // of a benchmark that could not be run
+    std::vector<Diagnostic> findings; // of the reading and the runs, then of the judging
 };
 
-/// Gives an outcome that has both its sides the checks of the budgets, and `fail_on`. Warns of what that cannot check.
+/// Throws InputError for criteria that would check nothing.
+void refuse_empty_criteria(const Criteria& criteria);
+/// Checks the budgets of an outcome that has its sides and its comparison, and adds the findings of all three.
 void apply_criteria(Outcome& outcome, const Criteria& criteria);
 
 /// Judges two stored results. Throws InputError.
 Outcome judge_results(Result baseline, Result candidate, const Criteria& criteria);
+/// Reads them, or captures, first.
+Outcome judge_files(const Path& baseline, const Path& candidate, const CaptureOptions& capture,
+                    const Criteria& criteria);
 
 } // namespace frameproof::bench

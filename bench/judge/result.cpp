@@ -1,19 +1,17 @@
 #include "bench/judge/result.h"
 
 #include "bench/judge/statistics.h"
+#include "renderer/core/text.h"
 
 #include <algorithm>
 
 namespace frameproof::bench {
 
-std::optional<double> FrameSample::pass_ms(std::string_view name) const {
-    std::optional<double> total;
-    for (const PassSample& pass : passes)
-        if (pass.name == name) total = total.value_or(0) + pass.span.length;
-    return total;
-}
-
 std::optional<double> FrameSample::time(std::string_view measure) const {
+    if (measure.starts_with(pass_prefix)) {
+        const auto pass = std::ranges::find(passes, measure.substr(pass_prefix.size()), &PassSample::name);
+        return pass != passes.end() ? std::optional(pass->span.length) : std::nullopt;
+    }
     if (measure == "frame_ms") return frame_ms;
     if (measure == "gpu_ms") return gpu ? std::optional(gpu->length) : std::nullopt;
     const double length = measure == "cpu_ms"    ? record.length + submit.length
@@ -62,6 +60,16 @@ std::vector<std::string> Benchmark::pass_names() const {
     for (const std::string& measure : run_measures())
         if (measure.starts_with(pass_prefix)) names.push_back(measure.substr(pass_prefix.size()));
     return names;
+}
+
+bool is_same_program(std::string_view first, std::string_view second) {
+    const std::string one = to_lower(first);
+    const std::string other = to_lower(second);
+    return one == other || one == other + ".exe" || other == one + ".exe";
+}
+
+std::string path_text(const Path& path) {
+    return to_utf8(path.is_absolute() ? relative_path(path) : path);
 }
 
 const Benchmark* Result::find(std::string_view name) const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "bench/judge/budget.h"
+#include "renderer/core/diagnostic.h"
+#include "renderer/core/files.h"
 
 #include <map>
 #include <optional>
@@ -26,9 +28,7 @@ struct PassSample {
 };
 
 struct FrameSample {
-    /// The time of the passes with that name; none when it was not measured.
-    [[nodiscard]] std::optional<double> pass_ms(std::string_view name) const;
-    /// The same for "frame_ms", "cpu_ms", "wait_ms", "png_ms" or "gpu_ms".
+    /// "frame_ms", "cpu_ms", "wait_ms", "png_ms", "gpu_ms" or "pass_ms/NAME"; none when it was not measured.
     [[nodiscard]] std::optional<double> time(std::string_view measure) const;
     bool operator==(const FrameSample&) const = default;
 
@@ -59,11 +59,21 @@ private:
     std::vector<Entry> entries_;
 };
 
+inline constexpr double not_measured = std::numeric_limits<double>::quiet_NaN();
+
+/// One measure in each frame of a run.
+struct FrameTimes {
+    std::string measure;
+    std::vector<double> values; // any may be not_measured
+};
+
 /// One process run, which is one observation for the statistics.
 struct Run {
     Measures measures;
     size_t frame_count = 0;
-    std::vector<FrameSample> frames; // result files do not keep them
+    // Result files keep neither of these.
+    std::vector<FrameTimes> times;
+    std::vector<FrameSample> timeline; // only of frames that frameproof drew
 };
 
 /// All that is left of runs that Google Benchmark reported only as aggregates.
@@ -96,15 +106,25 @@ struct Benchmark {
 
     std::string name;
     Origin origin = Origin::google_benchmark;
+    bool is_named = true; // otherwise it has only the name of its file, and can be paired with one of any name
     std::string input;
     Properties settings; // timings that differ in these cannot be compared
     std::string picture; // a hash of the first frame
     std::vector<Run> runs;
     Aggregates aggregates;
-    Measures overall;     // of all the runs' frames together, and the counters of each pass
-    std::string error;    // why it has no runs
-    bool skipped = false; // on purpose, so its error fails nothing
+    Measures overall;      // of all the runs' frames together, and the counters of each pass
+    std::string error;     // why it has no runs
+    bool skipped = false;  // on purpose, so it counts as absent
+    bool is_blank = false; // its picture shows nothing, or is all black
+    // Result files keep neither of these.
+    DiagnosticKind error_kind = DiagnosticKind::mismatch;
+    Policy policy;
 };
+
+/// "game.exe" is "Game".
+bool is_same_program(std::string_view first, std::string_view second);
+/// Relative, since results are published.
+std::string path_text(const Path& path);
 
 struct Result {
     [[nodiscard]] const Benchmark* find(std::string_view name) const;
@@ -117,7 +137,9 @@ struct Result {
     std::string source; // for messages
     Properties context; // Google Benchmark's, with the adapter, the driver and frameproof's version
     std::vector<Benchmark> benchmarks;
-    bool times_frames = false; // and not the iterations of some other Google Benchmark program
+    std::vector<std::string> partial; // programs that only some captures hold, and that are left out
+    std::vector<Path> files;          // all that it was read from or measured with
+    bool times_frames = false;        // and not the iterations of some other Google Benchmark program
 };
 
 } // namespace frameproof::bench

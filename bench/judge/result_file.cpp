@@ -115,6 +115,13 @@ void read_details(Benchmark& benchmark, const Field& details) {
     benchmark.settings = read_properties(details.at("settings"));
     benchmark.picture = details.at("picture").text();
     benchmark.overall = read_measures(details.at("overall"));
+    benchmark.is_blank = is_set(details, "blank");
+    const std::string stem = to_utf8(utf8_path(benchmark.input).stem());
+    benchmark.is_named = details.find("named")
+                             ? is_set(details, "named")
+                             : benchmark.origin == Origin::renderer && !(benchmark.name + '/').starts_with(stem + '/');
+    if (const auto fps = benchmark.overall.find("fps"); fps > 0.0 && !benchmark.value("mean_ms"))
+        benchmark.overall.set("mean_ms", 1000 / *fps);
     // The format requires a CPU time, so a command that reported none has a zero.
     for (Run& run : benchmark.runs) run.measures.erase({"cpu_ms", 0});
 }
@@ -125,7 +132,9 @@ Result read_document(const Document& document) {
     if (additions) additions->at("version").format_version(result_format_version);
     if (!root.find("benchmarks")) root.fail("this is no benchmark result: it has no 'benchmarks' list");
 
-    Result result{.source = to_utf8(document.path), .benchmarks = read_benchmarks(root.at("benchmarks"))};
+    Result result{.source = path_text(document.path),
+                  .benchmarks = read_benchmarks(root.at("benchmarks")),
+                  .files = {document.path}};
     result.times_frames = additions.has_value();
     if (const auto context = root.find("context")) result.context = read_properties(*context);
     if (additions)
@@ -206,13 +215,30 @@ Measures read_measures(const Field& object) {
     return measures;
 }
 
-std::vector<Path> files_in(const Path& folder, std::string_view extension) {
+void sort_naturally(std::vector<Path>& files) {
+    const auto key = [](const Path& file) {
+        constexpr size_t widest_number = 20;
+        const std::string name = to_utf8(file);
+        std::string padded;
+        for (size_t at = 0; at < name.size();) {
+            const size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+            if (digits > 0) padded.append(widest_number - std::min(digits, widest_number), '0');
+            padded += name.substr(at, std::max<size_t>(digits, 1));
+            at += std::max<size_t>(digits, 1);
+        }
+        return std::pair(padded, name);
+    };
+    std::ranges::sort(files, {}, key);
+}
+
+std::vector<Path> files_in(const Path& folder, std::initializer_list<std::string_view> extensions) {
     std::error_code error;
     std::vector<Path> files;
     for (const Path& file : std::filesystem::directory_iterator(folder, error))
-        if (lower_extension(file) == extension && !to_utf8(file.filename()).starts_with('.')) files.push_back(file);
+        if (std::ranges::count(extensions, lower_extension(file)) > 0 && !to_utf8(file.filename()).starts_with('.'))
+            files.push_back(file);
     if (error) throw InputError(format_text("{}: {}", to_utf8(folder), error.message()));
-    std::sort(files.begin(), files.end());
+    sort_naturally(files);
     return files;
 }
 
@@ -228,6 +254,22 @@ Json measures_json(const Measures& measures) {
     return Json::Object(measures.entries().begin(), measures.entries().end());
 }
 
+Json diagnostic_json(const Diagnostic& diagnostic) {
+    return Json::Object{{"kind", name_of(diagnostic.kind)},
+                        {"place", diagnostic.place},
+                        {"cause", diagnostic.cause},
+                        {"exit_code", static_cast<int>(diagnostic.code)}};
+}
+
+Diagnostic read_diagnostic(const Field& object) {
+    // A later build may know more kinds. Its exit code still says whether one fails.
+    const auto kinds = diagnostic_kind_names();
+    const auto kind = std::ranges::find(kinds, object.at("kind").text());
+    return {kind != kinds.end() ? static_cast<DiagnosticKind>(kind - kinds.begin()) : DiagnosticKind::advice,
+            object.at("place").text(), object.at("cause").text(),
+            static_cast<ExitCode>(object.at("exit_code").integer(0, static_cast<int>(ExitCode::internal_error)))};
+}
+
 Json result_json(const Result& result) {
     Json context = properties_json(result.context);
     if (const auto cores = result.context.find("num_cpus"); cores != result.context.end())
@@ -238,10 +280,12 @@ Json result_json(const Result& result) {
     for (const Benchmark& benchmark : result.benchmarks) {
         add_entries(entries, benchmark, details.size());
         details.emplace_back(benchmark.name, Json::Object{{"input", benchmark.input},
+                                                          {"named", benchmark.is_named},
                                                           {"settings", properties_json(benchmark.settings)},
                                                           {"picture", benchmark.picture},
                                                           {"overall", measures_json(benchmark.overall)}});
         if (benchmark.origin == Origin::command) details.back().second.set("command", true);
+        if (benchmark.is_blank) details.back().second.set("blank", true);
     }
     return Json::Object{{"context", context},
                         {"frameproof", Json::Object{{"version", result_format_version}, {"benchmarks", details}}},

@@ -14,11 +14,15 @@ Json result_json(const Result& result);
 /// Reads our results, or those of any Google Benchmark program. Times become milliseconds. Throws InputError.
 Result parse_result(std::string_view text, const Path& path);
 
-/// The files of a folder that have an extension, in the order of their names. Throws InputError.
-std::vector<Path> files_in(const Path& folder, std::string_view extension);
+/// The files of a folder that have one of these extensions, in natural order. Throws InputError.
+std::vector<Path> files_in(const Path& folder, std::initializer_list<std::string_view> extensions);
+/// Numbers in names count by their value, so "build-2" comes before "build-10".
+void sort_naturally(std::vector<Path>& files);
 
 Json properties_json(const Properties& properties);
 Json measures_json(const Measures& measures);
+Json diagnostic_json(const Diagnostic& diagnostic);
+Diagnostic read_diagnostic(const Field& object);
 Properties read_properties(const Field& object);
 Measures read_measures(const Field& object);
 

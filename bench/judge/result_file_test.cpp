@@ -6,7 +6,7 @@
 namespace frameproof::bench {
 namespace {
 
-Result read_text(std::string_view text) {
+Result read_result(std::string_view text) {
     return parse_result(text, "result.json");
 }
 
@@ -18,7 +18,7 @@ TEST(ResultFile, KeepsAllButTheFrames) {
     const Result written{.context = {{"adapter", "GPU"}, {"num_cpus", "2"}},
                          .benchmarks = {benchmark, {.name = "broken", .error = "no such file"}}};
 
-    const Result read = read_text(to_json_text(result_json(written)));
+    const Result read = read_result(to_json_text(result_json(written)));
     EXPECT_EQ(read.context, written.context);
     ASSERT_EQ(read.benchmarks.size(), 2U);
     const Benchmark& first = read.benchmarks[0];
@@ -31,11 +31,12 @@ TEST(ResultFile, KeepsAllButTheFrames) {
 }
 
 TEST(ResultFile, ReadsVersion1) {
-    const Result result = read_text(read_file(source_path("bench/judge/samples/result_v1.json")));
+    const Result result = read_result(read_file(source_path("bench/judge/samples/result_v1.json")));
     EXPECT_TRUE(result.times_frames);
     EXPECT_EQ(result.context.at("frameproof_version"), "1.0.0");
     ASSERT_EQ(result.benchmarks.size(), 1U);
     const Benchmark& loop = result.benchmarks[0];
+    EXPECT_FALSE(loop.is_named);
     EXPECT_EQ(loop.run_count(), 3U);
     EXPECT_EQ(loop.settings.at("size"), "64x64");
     EXPECT_EQ(loop.picture, "9a4c66bd19cb79cf");
@@ -46,7 +47,7 @@ TEST(ResultFile, ReadsVersion1) {
 }
 
 TEST(ResultFile, FindsTheMedianThatGoogleBenchmarkFound) {
-    const Result result = read_text(read_file(source_path("bench/judge/samples/google_benchmark_1.7.json")));
+    const Result result = read_result(read_file(source_path("bench/judge/samples/google_benchmark_1.7.json")));
     ASSERT_EQ(result.benchmarks.size(), 1U);
     EXPECT_EQ(result.benchmarks[0].name, "encode_png/real_time");
     EXPECT_EQ(result.benchmarks[0].run_count(), 3U);
@@ -54,7 +55,7 @@ TEST(ResultFile, FindsTheMedianThatGoogleBenchmarkFound) {
 }
 
 TEST(ResultFile, ReadsOtherProgramsUnitsAndNonFiniteCounters) {
-    const Result result = read_text(R"({"benchmarks": [
+    const Result result = read_result(R"({"benchmarks": [
         {"name": "NaN/8", "real_time": 1500, "cpu_time": 1000, "time_unit": "us", "rate": NaN, "bytes": 8},
         {"name": "old", "real_time": 2e6, "limit": -Infinity},
         {"name": "fit_BigO", "run_type": "aggregate", "big_o": "N"}]})");
@@ -68,15 +69,15 @@ TEST(ResultFile, ReadsOtherProgramsUnitsAndNonFiniteCounters) {
 TEST(ResultFile, AggregatesAloneAreEnoughForAVerdict) {
     const auto aggregates = [](const std::string& mean) {
         const std::string entry = R"({"name": "x", "run_name": "sort", "run_type": "aggregate", "repetitions": 10, )";
-        return read_text(R"({"benchmarks": [)" + entry + R"("aggregate_name": "mean", "real_time": )" + mean + "}," +
-                         entry + R"("aggregate_name": "stddev", "real_time": 1}]})");
+        return read_result(R"({"benchmarks": [)" + entry + R"("aggregate_name": "mean", "real_time": )" + mean + "}," +
+                           entry + R"("aggregate_name": "stddev", "real_time": 1}]})");
     };
     EXPECT_EQ(compare_results(aggregates("100"), aggregates("101"), {}).verdict(), Verdict::unchanged);
     EXPECT_EQ(compare_results(aggregates("100"), aggregates("110"), {}).verdict(), Verdict::regression);
 }
 
 TEST(ResultFile, AnOverallTimeDoesNotStandInForAMissingMean) {
-    const Result result = read_text(R"({"benchmarks": [
+    const Result result = read_result(R"({"benchmarks": [
         {"name": "x", "run_type": "aggregate", "aggregate_name": "mean", "repetitions": 10, "real_time": NaN},
         {"name": "x", "run_type": "aggregate", "aggregate_name": "stddev", "real_time": 1}],
         "frameproof": {"version": 1, "benchmarks": {
@@ -88,7 +89,7 @@ TEST(ResultFile, AnOverallTimeDoesNotStandInForAMissingMean) {
 
 TEST(ResultFile, RefusesWhatIsNoResult) {
     const auto refuses = [](std::string_view text, std::string_view cause) {
-        return fails_with(ExitCode::bad_input, {"result.json", cause}, [&] { read_text(text); });
+        return fails_with(ExitCode::bad_input, {"result.json", cause}, [&] { read_result(text); });
     };
     EXPECT_TRUE(refuses(R"({"cases": []})", "no 'benchmarks' list"));
     EXPECT_TRUE(refuses(R"({"benchmarks": []})", "holds no benchmarks"));

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <utility>
+#include <set>
 
 namespace frameproof::bench {
 namespace {
@@ -35,23 +35,19 @@ FrameSample cpu_sample(const TimedFrame& frame) {
             .png = span(frame.wait_start + stats.wait_seconds, frame.png_seconds)};
 }
 
-/// In the order of the frame. A pass counts in the frames in which it was timed.
-void add_pass_medians(Run& run) {
-    struct PassTimes {
-        const FrameSample* latest = nullptr;
-        std::vector<double> times;
-    };
-    std::map<std::string_view, PassTimes> passes;
-    std::vector<std::string_view> order;
-    for (const FrameSample& frame : run.frames)
-        for (const PassSample& sample : frame.passes) {
-            PassTimes& pass = passes[sample.name];
-            if (!pass.latest) order.push_back(sample.name);
-            if (std::exchange(pass.latest, &frame) != &frame) pass.times.push_back(0);
-            pass.times.back() += sample.span.length;
-        }
-    for (const std::string_view name : order)
-        run.measures.set(std::string(pass_prefix).append(name), median(passes[name].times));
+void append_measured(std::vector<double>& times, const Run& run, std::string_view measure) {
+    for (const FrameTimes& each : run.times)
+        if (each.measure == measure)
+            std::ranges::copy_if(each.values, std::back_inserter(times), [](double time) { return !std::isnan(time); });
+}
+
+/// Passes of one name are added up.
+void add_times(std::vector<FrameTimes>& all, FrameTimes more) {
+    const auto known = std::ranges::find(all, more.measure, &FrameTimes::measure);
+    if (known == all.end()) return all.push_back(std::move(more));
+    std::ranges::transform(known->values, more.values, known->values.begin(), [](double first, double second) {
+        return std::isnan(first) ? second : std::isnan(second) ? first : first + second;
+    });
 }
 
 void add_tail(Run& run, std::span<double> times) {
@@ -64,6 +60,7 @@ void add_tail(Run& run, std::span<double> times) {
         run.measures.set(std::string(name) + "_error",
                          low > 0 ? std::log(quantile_in_place(times, fraction + deviation) / low) / 2 : 0);
     }
+    run.measures.set("mean_ms", mean(times));
     run.measures.set("max_ms", std::ranges::max(times));
 }
 
@@ -111,26 +108,34 @@ Measures pass_counter_measures(const FrameStats& stats) {
     return measures;
 }
 
-Run summarise_frames(std::vector<FrameSample> frames) {
-    Run run{.frames = std::move(frames)};
-    run.frame_count = run.frames.size();
-    // In one pass, since the frames of a long capture do not fit in the processor's cache.
-    constexpr std::array<std::string_view, 5> measures{"frame_ms", "cpu_ms", "wait_ms", "png_ms", "gpu_ms"};
-    std::array<std::vector<double>, measures.size()> times;
-    for (std::vector<double>& each : times) each.reserve(run.frame_count);
-    for (const FrameSample& frame : run.frames)
-        for (size_t index = 0; index < measures.size(); ++index)
-            if (const auto time = frame.time(measures[index])) times[index].push_back(*time);
-    for (size_t index = 0; index < measures.size(); ++index)
-        if (!times[index].empty()) run.measures.set(measures[index], quantile_in_place(times[index], 0.5));
-    add_pass_medians(run);
-    if (!run.frames.empty()) add_tail(run, times.front());
+Run summarise_times(std::vector<FrameTimes> all_times) {
+    Run run{.frame_count = all_times.front().values.size()};
+    for (FrameTimes& times : all_times)
+        if (std::ranges::any_of(times.values, [](double time) { return !std::isnan(time); }))
+            add_times(run.times, std::move(times));
+    std::vector<double> values;
+    values.reserve(run.frame_count);
+    for (const FrameTimes& times : run.times) {
+        values.clear();
+        append_measured(values, run, times.measure);
+        run.measures.set(times.measure, quantile_in_place(values, 0.5));
+    }
+    if (!run.times.empty()) add_tail(run, values = run.times.front().values);
     return run;
 }
 
 Run summarise_run(std::vector<FrameSample> frames, const Measures& more) {
-    Run run = summarise_frames(std::move(frames));
-    const auto flagged = std::ranges::count_if(run.frames, [](const FrameSample& frame) { return !frame.gpu; });
+    std::vector<FrameTimes> all_times{{"frame_ms"}, {"cpu_ms"}, {"wait_ms"}, {"png_ms"}, {"gpu_ms"}};
+    std::set<std::string_view> passes;
+    for (const FrameSample& frame : frames)
+        for (const PassSample& pass : frame.passes)
+            if (passes.insert(pass.name).second) all_times.push_back({std::string(pass_prefix) + pass.name});
+    for (FrameTimes& times : all_times)
+        for (const FrameSample& frame : frames)
+            times.values.push_back(frame.time(times.measure).value_or(not_measured));
+    Run run = summarise_times(std::move(all_times));
+    run.timeline = std::move(frames);
+    const auto flagged = std::ranges::count_if(run.timeline, [](const FrameSample& frame) { return !frame.gpu; });
     run.measures.set("flagged_frames", static_cast<double>(flagged));
     for (const auto& [name, value] : more.entries()) run.measures.set(name, value);
     return run;
@@ -138,18 +143,16 @@ Run summarise_run(std::vector<FrameSample> frames, const Measures& more) {
 
 std::vector<double> frame_times(const Run& run, std::string_view measure) {
     std::vector<double> times;
-    times.reserve(run.frames.size());
-    for (const FrameSample& frame : run.frames)
-        if (const auto time = frame.time(measure)) times.push_back(*time);
+    append_measured(times, run, measure);
     return times;
 }
 
 std::vector<double> frame_times(const Benchmark& benchmark, std::string_view measure) {
     std::vector<double> times;
-    for (const Run& run : benchmark.runs) {
-        const std::vector<double> more = frame_times(run, measure);
-        times.insert(times.end(), more.begin(), more.end());
-    }
+    size_t count = 0;
+    for (const Run& run : benchmark.runs) count += run.times.empty() ? 0 : run.frame_count;
+    times.reserve(count);
+    for (const Run& run : benchmark.runs) append_measured(times, run, measure);
     return times;
 }
 
@@ -163,7 +166,7 @@ void summarise_benchmark(Benchmark& benchmark) {
         overall.set(std::string(percentile.name) + "_ms", quantile_in_place(times, percentile.fraction));
     overall.set("max_ms", std::ranges::max(times));
     overall.set("frames", static_cast<double>(times.size()));
-    for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames"})
+    for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames", "untimed_frames"})
         if (const std::vector<double> each = benchmark.series(count); !each.empty())
             overall.set(count, std::accumulate(each.begin(), each.end(), 0.0));
     if (benchmark.runs.size() > 1) overall.set("spread", relative_deviation(benchmark.series("frame_ms")));

@@ -33,9 +33,9 @@ struct Percentile {
 
 inline constexpr std::array<Percentile, 2> percentiles{{{"p95", 0.95, 40}, {"p99", 0.99, 200}}};
 
-/// A run with the medians of its frames, its slowest frame as "max_ms", and each percentile as "NAME_ms", whose
-/// relative standard error is "NAME_error".
-Run summarise_frames(std::vector<FrameSample> frames);
+/// A run with the medians of these times, of which the first are the frames'. Of those it also has "mean_ms", "max_ms",
+/// and each percentile as "NAME_ms", whose relative standard error is "NAME_error".
+Run summarise_times(std::vector<FrameTimes> all_times);
 
 /// The same for frames that frameproof drew, followed by `more`. Frames with bad timestamps are counted as
 /// "flagged_frames", and have no part in any GPU time.
@@ -44,7 +44,7 @@ Run summarise_run(std::vector<FrameSample> frames, const Measures& more = {});
 /// Sets the overall measures, from the frames of all the runs.
 void summarise_benchmark(Benchmark& benchmark);
 
-/// FrameSample::time of each frame that has it; for a benchmark, run after run.
+/// A time of each frame that has it; for a benchmark, run after run.
 std::vector<double> frame_times(const Run& run, std::string_view measure = "frame_ms");
 std::vector<double> frame_times(const Benchmark& benchmark, std::string_view measure = "frame_ms");
 

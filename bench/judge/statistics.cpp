@@ -100,7 +100,7 @@ double student_t_critical(double tail, double degrees) {
 }
 
 std::string_view verdict_name(Verdict verdict) {
-    constexpr std::array names{"unchanged", "improvement", "inconclusive", "regression"};
+    constexpr std::array names{"none", "unchanged", "not_slower", "improvement", "inconclusive", "regression"};
     return names.at(static_cast<size_t>(verdict));
 }
 
@@ -152,13 +152,12 @@ TestResult test_ratio(const LogEstimate& ratio, const TestCriteria& criteria) {
     const double slower = 1 + criteria.threshold;
     const double faster = 1 / slower;
     const Interval narrow = confidence_interval(ratio, criteria.unchanged_risk);
-    if (narrow.low >= faster && narrow.high <= slower)
-        return {Verdict::unchanged, narrow, 1 - 2 * criteria.unchanged_risk};
     TestResult result{Verdict::inconclusive, confidence_interval(ratio, criteria.change_risk),
                       1 - 2 * criteria.change_risk};
     if (result.interval.low > slower) result.verdict = Verdict::regression;
     if (result.interval.high < faster) result.verdict = Verdict::improvement;
-    return result;
+    if (result.verdict != Verdict::inconclusive || narrow.high > slower) return result;
+    return {narrow.low >= faster ? Verdict::unchanged : Verdict::not_slower, narrow, 1 - 2 * criteria.unchanged_risk};
 }
 
 std::optional<size_t> runs_needed(const LogEstimate& ratio, const TestCriteria& criteria) {

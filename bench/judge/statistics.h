@@ -30,7 +30,7 @@ double mean_of_largest(std::span<double> values, double fraction);
 double student_t_critical(double tail, double degrees);
 
 /// In rising order of weight: the verdict on several benchmarks is the greatest of theirs.
-enum class Verdict : uint8_t { unchanged, improvement, inconclusive, regression };
+enum class Verdict : uint8_t { none, unchanged, not_slower, improvement, inconclusive, regression };
 
 std::string_view verdict_name(Verdict verdict);
 
@@ -74,7 +74,7 @@ Interval confidence_interval(const LogEstimate& ratio, double risk);
 struct TestCriteria {
     double threshold = 0;      // 0.05 is 5%
     double change_risk = 0;    // of a regression, or an improvement, that is none
-    double unchanged_risk = 0; // of an "unchanged" that is wrong
+    double unchanged_risk = 0; // of ruling out a change that is there
 };
 
 struct TestResult {
@@ -83,7 +83,7 @@ struct TestResult {
     double confidence = 0; // of the interval
 };
 
-/// A verdict needs a whole interval beyond the threshold, or a whole one within it.
+/// A change needs a whole interval beyond the threshold. It is ruled out by a whole interval on this side of it.
 TestResult test_ratio(const LogEstimate& ratio, const TestCriteria& criteria);
 
 /// The runs on each side that would give a verdict if the estimate and the noise held. None when that is too many

@@ -87,6 +87,7 @@ TEST(Ratio, AVerdictNeedsTheWholeInterval) {
     EXPECT_EQ(verdict(1.08, 0.01), Verdict::inconclusive);
     EXPECT_EQ(verdict(1.035, 0.01), Verdict::inconclusive);
     EXPECT_EQ(verdict(1.025, 0.01), Verdict::unchanged);
+    EXPECT_EQ(verdict(0.96, 0.01), Verdict::not_slower);
     EXPECT_EQ(verdict(1.2, 0.1), Verdict::inconclusive);
     EXPECT_EQ(verdict(1 / 1.09, 0.01), Verdict::improvement);
 }

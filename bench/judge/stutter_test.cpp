@@ -1,4 +1,5 @@
 #include "bench/judge/interleave.h"
+#include "bench/judge/outcome.h"
 #include "bench/judge/result_file.h"
 #include "bench/judge/samples.h"
 #include "bench/judge/test_random.h"
@@ -17,13 +18,13 @@ public:
     explicit StutteringProgram(double hitches, double scale = 1) {
         while (pool_.size() < 400) {
             const double level = scale * std::exp(0.01 * random_.normal());
-            std::vector<FrameSample> frames(300);
+            std::vector<double> frames(300);
             double noise = random_.normal();
-            for (FrameSample& frame : frames) {
+            for (double& frame : frames) {
                 noise = 0.8 * noise + 0.6 * random_.normal();
-                frame.frame_ms = level * (random_.uniform() < hitches ? 60 : 16) * std::exp(0.02 * noise);
+                frame = level * (random_.uniform() < hitches ? 60 : 16) * std::exp(0.02 * noise);
             }
-            pool_.push_back(summarise_frames(std::move(frames)).measures);
+            pool_.push_back(summarise_times({{"frame_ms", frames}}).measures);
         }
     }
 
@@ -36,11 +37,12 @@ private:
     std::vector<Measures> pool_;
 };
 
-/// The share of comparisons that end in a regression. With no `runs`, they are interleaved until there is a verdict.
-double regressions(const StutteringProgram& old, const StutteringProgram& next, const char* metric, size_t runs,
+/// The share of comparisons that end in a regression, or with no `metric` in that or stutter. With no `runs`, they are
+/// interleaved until there is a verdict.
+double regressions(const StutteringProgram& old, const StutteringProgram& next, const std::string& metric, size_t runs,
                    int trials) {
     TestRandom random;
-    const Rules rules{.metrics = {metric}};
+    const Rules rules = metric.empty() ? Rules{} : Rules{.metrics = {metric}};
     int count = 0;
     for (int trial = 0; trial < trials; ++trial) {
         Benchmark baseline;
@@ -51,9 +53,11 @@ double regressions(const StutteringProgram& old, const StutteringProgram& next, 
         }
         const Experiment experiment{[&](Side side) { return (side == Side::baseline ? old : next).run(random); },
                                     [&] { return static_cast<double>(baseline.runs.size()); }};
-        const BenchmarkChange change = runs > 0 ? compare_benchmark(baseline, candidate, rules, {})
-                                                : interleave(baseline, candidate, rules, 1, {}, experiment);
-        count += change.verdict == Verdict::regression ? 1 : 0;
+        const BenchmarkChange change = runs > 0
+                                           ? compare_benchmark(baseline, candidate, rules, {})
+                                           : interleave(baseline, candidate, rules, 1, {.seconds = 24}, experiment);
+        const bool stutters = metric.empty() && change.stutter && change.stutter->verdict == Verdict::regression;
+        count += change.verdict == Verdict::regression || stutters ? 1 : 0;
     }
     std::cout << format_text("{}, {} runs: {} regressions in {}\n", metric, runs, count, trials);
     return static_cast<double>(count) / trials;
@@ -70,6 +74,22 @@ TEST(Simulation, APercentileAtTheThresholdIsARegressionInAtMostOnePercent) {
     }
 }
 
+TEST(Simulation, TheMedianAndStutterTogetherRaiseUnderOnePercentOfFalseAlarms) {
+    for (const double hitches : {0.0, 0.003, 0.012, 0.051}) {
+        std::cout << format_text("{:g}% hitches\n", 100 * hitches);
+        const StutteringProgram old(hitches);
+        const StutteringProgram next(hitches, 1.05);
+        for (const size_t runs : {3, 10, 0}) EXPECT_LT(regressions(old, next, "", runs, runs > 0 ? 1000 : 300), 0.01);
+    }
+}
+
+TEST(Simulation, HitchesAreCaughtWithNoMetricGiven) {
+    const StutteringProgram smooth(0);
+    const StutteringProgram hitching(0.03);
+    for (const size_t runs : {3, 10, 0})
+        EXPECT_GE(regressions(smooth, hitching, "", runs, 100), runs == 3 ? 0.7 : 0.95);
+}
+
 TEST(Simulation, APercentileCatchesHitchesThatTheMedianMisses) {
     const StutteringProgram smooth(0);
     const StutteringProgram rare(0.03);
@@ -81,21 +101,18 @@ TEST(Simulation, APercentileCatchesHitchesThatTheMedianMisses) {
 
 /// Runs whose frames take `frame_ms`, but for one.
 Benchmark with_one_hitch(size_t runs, size_t frames, double frame_ms, double hitch_ms) {
-    std::vector<FrameSample> samples(frames, {.frame_ms = frame_ms});
-    samples.back().frame_ms = hitch_ms;
-    Benchmark benchmark{.origin = Origin::capture, .runs = std::vector(runs, summarise_frames(samples))};
+    std::vector<double> samples(frames, frame_ms);
+    samples.back() = hitch_ms;
+    Benchmark benchmark{.origin = Origin::capture, .runs = std::vector(runs, summarise_times({{"frame_ms", samples}}))};
     summarise_benchmark(benchmark);
     return benchmark;
 }
 
-TEST(Stutter, ASingleHitchIsFoundAndAUniformSlowdownIsNone) {
-    for (const size_t runs : {1, 3}) {
-        const Benchmark baseline = with_one_hitch(runs, 500, 16, 17);
-        const BenchmarkChange hitch = compare_benchmark(baseline, with_one_hitch(runs, 500, 16, 60), {}, {});
-        EXPECT_NE(hitch.verdict, Verdict::regression);
-        EXPECT_EQ(hitch.stutter.value_or(MetricChange{}).time.name, "max");
-        EXPECT_FALSE(compare_benchmark(baseline, with_one_hitch(runs, 500, 48, 51), {}, {}).stutter);
-    }
+TEST(Stutter, AUniformSlowdownIsNone) {
+    const BenchmarkChange change =
+        compare_benchmark(with_one_hitch(3, 500, 16, 17), with_one_hitch(3, 500, 48, 51), {}, {});
+    EXPECT_EQ(change.verdict, Verdict::regression);
+    EXPECT_FALSE(change.stutter);
 }
 
 TEST(Stutter, APercentileNeedsEnoughFramesInEachRun) {
@@ -121,6 +138,14 @@ TEST(Stutter, AVersion1ResultGetsNoVerdictButShowsAGrownTail) {
     EXPECT_TRUE(contains(change.metrics.at(0).advice, "holds no p99 for each run"));
     EXPECT_EQ(change.stutter.value_or(MetricChange{}).time.candidate, 60);
     EXPECT_FALSE(compare_benchmark(released, released, {}, {}).stutter);
+
+    // Its mean cannot be tested either, so a large growth is not ruled out.
+    hitching.overall.set("mean_ms", 2.7 * released.value("mean_ms").value_or(0));
+    const Outcome outcome =
+        judge_results({.benchmarks = {released}}, {.benchmarks = {hitching}}, {.rules = {.threshold = 9}});
+    ASSERT_EQ(outcome.findings.size(), 1U);
+    EXPECT_TRUE(contains(outcome.findings[0].text(), "the mean frame time grew"));
+    EXPECT_EQ(outcome.exit_code(), ExitCode::check_failed);
 }
 
 } // namespace

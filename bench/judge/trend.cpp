@@ -1,5 +1,6 @@
 #include "bench/judge/trend.h"
 
+#include "bench/judge/csv.h"
 #include "bench/judge/outcome.h"
 #include "bench/judge/result_file.h"
 #include "bench/judge/statistics.h"
@@ -7,11 +8,14 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
+#include "renderer/core/utf8.h"
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -110,6 +114,47 @@ std::vector<TrendSeries> group_series(const std::vector<TrendResult>& results) {
     return all;
 }
 
+std::vector<StoppedBenchmark> find_stopped(const std::vector<TrendResult>& results) {
+    struct Presence {
+        size_t last = 0;
+        size_t longest_step = 1; // suites that take turns in one history are absent from each other's results
+    };
+    std::map<std::string, Presence> presences;
+    for (size_t result = 0; result < results.size(); ++result)
+        for (const TrendResult::Entry& entry : results[result].entries) {
+            Presence& presence = presences.try_emplace(entry.benchmark, Presence{result}).first->second;
+            presence = {result, std::max(presence.longest_step, result - presence.last)};
+        }
+    std::vector<StoppedBenchmark> stopped;
+    for (const auto& [benchmark, presence] : presences)
+        if (presence.last + presence.longest_step < results.size()) stopped.push_back({benchmark, presence.last});
+    return stopped;
+}
+
+/// ISO 8601, as Google Benchmark writes it: with or without an offset from UTC.
+std::optional<std::chrono::sys_seconds> parse_date(std::string_view text) {
+    const auto field = [&](size_t at, size_t digits) {
+        return static_cast<int>(parse_number(text.substr(std::min(at, text.size()), digits)).value_or(0));
+    };
+    using namespace std::chrono;
+    const year_month_day day = year(field(0, 4)) / field(5, 2) / field(8, 2);
+    if (text.size() < 10 || text[4] != '-' || !day.ok()) return std::nullopt;
+    sys_seconds time = sys_days(day) + hours(field(11, 2)) + minutes(field(14, 2)) + seconds(field(17, 2));
+    if (const size_t sign = text.find_first_of("+-", 19); sign != std::string_view::npos)
+        time -= (hours(field(sign + 1, 2)) + minutes(sign + 3 < text.size() ? field(text.size() - 2, 2) : 0)) *
+                (text[sign] == '+' ? 1 : -1);
+    return time;
+}
+
+/// A shell lists "build-*.json" with build-10 before build-2. Such a list stands for its folder.
+bool is_misordered_glob(std::span<const Path> paths) {
+    const auto letters = [](const Path& path) { return heading_key(to_utf8(path)); };
+    std::vector<Path> natural(paths.begin(), paths.end());
+    sort_naturally(natural);
+    return (std::ranges::is_sorted(paths) || std::ranges::is_sorted(paths, {}, letters)) &&
+           !std::ranges::equal(paths, natural);
+}
+
 /// A step shows in the frame, the GPU and a pass at about the same result, and is one change.
 void add_changes(std::vector<TrendChange>& changes, size_t index, const TrendSeries& series, double threshold) {
     constexpr std::ptrdiff_t same_step = 2; // results apart
@@ -178,26 +223,50 @@ TrendResult to_trend_result(const Result& result) {
 
 std::vector<TrendResult> read_history(std::span<const Path> paths) {
     std::vector<Path> files;
+    std::vector<std::pair<size_t, size_t>> folders; // the first of each one's files, and their number
     for (const Path& path : paths) {
         std::error_code absent;
-        const std::vector<Path> more = is_directory(path, absent) ? files_in(path, ".json") : std::vector{path};
-        if (more.empty()) throw InputError(format_text("{}: the folder holds no .json file", to_utf8(path)));
+        const std::vector<Path> more = is_directory(path, absent) ? files_in(path, {".json"}) : std::vector{path};
+        if (more.empty()) throw InputError(to_utf8(path), "the folder holds no .json file");
+        folders.emplace_back(files.size(), more.size());
         files.insert(files.end(), more.begin(), more.end());
+    }
+    if (std::ranges::equal(paths, files) && is_misordered_glob(paths)) {
+        sort_naturally(files);
+        folders = {{0, files.size()}};
     }
     if (files.size() > limits::trend_results)
         throw InputError(format_text("there are {} results; the limit is {}", files.size(), limits::trend_results));
     std::vector<TrendResult> results(files.size());
     parallel_for(files.size(), [&](size_t index) {
         throw_if_interrupted();
-        results[index] = to_trend_result(parse_result(read_file(files[index]), files[index]));
+        results[index] = to_trend_result(parse_result(read_text(files[index]), files[index]));
+        results[index].path = files[index];
     });
+    const auto date_of = [](const TrendResult& result) { return parse_date(result.date); };
+    for (const auto& [first, count] : folders) {
+        const auto folder = std::span(results).subspan(first, count);
+        if (std::ranges::all_of(folder, [&](const TrendResult& result) { return date_of(result).has_value(); }))
+            std::ranges::stable_sort(folder, {}, date_of);
+    }
+    if (const auto late = std::ranges::adjacent_find(
+            results,
+            [&](const auto& first, const auto& next) { return date_of(next) && date_of(first) > date_of(next); });
+        late != results.end())
+        advise(late->file, "it is newer than the result after it; give their folder to have them ordered by date");
     if (std::ranges::all_of(results, [](const TrendResult& result) { return result.entries.empty(); }))
         throw InputError("no result holds a benchmark that was measured");
     return results;
 }
 
+Diagnostic describe_stop(const Trend& trend, const StoppedBenchmark& stopped) {
+    return {DiagnosticKind::missing, stopped.benchmark,
+            format_text("it has stopped running, and was last measured in {}", trend.results[stopped.result].title())};
+}
+
 Trend find_trend(std::vector<TrendResult> results, double threshold) {
     Trend trend{.results = std::move(results)};
+    trend.stopped = find_stopped(trend.results);
     trend.series = group_series(trend.results);
     std::vector<TrendLine*> lines;
     for (TrendSeries& series : trend.series)

@@ -41,6 +41,7 @@ struct TrendResult {
     std::string label;
     std::string date;
     std::vector<Entry> entries;
+    Path path;
 };
 
 /// One measure over time.
@@ -65,16 +66,27 @@ struct TrendChange {
     std::vector<ValueChange> parts; // the other measures that changed with it
 };
 
+/// A benchmark that has been absent from the newest results for longer than it ever was before.
+struct StoppedBenchmark {
+    std::string benchmark;
+    size_t result = 0; // the last that has it
+};
+
 struct Trend {
     std::vector<TrendResult> results;
     std::vector<TrendSeries> series;
     std::vector<TrendChange> changes; // oldest first
+    std::vector<StoppedBenchmark> stopped;
 };
 
 TrendResult to_trend_result(const Result& result);
 
-/// Reads stored results, and those in folders by the order of their names. Throws InputError.
+/// Reads stored results in the order given. Those of a folder go by their dates, and then by their names in natural
+/// order. Throws InputError.
 std::vector<TrendResult> read_history(std::span<const Path> paths);
+
+/// A trend fails nothing, so this passes.
+Diagnostic describe_stop(const Trend& trend, const StoppedBenchmark& stopped);
 
 /// `results` come oldest first. A change must be at least `threshold` of the frame's time.
 Trend find_trend(std::vector<TrendResult> results, double threshold);

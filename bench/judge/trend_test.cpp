@@ -101,6 +101,50 @@ TEST(Trend, APassIsAChangeOfItsOwnOnlyWhenTheFrameHidesItAndItMatters) {
     EXPECT_TRUE(trend.changes[1].parts.empty());
 }
 
+TEST(Trend, AFolderGoesByDateAndThenByNameInNaturalOrder) {
+    const TempFolder folder;
+    const auto write = [&](const std::string& name, const std::string& date, int time) {
+        return folder.write(
+            name, format_text(R"({{"context": {{"date": "{}"}}, "benchmarks": [{{"name": "a", "real_time": {}}}]}})",
+                              date, time));
+    };
+    std::vector<Path> listed;
+    for (int build = 1; build <= 12; ++build) {
+        listed.push_back(write(format_text("undated/build-{}.json", build), "", build < 10 ? 100 : 200));
+        write(format_text("one-day/build-{}.json", build), "2025-01-01T00:00:00+00:00", build < 10 ? 100 : 200);
+        // The later ones have earlier names, and earlier times of day in another zone.
+        write(format_text("dated/{}.json", 99 - build),
+              build < 10 ? format_text("2025-01-01T12:{:02}:00+02:00", build)
+                         : format_text("2025-01-01T06:{:02}:00-05:00", build),
+              build < 10 ? 100 : 200);
+    }
+    std::ranges::sort(listed); // as a shell does
+    for (const auto& paths :
+         {listed, std::vector{folder / "undated"}, std::vector{folder / "one-day"}, std::vector{folder / "dated"}}) {
+        const Trend trend = find_trend(read_history(paths), 0.005);
+        ASSERT_EQ(trend.changes.size(), 1U) << paths[0];
+        EXPECT_EQ(trend.changes[0].result, 9U);
+        EXPECT_NEAR(trend.changes[0].time.added(), 100e-6, 1e-12);
+    }
+}
+
+TEST(Trend, ReportsABenchmarkThatHasStoppedRunning) {
+    const auto stopped = [](std::initializer_list<std::string_view> history) {
+        std::vector<TrendResult> results;
+        for (const std::string_view names : history) {
+            TrendResult& result = results.emplace_back();
+            for (const char name : names) result.entries.push_back({{name}, "", {{"frame_ms", 1}}});
+        }
+        std::string found;
+        for (const auto& [name, last] : find_trend(results, 0.005).stopped) found += name + std::to_string(last);
+        return found;
+    };
+    EXPECT_EQ(stopped({"ab", "ab", "a"}), "b1");
+    EXPECT_EQ(stopped({"ab", "a", "ab"}), "");
+    EXPECT_EQ(stopped({"a", "b", "a", "b"}), "") << "two suites take turns";
+    EXPECT_EQ(stopped({"a", "b", "a", "b", "b"}), "a2");
+}
+
 TEST(Trend, ReadsFoldersByNameAndRefusesWhatIsNoResult) {
     const TempFolder folder;
     for (const char* name : {"h/2.json", "h/1.json"})

@@ -9,6 +9,7 @@
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace frameproof {
 namespace {
@@ -83,6 +84,17 @@ protected:
 
     bench::Run written_run() const { return bench::parse_capture(read_file(times), "times", {}).at(0).run; }
 
+    /// Those that were timed in each frame.
+    std::vector<std::vector<std::string>> written_passes(size_t first_frame) const {
+        const bench::Run run = written_run();
+        std::vector<std::vector<std::string>> passes(run.frame_count - first_frame);
+        for (const auto& [measure, values] : run.times)
+            for (size_t frame = first_frame; frame < run.frame_count; ++frame)
+                if (measure.starts_with(bench::pass_prefix) && !std::isnan(values[frame]))
+                    passes[frame - first_frame].push_back(measure);
+        return passes;
+    }
+
     d3d::Runtime runtime{false};
     ComPtr<ID3D12Device> device = runtime.create_device(runtime.adapters().size() - 1);
     ComPtr<ID3D12CommandQueue> queue;
@@ -102,23 +114,23 @@ TEST_F(ProbeHost, ScopesNestAndTheirNamesStayText) {
     probe.finish();
     const bench::Run run = written_run();
     ASSERT_EQ(run.frame_count, 3U);
-    for (const bench::FrameSample& frame : run.frames) {
-        ASSERT_TRUE(frame.pass_ms("a, \"b\""));
-        EXPECT_LE(frame.pass_ms("a, \"b\""), frame.pass_ms("outer"));
-        EXPECT_LE(frame.pass_ms("outer"), frame.time("gpu_ms"));
-        EXPECT_LE(frame.time("cpu_ms"), frame.frame_ms);
-    }
+    const auto is_within = [&](std::string_view part, std::string_view whole) {
+        return std::ranges::equal(bench::frame_times(run, part), bench::frame_times(run, whole), std::less_equal());
+    };
+    EXPECT_TRUE(is_within("pass_ms/a, \"b\"", "pass_ms/outer"));
+    EXPECT_TRUE(is_within("pass_ms/outer", "gpu_ms"));
+    EXPECT_TRUE(is_within("cpu_ms", "frame_ms"));
+    EXPECT_EQ(bench::frame_times(run, "gpu_ms").size(), 3U);
 }
 
 TEST_F(ProbeHost, ManyScopesTakeTurns) {
     Probe probe(queue.Get(), times);
     for (int count = 0; count < 40; ++count) frame_of_scopes(probe, 18);
     probe.finish();
-    const bench::Run run = written_run();
-    std::map<std::string, int> turns;
-    for (const bench::FrameSample& frame : std::span(run.frames).subspan(1)) {
-        EXPECT_EQ(frame.passes.size(), 6U);
-        for (const bench::PassSample& pass : frame.passes) ++turns[pass.name];
+    std::set<std::string> turns;
+    for (const std::vector<std::string>& passes : written_passes(1)) {
+        EXPECT_EQ(passes.size(), 6U);
+        turns.insert(passes.begin(), passes.end());
     }
     EXPECT_EQ(turns.size(), 18U);
 }
@@ -135,7 +147,7 @@ TEST_F(ProbeHost, BehindABlockedQueueFramesLoseTheirGpuTimesUntilItMovesAgain) {
     frame_of_scopes(probe, 2);
     probe.finish();
     std::vector<size_t> passes;
-    for (const bench::FrameSample& frame : written_run().frames) passes.push_back(frame.passes.size());
+    for (const std::vector<std::string>& names : written_passes(0)) passes.push_back(names.size());
     EXPECT_EQ(passes, (std::vector<size_t>{1024, 1024, 1024, 1024, 0, 2}));
 }
 
@@ -198,7 +210,7 @@ TEST_F(ExampleEngine, TheSameSuiteTimesItsPasses) {
                               R"(, "--frames", 5)", R"(, "budget": {"pass_ms/sphere": 0})");
     EXPECT_EQ(result.exit_code, 1) << result.errors;
     for (const char* part :
-         {R"("pass_ms/sky")", R"("gpu_ms")", R"("iterations": 3)", R"("label": "a1b2")", "budget is not met"})
+         {R"("pass_ms/sky")", R"("gpu_ms")", R"("iterations": 3)", R"("label": "a1b2")", "over its budget"})
         EXPECT_TRUE(contains(result.output, part));
 }
 

@@ -41,7 +41,7 @@ Input Harness::load(const Path& scene, const Options& own) const {
 double gpu_seconds(const FrameStats& stats, std::string_view pass) {
     const FrameSample sample = to_samples(std::array{TimedFrame{stats}}).front();
     if (!sample.gpu) throw DeviceError("a timestamp is zero or reversed");
-    return (pass.empty() ? sample.gpu->length : sample.pass_ms(pass).value_or(0)) / 1000;
+    return (pass.empty() ? sample.gpu->length : sample.time(std::string(pass_prefix).append(pass)).value_or(0)) / 1000;
 }
 
 int run_benchmarks(int argc, char** argv, void (*add_benchmarks)(Harness&)) {

@@ -15,11 +15,32 @@ std::vector<SidedBenchmark> benchmarks_with_frames(const Outcome& outcome) {
     std::vector<SidedBenchmark> found;
     const auto add = [&](std::string_view side, const Result& result) {
         for (const Benchmark& benchmark : result.benchmarks)
-            if (!benchmark.runs.empty() && !benchmark.runs.front().frames.empty()) found.push_back({side, &benchmark});
+            if (!benchmark.runs.empty() && !benchmark.runs.front().times.empty()) found.push_back({side, &benchmark});
     };
     if (outcome.baseline) add("baseline", *outcome.baseline);
     add("candidate", outcome.candidate);
     return found;
+}
+
+/// Another program gives only lengths, so each span starts with its frame, and the passes follow one another.
+std::vector<FrameSample> timeline_of(const Run& run) {
+    if (!run.timeline.empty() || run.times.empty()) return run.timeline;
+    std::vector<FrameSample> frames;
+    for (double start = 0; frames.size() < run.frame_count; start += frames.back().frame_ms) {
+        FrameSample& frame = frames.emplace_back(FrameSample{.record = {start}});
+        double pass_start = start;
+        for (const auto& [measure, values] : run.times) {
+            const double length = values[frames.size() - 1];
+            if (std::isnan(length)) continue;
+            if (measure == "frame_ms") frame.frame_ms = length;
+            if (measure == "cpu_ms") frame.record.length = length;
+            if (measure == "gpu_ms") frame.gpu = Span{start, length};
+            if (!measure.starts_with(pass_prefix)) continue;
+            frame.passes.push_back({measure.substr(pass_prefix.size()), {pass_start, length}});
+            pass_start += length;
+        }
+    }
+    return frames;
 }
 
 /// Quoted as RFC 4180 says, and with an apostrophe before what a spreadsheet would take for a formula.
@@ -37,7 +58,7 @@ std::string csv_times(const FrameSample& frame, const std::vector<std::string>& 
     for (const double time : {frame.record.length, frame.submit.length, frame.wait.length})
         cells += is_foreign && time == 0 ? "," : cell(time);
     cells += cell(frame.time("png_ms")) + cell(frame.time("gpu_ms")) + (frame.gpu || is_foreign ? ",0" : ",1");
-    for (const std::string& pass : passes) cells += cell(frame.pass_ms(pass));
+    for (const std::string& pass : passes) cells += cell(frame.time(std::string(pass_prefix) + pass));
     return cells;
 }
 
@@ -52,15 +73,16 @@ public:
         double end = 0;
         int number = 0;
         for (const Run& run : each.benchmark->runs) {
-            if (run.frames.empty()) continue;
-            const FrameSample& last = run.frames.back();
-            const double first_start = run.frames.front().record.start;
+            const std::vector<FrameSample> frames = timeline_of(run);
+            if (frames.empty()) continue;
+            const FrameSample& last = frames.back();
+            const double first_start = frames.front().record.start;
             const double last_end =
                 last.wait == Span{} ? last.record.start + last.frame_ms : last.png.start + last.png.length;
             const double length = last_end - first_start;
             shift_ms_ = end - first_start;
             add_span(format_text("run {}", number++), cpu_thread, {first_start, length + margin_ms});
-            for (const FrameSample& frame : run.frames) add_frame(frame);
+            for (const FrameSample& frame : frames) add_frame(frame);
             end += length + gap_ms;
         }
     }
@@ -125,7 +147,7 @@ std::string csv_report(const Outcome& outcome) {
     csv += '\n';
     for (const auto& [side, benchmark] : benchmarks)
         for (size_t run = 0; run < benchmark->runs.size(); ++run) {
-            const std::vector<FrameSample>& frames = benchmark->runs[run].frames;
+            const std::vector<FrameSample> frames = timeline_of(benchmark->runs[run]);
             for (size_t frame = 0; frame < frames.size(); ++frame)
                 csv += format_text("{},{},{},{}{}\n", csv_text(benchmark->name), side, run, frame,
                                    csv_times(frames[frame], passes, benchmark->origin));

@@ -64,8 +64,11 @@ Json budget_json(const BudgetCheck& check) {
 }
 
 Json verdict_json(const Outcome& outcome) {
-    const std::vector<std::string> failures = outcome.failures();
-    Json json = Json::Object{{"passed", failures.empty()}, {"failures", text_list(failures)}};
+    Json::Array failures;
+    for (const Diagnostic& finding : outcome.findings)
+        if (finding.fails()) failures.emplace_back(finding.text());
+    Json json = Json::Object{
+        {"passed", failures.empty()}, {"failures", failures}, {"findings", list_of(outcome.findings, diagnostic_json)}};
     if (const auto& comparison = outcome.comparison) {
         json.set("verdict", verdict_name(comparison->verdict()));
         json.set("threshold_percent", 100 * comparison->threshold);
@@ -122,8 +125,16 @@ std::string json_report(const Trend& trend) {
                                              {"ratio", frame.segments.back().time / frame.segments.front().time},
                                              {"newest", frame.times.back()}});
     }
-    return to_json_text(
-        Json::Object{{"version", 1}, {"changes", std::move(changes)}, {"series", std::move(all_series)}});
+    Json::Array stopped;
+    for (const StoppedBenchmark& each : trend.stopped) {
+        Json& json = stopped.emplace_back(diagnostic_json(describe_stop(trend, each)));
+        json.set("benchmark", each.benchmark);
+        json.set("file", trend.results[each.result].file);
+    }
+    return to_json_text(Json::Object{{"version", 1},
+                                     {"changes", std::move(changes)},
+                                     {"series", std::move(all_series)},
+                                     {"stopped", std::move(stopped)}});
 }
 
 } // namespace frameproof::bench

@@ -8,6 +8,7 @@
 #include "renderer/core/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace frameproof::bench {
 namespace {
@@ -24,7 +25,8 @@ public:
     [[nodiscard]] std::vector<std::string> lines() const {
         std::vector<std::string> texts;
         texts.reserve(lines_.size());
-        for (const Line& line : lines_) texts.push_back(format_text("{}: {}", join(line.benchmarks, ", "), line.text));
+        for (const Line& line : lines_)
+            texts.push_back(Diagnostic{.place = join(line.benchmarks, ", "), .cause = line.text}.text());
         return texts;
     }
 
@@ -55,6 +57,8 @@ void note_capture(Findings& findings, const Benchmark& benchmark, const std::str
     if (const auto dropped = benchmark.value("dropped_frames"); dropped > 0.0)
         findings.add(name, format_text("{} of {} frames were never displayed; their times count like the others",
                                        count_text(dropped), count_text(benchmark.value("frames"))));
+    if (const auto untimed = benchmark.value("untimed_frames"); untimed > 0.0)
+        findings.add(name, format_text("{} frames have no time, and are left out", count_text(untimed)));
     if (const auto generated = benchmark.value("generated_frames"); generated > 0.0)
         findings.add(name, format_text("{} generated frames are left out", count_text(generated)));
     if (const std::vector<double> chains = benchmark.series("swap_chains");
@@ -65,7 +69,6 @@ void note_capture(Findings& findings, const Benchmark& benchmark, const std::str
 
 void note_faults(Findings& findings, const Result& result, const std::string& side) {
     for (const Benchmark& benchmark : result.benchmarks) {
-        if (!benchmark.error.empty()) findings.add(benchmark.name + side, "not measured: " + benchmark.error);
         note_capture(findings, benchmark, benchmark.name + side);
         if (const auto flagged = benchmark.value("flagged_frames"); flagged > 0.0)
             findings.add(
@@ -82,41 +85,19 @@ void note_change(Findings& findings, const BenchmarkChange& change) {
                                  culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
                                  time_text(culprit->baseline), time_text(culprit->candidate),
                                  value_change_text(*culprit)));
-    if (change.verdict == Verdict::inconclusive) {
-        const bool gpu_is_unchanged = std::ranges::any_of(change.metrics, [](const MetricChange& metric) {
-            return metric.time.name == "gpu" && metric.verdict == Verdict::unchanged;
-        });
-        findings.add(
-            change.name,
-            format_text("inconclusive: {}{}", change.deciding_metric().advice,
-                        gpu_is_unchanged ? "; the GPU time is unchanged, and --metric gpu judges only that" : ""));
-    }
-    if (const auto& stutter = change.stutter) {
-        const ValueChange& time = stutter->time;
-        const bool is_judged =
-            std::ranges::any_of(change.metrics, [&](const auto& each) { return each.time.name == time.name; });
-        if (!is_judged || !stutter->interval)
-            findings.add(change.name,
-                         format_text("stutter: the {} grew from {} to {} ({}){}", metric_text(time.name),
-                                     time_text(time.baseline), time_text(time.candidate), value_change_text(time),
-                                     is_judged || time.name == "max"
-                                         ? ""
-                                         : format_text("; --metric {} judges that", time.name)));
-    }
-    if (!change.picture_difference.empty())
-        findings.add(change.name, "the pictures differ: " + change.picture_difference);
 }
 
 std::vector<std::string> list_findings(const Outcome& outcome) {
     Findings findings;
+    for (const Diagnostic& finding : outcome.findings)
+        if (finding.kind != DiagnosticKind::advice || !finding.place.empty())
+            findings.add(finding.place, Diagnostic{finding.kind, "", finding.cause}.text());
     note_faults(findings, outcome.candidate, "");
     if (!outcome.comparison || !outcome.baseline) return findings.lines();
 
     const Comparison& comparison = *outcome.comparison;
     note_faults(findings, *outcome.baseline, " (baseline)");
     for (const BenchmarkChange& change : comparison.changes) note_change(findings, change);
-    for (const std::string& name : comparison.only_in_baseline) findings.add(name, "only in the baseline");
-    for (const std::string& name : comparison.only_in_candidate) findings.add(name, "only in the candidate");
     std::vector<std::string> lines = findings.lines();
     lines.insert(lines.end(), comparison.differences.begin(), comparison.differences.end());
     if (outcome.candidate.times_frames && !outcome.candidate.holds(Origin::capture) && !comparison.interleaved &&
@@ -133,6 +114,7 @@ std::string describe_verdict(const Comparison& comparison) {
     };
     add_count(Verdict::regression, "slower");
     add_count(Verdict::improvement, "faster");
+    add_count(Verdict::not_slower, "not slower");
     add_count(Verdict::unchanged, "unchanged");
     add_count(Verdict::inconclusive, "inconclusive");
     return format_text("Verdict: {}, at a threshold of {:g}%{}.", verdict_name(comparison.verdict()),
@@ -153,7 +135,8 @@ std::string explain_verdict(const Comparison& comparison, const Result& baseline
     for (const BenchmarkChange& change : comparison.changes) {
         if (change.verdict != verdict) continue;
         const ValueChange& time = change.deciding_metric().time;
-        clauses.push_back(verdict == Verdict::unchanged ? change.name + " is unchanged"
+        clauses.push_back(verdict == Verdict::unchanged    ? change.name + " is unchanged"
+                          : verdict == Verdict::not_slower ? change.name + " is no slower, and may be faster"
                           : verdict == Verdict::inconclusive
                               ? change.name + " has no verdict"
                               : format_text("{} is {} ({} {})", change.name,
@@ -170,14 +153,19 @@ std::string explain_verdict(const Comparison& comparison, const Result& baseline
 std::string conclude(const Outcome& outcome) {
     std::vector<std::string> sentences;
     const auto& comparison = outcome.comparison;
-    if (comparison && outcome.baseline)
+    if (comparison && !comparison->changes.empty() && comparison->verdict() != Verdict::none)
         sentences = {describe_verdict(*comparison), explain_verdict(*comparison, *outcome.baseline)};
-    const std::vector<std::string> failures = outcome.failures();
-    const size_t already_said = comparison && comparison->verdict() == Verdict::regression ? 1 : 0;
-    if (failures.size() > already_said)
-        sentences.push_back(format_text("Failed: {}.", join(failures, "; ")));
-    else if (!outcome.budgets.empty())
-        sentences.emplace_back("Every budget is met.");
+    if (!outcome.budgets.empty())
+        sentences.emplace_back(std::ranges::all_of(outcome.budgets, &BudgetCheck::passed) ? "Every budget is met."
+                                                                                          : "A budget is not met.");
+    if (std::ranges::any_of(outcome.candidate.benchmarks, &Benchmark::has_failed))
+        sentences.emplace_back("A benchmark could not be run.");
+    std::set<std::string> kinds;
+    for (const Diagnostic& finding : outcome.findings)
+        if (finding.fails() && finding.is_finding()) kinds.emplace(name_of(finding.kind));
+    if (!kinds.empty())
+        sentences.insert(sentences.begin(),
+                         format_text("Failed: {} (see --allow).", join(std::vector(kinds.begin(), kinds.end()), ", ")));
     return join(sentences, " ");
 }
 
@@ -225,8 +213,9 @@ std::string benchmark_section(const Outcome& outcome, const Benchmark& benchmark
             sides.push_back({"baseline", other});
     sides.push_back({"candidate", &benchmark});
     const BenchmarkChange* change = change_of(outcome, benchmark);
-    const std::string metric =
-        change && change->deciding_metric().time.candidate ? change->deciding_metric().time.name : "frame";
+    const std::string metric = change && !change->metrics.empty() && change->deciding_metric().time.candidate
+                                   ? change->deciding_metric().time.name
+                                   : "frame";
     const std::string of_a_frame = metric == "gpu" || metric == "cpu" ? metric : "frame";
     const std::string plots = run_plot(sides, metric) + pass_plot(pass_times(benchmark, change)) +
                               frame_plot(sides, of_a_frame) + distribution_plot(sides, of_a_frame);
@@ -240,7 +229,7 @@ std::string benchmark_section(const Outcome& outcome, const Benchmark& benchmark
 }
 
 std::string_view outcome_tone(const Outcome& outcome) {
-    if (!outcome.failures().empty()) return "bad";
+    if (outcome.exit_code() != ExitCode::ok) return "bad";
     return outcome.comparison && outcome.comparison->verdict() == Verdict::inconclusive ? "unsure" : "good";
 }
 

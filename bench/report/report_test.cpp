@@ -43,7 +43,7 @@ TEST(Report, TheTerminalGivesTheVerdictThePassAndTheFlaggedFrames) {
     const std::string text = terminal_report(slower_outcome());
     EXPECT_TRUE(text.ends_with(
         "Verdict: regression, at a threshold of 5%. Against waves: waves is slower (frame time +20.0%).\n"));
-    EXPECT_TRUE(contains(text, "+20.0% to +20.0%       99.5%"));
+    EXPECT_TRUE(contains(text, "+20.0% to +20.0%       99.7%"));
     EXPECT_TRUE(contains(text, "the regression is in pass 'blur': 4.00 ms to 5.00 ms (+25.0%)"));
     EXPECT_TRUE(contains(text, "4 of 8 frames had a zero or reversed timestamp"));
 }
@@ -52,7 +52,7 @@ TEST(Report, ANoisyCpuIsToldApartFromAnUnchangedGpu) {
     Result noisy = result_with_frames("waves", "blur", 4);
     noisy.benchmarks.front().runs.front().measures.set("frame_ms", 7);
     const Outcome outcome = judge_results(result_with_frames("waves", "blur", 4), noisy, {});
-    EXPECT_TRUE(contains(terminal_report(outcome), "the GPU time is unchanged, and --metric gpu"));
+    EXPECT_TRUE(contains(terminal_report(outcome), "the GPU time is no slower, and --metric gpu"));
 }
 
 TEST(Report, ASuiteIsCountedAndWhatItsBenchmarksShareIsSaidOnce) {
@@ -85,6 +85,15 @@ TEST(Report, CsvHasARowForEachFrameAndNoZeroForABadTimestamp) {
     EXPECT_TRUE(rows[0].ends_with("gpu_ms,flagged,pass_ms/blur"));
     EXPECT_EQ(rows[1], "waves,baseline,0,0,5.000000,0.750000,0.250000,4.000000,,4.000000,0,4.000000");
     EXPECT_EQ(rows[16], "waves,candidate,3,1,6.000000,1.000000,0.000000,0.000000,,,1,");
+}
+
+TEST(Report, AnotherProgramsFramesAreLaidEndToEnd) {
+    const bench::Run run = summarise_times(
+        {{"frame_ms", {10, 12}}, {"gpu_ms", {not_measured, 8}}, {"pass_ms/a", {1, 2}}, {"pass_ms/b", {3, 4}}});
+    const Outcome outcome{.candidate = {.benchmarks = {{.name = "game", .origin = Origin::command, .runs = {run}}}}};
+    EXPECT_TRUE(csv_report(outcome).ends_with("game,candidate,0,0,10.000000,,,,,,0,1.000000,3.000000\n"
+                                              "game,candidate,0,1,12.000000,,,,,8.000000,0,2.000000,4.000000\n"));
+    EXPECT_TRUE(contains(trace_report(outcome), R"("name":"b","ph":"X","pid":10,"tid":12,"ts":12000,"dur":4000)"));
 }
 
 TEST(Report, TheTraceIsInMicrosecondsWithRunsOneAfterAnother) {
@@ -131,16 +140,33 @@ TEST(Report, ThePageNamesTheBaselineAndPlotsTheMetricThatDecided) {
     EXPECT_FALSE(contains(html, "median"));
 }
 
-TEST(Report, AHitchIsReportedThoughNothingFails) {
+TEST(Report, AFindingShowsItsKindInEveryFormat) {
     const auto result = [](double hitch) {
-        std::vector<FrameSample> frames(200, {.frame_ms = 10});
-        std::fill_n(frames.begin(), 8, FrameSample{.frame_ms = hitch});
-        return Result{.benchmarks = {{.name = "city", .runs = std::vector(3, summarise_frames(frames))}}};
+        std::vector<double> frames(200, 10);
+        std::fill_n(frames.begin(), 8, hitch);
+        return Result{
+            .benchmarks = {{.name = "city", .runs = std::vector(3, summarise_times({{"frame_ms", frames}}))}}};
     };
     const Outcome outcome = judge_results(result(10), result(60), {});
-    EXPECT_EQ(outcome.exit_code(), ExitCode::ok);
-    EXPECT_TRUE(contains(terminal_report(outcome),
-                         "city: stutter: the p99 frame time grew from 10.00 ms to 60.00 ms (+500.0%); --metric p99"));
+    const std::string_view line = "city: the p99 frame time grew from 10.00 ms to 60.00 ms (+500.0%) [stutter]";
+    EXPECT_TRUE(contains(terminal_report(outcome), line));
+    EXPECT_TRUE(contains(terminal_report(outcome), "Failed: stutter"));
+    EXPECT_TRUE(contains(html_report(outcome), "conclusion bad"));
+    EXPECT_TRUE(contains(markdown_report(outcome), "stutter"));
+    const Document document{"", parse_json(verdict_report(outcome), "")};
+    EXPECT_FALSE(document.root().at("passed").boolean());
+    EXPECT_EQ(document.root().at("failures").items().at(0).text(), line);
+    EXPECT_EQ(document.root().at("findings").items().at(0).at("kind").text(), "stutter");
+
+    const Outcome chosen = judge_results(result(10), result(60), {.rules = {.metrics = {"frame"}}});
+    EXPECT_EQ(chosen.exit_code(), ExitCode::ok);
+    EXPECT_TRUE(contains(terminal_report(chosen), "(+500.0%); --metric p99 judges that"));
+}
+
+TEST(Report, ABudgetThatWasNotCheckedIsNotCalledMet) {
+    const Result result = result_with_frames("a", "blur", 4);
+    const Criteria criteria{.budgets = {parse_budget("draws=1")}, .policy = Policy().allow("unchecked")};
+    EXPECT_FALSE(contains(terminal_report(judge_results(result, result, criteria)), "Every budget is met"));
 }
 
 TEST(Report, ATrendNamesTheResultAndThePassOfAChange) {
@@ -150,7 +176,12 @@ TEST(Report, ATrendNamesTheResultAndThePassOfAChange) {
         results.back().file = std::to_string(index) + ".json";
         results.back().label = "<i>" + std::to_string(index);
     }
+    results[6].entries.push_back({"gone", "", {{"frame_ms", 1}}});
     const Trend trend = find_trend(results, 0.005);
+    EXPECT_TRUE(
+        contains(terminal_report(trend), "gone: it has stopped running, and was last measured in <i>6 [missing]"));
+    EXPECT_TRUE(contains(json_report(trend), R"("benchmark": "gone",
+      "file": "6.json")"));
     const Document document{"", parse_json(json_report(trend), "")};
     const std::vector<Field> changes = document.root().at("changes").items();
     ASSERT_EQ(changes.size(), 1U);

@@ -122,8 +122,8 @@ TextTable budget_table(std::span<const BudgetCheck> checks) {
     TextTable table{"Budgets", {"benchmark", "measure", "status", "value", "limit"}, 3};
     for (const BudgetCheck& check : checks) {
         const char* status = check.passed() ? "met" : check.value && check.limit ? "EXCEEDED" : "NOT MEASURED";
-        table.rows.push_back({check.benchmark.empty() ? "(any)" : check.benchmark, check.measure, status,
-                              measure_text(check.measure, check.value), measure_text(check.measure, check.limit)});
+        table.rows.push_back({check.benchmark, check.measure, status, measure_text(check.measure, check.value),
+                              measure_text(check.measure, check.limit)});
     }
     return table;
 }

@@ -69,6 +69,8 @@ Summary summarise(const Trend& trend) {
                     .subject = format_text("{} to {}", trend.results.front().title(), trend.results.back().title()),
                     .tables = {series_table(trend)},
                     .findings = new_series_findings(trend)};
+    for (const StoppedBenchmark& stopped : trend.stopped)
+        summary.findings.push_back(describe_stop(trend, stopped).text());
     if (!trend.changes.empty()) summary.tables.insert(summary.tables.begin(), change_table(trend));
     const bool is_testable = std::ranges::any_of(trend.series, [](const TrendSeries& series) {
         return series.lines.front().times.size() >= fewest_trend_results;
@@ -80,6 +82,8 @@ Summary summarise(const Trend& trend) {
     else
         summary.conclusion = format_text("Changes in {} results: {} slower, {} faster.", trend.results.size(), slower,
                                          trend.changes.size() - slower);
+    if (!trend.stopped.empty())
+        summary.conclusion += format_text(" Benchmarks that have stopped running: {}.", trend.stopped.size());
     return summary;
 }
 
@@ -130,7 +134,7 @@ std::string html_report(const Trend& trend) {
         for (const TrendLine& line : series.lines) plots += trend_plot(trend, line);
         sections += html_section(escape_markup(series.benchmark), series.environment, plots);
     }
-    return html_page(summarise(trend), count_slower(trend) > 0 ? "bad" : "good", sections);
+    return html_page(summarise(trend), count_slower(trend) > 0 || !trend.stopped.empty() ? "bad" : "good", sections);
 }
 
 } // namespace frameproof::bench

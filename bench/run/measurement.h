@@ -29,13 +29,16 @@ struct Measurement {
     CaptureOptions capture;
     Schedule schedule;
     std::string label;
+    bool is_stored = false; // the result will be compared later, so it needs as many runs as a comparison now
+    /// Told of every file that is read, before the timed runs. It may throw.
+    std::function<void(const std::vector<Path>&)> check_inputs = [](const std::vector<Path>&) {};
 
     std::optional<Path> stored_baseline;
     Against against;
     Criteria criteria;
 };
 
-/// The runs of a benchmark that is not interleaved, unless the schedule says otherwise.
+/// The fewest runs of a benchmark that is not interleaved, unless the schedule says otherwise.
 inline constexpr size_t default_runs = 10;
 
 /// Told of each run as it ends. The benchmark does not hold it yet.

@@ -1,6 +1,7 @@
 #include "bench/run/measurement.h"
 
 #include "bench/judge/result_file.h"
+#include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/image/png.h"
 #include "renderer/testing/testing.h"
@@ -31,8 +32,11 @@ protected:
         return {.adapter = {.name = adapter},
                 .settings = {{"msaa", std::to_string(request.options.settings().msaa)}},
                 .measures = {{"draws", 5}},
-                .frames = {{.frame_ms = program == "old" ? 1.0 : 2.0}},
-                .warnings = {"the same in every run"},
+                .frames = {{.frame_ms = program == "old"  ? 1.0
+                                        : name == "noisy" ? 2 + 0.1 * (timed.size() % 3)
+                                                          : 2.0}},
+                .diagnostics = {Policy().judge(name == "nan" ? DiagnosticKind::nan : DiagnosticKind::fallback, "",
+                                               "the same in every run")},
                 .picture_hash = std::to_string(red),
                 .png = encode_png(Image({8, 8}, {red, 0, 0, 255})),
                 .files = {folder / (name + ".bin")},
@@ -49,6 +53,13 @@ protected:
     }
 
     Comparison compare() { return run().comparison.value_or(Comparison{}); }
+
+    std::vector<std::string> failures() {
+        std::vector<std::string> texts;
+        for (const Diagnostic& finding : run().findings)
+            if (finding.fails()) texts.push_back(finding.text());
+        return texts;
+    }
 
     Path suite(const std::string& name, const std::string& cases) const {
         return folder.write(name, R"({"version": 1, "cases": [)" + cases + "]}");
@@ -85,9 +96,9 @@ TEST_F(MeasurementTest, WhatAStoredCommandLacksIsNotTakenAsChecked) {
     EXPECT_FALSE(judge_results(stored, stored, {.budgets = {parse_budget("cpu_ms=1")}}).budgets.at(0).passed());
 
     measurement.stored_baseline = folder.write("old.json", text);
-    measurement.criteria.fail_on.picture = true;
-    run();
-    EXPECT_TRUE(contains(warnings.text, "the baseline holds no picture of red, so none was compared"));
+    measurement.criteria.policy.forbid(DiagnosticKind::picture);
+    EXPECT_EQ(failures(), std::vector<std::string>{
+                              "red: the baseline holds no picture for --fail-on picture to compare [unchecked]"});
 }
 
 TEST_F(MeasurementTest, ABareProgramNameMeansTheFileInTheWorkingFolder) {
@@ -118,7 +129,7 @@ TEST_F(MeasurementTest, AnotherProgramIsTheBaseline) {
 
 TEST_F(MeasurementTest, ReportsPicturesThatAGoldenTestWouldFail) {
     measurement.against.input = "nearly_black.glb";
-    measurement.criteria.fail_on.picture = true;
+    measurement.criteria.policy.forbid(DiagnosticKind::picture);
     EXPECT_EQ(run().exit_code(), ExitCode::ok);
     measurement.against.input = "red.glb";
     EXPECT_TRUE(contains(compare().changes.at(0).picture_difference, "64"));
@@ -153,6 +164,70 @@ TEST_F(MeasurementTest, ASuitesBudgetsHoldForTheirOwnCases) {
     EXPECT_EQ(run().exit_code(), ExitCode::ok);
 }
 
+TEST_F(MeasurementTest, AFindingOfARunFailsTheCommand) {
+    measurement.input = "nan.hlsl";
+    EXPECT_EQ(failures(), std::vector<std::string>{"the same in every run [nan]"});
+}
+
+TEST_F(MeasurementTest, ASuitesPercentageWithNoBaselineIsUncheckedUnlessTheCaseAllowsThat) {
+    measurement.input = suite("suite.json", R"({"name": "a", "input": "x.glb", "budget": {"draws": "+5%"}},
+                               {"name": "b", "input": "x.glb", "budget": {"draws": "+5%"}, "allow": "unchecked"})");
+    EXPECT_EQ(failures(), std::vector<std::string>{
+                              "a: it has a budget on the growth of draws, and no baseline has that [unchecked]"});
+}
+
+TEST_F(MeasurementTest, ADroppedOrRenamedCaseIsMissingAndAFilteredOneIsNot) {
+    const std::string kept = R"({"name": "kept", "input": "x.glb"})";
+    measurement.input = suite("suite.json", kept + R"(, {"name": "a", "input": "x.glb"})");
+    measurement.stored_baseline = folder.write("old.json", to_json_text(result_json(run().candidate)));
+    measurement.selection.filters = {"kept"};
+    EXPECT_TRUE(failures().empty());
+    measurement.selection = {};
+    for (const std::string& cases : {kept, kept + R"(, {"name": "b", "input": "x.glb"})"}) {
+        measurement.input = suite("suite.json", cases);
+        EXPECT_EQ(failures(), std::vector<std::string>{"a: only in the baseline [missing]"});
+    }
+    measurement = {.input = suite("new.json", R"({"name": "b", "input": "x.glb"})"),
+                   .against = {suite("one.json", kept)}};
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"no benchmark is on both sides"}, [&] { run(); }));
+}
+
+TEST_F(MeasurementTest, AResultThatIsToBeComparedGetsMoreRunsWhileItIsNoisy) {
+    measurement.input = "noisy.glb";
+    EXPECT_EQ(run().candidate.benchmarks[0].runs.size(), default_runs);
+    measurement.is_stored = true;
+    EXPECT_GT(run().candidate.benchmarks[0].runs.size(), 2 * default_runs);
+    measurement.input = "x.glb";
+    EXPECT_EQ(run().candidate.benchmarks[0].runs.size(), default_runs);
+}
+
+TEST_F(MeasurementTest, AnEngineThatIsFasterForDrawingNothingIsBlank) {
+    measurement.command = {"black", "frame_ms\n1\n"};
+    measurement.against.command = {"red", "frame_ms\n9\n"};
+    EXPECT_EQ(failures(),
+              std::vector<std::string>{"black: the candidate draws nothing, and the baseline does [blank]"});
+    measurement.command[0] = "red";
+    EXPECT_TRUE(failures().empty());
+}
+
+TEST_F(MeasurementTest, ACommandThatIsComparedWithItselfIsUnchecked) {
+    measurement.input =
+        suite("suite.json", R"({"name": "a", "input": "x.glb"}, {"name": "b", "command": ["red", "frame_ms\n1\n"]})");
+    measurement.against.program = "new";
+    EXPECT_TRUE(failures().at(0).ends_with("compared with itself [unchecked]"));
+}
+
+TEST_F(MeasurementTest, AResultHoldsRelativePathsAndNoArguments) {
+    measurement.input = suite("suite.json", format_text(R"({{"name": "a", "input": "x.glb"}},
+        {{"name": "b", "command": [{}, "frame_ms\n1\n", "--token=secret"]}})",
+                                                        to_json_text(folder.argument("engine"), false)));
+    const Result result = run().candidate;
+    for (const std::string& path : {result.source, result.benchmarks.at(0).input, result.benchmarks.at(1).input})
+        EXPECT_TRUE(utf8_path(path).is_relative()) << path;
+    EXPECT_TRUE(result.benchmarks[1].input.ends_with("engine"));
+    EXPECT_FALSE(contains(to_json_text(result_json(result)), "secret"));
+}
+
 TEST_F(MeasurementTest, SuitesAreMatchedByName) {
     measurement.input = suite("new.json", R"({"name": "added", "input": "x.glb"}, {"name": "kept", "input": "x.glb"})");
     measurement.against.input = suite("old.json", R"({"name": "kept", "input": "x.glb"})");
@@ -180,7 +255,7 @@ TEST_F(MeasurementTest, MistakesAreErrors) {
     measurement.criteria.budgets.clear();
     measurement.selection.tags = {"fast"};
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"no suite"}, [&] { run(); }));
-    measurement.criteria.fail_on.picture = true;
+    measurement.criteria.policy.forbid(DiagnosticKind::picture);
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"--fail-on needs"}, [&] { run(); }));
 }
 
@@ -216,7 +291,7 @@ TEST_F(MeasurementTest, CommandsAreInterleavedAndTheSlowerPassIsNamed) {
     EXPECT_NEAR(change.metrics.at(0).interval.value_or(Interval{}).ratio, 1.2, 1e-9);
     EXPECT_EQ(change.culprit.value_or(ValueChange{}).name, "fog");
     EXPECT_EQ(outcome.budgets.at(0).value, 10);
-    EXPECT_EQ(outcome.failures().size(), 2U);
+    EXPECT_EQ(outcome.findings.size(), 2U);
 }
 
 TEST_F(MeasurementTest, OneProcessServesEveryBenchmarkThatItReports) {
@@ -233,8 +308,8 @@ TEST_F(MeasurementTest, CommandsAreAskedForPicturesOnlyWhenThoseCanFail) {
     measurement.command = {"red", "frame_ms\n1\n"};
     measurement.against.command = {"black", "frame_ms\n1\n"};
     EXPECT_EQ(compare().changes.at(0).picture_difference, "");
-    measurement.criteria.fail_on.picture = true;
-    EXPECT_EQ(run().failures(), std::vector<std::string>{"the pictures differ"});
+    measurement.criteria.policy.forbid(DiagnosticKind::picture);
+    EXPECT_TRUE(failures().at(0).ends_with("[picture]"));
     EXPECT_EQ(warnings.text, "");
 }
 

@@ -24,7 +24,7 @@ std::vector<Workload> suite_workloads(const Path& path, const Options& options, 
         if (each->is_rendered || !each->command.empty())
             workloads.push_back({each->name, each->input, overlay(each->options, options), each->frame,
                                  each->budget ? read_budgets(*each->budget) : std::vector<Budget>{}, each->command,
-                                 each->command_folder});
+                                 each->command_folder, true});
     if (workloads.empty())
         throw InputError(
             format_text("{}: nothing to time: each case is a picture from another program", to_utf8(path)));
@@ -32,20 +32,22 @@ std::vector<Workload> suite_workloads(const Path& path, const Options& options, 
 }
 
 Workload command_workload(const std::vector<std::string>& command, const Options& options) {
+    constexpr std::array<std::string_view, 9> kept{"allow",   "allow-blank", "lenient", "strict", "root",
+                                                   "timeout", "confine",     "adapter", "warp"};
     for (const auto& [name, value] : options.entries())
-        if (name != "allow" && name != "root" && name != "timeout" && name != "confine" && name != "adapter" &&
-            name != "warp")
+        if (std::ranges::count(kept, name) == 0)
             throw InputError(format_text("--{} is for what frameproof renders, and cannot change a command", name));
     return {.options = options, .command = command};
 }
 
 std::vector<Workload> plain_workloads(const Subject& subject, const Options& options, const Selection& selection) {
-    if (subject.command.empty() && is_suite(subject.input)) return suite_workloads(subject.input, options, selection);
+    const Path input = utf8_path(path_text(subject.input)); // so that the messages in results are relative too
+    if (subject.command.empty() && is_suite(input)) return suite_workloads(input, options, selection);
     if (!selection.filters.empty() || !selection.tags.empty() || !selection.skipped_tags.empty())
         throw InputError(
             format_text("{}: filters and tags choose among a suite's cases, and this is no suite", subject.text()));
     if (!subject.command.empty()) return {command_workload(subject.command, options)};
-    return {{to_utf8(subject.input.stem()), subject.input, options}};
+    return {{to_utf8(input.stem()), input, options}};
 }
 
 } // namespace
@@ -56,7 +58,7 @@ std::vector<Workload> plan_workloads(const Subject& subject, const Options& opti
     for (const Workload& plain : plain_workloads(subject, options, selection))
         for (const Variation& variation : variations) {
             if (!plain.command.empty() && !variation.suffix.empty())
-                throw InputError(format_text("--sweep cannot change the command {}", os::command_text(plain.command)));
+                throw InputError(format_text("--sweep cannot change the command {}", plain.command.front()));
             Workload& workload = workloads.emplace_back(plain);
             workload.name += variation.suffix;
             workload.options = overlay(plain.options, variation.options);

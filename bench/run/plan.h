@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/judge/budget.h"
+#include "bench/judge/result.h"
 #include "bench/run/variation.h"
 #include "golden/suite/suite.h"
 #include "renderer/os/user_command.h"
@@ -15,12 +15,14 @@ struct Workload {
     std::optional<int> frame;
     std::vector<Budget> budgets; // from its suite
     std::vector<std::string> command;
-    Path folder; // where the command runs
+    Path folder;          // where the command runs
+    bool is_case = false; // of a suite
 };
 
 /// What the user named: a file, or else a command.
 struct Subject {
-    [[nodiscard]] std::string text() const { return command.empty() ? to_utf8(input) : os::command_text(command); }
+    /// A command's arguments may hold secrets, so results name only its program.
+    [[nodiscard]] std::string text() const { return path_text(command.empty() ? input : utf8_path(command.front())); }
 
     Path input; // or a suite
     std::vector<std::string> command;

@@ -4,13 +4,18 @@
 #include "renderer/core/document.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/os/process.h"
+#include "renderer/core/write_file.h"
+#include "renderer/os/system.h"
+
+#include <algorithm>
 
 namespace frameproof::bench {
 namespace {
 
 constexpr std::string_view report_opening = R"({"frameproof_run":)";
+constexpr const char* options_variable = "FRAMEPROOF_RUN_OPTIONS";
 
 Json span_json(const Span& span) {
     return Json::Array{span.start, span.length};
@@ -42,7 +47,19 @@ FrameSample read_frame(const Field& field) {
     return frame;
 }
 
+/// The report's line, and what follows it. Drivers and their layers print to stdout too.
+std::optional<std::pair<Document, std::string_view>> find_report(std::string_view bytes, const Path& program) {
+    const size_t start = bytes.find(report_opening);
+    const size_t end = bytes.find('\n', start);
+    if (end == std::string_view::npos) return std::nullopt;
+    return std::pair(Document{program, parse_json(bytes.substr(start, end - start), to_utf8(program))},
+                     bytes.substr(end + 1));
+}
+
 [[noreturn]] void throw_failure(const Path& program, const RunRequest& request, const os::ProcessResult& run) {
+    if (const auto report = find_report(run.output, program))
+        if (const auto error = report->first.root().find("error")) throw_error(read_diagnostic(*error));
+    // Version 1.1 reports an error only on stderr, and so does any build for a bad argument.
     constexpr std::string_view prefix = "frameproof: ";
     const std::string_view errors = trim(run.errors);
     const size_t message = errors.find(prefix);
@@ -54,13 +71,13 @@ FrameSample read_frame(const Field& field) {
     throw Error(ours      ? code
                 : crashed ? ExitCode::device_failure
                           : ExitCode::bad_input,
-                format_text("{}: {} ended with code {} while timing it{}{}", to_utf8(request.input), to_utf8(program),
+                format_text("{}: {} ended with code {} while timing it{}{}", to_utf8(request.input), path_text(program),
                             run.exit_code, errors.empty() ? "" : ": ", errors));
 }
 
 } // namespace
 
-std::vector<std::string> run_arguments(const RunRequest& request) {
+os::ProcessRequest run_command(const Path& program, const RunRequest& request) {
     const Sampling& sampling = request.sampling;
     std::vector<std::string> arguments{"bench-run", format_text("--protocol={}", protocol_version),
                                        format_text("--warm-up={}", sampling.warm_up_seconds),
@@ -72,15 +89,29 @@ std::vector<std::string> run_arguments(const RunRequest& request) {
     if (sampling.busy_wait) arguments.emplace_back("--busy-wait");
     if (request.trial) arguments.emplace_back("--trial");
     if (request.frame) arguments.push_back(format_text("--frame={}", *request.frame));
-    for (const auto& [name, value] : request.options.entries())
-        arguments.push_back(format_text("--{}={}", name, value));
+    Json::Array newer;
+    for (const auto& [name, value] : request.options.entries()) {
+        if (name == "allow" || name == "strict" || name == "root" || name == "origin")
+            newer.emplace_back(Json::Array{name, value});
+        else if (name != "allow-blank" && name != "lenient")
+            arguments.push_back(format_text("--{}={}", name, value));
+    }
+    const Policy policy = request.options.settings().policy();
+    if (policy.allows(DiagnosticKind::blank)) arguments.emplace_back("--allow-blank");
+    if (policy.allows(DiagnosticKind::guess)) arguments.emplace_back("--lenient");
     arguments.push_back("--input=" + to_utf8(request.input));
-    return arguments;
+    return {program, std::move(arguments), {{options_variable, to_json_text(std::move(newer), false)}}};
 }
 
 std::string encode_report(const RunReport& report) {
     Json::Array frames;
     for (const FrameSample& frame : report.frames) frames.push_back(frame_json(frame));
+    Json::Array warnings;
+    Json::Array diagnostics;
+    for (const Diagnostic& diagnostic : report.diagnostics) {
+        warnings.emplace_back(diagnostic.text());
+        diagnostics.push_back(diagnostic_json(diagnostic));
+    }
     Json json = Json::Object{{"frameproof_run", protocol_version},
                              {"version", report.version},
                              {"adapter", report.adapter.name},
@@ -89,10 +120,12 @@ std::string encode_report(const RunReport& report) {
                              {"compiler", report.adapter.compiler},
                              {"settings", properties_json(report.settings)},
                              {"measures", measures_json(report.measures)},
-                             {"warnings", Json::Array(report.warnings.begin(), report.warnings.end())},
+                             {"warnings", std::move(warnings)},
+                             {"diagnostics", std::move(diagnostics)},
                              {"picture", report.picture_hash},
                              {"frames", std::move(frames)}};
     if (report.can_busy_wait) json.set("can_busy_wait", true);
+    if (report.is_blank) json.set("blank", true);
     Json::Array files;
     for (const Path& file : report.files) files.emplace_back(to_utf8(file));
     if (!files.empty()) json.set("files", std::move(files));
@@ -100,13 +133,9 @@ std::string encode_report(const RunReport& report) {
 }
 
 RunReport decode_report(std::string_view bytes, const Path& program) {
-    // Drivers and their layers print to stdout too.
-    const size_t start = bytes.find(report_opening);
-    const size_t end = bytes.find('\n', start);
-    if (end == std::string_view::npos)
-        throw InputError(format_text("{}: it reported no frames; is it a frameproof program?", to_utf8(program)));
-    const Document document{program, parse_json(bytes.substr(start, end - start), to_utf8(program))};
-    const Field root = document.root();
+    const auto found = find_report(bytes, program);
+    if (!found) throw InputError(path_text(program), "it reported no frames; is it a frameproof program?");
+    const Field root = found->first.root();
     root.at("frameproof_run").format_version(protocol_version);
 
     RunReport report{.version = root.at("version").text(),
@@ -114,22 +143,50 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
                      .settings = read_properties(root.at("settings")),
                      .measures = read_measures(root.at("measures")),
                      .picture_hash = root.at("picture").text(),
-                     .png = std::string(bytes.substr(end + 1))};
+                     .png = std::string(found->second)};
     report.adapter.runtime = root.at("runtime").text();
     report.adapter.compiler = root.at("compiler").text();
     report.can_busy_wait = root.find("can_busy_wait").has_value();
     if (const auto files = root.find("files"))
         for (const Field& file : files->items()) report.files.push_back(utf8_path(file.text()));
-    for (const Field& warning : root.at("warnings").items()) report.warnings.push_back(warning.text());
+    report.is_blank = root.find("blank").has_value();
+    if (const auto diagnostics = root.find("diagnostics"))
+        std::ranges::transform(diagnostics->items(), std::back_inserter(report.diagnostics), read_diagnostic);
+    else // version 1.1
+        for (const Field& warning : root.at("warnings").items())
+            report.diagnostics.push_back({.cause = warning.text()});
     for (const Field& frame : root.at("frames").items()) report.frames.push_back(read_frame(frame));
     return report;
 }
 
 RunReport run_in_child_process(const Path& program, const RunRequest& request, bool live) {
-    const os::ProcessResult run =
-        os::run_process({.program = program, .arguments = run_arguments(request), .capture_errors = !live});
+    os::ProcessRequest command = run_command(program, request);
+    command.capture_errors = !live;
+    const os::ProcessResult run = os::run_process(command);
     if (run.exit_code != 0) throw_failure(program, request, run);
     return decode_report(run.output, program);
+}
+
+void serve_run(RunRequest request, const FrameRateListener& listener) {
+    constexpr size_t most_diagnostics = 100;
+    try {
+        const Document newer{options_variable,
+                             parse_json(os::environment_variable(options_variable).value_or("[]"), options_variable)};
+        for (const Field& option : newer.root().items())
+            request.options.add(option.items().at(0).text(), option.items().at(1).text());
+        // They go in the report, since every run would print the same ones.
+        const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
+        RunReport report = sample_frames(request, listener);
+        report.diagnostics = log.entries();
+        std::ranges::stable_partition(report.diagnostics, &Diagnostic::fails);
+        report.diagnostics.resize(std::min(report.diagnostics.size(), most_diagnostics));
+        write_stdout(encode_report(report));
+    } catch (const Error& error) {
+        const Json report =
+            Json::Object{{"frameproof_run", protocol_version}, {"error", diagnostic_json(error.diagnostic())}};
+        write_stdout(to_json_text(report, false) + '\n');
+        throw;
+    }
 }
 
 } // namespace frameproof::bench

@@ -2,7 +2,10 @@
 
 #include "bench/judge/samples.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
+#include "renderer/core/text.h"
+#include "renderer/core/utf8.h"
 #include "renderer/image/png.h"
 #include "renderer/os/system.h"
 #include "renderer/renderer.h"
@@ -10,6 +13,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 namespace frameproof::bench {
 namespace {
@@ -51,6 +55,10 @@ std::optional<AdapterInfo> presumed_adapter(const Options& options) {
     }
 }
 
+std::string output_name(const Workload& workload) {
+    return "the output of " + path_text(utf8_path(workload.command.front()));
+}
+
 os::UserCommand user_command_of(const Workload& workload) {
     const Settings settings = workload.options.settings();
     return {workload.command, workload.folder, settings.device.timeout, settings.confine.has_value()};
@@ -79,15 +87,25 @@ Runner::Runner(Path program, const Sampling& sampling, CaptureOptions capture, L
                        {"system", std::string(os::system_name())}};
 }
 
+void Runner::watch(Source& source, const Path& file) {
+    source.files.add(file);
+    result_.files.push_back(file);
+}
+
 void Runner::add_benchmark(Source source, std::string name) {
     const Workload& workload = source.workload;
     for (const Budget& budget : workload.budgets) budgets_.emplace_back(budget).benchmark = name;
     const bool is_command = !workload.command.empty();
-    source.files.add(is_command ? workload.folder / utf8_path(workload.command.front()) : program_);
-    if (!is_command) source.files.add(workload.input);
+    watch(source, is_command ? workload.folder / utf8_path(workload.command.front()) : program_);
+    if (!is_command) watch(source, workload.input);
+    // Any word may name a file that the command reads.
+    for (const std::string& word : workload.command)
+        result_.files.push_back(workload.folder / utf8_path(word.substr(word.find('=') + 1)));
     result_.benchmarks.push_back({.name = std::move(name),
                                   .origin = is_command ? Origin::command : Origin::renderer,
-                                  .input = is_command ? os::command_text(workload.command) : to_utf8(workload.input)});
+                                  .is_named = workload.is_case || !source.reported_name.empty(),
+                                  .input = Subject{workload.input, workload.command}.text(),
+                                  .policy = workload.options.settings().policy()});
     sources_.push_back(std::move(source));
 }
 
@@ -97,10 +115,13 @@ void Runner::add(const Workload& workload) {
         workload.name.empty() ? to_utf8(utf8_path(workload.command.front()).stem()) : workload.name;
     try {
         const auto pending = std::make_shared<PendingRuns>();
+        std::set<std::string> names;
         for (const auto& [name, run] : run_command(workload))
-            add_benchmark({workload, name, pending}, name.empty()            ? own_name
-                                                     : workload.name.empty() ? name
-                                                                             : format_text("{}/{}", own_name, name));
+            if (names.insert(name).second)
+                add_benchmark({workload, name, pending}, name.empty() ? own_name
+                                                         : workload.name.empty()
+                                                             ? name
+                                                             : format_text("{}/{}", own_name, name));
     } catch (const Error& error) {
         add_benchmark({workload}, own_name);
         fail(sources_.size() - 1, error);
@@ -109,12 +130,33 @@ void Runner::add(const Workload& workload) {
 
 RunReport Runner::render(size_t index, bool trial) {
     const Workload& workload = sources_[index].workload;
-    return launchers_.frameproof(program_, {workload.input, workload.options, sampling_, trial, workload.frame});
+    RunReport report =
+        launchers_.frameproof(program_, {workload.input, workload.options, sampling_, trial, workload.frame});
+    std::ranges::for_each(report.diagnostics, relay);
+    return report;
 }
 
 std::vector<NamedRun> Runner::run_command(const Workload& workload) const {
-    return parse_capture(launchers_.command(user_command_of(workload), ".csv"),
-                         format_text("the output of {}", workload.command.front()), capture_);
+    const DiagnosticLog log(workload.options.settings().policy());
+    const std::string name = output_name(workload);
+    return parse_capture(decode_text(launchers_.command(user_command_of(workload), ".csv"), name), name, capture_);
+}
+
+std::string Runner::take_picture(size_t index) {
+    const Workload& workload = sources_[index].workload;
+    std::string png = launchers_.command(user_command_of(workload), ".png");
+    const Image image = decode_png(png, output_name(workload));
+    result_.benchmarks[index].picture = hash_picture(image);
+    result_.benchmarks[index].is_blank = shows_nothing(image);
+    return png;
+}
+
+void Runner::look_for_blank(size_t index) {
+    try {
+        if (!sources_[index].workload.command.empty() && result_.benchmarks[index].picture.empty()) take_picture(index);
+    } catch (const InputError&) {
+        // Many programs write only times.
+    }
 }
 
 void Runner::record_adapter(const AdapterInfo& adapter) {
@@ -130,11 +172,7 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
             result_.context.emplace("frameproof_version", version);
             if (!result_.holds(Origin::renderer) && !result_.context.contains("adapter"))
                 if (const auto adapter = presumed_adapter(workload.options)) record_adapter(*adapter);
-            if (!needs_picture) return "";
-            std::string png = launchers_.command(user_command_of(workload), ".png");
-            benchmark.picture =
-                hash_picture(decode_png(png, format_text("the output of {}", workload.command.front())));
-            return png;
+            return needs_picture ? take_picture(index) : "";
         }
         RunReport report = render(index, true);
         can_busy_wait_ = can_busy_wait_.value_or(true) && report.can_busy_wait;
@@ -142,8 +180,9 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         record_adapter(report.adapter);
         result_.context.insert({{"runtime", report.adapter.runtime}, {"compiler", report.adapter.compiler}});
         benchmark.picture = report.picture_hash;
+        benchmark.is_blank = report.is_blank;
         sources_[index].adapter = report.adapter.name;
-        for (const Path& file : report.files) sources_[index].files.add(file);
+        for (const Path& file : report.files) watch(sources_[index], file);
         for (const auto& [name, value] : report.measures.entries())
             if (is_counter(name) && name.find('/') != std::string::npos) benchmark.overall.set(name, value);
         benchmark.settings = std::move(report.settings);
@@ -193,7 +232,10 @@ Run Runner::next_run(size_t index) {
 
 void Runner::fail(size_t index, const Error& error) {
     Benchmark& benchmark = result_.benchmarks[index];
-    benchmark.error = error.what();
+    const std::vector<std::string>& command = sources_[index].workload.command;
+    benchmark.error = Diagnostic{.place = error.diagnostic().place, .cause = error.diagnostic().cause}.text();
+    if (!command.empty()) benchmark.error = replace_all(benchmark.error, command.front(), benchmark.input);
+    benchmark.error_kind = error.diagnostic().kind;
     benchmark.runs.clear(); // the runs that came before a failure are no fair sample
     if (!failure_) failure_ = error;
 }

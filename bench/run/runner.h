@@ -41,6 +41,8 @@ public:
     /// Draws an input once, learns its device and settings, and returns its picture as a PNG. A command is asked for
     /// its picture only with `needs_picture`.
     std::string dry_run(size_t index, bool needs_picture);
+    /// Asks a command for a picture, if it can make one, to learn whether that is blank.
+    void look_for_blank(size_t index);
     /// Whether the dry runs allow a busy wait. It is used only after use_busy_wait().
     [[nodiscard]] bool can_busy_wait() const { return can_busy_wait_.value_or(false); }
     void use_busy_wait();
@@ -50,7 +52,6 @@ public:
     void fail(size_t index, const Error& error);
     void throw_if_all_failed() const;
 
-    [[nodiscard]] ExitCode fault() const { return failure_ ? failure_->code() : ExitCode::ok; }
     [[nodiscard]] Result& result() { return result_; }
     [[nodiscard]] const std::vector<Budget>& budgets() const { return budgets_; }
 
@@ -67,6 +68,8 @@ private:
     };
 
     void add_benchmark(Source source, std::string name);
+    void watch(Source& source, const Path& file);
+    std::string take_picture(size_t index);
     Run next_run(size_t index);
     RunReport render(size_t index, bool trial);
     [[nodiscard]] std::vector<NamedRun> run_command(const Workload& workload) const;

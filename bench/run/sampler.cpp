@@ -5,6 +5,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
 #include "renderer/d3d/busy_wait.h"
 #include "renderer/image/png.h"
@@ -89,13 +90,14 @@ std::vector<TimedFrame> time_frames(FrameLoop& loop, double seconds, size_t sequ
 }
 
 /// Pipeline statistics slow a frame down, so they come from this one, which is not timed.
-FrameStats draw_first_frame(Shot& shot, int index, bool keep_picture, RunReport& report) {
+FrameStats draw_first_frame(Shot& shot, const Settings& settings, int index, bool keep_picture, RunReport& report) {
     Frame frame = shot.submit({.index = index, .readback = keep_picture, .counters = true});
     FrameStats stats = frame.wait();
     if (!keep_picture) return stats;
     if (frame.is_blank()) shot.refuse_blank();
     const Image image = to_image(frame.pixels());
     report.picture_hash = hash_picture(image);
+    report.is_blank = shows_nothing(image, settings.background);
     report.png = encode_png(image);
     return stats;
 }
@@ -115,6 +117,12 @@ std::string hash_picture(const Image& image) {
     return format_text("{:016x}", hash_bytes(bytes));
 }
 
+bool shows_nothing(const Image& image, Rgba8 background) {
+    const std::span pixels(image.pixels.data(), image.size.area());
+    return std::ranges::all_of(pixels, [](Rgba8 pixel) { return pixel.r == 0 && pixel.g == 0 && pixel.b == 0; }) ||
+           std::ranges::count(pixels, background) == std::ssize(pixels);
+}
+
 RunReport sample_frames(const RunRequest& request, const FrameRateListener& listener) {
     const Sampling& sampling = request.sampling;
     RunReport report{.version = std::string(version)};
@@ -122,6 +130,7 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
 
     const Input input = load_input(request.input, request.options);
     const Settings& settings = input.settings;
+    const DiagnosticLog log(settings.policy());
     report.settings = {{"size", format_text("{}x{}", settings.size.width, settings.size.height)},
                        {"msaa", std::to_string(settings.msaa)},
                        {"supersample", std::to_string(settings.supersample)}};
@@ -144,7 +153,7 @@ RunReport sample_frames(const RunRequest& request, const FrameRateListener& list
         throw InputError(format_text("frame {} needs a longer sequence; give the case 'frames' or 'turntable'",
                                      request.frame.value_or(0)));
     const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
-    const FrameStats first_frame = draw_first_frame(shot, range.first, request.trial, report);
+    const FrameStats first_frame = draw_first_frame(shot, settings, range.first, request.trial, report);
     if (request.trial) {
         report.measures = pass_counter_measures(first_frame);
         report.files = renderer.included_files();

@@ -39,15 +39,19 @@ struct RunReport {
     Properties settings; // those that a scene file can choose for itself
     Measures measures;   // set-up times and counters; of a trial, the counters of each pass
     std::vector<FrameSample> frames;
-    std::vector<std::string> warnings;
+    std::vector<Diagnostic> diagnostics;
     std::string picture_hash; // of a trial
     std::string png;          // of a trial
     std::vector<Path> files;  // of a trial: all that the input was read from
+    bool is_blank = false;    // of a trial
     bool can_busy_wait = false;
 };
 
 /// Of the pixels, as results store it.
 std::string hash_picture(const Image& image);
+
+/// Whether it is all black, or all of the background's colour.
+bool shows_nothing(const Image& image, Rgba8 background = {});
 
 /// Told the mean time of the latest frames, in milliseconds.
 using FrameRateListener = std::function<void(double)>;

@@ -2,7 +2,7 @@
 #include "renderer/compiler/fullscreen_dxil.h"
 #include "renderer/compiler/shader_description.h"
 #include "renderer/d3d/hlsl_compiler.h"
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 #include "renderer/os/system.h"
 #include "renderer/testing/dxil.h"
 

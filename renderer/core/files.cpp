@@ -4,7 +4,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/long_path.h"
-#include "renderer/core/pages.h"
 #include "renderer/core/text.h"
 
 #include <algorithm>
@@ -49,7 +48,7 @@ std::string read_file(const Path& path) {
     if (size > limits::file_bytes)
         refuse_file(path, format_text("the file has {} bytes; the limit is {}", size, limits::file_bytes));
 
-    auto bytes = large_zeroed<std::string>(size);
+    std::string bytes(size, '\0');
     if (!stream.seekg(0).read(bytes.data(), static_cast<std::streamsize>(size))) refuse_file(path, "reading failed");
     if (bytes.starts_with("version https://git-lfs.github.com/spec/"))
         refuse_file(path, "this is a Git LFS pointer, not the file itself; run 'git lfs pull'");

@@ -53,4 +53,12 @@ inline constexpr uint64_t suite_cases = 100'000;        // after matrices and se
 inline constexpr uint64_t wave_updates = 8'000'000'000; // a water's vertices times its steps
 inline constexpr uint64_t scene_components = 2'000'000; // built from one scene file, each copy of a prototype counted
 
+/// A fuzzing build shrinks the large limits, so that whatever then makes it slow or large has escaped them.
+constexpr uint64_t for_this_build(uint64_t limit) {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    if (limit > 1'000'000) return limit / 1000;
+#endif
+    return limit;
+}
+
 } // namespace frameproof::limits

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 namespace frameproof {
 
@@ -11,34 +13,27 @@ struct Counter {
     int64_t ticks_per_second = 1;
 };
 
-/// A frame timer that can be paused. It runs from its construction. Times are in seconds.
+/// Seconds since its construction. They never decrease, even if the counter steps back.
 class Timer {
 public:
-    explicit Timer(Counter counter);
+    explicit Timer(Counter counter) : counter_(std::move(counter)), start_(counter_.now()), last_tick_(start_) {}
 
-    /// Starts again from zero, running.
-    void reset();
-    void stop();
-    /// Resumes after stop().
-    void start();
-    /// Ends a frame, and returns its delta().
-    double tick();
-
-    /// The running time between the last two ticks, or from reset() to the first. Never negative.
-    [[nodiscard]] double delta() const;
-    /// The running time since reset(), pauses left out.
-    [[nodiscard]] double total() const;
+    /// The time since the last tick, or since the start.
+    double tick() {
+        const int64_t before = std::exchange(last_tick_, now());
+        return to_seconds(last_tick_ - before);
+    }
+    [[nodiscard]] double total() const { return to_seconds(now() - start_); }
 
 private:
-    [[nodiscard]] int64_t running_ticks() const;
-    [[nodiscard]] double to_seconds(int64_t ticks) const;
+    [[nodiscard]] int64_t now() const { return std::max(last_tick_, counter_.now()); }
+    [[nodiscard]] double to_seconds(int64_t ticks) const {
+        return static_cast<double>(ticks) / static_cast<double>(counter_.ticks_per_second);
+    }
 
     Counter counter_;
-    bool running_ = true;
-    int64_t resumed_at_ = 0;
-    int64_t accumulated_ = 0; // running time before the last resume
-    int64_t last_tick_ = 0;
-    int64_t delta_ = 0;
+    int64_t start_;
+    int64_t last_tick_;
 };
 
 } // namespace frameproof

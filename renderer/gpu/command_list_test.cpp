@@ -2,7 +2,7 @@
 
 #include "renderer/gpu/queries.h"
 #include "renderer/gpu/test_device.h"
-#include "renderer/gpu/upload_batch.h"
+#include "renderer/gpu/transfer.h"
 
 #include <numeric>
 

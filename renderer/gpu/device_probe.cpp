@@ -5,7 +5,7 @@
 #include "renderer/core/format.h"
 #include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/gpu/pipeline_cache.h"
-#include "renderer/gpu/readback.h"
+#include "renderer/gpu/transfer.h"
 
 namespace frameproof::gpu {
 namespace {

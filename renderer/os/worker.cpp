@@ -78,8 +78,9 @@ std::optional<Request> read_request() {
 struct Server {
     void send(const Event& event) {
         const std::string bytes = to_bytes(event);
+        const std::string length = length_of(bytes);
         const std::scoped_lock lock(sending);
-        for (const std::string_view part : std::initializer_list<std::string_view>{length_of(bytes), bytes})
+        for (const std::string_view part : std::initializer_list<std::string_view>{length, bytes})
             if (std::fwrite(part.data(), 1, part.size(), events) != part.size()) std::_Exit(EXIT_FAILURE);
         if (std::fflush(events) != 0) std::_Exit(EXIT_FAILURE);
     }

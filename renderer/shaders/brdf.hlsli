@@ -80,7 +80,7 @@ float ior_spread(float ior, float dispersion) {
 
 Texture2D albedo_table;
 
-// See albedo_table.h.
+// See image_based.h.
 float4 directional_albedo(float cosine, float roughness) {
     return albedo_table.SampleLevel(clamp_sampler, (float2(cosine, roughness) * 31 + 0.5) / 32, 0);
 }

@@ -72,7 +72,7 @@ def rows(bench: Bench) -> Iterator[Row]:
             with (folder / f"{run}.csv").open("w") as capture:
                 capture.write("frame_ms,cpu_ms,gpu_ms\n")
                 capture.writelines(f"{noise.gauss(16, 1):.3f},4.1,{noise.gauss(12, 1):.3f}\n" for _ in range(count))
-        return bench.ours("bench-compare", folder, folder)
+        return bench.ours("bench-compare", folder, folder, "--allow=inconclusive")
 
     return tenfold(bench, "captures of 200,000 rows; 20,000", captures(200_000), captures(20_000))
 

@@ -1,7 +1,7 @@
 #include "renderer/load/container/bean_xml.h"
 
 #include "renderer/core/text.h"
-#include "renderer/load/container/scene_testing.h"
+#include "renderer/load/container/test_scenes.h"
 
 namespace frameproof {
 namespace {

@@ -1,5 +1,5 @@
 // The list of passes, and what a frame gives beside an 8-bit picture.
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 namespace frameproof {
 namespace {

@@ -1,4 +1,4 @@
-#include "renderer/load/container/scene_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "renderer/core/text.h"
 #include "renderer/load/container/components/registry.h"
-#include "renderer/load/container/scene_testing.h"
+#include "renderer/load/container/test_scenes.h"
 #include "renderer/load/container/wiring/container.h"
 #include "renderer/scene/random.h"
 

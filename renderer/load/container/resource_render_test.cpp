@@ -1,5 +1,5 @@
 // Targets, buffers and constants of users' passes, and the ways of binding them.
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 #include "renderer/d3d/hlsl_compiler.h"
 

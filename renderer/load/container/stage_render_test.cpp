@@ -1,5 +1,5 @@
 // Draw passes, the stages before the rasteriser, and engines' conventions.
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 #include <numeric>
 

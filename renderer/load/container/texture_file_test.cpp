@@ -1,7 +1,7 @@
 // DDS, Radiance and EXR files as textures. Blocks and headers are put together by hand, from Microsoft's descriptions.
 #include "renderer/image/dds.h"
 #include "renderer/image/exr.h"
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 #include <numeric>
 

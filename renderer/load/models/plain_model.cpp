@@ -4,8 +4,8 @@
 #include "renderer/core/log.h"
 #include "renderer/core/values.h"
 #include "renderer/image/color.h"
+#include "renderer/load/models/common/mesh_repair.h"
 #include "renderer/load/models/common/named_file.h"
-#include "renderer/load/models/common/normals.h"
 #include "renderer/load/models/common/sub_mesh.h"
 #include "renderer/scene/mesh_tools.h"
 

@@ -2,8 +2,8 @@
 
 #include "renderer/load/models/back_to_back.h"
 #include "renderer/load/models/common/image_queue.h"
-#include "renderer/load/models/common/non_finite.h"
-#include "renderer/load/models/common/plain_material.h"
+#include "renderer/load/models/common/mesh_repair.h"
+#include "renderer/load/models/common/model_options.h"
 
 namespace frameproof {
 

@@ -1,11 +1,12 @@
 #include "renderer/os/system.h"
 
+#include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
-#include "renderer/core/pages.h"
 #include "renderer/core/text.h"
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +14,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
+#include <memory>
 
 namespace frameproof::os {
 
@@ -36,12 +38,14 @@ void tune_heap() {
 
     // The heap is grown once, untouched, and comes in huge pages as it is used. It is the main thread's alone: others
     // that compile shaders would wait for its lock.
-    auto* const start = static_cast<char*>(sbrk(0));
+    void* start = sbrk(0);
     mallopt(M_TOP_PAD, 120 << 20);
     void* volatile grown = std::malloc(1 << 20);
     mallopt(M_TOP_PAD, 128 << 10);
     std::free(grown);
-    prefer_huge_pages(start, static_cast<size_t>(static_cast<char*>(sbrk(0)) - start));
+    constexpr size_t huge_page = size_t{2} << 20;
+    auto bytes = static_cast<size_t>(static_cast<char*>(sbrk(0)) - static_cast<char*>(start));
+    if (std::align(huge_page, huge_page, start, bytes)) madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 } // namespace
@@ -111,7 +115,7 @@ std::optional<Path> cache_folder() {
 std::string shell_quote(std::string_view argument) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
     if (!argument.empty() && argument.find_first_not_of(plain) == std::string_view::npos) return std::string(argument);
-    return "'" + replace_all(argument, "'", "'\\''") + "'";
+    return format_text("'{}'", replace_all(argument, "'", "'\\''"));
 }
 
 } // namespace frameproof::os

@@ -4,8 +4,7 @@
 #include "renderer/core/hash.h"
 #include "renderer/core/timings.h"
 #include "renderer/image/decode.h"
-#include "renderer/lighting/albedo_table.h"
-#include "renderer/lighting/prefilter.h"
+#include "renderer/lighting/image_based.h"
 #include "renderer/scene/options.h"
 #include "renderer/shaders/constants.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/gpu/upload_batch.h"
+#include "renderer/gpu/transfer.h"
 #include "renderer/lighting/median_cut.h"
 #include "renderer/passes/frame/render_context.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/gpu/upload_batch.h"
+#include "renderer/gpu/transfer.h"
 #include "renderer/scene/scene.h"
 
 namespace frameproof {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "renderer/compiler/shader.h"
-#include "renderer/gpu/upload_batch.h"
+#include "renderer/gpu/transfer.h"
 #include "renderer/scene/draw_list.h"
 
 namespace frameproof {

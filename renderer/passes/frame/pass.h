@@ -2,7 +2,7 @@
 
 #include "renderer/core/frame_stats.h"
 #include "renderer/gpu/queries.h"
-#include "renderer/gpu/readback.h"
+#include "renderer/gpu/transfer.h"
 #include "renderer/passes/frame/scene_resources.h"
 
 #include <set>

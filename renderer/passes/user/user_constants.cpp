@@ -1,7 +1,7 @@
 #include "renderer/passes/user/user_constants.h"
 
 #include "renderer/core/log.h"
-#include "renderer/passes/user/binding_lookup.h"
+#include "renderer/passes/user/user_tables.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,7 @@
 #include "renderer/passes/user/user_pipeline.h"
 
 #include "renderer/passes/frame/translate.h"
-#include "renderer/passes/user/binding_lookup.h"
-#include "renderer/passes/user/user_views.h"
+#include "renderer/passes/user/user_tables.h"
 
 #include <bit>
 

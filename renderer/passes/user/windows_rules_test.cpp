@@ -1,5 +1,5 @@
 // Users' passes that break a rule of gpu/rules.h unless we take care, and that vkd3d would let pass.
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 namespace frameproof {
 namespace {

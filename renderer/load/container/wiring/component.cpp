@@ -4,7 +4,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
-#include "renderer/load/total_in_force.h"
 #include "renderer/scene/user_shader.h"
 
 namespace frameproof {
@@ -59,7 +58,7 @@ void Cost::add(const Cost& other, double times) {
 
 void Cost::check(const Field& source) const {
     for (const auto& [count, most, unit] : cost_limits)
-        if (this->*count > static_cast<double>(total_in_force(most)))
+        if (this->*count > static_cast<double>(limits::for_this_build(most)))
             source.fail(format_text("this brings the scene to {:.0f} {}; the limit is {}", this->*count, unit, most));
 }
 

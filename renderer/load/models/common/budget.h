@@ -1,8 +1,8 @@
 #pragma once
 
+#include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/load/models/common/model_options.h"
-#include "renderer/load/total_in_force.h"
 
 #include <atomic>
 #include <string>
@@ -13,7 +13,7 @@ namespace frameproof {
 /// A running total with a limit. Safe on any thread.
 class Quota {
 public:
-    Quota(uint64_t limit, std::string_view unit) : limit_(total_in_force(limit)), unit_(unit) {}
+    Quota(uint64_t limit, std::string_view unit) : limit_(limits::for_this_build(limit)), unit_(unit) {}
 
     /// Call it before allocating. Past the limit it calls `place.fail(cause)`, which must throw.
     void spend(uint64_t amount, const auto& place) {
@@ -32,7 +32,9 @@ public:
 
 private:
     bool try_spend(uint64_t amount) { return amount <= limit_ && (spent_ += amount) <= limit_; }
-    [[nodiscard]] std::string refusal() const;
+    [[nodiscard]] std::string refusal() const {
+        return format_text("this brings the total past the limit of {} {}", limit_, unit_);
+    }
 
     uint64_t limit_;
     std::string_view unit_;

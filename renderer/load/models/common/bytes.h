@@ -1,6 +1,8 @@
 #pragma once
 
+#include "renderer/core/error.h"
 #include "renderer/core/files.h"
+#include "renderer/core/format.h"
 
 #include <bit>
 #include <cstring>
@@ -20,8 +22,8 @@ T load_unaligned(const char* bytes) {
 /// A place in a binary file.
 struct BytePlace {
     /// "FILE: byte OFFSET".
-    [[nodiscard]] std::string where() const;
-    [[noreturn]] void fail(std::string_view cause) const;
+    [[nodiscard]] std::string where() const { return format_text("{}: byte {}", to_utf8(path), offset); }
+    [[noreturn]] void fail(std::string_view cause) const { throw InputError(where(), cause); }
 
     const Path& path;
     size_t offset;

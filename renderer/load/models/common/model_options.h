@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/core/error.h"
+#include "renderer/scene/material.h"
 #include "renderer/scene/settings.h"
 #include "renderer/scene/table.h"
 
@@ -50,5 +51,10 @@ struct ModelOptions {
     std::function<void(Id<Image>, std::string bytes, std::string name)> postpone_image;
     std::shared_ptr<std::atomic<size_t>> fault_count = std::make_shared<std::atomic<size_t>>();
 };
+
+/// White, matt and double-sided, since most formats promise no winding.
+Material plain_material();
+/// The same in grey or in the colour of --color, for a mesh that has neither a material nor vertex colours.
+Material default_material(const ModelOptions& options);
 
 } // namespace frameproof

@@ -30,4 +30,7 @@ private:
     std::vector<Id<Node>> ids_;
 };
 
+/// Gives the nodes in `shown` their skins, and checks the joint indices of their meshes, which must have been read.
+void read_skins(Asset& asset, Scene& scene, Hierarchy& hierarchy, std::span<const Item> shown);
+
 } // namespace frameproof::gltf

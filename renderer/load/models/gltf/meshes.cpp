@@ -2,7 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/load/models/common/plain_material.h"
+#include "renderer/load/models/common/model_options.h"
 
 #include <algorithm>
 

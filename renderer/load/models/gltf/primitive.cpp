@@ -2,8 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/load/models/common/non_finite.h"
-#include "renderer/load/models/common/normals.h"
+#include "renderer/load/models/common/mesh_repair.h"
 #include "renderer/load/models/common/sub_mesh.h"
 #include "renderer/load/models/gltf/compression.h"
 #include "renderer/scene/mesh_tools.h"
