@@ -6,7 +6,6 @@
 #include "renderer/core/timings.h"
 #include "renderer/load/models/common/model_options.h"
 #include "renderer/load/models/gltf/uri.h"
-#include "renderer/load/total_in_force.h"
 
 #include <unzip.h>
 
@@ -82,8 +81,8 @@ std::string ZipArchive::read(std::string_view name) {
         throw InputError(where(name), format_text("it is compressed by method {}, and only Deflate is supported",
                                                   info.compression_method));
 
-    const uint64_t most =
-        std::min(total_in_force(limits::unpacked_bytes) + limits::unpacked_ratio * bytes_.size(), limits::file_bytes);
+    const uint64_t most = std::min(
+        limits::for_this_build(limits::unpacked_bytes) + limits::unpacked_ratio * bytes_.size(), limits::file_bytes);
     if (info.uncompressed_size > most - unpacked_)
         throw FinalInputError(where(name),
                               format_text("it expands to {} bytes, past the limit of {} for an archive of {} bytes",
