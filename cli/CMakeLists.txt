@@ -1,5 +1,4 @@
-frameproof_embed(render_sheet.css)
-frameproof_folder(cli LINK report renderer load d3d bench_run bench_report USES assimp cli11 EXCLUDE main.cpp)
+frameproof_folder(cli LINK report batch d3d bench_run bench_report USES assimp cli11 EXCLUDE main.cpp)
 
 add_executable(frameproof main.cpp)
 frameproof_configure(frameproof)

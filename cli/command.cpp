@@ -58,6 +58,12 @@ Argument required(Argument argument) {
     return argument;
 }
 
+Argument root_option(std::vector<Path>& roots) {
+    return {"--root", Argument::Count::many, "DIR",
+            "One more folder tree that inputs may read, and suites may keep goldens in",
+            [&roots](const std::string& text) { std::ranges::copy(split_path_list(text), std::back_inserter(roots)); }};
+}
+
 void add_policy_arguments(Command& command, Policy& policy) {
     const auto accept = [&policy](const std::string& text) { blame("--allow", [&] { policy.allow(text); }); };
     command.arguments.push_back({"--allow", Argument::Count::many, "KIND[,KIND...]",
@@ -70,6 +76,12 @@ void add_render_options(Command& command, Options& options) {
         Argument argument{format_text("--{}", spec.name), Argument::Count::one, std::string(spec.placeholder),
                           std::string(spec.help),
                           [&options, &spec](const std::string& text) { options.add(spec.name, text); }};
+        if (spec.name == "set") // the command line names that file, so a scene may read it
+            argument.accept = [&options](const std::string& text) {
+                const std::string value = text.substr(text.find('=') + 1);
+                if (std::error_code absent; is_regular_file(utf8_path(value), absent)) options.add("root", value);
+                options.add("set", text);
+            };
         if (spec.letter != 0) argument.names = format_text("-{},{}", spec.letter, argument.names);
         if (spec.kind == OptionSpec::Kind::flag) argument.count = Argument::Count::flag;
         if (spec.kind == OptionSpec::Kind::list) argument.count = Argument::Count::many;

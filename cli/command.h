@@ -29,6 +29,8 @@ struct Command {
     std::string examples;
     std::vector<Argument> arguments;
     std::function<ExitCode()> run;
+    /// Called when its arguments or its input are refused, with all the arguments accepted that can be.
+    std::function<void()> on_refusal;
 };
 
 /// These store into a variable that must live as long as the command.
@@ -42,6 +44,8 @@ Argument number_option(std::string names, std::string placeholder, double& value
 Argument count_option(std::string names, std::string placeholder, int& value, int least, int most, std::string help);
 Argument required(Argument argument);
 
+/// --root, for a command that takes no render options.
+Argument root_option(std::vector<std::filesystem::path>& roots);
 /// Adds --allow to a command that takes no render options. The others have Settings::policy.
 void add_policy_arguments(Command& command, Policy& policy);
 /// Adds every render option to a command.

@@ -1,13 +1,16 @@
 #include "cli/commands.h"
 
-#include "cli/compare_models.h"
-#include "cli/input_files.h"
 #include "cli/overwrite_check.h"
 #include "cli/terminal.h"
+#include "golden/compare/compare_pictures.h"
 #include "golden/compare/comparison_json.h"
 #include "golden/compare/operand.h"
 #include "golden/compare/perceptual.h"
 #include "golden/compare/tolerance.h"
+#include "golden/report/report.h"
+#include "golden/run/compare_inputs.h"
+#include "golden/run/results_folder.h"
+#include "renderer/batch/input_files.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"
@@ -78,60 +81,87 @@ Json comparison_to_json(const Comparison& result, const Tolerance& tolerance) {
                         {"tolerance", to_text(tolerance)},
                         {"reasons", Json::Array(result.reasons.begin(), result.reasons.end())},
                         {"warnings", Json::Array(result.warnings.begin(), result.warnings.end())},
+                        {"findings", findings_to_json(result.findings)},
                         {"wrong_values", to_json(result.wrong_values)},
                         {"where", result.where ? to_json(*result.where) : Json()},
                         {"metrics", result.metrics ? to_json(*result.metrics) : Json::Object{}}};
 }
 
-std::string describe_models(const ModelComparison& compared, const Tolerance& tolerance) {
+std::string describe_views(const CompareJob::Reply& compared, const Tolerance& tolerance) {
     std::string text;
-    for (const ComparedView& view : compared.views)
+    for (const CompareJob::View& view : compared.views)
         text += view.name + ": " + describe_comparison(view.comparison, tolerance);
-    for (const std::string& change : compared.changes()) text += change + '\n';
-    const auto matching = std::ranges::count_if(compared.views, &Comparison::passed, &ComparedView::comparison);
+    for (const std::string& change : compared.changes) text += change + '\n';
+    const auto matching = std::ranges::count_if(compared.views, &Comparison::passed, &CompareJob::View::comparison);
     return text + format_text("{} of {} views match\n", matching, compared.views.size());
 }
 
-Json models_to_json(const ModelComparison& compared, const Tolerance& tolerance) {
+Json views_to_json(const CompareJob::Reply& compared, const Tolerance& tolerance,
+                   const std::vector<Diagnostic>& findings) {
     Json::Array reasons;
     Json::Array views;
-    for (const ComparedView& view : compared.views) {
+    for (const CompareJob::View& view : compared.views) {
         for (const std::string& reason : view.comparison.reasons) reasons.emplace_back(view.name + ": " + reason);
         views.push_back(comparison_to_json(view.comparison, tolerance));
         views.back().set("name", view.name);
     }
-    return Json::Object{{"passed", compared.passed()},
+    for (const Diagnostic& finding : findings)
+        if (finding.fails()) reasons.emplace_back(finding.text());
+    const auto& [before, after] = compared.numbers;
+    Json::Array changes;
+    for (const auto& [name, value] : std::get<Json::Object>(before.value))
+        if (to_json_text(value) != to_json_text(*after.find(name)))
+            changes.emplace_back(Json::Object{{"name", name}, {"reference", value}, {"test", *after.find(name)}});
+    return Json::Object{{"passed", reasons.empty()},
                         {"tolerance", to_text(tolerance)},
                         {"reasons", reasons},
+                        {"findings", findings_to_json(findings)},
                         {"views", views},
-                        {"changes", compared.changes_to_json()},
-                        {"reference", compared.statistics[0].to_json()},
-                        {"test", compared.statistics[1].to_json()}};
+                        {"changes", changes},
+                        {"reference", before},
+                        {"test", after}};
 }
 
-ExitCode compare_rendered(const CompareArguments& arguments) {
-    constexpr int usual_views = 6;
+/// The ones that fail are among its reasons.
+void print_warnings(const Comparison& comparison) {
+    for (const Diagnostic& finding : comparison.findings)
+        if (!finding.fails()) relay(finding);
+}
+
+ExitCode compare_rendered(const CompareArguments& arguments, const CompareOptions& options) {
     if (arguments.flip_map || !arguments.layer.empty()) throw InputError("--flip-map and --layer need two pictures");
     if (arguments.render_options.has("turntable") || arguments.render_options.has("frames"))
         throw InputError("compare draws no sequence; use --views and --time");
-    refuse_overwrites({{arguments.diff, png_kind}}, {arguments.reference, arguments.test, arguments.mask});
-    CompareOptions options = arguments.options;
-    if (arguments.mask) options.mask = read_png(*arguments.mask);
-    options.heat_map = arguments.diff || arguments.results;
-    ModelComparison compared =
-        compare_models({arguments.reference.value_or(""), arguments.test.value_or("")}, arguments.render_options,
-                       arguments.views > 0 ? arguments.views : usual_views, options);
-    for (const std::string& warning : compared.views.front().comparison.warnings)
-        warn(DiagnosticKind::unchecked, "", warning);
+    const std::shared_ptr<void> lock = arguments.results ? lock_results(*arguments.results) : nullptr;
+    if (arguments.results) refuse_foreign_reports(*arguments.results, {});
+    if (arguments.results) clear_results(*arguments.results, {});
+    CompareJob job{
+        .files = {*arguments.reference, *arguments.test}, .options = arguments.render_options, .compare = options};
+    if (arguments.views > 0) job.views = arguments.views;
+    job.compare.heat_map = arguments.diff || arguments.results;
+    const DiagnosticLog log;
+    const CompareJob::Reply compared = job.run();
+    const std::vector<Diagnostic> findings = findings_of(log.entries());
+    print_warnings(compared.views.front().comparison);
 
-    if (arguments.results) write_model_report(compared, options.tolerance, *arguments.results);
-    const auto worst = std::ranges::max_element(compared.views, {}, [](const ComparedView& view) {
-        return view.comparison.metrics ? view.comparison.metrics->rmse : 0;
+    OutputBatch files;
+    if (arguments.results) {
+        RunResults run = write_views(job, compared, *arguments.results);
+        run.findings = findings;
+        stage_reports(run, {}, files);
+    }
+    const auto worst = std::ranges::max_element(compared.views, {}, [](const CompareJob::View& view) {
+        return view.files.back().empty() ? -1 : view.comparison.metrics->rmse;
     });
-    if (arguments.diff) write_file(*arguments.diff, worst->pngs[2]);
-    print_text(arguments.as_json ? to_json_text(models_to_json(compared, options.tolerance))
-                                 : describe_models(compared, options.tolerance));
-    return compared.passed() ? ExitCode::ok : ExitCode::check_failed;
+    if (arguments.diff)
+        refuse_overwrites({{arguments.diff, png_kind}}, {compared.files_read.begin(), compared.files_read.end()});
+    if (arguments.diff) files.add(*arguments.diff, worst->files.back());
+    print_text(arguments.as_json ? to_json_text(views_to_json(compared, options.tolerance, findings))
+                                 : describe_views(compared, options.tolerance));
+    files.commit();
+    return std::ranges::all_of(compared.views, &Comparison::passed, &CompareJob::View::comparison)
+               ? ExitCode::ok
+               : ExitCode::check_failed;
 }
 
 ExitCode compare_files(const CompareArguments& arguments) {
@@ -141,21 +171,22 @@ ExitCode compare_files(const CompareArguments& arguments) {
         throw InputError(
             to_utf8((renders ? arguments.reference : arguments.test).value_or("")) +
             " is a model or a scene, and the other file is not; to compare it with a picture, render it first");
-    if (renders) return compare_rendered(arguments);
+    const std::vector files{arguments.reference, arguments.test, arguments.mask};
+    refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
+    CompareOptions options = arguments.options;
+    options.policy = arguments.render_options.settings().policy();
+    if (arguments.mask) options.mask = read_png(*arguments.mask);
+    if (renders) return compare_rendered(arguments, options);
     if (arguments.views > 0 || arguments.results ||
         std::ranges::any_of(arguments.render_options.entries(), [](const Options::Entry& option) {
             return option.name != "allow" && option.name != "strict" && option.name != "root";
         }))
         throw InputError("--views, --results and render options need two models or scenes");
-    const std::vector files{arguments.reference, arguments.test, arguments.mask};
-    refuse_overwrites({{arguments.diff, png_kind}, {arguments.flip_map, png_kind}}, files);
-    CompareOptions options = arguments.options;
     std::array<Operand, 2> sides{Image(), Image()};
     parallel_for(sides.size(), [&](size_t i) {
         const Path file = files[i].value_or("");
         sides.at(i) = Operand::decode(read_file(file), to_utf8(file), arguments.layer);
     });
-    if (arguments.mask) options.mask = read_png(*arguments.mask);
     options.heat_map = arguments.diff.has_value();
     options.flip |= arguments.flip_map.has_value();
 
@@ -165,8 +196,9 @@ ExitCode compare_files(const CompareArguments& arguments) {
     };
     if (result.metrics && has_float_limit(options.tolerance) &&
         (!result.metrics->values || std::ranges::all_of(sides, has_no_floats)))
-        result.warnings.emplace_back("absolute, relative and ulps do not apply to 8-bit pictures or to integers");
-    for (const std::string& warning : result.warnings) warn(DiagnosticKind::unchecked, "", warning);
+        add_finding(result, options, DiagnosticKind::unchecked,
+                    "absolute, relative and ulps do not apply to 8-bit pictures or to integers");
+    print_warnings(result);
 
     OutputBatch maps;
     if (arguments.diff && result.heat_map) maps.add(*arguments.diff, encode_png(*result.heat_map));
@@ -214,7 +246,11 @@ Command compare_command() {
                       path_option("--results", "DIR", given->results, "Write a report on two models or scenes"),
 
                       flag("--json", given->as_json, "Print one JSON document")},
-        .run = [given] { return compare_files(*given); }};
+        .run = [given] { return compare_files(*given); },
+        .on_refusal =
+            [given] {
+                if (given->results) clear_passing_results(*given->results, {});
+            }};
     add_render_options(command, given->render_options);
     return command;
 }

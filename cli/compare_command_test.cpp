@@ -60,8 +60,8 @@ TEST_F(CompareCommand, TakesEveryFormatAtItsFullDepth) {
     write_png(folder / "byte.png", Image({1, 1}, {128, 128, 128, 255}));
     EXPECT_TRUE(
         contains(files("low.png", "high.png", {"--tolerance", "exact"}).output, "expected 32769 32769 32769 65535"));
-    EXPECT_EQ(files("byte.png", "high.png", {"--tolerance", "exact"}).exit_code, 0);
-    EXPECT_EQ(files("byte.png", "high.png", {"--strict"}).exit_code, 1);
+    EXPECT_EQ(files("byte.png", "high.png", {"--tolerance", "exact", "--allow", "unchecked"}).exit_code, 0);
+    EXPECT_EQ(files("byte.png", "high.png", {}).exit_code, 1);
 }
 
 TEST_F(CompareCommand, RefusesBadInput) {

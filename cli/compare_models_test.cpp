@@ -1,4 +1,4 @@
-#include "golden/run/results.h"
+#include "golden/run/results_folder.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
@@ -16,8 +16,7 @@ protected:
     }
     [[nodiscard]] os::ProcessResult run(std::vector<std::string> words) const {
         words.insert(words.end(), {"--adapter", test_device_settings().adapter, "--size", "64x48"});
-        return os::run_process(
-            {.program = absolute(frameproof_program()), .arguments = words, .folder = folder.path()});
+        return run_frameproof_in(folder.path(), words);
     }
 
     TempFolder folder;
@@ -66,13 +65,13 @@ TEST_F(CompareModels, SeesTheUnderside) {
     EXPECT_EQ(change.at("test").number(), 3);
 }
 
-TEST_F(CompareModels, OnlyTheReferencesCameraCounts) {
+TEST_F(CompareModels, TheViewsFollowTheReferencesCamera) {
     for (const int distance : {4, 9})
         folder.write(format_text("{}.json", distance), format_text(R"({{"version": 1, "scene": [{{"type": "box"}},
                                      {{"type": "camera", "position": [1, 2, {}], "target": [0, 0, 0]}}]}})",
                                                                    distance));
     const auto moved = run({"compare", "4.json", "9.json", "--views", "3", "--results", "r"});
-    ASSERT_EQ(moved.exit_code, 0) << moved.errors;
+    EXPECT_TRUE(contains(moved.output, "own-camera: MISMATCH")) << moved.errors;
     ASSERT_EQ(run({"render", "4.json", "-o", "4.png"}).exit_code, 0);
     EXPECT_EQ(read_png(folder / "r/images/view-1.candidate.png"), read_png(folder / "4.png"));
     EXPECT_NE(read_png(folder / "r/images/view-2.candidate.png"), read_png(folder / "4.png"));

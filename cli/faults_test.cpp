@@ -72,10 +72,41 @@ TEST_F(Surroundings, ASuiteOutlivesTheCrashOfAWorker) {
         R"(rmdir crashed; real=$0 FRAMEPROOF_WORKER=./worker "$0" test suite.json --warp --update )";
     const auto alone = shell(test + "--jobs 1");
     EXPECT_EQ(alone.exit_code, 3);
-    EXPECT_TRUE(contains(alone.errors, "the renderer crashed: its process was ended by signal 11"));
+    EXPECT_TRUE(contains(alone.errors, "red.hlsl: loading it crashed: its process was ended by signal 11"));
     EXPECT_TRUE(contains(alone.output, "1 error, 2 updated"));
     // Beside another worker the cause is in doubt, so the case gets a second chance.
     EXPECT_TRUE(contains(shell(test + "--jobs 2").output, "1 updated, 2 passed"));
+}
+
+TEST_F(Surroundings, ALoneInputOutlivesADecoderThatCrashes) {
+    folder_.write("a.dae", "<COLLADA/>");
+    folder_.write("suite.json", R"({"version": 1, "cases": [{"input": "a.dae"}]})");
+    permissions(folder_.write("worker", "#!/bin/sh\nkill -SEGV $$\n"), std::filesystem::perms::owner_all);
+    for (const char* command : {"render a.dae -o a.png", "info a.dae", "test suite.json", "compare a.dae a.dae"}) {
+        const auto run = shell(format_text(R"(FRAMEPROOF_WORKER=./worker "$0" {})", command));
+        EXPECT_EQ(run.exit_code, 2) << command;
+        EXPECT_TRUE(contains(run.errors, "a.dae: loading it crashed: its process was ended by signal 11"));
+    }
+    folder_.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    EXPECT_EQ(shell(R"(FRAMEPROOF_WORKER=./worker "$0" render a.obj --warp --size 8x8 -o a.png)").exit_code, 0)
+        << "a format that we parse needs no process";
+}
+
+TEST_F(Surroundings, ARunRemovesTheTemporaryFilesOfAKilledOneButNotOfALiveOne) {
+    const auto run = shell(R"sh("$0" $render --frames 20000 -o 'out/{frame}.png' & job=$!
+                                until [[ $(ls -A out) ]]; do sleep 0.01; done
+                                first=$(ls -A out | head -n 1)
+                                "$0" $render -o out/a.png && ls "out/$first" >&2 || exit
+                                kill -KILL $job; wait $job
+                                "$0" $render -o out/a.png && ls -A out)sh");
+    EXPECT_EQ(run.output, "a.png\n") << run.errors;
+}
+
+TEST_F(Surroundings, TooManyOpenFilesIsNotTheInputsFault) {
+    folder_.write("a.json", R"({"version": 1, "scene": [{"type": "box"}]})");
+    const auto run = shell(R"(ulimit -n 6; "$0" info a.json)");
+    EXPECT_EQ(run.exit_code, 3);
+    EXPECT_TRUE(contains(run.errors, "Too many open files"));
 }
 
 TEST_F(Surroundings, OutOfMemoryExitsThreeAndWritesNothing) {

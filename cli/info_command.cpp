@@ -1,80 +1,26 @@
 #include "cli/commands.h"
 
-#include "cli/asset_info.h"
-#include "cli/input_files.h"
 #include "cli/terminal.h"
-#include "renderer/compiler/scene_template.h"
-#include "renderer/compiler/shader_description.h"
-#include "renderer/compiler/shader_library.h"
-#include "renderer/core/error.h"
+#include "renderer/batch/info.h"
 #include "renderer/core/format.h"
-#include "renderer/core/interrupt.h"
+#include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/load/models/model.h"
-#include "renderer/os/system.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace frameproof::cli {
 namespace {
 
-struct InfoRequest {
+struct InfoArguments : InfoRequest {
     std::vector<std::string> files;
     bool json = false;
     bool scene_template = false;
-    Options options;
-    ShaderCode shader; // all but its file and its code
-    std::optional<ShaderStage> stage;
 };
 
-bool is_shader_file(const Path& file) {
-    constexpr std::array<std::string_view, 9> extensions{".hlsl",    ".hlsli", ".fx",   ".fxh", ".usf",
-                                                         ".compute", ".dxbc",  ".dxil", ".cso"};
-    return std::ranges::count(extensions, lower_extension(file)) > 0;
-}
-
-class FileInspector {
-public:
-    explicit FileInspector(const InfoRequest& request) : request_(request) {}
-
-    /// Throws InputError.
-    FileInfo describe(const Path& file) {
-        if (is_shader_file(file)) {
-            auto [json, text] = describe_shader(*shaders_.user(read_shader(file), request_.stage, settings_));
-            return {"shader", std::move(json), std::move(text)};
-        }
-        if (is_image_file(file)) return image_info(file, settings_);
-        if (is_rendered_file(file)) return scene_info(file, request_.options);
-        throw InputError(to_utf8(file),
-                         format_text("unknown kind of file; expected a model ({}), a scene (.json, .xml), an image "
-                                     "or a shader (.hlsl, .dxil, .cso)",
-                                     model_extensions()));
-    }
-
-    SceneTemplate make_template(const Path& file) {
-        const ShaderCode code = read_shader(file);
-        return scene_template(*shaders_.user(code, request_.stage, settings_), code, settings_);
-    }
-
-private:
-    [[nodiscard]] ShaderCode read_shader(const Path& file) {
-        ShaderCode code = request_.shader;
-        code.file = file;
-        settings_.origin = file;
-        code.code = reader_for(settings_).read(file);
-        return code;
-    }
-
-    const InfoRequest& request_;
-    Settings settings_ = request_.options.settings();
-    DiskCache cache_{os::cache_folder()};
-    ShaderLibrary shaders_{cache_};
-};
-
-ExitCode print_scene_template(const InfoRequest& request) {
-    if (request.files.size() != 1 || !is_shader_file(utf8_path(request.files[0])))
-        throw InputError("--scene-template takes one shader");
-    const SceneTemplate made = FileInspector(request).make_template(utf8_path(request.files[0]));
+ExitCode print_scene_template(const InfoArguments& request) {
+    if (request.files.size() != 1) throw InputError("--scene-template takes one shader");
+    const SceneTemplate made = scene_template_for(utf8_path(request.files[0]), request);
     print_text(to_json_text(made.scene));
     std::string outputs = made.outputs.empty() ? " -o picture.png" : "";
     for (const std::string& id : made.outputs) outputs += format_text(" --save {0}={0}.npy", id);
@@ -83,40 +29,32 @@ ExitCode print_scene_template(const InfoRequest& request) {
     return ExitCode::ok;
 }
 
-ExitCode run_info(const InfoRequest& request) {
+ExitCode run_info(const InfoArguments& request) {
+    const DiagnosticLog log(request.options.settings().policy());
     if (request.scene_template) return print_scene_template(request);
-    FileInspector inspector(request);
     Json::Array entries;
-    ExitCode code = ExitCode::ok;
-    const auto refuse = [&](const std::string& file, const std::exception& exception) {
-        const Error error(diagnostic_of(exception));
-        print_message(format_text("frameproof: {}", error.what()));
-        entries.emplace_back(Json::Object{{"file", file}, {"error", error.what()}});
-        code = std::max(code, error.code());
+    const auto report = [&](const std::string& file, FileInfo info, const std::optional<Diagnostic>& error) {
+        if (error) {
+            relay(*error);
+            entries.emplace_back(Json::Object{
+                {"file", file}, {"error", error->text()}, {"findings", findings_to_json(findings_of({*error}))}});
+            return;
+        }
+        if (!request.json) print_text(format_text("{}: {}", file, info.text));
+        info.json.insert(info.json.begin(), {{"file", file}, {"kind", info.kind}});
+        entries.emplace_back(std::move(info.json));
     };
     std::vector<InputFile> inputs;
     for (const std::string& argument : request.files) {
         try {
-            std::ranges::move(find_inputs({argument}).files, std::back_inserter(inputs));
+            std::ranges::move(find_inputs({argument}, request.options).files, std::back_inserter(inputs));
         } catch (const InputError& error) {
-            refuse(argument, error);
+            report(argument, {}, error.diagnostic());
         }
     }
-    for (const InputFile& input : inputs) {
-        throw_if_interrupted();
-        FileInfo info;
-        try {
-            info = inspector.describe(utf8_path(input.file));
-        } catch (const std::exception& exception) {
-            refuse(input.file, exception);
-            continue;
-        }
-        if (!request.json) print_text(format_text("{}: {}", input.file, info.text));
-        info.json.insert(info.json.begin(), {{"file", input.file}, {"kind", info.kind}});
-        entries.emplace_back(std::move(info.json));
-    }
+    describe_files(inputs, request, report);
     if (request.json) print_text(to_json_text(Json::Object{{"version", 1}, {"files", std::move(entries)}}));
-    return code;
+    return exit_code_of(log.entries());
 }
 
 Argument stage_option(std::optional<ShaderStage>& stage) {
@@ -134,7 +72,7 @@ Argument stage_option(std::optional<ShaderStage>& stage) {
 } // namespace
 
 Command info_command() {
-    auto request = std::make_shared<InfoRequest>();
+    auto request = std::make_shared<InfoArguments>();
     Command command{
         .name = "info",
         .summary = "Describe files, with no device: how heavy a model is, what a shader needs",

@@ -28,6 +28,24 @@ namespace {
 
 constexpr int interrupted_exit_code = 130; // as shells report Ctrl-C
 
+// CLI11 would take "[a,b]" for a list of two, so a word that starts with a bracket is given to it behind this.
+constexpr char bracket_guard = '\x1F';
+
+std::string unguarded(const std::string& word) {
+    return word.substr(word.starts_with(bracket_guard) ? 1 : 0);
+}
+
+/// So that a command learns its --results even when an earlier argument is refused.
+void accept_the_rest(const CLI::App& parser, const Command& command) {
+    for (const Argument& argument : command.arguments)
+        for (const std::string& value : parser.get_option(std::string(split(argument.names, ',').back()))->results())
+            try {
+                argument.accept(argument.count == Argument::Count::flag ? "true" : unguarded(value));
+            } catch (const InputError&) {
+                // The first refusal is the one to report.
+            }
+}
+
 void declare_argument(CLI::App& parser, const Argument& argument) {
     CLI::Option* option = nullptr;
     if (argument.count == Argument::Count::flag) {
@@ -35,7 +53,7 @@ void declare_argument(CLI::App& parser, const Argument& argument) {
         option = parser.add_flag_function(argument.names, accept, argument.help);
     } else {
         const auto accept = [&argument](const CLI::results_t& values) {
-            for (const std::string& value : values) argument.accept(value);
+            for (const std::string& value : values) argument.accept(unguarded(value));
             return true;
         };
         option = parser.add_option(argument.names, accept, argument.help)->type_name(argument.placeholder);
@@ -61,7 +79,7 @@ void refuse_leftovers(const CLI::App& parser) {
         for (const CLI::App* command : parser.get_subcommands({}))
             if (!command->get_group().empty()) names.push_back(command->get_name());
     }
-    const std::string_view word = is_option ? split(*first, '=').front() : *first;
+    const std::string word = unguarded(is_option ? first->substr(0, first->find('=')) : *first);
     const char* fault = is_option ? "unknown option" : names.empty() ? "unexpected argument" : "unknown command";
     throw InputError(format_text("{} '{}'{}", fault, word,
                                  suggest(word, std::vector<std::string_view>(names.begin(), names.end()))));
@@ -72,6 +90,27 @@ std::string version_text() {
     return format_text("frameproof {}\nfeatures: {}assimp\nruntime: {}\ncompiler: {}\n{}", version,
                        FRAMEPROOF_HAS_ASSIMP ? '+' : '-', d3d::runtime_version(), d3d::hlsl_compiler_version(),
                        UserCompiler(cache).describe_compilers());
+}
+
+/// False when it has printed the help or the version.
+bool parse(CLI::App& app, std::vector<std::string> arguments) {
+    for (std::string& word : arguments)
+        if (word.starts_with('[')) word.insert(0, 1, bracket_guard);
+    std::reverse(arguments.begin(), arguments.end()); // CLI11 takes them from the back
+    try {
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        app.exit(request, text);
+        write_stdout(text.str());
+        return false;
+    } catch (const CLI::ParseError& error) {
+        for (const CLI::App* parser : app.get_subcommands()) refuse_leftovers(*parser);
+        throw InputError(format_text("{}; see --help", error.what()));
+    }
+    refuse_leftovers(app);
+    for (const CLI::App* parser : app.get_subcommands()) refuse_leftovers(*parser);
+    return true;
 }
 
 ExitCode parse_and_run(std::vector<std::string> arguments) {
@@ -85,7 +124,12 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
     app.get_formatter()->column_width(34);
 
     bool show_timings = false;
-    const std::vector<Command> commands = all_commands();
+    std::vector<Path>
+        unused_roots; // a script may give --root to every command, even to those that read only what it names
+    std::vector<Command> commands = all_commands();
+    for (Command& command : commands)
+        if (std::ranges::count(command.arguments, "--root", &Argument::names) == 0)
+            command.arguments.push_back(root_option(unused_roots));
     for (const Command& command : commands) {
         CLI::App* parser = app.add_subcommand(command.name, command.summary)->footer(command.examples);
         parser->group(command.summary.empty() ? "" : "Commands");
@@ -93,25 +137,21 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
         parser->add_flag("--timings", show_timings, "Show where the time went, on stderr");
     }
 
-    std::reverse(arguments.begin(), arguments.end()); // CLI11 takes them from the back
     try {
-        app.parse(arguments);
-    } catch (const CLI::Success& request) {
-        std::ostringstream text;
-        app.exit(request, text);
-        write_stdout(text.str());
-        return ExitCode::ok;
-    } catch (const CLI::ParseError& error) {
-        for (const CLI::App* parser : app.get_subcommands()) refuse_leftovers(*parser);
-        throw InputError(format_text("{}; see --help", error.what()));
-    }
-    refuse_leftovers(app);
-    for (const Command& command : commands) {
-        if (!app.got_subcommand(command.name)) continue;
-        refuse_leftovers(*app.get_subcommand(command.name));
-        const ExitCode code = command.run();
-        if (show_timings) print_message(describe_timings());
-        return code;
+        if (!parse(app, std::move(arguments))) return ExitCode::ok;
+        for (const Command& command : commands) {
+            if (!app.got_subcommand(command.name)) continue;
+            const ExitCode code = command.run();
+            if (show_timings) print_message(describe_timings());
+            return code;
+        }
+    } catch (const InputError&) {
+        for (const Command& command : commands) {
+            if (!app.got_subcommand(command.name) || !command.on_refusal) continue;
+            accept_the_rest(*app.get_subcommand(command.name), command);
+            command.on_refusal();
+        }
+        throw;
     }
     throw InputError("a command is needed\n\n" + app.help());
 }
@@ -132,9 +172,9 @@ int run_program(std::vector<std::string> arguments) {
         const ExitCode code = parse_and_run(std::move(arguments));
         return static_cast<int>(std::max(code, worst.load()));
     } catch (const std::exception& exception) {
-        const Error error(diagnostic_of(exception));
-        print_message(format_text("frameproof: {}", error.what()));
-        return static_cast<int>(error.code());
+        const Diagnostic error = diagnostic_of(exception);
+        relay(error);
+        return static_cast<int>(error.code);
     } catch (const Interrupted&) {
         print_message("frameproof: interrupted");
         return interrupted_exit_code;

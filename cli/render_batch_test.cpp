@@ -20,10 +20,7 @@ protected:
     [[nodiscard]] os::ProcessResult render(Names arguments,
                                            std::vector<std::pair<std::string, std::string>> environment = {}) const {
         arguments.insert(arguments.begin(), {"render", "--adapter", test_device_settings().adapter, "--size", "48x32"});
-        return os::run_process({.program = absolute(frameproof_program()),
-                                .arguments = arguments,
-                                .environment = std::move(environment),
-                                .folder = here.path()});
+        return run_frameproof_in(here.path(), arguments, std::move(environment));
     }
     void write_textured(const std::string& stem, const std::string& texture) const {
         here.write(stem + ".obj", "mtllib m.mtl\nusemtl m\n" + std::string(triangle_obj));
@@ -75,7 +72,7 @@ TEST_F(RenderBatch, WithoutKeepGoingTheFirstBadFileIsNamedAndNothingIsWritten) {
 
 TEST_F(RenderBatch, TakesAListAsWindowsSavesItAndAGlob) {
     for (const char* name : {"in/p/a b.obj", "in/q/r/c.obj"}) here.write(name, triangle_obj);
-    here.write("list.txt", "\xEF\xBB\xBF\"in\\p\\a b.obj\"\r\n\r\nin/**/c.obj \r\n./in/q/r/c.obj");
+    here.write("list.txt", "\xEF\xBB\xBF\"in\\p\\a b.obj\"\r\n# a comment\r\nin/**/c.obj \r\n./in/q/r/c.obj");
     const auto run = render({"@list.txt", "-o", "out/{dir}/{name}.png"});
     ASSERT_EQ(run.exit_code, 0) << run.errors;
     EXPECT_EQ(written(), (Names{"out/p/a b.png", "out/q/r/c.png"}));
@@ -159,12 +156,12 @@ TEST_F(RenderBatch, KeepsTheTextureOfALaterInput) {
     EXPECT_EQ(here.files(), (Names{"a.obj", "a.png", "b.obj", "b.png", "m.mtl"}));
 }
 
-TEST_F(RenderBatch, StrictFailsOnlyTheInputThatWarned) {
+TEST_F(RenderBatch, NanFailsOnlyTheInputThatWarned) {
     here.write("a.obj", triangle_obj);
     here.write("nan.hlsl", "float4 main(float4 p : SV_Position) : SV_Target { return sqrt(-p.x); }");
-    const auto run = render({"nan.hlsl", "a.obj", "-o", "out/{name}.png", "--keep-going", "--strict", "--json"});
+    const auto run = render({"nan.hlsl", "a.obj", "-o", "out/{name}.png", "--keep-going", "--json"});
     EXPECT_EQ(run.exit_code, 1);
-    EXPECT_TRUE(contains(column(run, "warnings").at(0), "NaN"));
+    EXPECT_TRUE(contains(column(run, "findings").at(0), R"("kind":"nan")"));
     EXPECT_EQ(written(), Names{"out/a.png"});
 }
 

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
-#include "cli/render_job.h"
 #include "cli/terminal.h"
+#include "renderer/batch/batch.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/quantity.h"
@@ -13,7 +13,7 @@ namespace {
 
 struct RenderArguments {
     std::vector<std::string> inputs;
-    RenderJob job;
+    RenderBatch batch;
     int quality = 0;
     std::string memory_limit;
     bool as_json = false;
@@ -32,33 +32,36 @@ uint64_t memory_limit_from(const std::string& text) {
     return static_cast<uint64_t>(*bytes);
 }
 
-RenderJob job_from(const RenderArguments& given) {
-    RenderJob job = given.job;
-    const std::vector<Destination>& destinations = job.spec.destinations;
+RenderBatch batch_from(const RenderArguments& given) {
+    RenderBatch batch = given.batch;
+    const std::vector<Destination>& destinations = batch.job.destinations;
     if (destinations.empty()) throw InputError("--output is required, unless --save is given");
     const auto writes = [&](std::string_view extension) {
         return std::ranges::count(destinations, extension, &Destination::extension) > 0;
     };
     if (std::ranges::any_of(destinations, &Destination::is_stdout) &&
-        (given.as_json || job.keep_going || job.incremental || job.sheet))
+        (given.as_json || batch.keep_going || batch.incremental || batch.sheet))
         throw InputError("-o - cannot be used with --json, --keep-going, --incremental or --sheet");
-    if (writes(".jpg") && job.spec.options.settings().is_transparent())
+    if (writes(".jpg") && batch.job.options.settings().is_transparent())
         throw InputError("a JPEG cannot hold --background transparent; write a .png or a .webp, or give a colour");
     if (given.quality > 0 && !writes(".jpg") && !writes(".webp"))
         advise("", "--quality applies only to .jpg and .webp");
-    if (given.quality > 0) job.spec.quality = given.quality;
-    if (!given.memory_limit.empty() && !job.keep_going) throw InputError("--memory-limit needs --keep-going");
-    if (!given.memory_limit.empty()) job.memory_limit = memory_limit_from(given.memory_limit);
-    if (job.sheet && lower_extension(*job.sheet) != ".html" && lower_extension(*job.sheet) != ".htm")
+    if (given.quality > 0) batch.job.quality = given.quality;
+    if (!given.memory_limit.empty()) batch.memory_limit = memory_limit_from(given.memory_limit);
+    if (batch.sheet && lower_extension(*batch.sheet) != ".html" && lower_extension(*batch.sheet) != ".htm")
         throw InputError("--sheet: the name must end in .html");
-    job.inputs = find_inputs(given.inputs);
-    return job;
+    batch.inputs = find_inputs(given.inputs, batch.job.options);
+    return batch;
 }
 
 ExitCode render_inputs(const RenderArguments& given) {
-    const DiagnosticLog log(given.job.spec.options.settings().policy());
-    const RenderResults results = run_render_job(job_from(given));
-    if (given.job.keep_going || given.job.incremental || !results.passed_over.empty()) print_message(results.to_text());
+    const DiagnosticLog log(given.batch.job.options.settings().policy());
+    RenderBatch batch = batch_from(given);
+    StatusLine status;
+    batch.on_progress = [&](std::string_view line) { status.show(line); };
+    const RenderResults results = render_batch(batch);
+    if (given.batch.keep_going || given.batch.incremental || !results.passed_over.empty())
+        print_message(results.to_text());
     if (given.as_json) print_text(to_json_text(results.to_json()));
     return results.exit_code();
 }
@@ -67,8 +70,8 @@ ExitCode render_inputs(const RenderArguments& given) {
 
 Command render_command() {
     auto given = std::make_shared<RenderArguments>();
-    RenderJob& job = given->job;
-    std::vector<Destination>& destinations = job.spec.destinations;
+    RenderBatch& batch = given->batch;
+    std::vector<Destination>& destinations = batch.job.destinations;
     Command command{
         .name = "render",
         .summary = "Render scenes, models or pixel shaders to PNG, JPEG, WebP or EXR",
@@ -99,15 +102,16 @@ Command render_command() {
              count_option("--quality", "N", given->quality, 1, 100,
                           "Of a .jpg or a .webp, from 1 to 100 (default 90); 100 is a lossless WebP"),
 
-             flag("--keep-going", job.keep_going, "Write every input that works, and exit with the highest code"),
-             flag("--incremental", job.incremental, "Skip the inputs that have not changed since the same command ran"),
-             path_option("--sheet", "FILE", job.sheet, "Write an HTML contact sheet, with the failures first"),
-             count_option("-j,--jobs", "N", job.jobs, 1, 256, "Inputs in flight at once (default: by the cores)"),
+             flag("--keep-going", batch.keep_going, "Write every input that works, and exit with the highest code"),
+             flag("--incremental", batch.incremental,
+                  "Skip the inputs that have not changed since the same command ran"),
+             path_option("--sheet", "FILE", batch.sheet, "Write an HTML contact sheet, with the failures first"),
+             count_option("-j,--jobs", "N", batch.jobs, 1, 256, "Inputs in flight at once (default: by the cores)"),
              text_option("--memory-limit", "SIZE", given->memory_limit,
-                         "With --keep-going, the most that one input may take (default 4GiB)"),
+                         "The most that one input may take (with --keep-going, 4GiB by default)"),
              flag("--json", given->as_json, "Print an account of each input as one JSON document")},
         .run = [given] { return render_inputs(*given); }};
-    add_render_options(command, job.spec.options);
+    add_render_options(command, batch.job.options);
     return command;
 }
 

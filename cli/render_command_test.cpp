@@ -102,12 +102,12 @@ TEST_F(RenderCommand, AnExrHoldsTrueDepthNormalsAndIds) {
     }
 }
 
-TEST_F(RenderCommand, CountsNanAndStrictThenWritesNothing) {
+TEST_F(RenderCommand, CountsNanAndThenWritesNothing) {
     const std::string shader =
         to_utf8(in.write("root.hlsl", "float4 main(float4 p : SV_Position) : SV_Target { return sqrt(p.x - 8); }"));
-    EXPECT_EQ(render({shader, "--strict", "-o", out.argument("a.png")}).exit_code, 1);
+    EXPECT_EQ(render({shader, "-o", out.argument("a.png")}).exit_code, 1);
     EXPECT_EQ(out.files(), Names{});
-    const auto result = render({shader, "-o", out.argument("a.png")});
+    const auto result = render({shader, "--allow", "nan", "-o", out.argument("a.png")});
     EXPECT_EQ(result.exit_code, 0);
     EXPECT_TRUE(contains(result.errors, "256 pixels are NaN in the picture, the first at (0, 0)"));
 }

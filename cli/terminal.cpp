@@ -49,9 +49,7 @@ void print_message(std::string_view line) {
 }
 
 void print_diagnostic(const Diagnostic& diagnostic) {
-    const bool needs_hint = diagnostic.is_finding() && diagnostic.code == ExitCode::check_failed;
-    print_message(format_text("frameproof: {}{}{}", diagnostic.fails() ? "" : "warning: ", diagnostic.text(),
-                              needs_hint ? format_text(" (--allow {} lets it pass)", name_of(diagnostic.kind)) : ""));
+    print_message(format_text("frameproof: {}{}", diagnostic.fails() ? "" : "warning: ", diagnostic.text()));
 }
 
 StatusLine::StatusLine()

@@ -16,7 +16,7 @@ void print_text(std::string_view text);
 /// Prints a line to stderr, above the status line if there is one. Safe on any thread.
 void print_message(std::string_view line);
 
-/// Prints an error or a warning to stderr. A finding that fails says how to allow it.
+/// Prints an error or a warning to stderr.
 void print_diagnostic(const Diagnostic& diagnostic);
 
 /// One line on stderr that is rewritten in place, and erased at the end. It shows only on a terminal.

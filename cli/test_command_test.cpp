@@ -1,4 +1,4 @@
-#include "golden/run/results.h"
+#include "golden/run/results_folder.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/image/png.h"
@@ -131,33 +131,37 @@ TEST_F(TestCommand, ReportsReplaceOnlyFilesOfTheirKind) {
     }
     folder.write("scene.xml", "<beans/>");
     test({"--update"});
-    for (const char* name : {"suite.json", "out/a.png", "goldens/a.png", "scene.xml", "results/results.json"}) {
+    for (const char* name : {"suite.json", "out/a.png", "goldens/a.png", "scene.xml"}) {
+        ASSERT_EQ(test().exit_code, 0);
         const std::string before = read_file(folder / name);
-        EXPECT_EQ(test({"--junit", folder.argument(name)}).exit_code, 2) << name;
         for (const char* option : {"-o", "--junit", "--summary"}) EXPECT_EQ(report(option, name), 2) << name;
+        EXPECT_EQ(test({"--junit", folder.argument(name)}).exit_code, 2) << name;
         EXPECT_EQ(read_file(folder / name), before);
     }
+    ASSERT_EQ(test().exit_code, 0);
+    EXPECT_EQ(report("-o", "results/results.json"), 2);
     const Path suite = folder.write("results.json", read_file(folder / "suite.json"));
     EXPECT_TRUE(contains(run_frameproof({"test", to_utf8(suite), "--results", to_utf8(folder.path())}).errors,
                          "would replace an input"));
 }
 
-TEST_F(TestCommand, FailsOnRequestWhenAPictureIsNoLongerWritten) {
+TEST_F(TestCommand, FailsWhenAPictureIsNoLongerWritten) {
     test({"--update"});
     EXPECT_EQ(test({"--fail-on-unused"}).exit_code, 0);
     std::filesystem::remove(folder / "out/b.png");
-    const auto warned = test();
-    EXPECT_EQ(warned.exit_code, 0);
-    EXPECT_TRUE(contains(warned.errors, "'out/*.png' may have lost files, since no case uses b.png"));
-    EXPECT_EQ(test({"--strict"}).exit_code, 1);
+    EXPECT_EQ(test({"--allow", "unchecked"}).exit_code, 0);
+    const auto lost = test();
+    EXPECT_EQ(lost.exit_code, 1);
+    EXPECT_TRUE(contains(lost.errors, "'out/*.png' may have lost files, since no case uses b.png"));
     EXPECT_TRUE(contains(read_file(folder / "results/junit.xml"), "<failure"));
-    const auto run = test({"--fail-on-unused"});
+    const auto run = test({"--fail-on-unused", "--allow", "unchecked"});
     EXPECT_EQ(run.exit_code, 1);
     EXPECT_TRUE(contains(run.output, "2 passed, 1 unused golden"));
     EXPECT_TRUE(contains(read_file(folder / "results/results.json"), R"("passed": false)"));
     run_frameproof(
         {"report", folder.argument("results"), "-o", folder.argument("r.html"), "--junit", folder.argument("j.xml")});
-    EXPECT_TRUE(contains(read_file(folder / "j.xml"), R"(<failure type="failed" message="no case uses b.png")"));
+    EXPECT_TRUE(
+        contains(read_file(folder / "j.xml"), R"(<failure type="failed" message="no case uses b.png [unused])"));
 }
 
 TEST_F(TestCommand, OnDeviceEndsShadersThatNeverEndWithTheirProcess) {
@@ -185,14 +189,21 @@ TEST_F(TestCommand, OnDeviceWorkersGiveTheResultsOfASingleProcess) {
         {"input": "ramp.hlsl", "frames": 3}, {"input": "broken.hlsl"}, {"image": "out/a.png"},
         {"name": "wrong", "input": "ramp.hlsl", "golden": false, "expect": {"at": [4, 4], "color": "#0000FF"}}]})");
     const std::string adapter = test_device_settings().adapter;
-    test({"--adapter", adapter, "-D", "SCALE=8", "--update", "--filter", "ramp-0000", "--filter", "ramp-0001",
-          "--filter", "a"});
+    ASSERT_EQ(test({"--adapter", adapter, "-D", "SCALE=8", "--update", "--filter", "ramp-0000", "--filter", "ramp-0001",
+                    "--filter", "a"})
+                  .exit_code,
+              0);
     const auto results_with = [&](std::vector<std::pair<std::string, std::string>> environment) {
-        run_frameproof({"test", folder.argument("suite.json"), "--results", folder.argument("results"), "--jobs", "2",
-                        "--adapter", adapter, "-D", "SCALE=9", "--tolerance", "exact,pixels=1"},
-                       std::move(environment));
+        std::filesystem::remove_all(folder / "results");
+        EXPECT_EQ(
+            run_frameproof({"test", folder.argument("suite.json"), "--results", folder.argument("results"), "--jobs",
+                            "2", "--adapter", adapter, "-D", "SCALE=9", "--tolerance", "exact,pixels=1"},
+                           std::move(environment))
+                .exit_code,
+            2);
         RunResults run = RunResults::load(folder / "results");
         run.seconds = 0;
+        run.id.clear();
         for (CaseResult& result : run.cases) result.seconds = 0;
         return to_json_text(run.to_json()) + read_file(folder / "results/images/ramp-0001.diff.png");
     };

@@ -171,7 +171,7 @@ FrameOutput Frame::output(std::string_view name) {
 bool Frame::is_blank() {
     const SceneResources& resources = state_->shot->plan.resources();
     const Settings& settings = resources.settings;
-    if (resources.draws.batches().empty() || settings.policy().allows(DiagnosticKind::blank)) return false;
+    if (resources.draws.batches().empty()) return false;
     if (!state_->geometry_in_view) return true;
     return settings.bit_depth == 8 ? is_all(pixels(), background_of(settings))
                                    : is_all(picture(), background_of(settings));

@@ -24,6 +24,7 @@ struct Renderer::State : RenderContext {
     using RenderContext::RenderContext;
 
     bool prefers_frame_rate = false;
+    std::map<const Scene*, std::weak_ptr<Shot::State>> last_shots;
 };
 
 std::vector<AdapterInfo> list_adapters() {
@@ -31,9 +32,17 @@ std::vector<AdapterInfo> list_adapters() {
 }
 
 void Shot::refuse_blank() const {
-    throw InputError(to_utf8(state_->plan.input().scene->file),
-                     "the picture is blank: the geometry is out of view, faces away, or cannot be told "
-                     "from the background (--allow-blank accepts that)");
+    const Input& input = state_->plan.input();
+    const DiagnosticLog log(input.settings.policy());
+    warn(DiagnosticKind::blank, to_utf8(input.scene->file),
+         "the picture is blank: the geometry is out of view, faces away, or cannot be told from the background "
+         "(--allow-blank accepts that)");
+}
+
+std::vector<std::string> Shot::outputs() const {
+    std::vector<std::string> names;
+    for (const NamedOutput& output : state_->plan.resources().outputs) names.push_back(output.name);
+    return names;
 }
 
 std::vector<PassInfo> Shot::passes() const {
@@ -88,7 +97,11 @@ Shot Renderer::prepare(const Input& input) {
     state_->pipelines.trim();
     state_->merges_variants = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software &&
                               compiling_outweighs_drawing(input.settings);
-    return Shot(std::make_shared<Shot::State>(state_, input));
+    std::erase_if(state_->last_shots, [](const auto& entry) { return entry.second.expired(); });
+    std::weak_ptr<Shot::State>& last = state_->last_shots[input.scene.get()];
+    auto shot = std::make_shared<Shot::State>(state_, input, last.lock().get());
+    last = shot;
+    return Shot(std::move(shot));
 }
 
 Image Renderer::render(const Input& input, int frame) {

@@ -39,7 +39,7 @@ public:
     Pixels picture();
     /// One of Settings::outputs. The layers of a target lie one below another.
     Pixels output(std::string_view name);
-    /// Whether the scene has geometry of which nothing shows, and the settings do not allow that.
+    /// Whether the scene has geometry of which nothing shows.
     bool is_blank();
 
 private:
@@ -63,9 +63,11 @@ public:
     /// Records and submits one frame, without waiting for it. When a target or buffer persists, the frames before it
     /// run first, unless the last of them was the last one submitted.
     Frame submit(const FrameRequest& request = {});
-    /// Throws the InputError that explains a blank picture.
-    [[noreturn]] void refuse_blank() const;
+    /// Throws the InputError that explains a blank picture, or warns if the settings allow one.
+    void refuse_blank() const;
 
+    /// Settings::outputs, with each "ID@*" spelt out.
+    [[nodiscard]] std::vector<std::string> outputs() const;
     /// In the order in which they run.
     [[nodiscard]] std::vector<PassInfo> passes() const;
     /// The part of Renderer::prepare that went into shaders and pipelines. A driver may leave more for the first frame.
@@ -93,7 +95,8 @@ public:
     /// materials share shaders, which are compiled sooner and draw the same pixels a little more slowly.
     void prefer_frame_rate();
 
-    /// The device is this renderer's, whatever the input's settings name; only their timeout applies.
+    /// The device is this renderer's, whatever the input's settings name; only their timeout applies. While the
+    /// last shot of a scene lives, the next shares its meshes and textures.
     Shot prepare(const Input& input);
     /// One 8-bit frame, from start to finish. A blank picture is an InputError.
     Image render(const Input& input, int frame = 0);

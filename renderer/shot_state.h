@@ -16,8 +16,8 @@ struct FrameSlot {
 };
 
 struct Shot::State {
-    State(std::shared_ptr<RenderContext> shared, const Input& input)
-        : context(std::move(shared)), plan(*context, input) {}
+    State(std::shared_ptr<RenderContext> shared, const Input& input, const State* earlier)
+        : context(std::move(shared)), plan(*context, input, earlier ? &earlier->plan : nullptr) {}
 
     std::shared_ptr<RenderContext> context;
     FramePlan plan;

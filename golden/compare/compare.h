@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/core/diagnostic.h"
 #include "renderer/image/image.h"
 #include "renderer/image/number_array.h"
 
@@ -24,7 +25,7 @@ struct Region {
 struct Tolerance {
     /// What the fourth channel of an 8- or 16-bit picture means.
     enum class Alpha : uint8_t {
-        unstated, // as opacity, with a warning if that hides colour
+        unstated, // the pictures must match under both of the others
         opacity,  // colour counts as far as it is opaque
         data      // four independent channels
     };
@@ -61,6 +62,7 @@ struct CompareOptions {
     bool flip = false;
     double pixels_per_degree = 67.0206; // for FLIP: a 0.7 m wide 4K display, seen from 0.7 m
     bool heat_map = false;
+    Policy policy; // which findings fail it
 };
 
 struct FlipError {
@@ -112,7 +114,8 @@ struct Comparison {
     std::optional<Region> where;      // around the wrong pixels, or else the tile that drifted
     std::optional<Image> heat_map;
     std::vector<WrongValue> wrong_values; // the first 100, when there is Metrics::values
-    std::vector<std::string> warnings;    // what went unchecked
+    std::vector<std::string> warnings;    // the texts of the findings that pass; those that fail are reasons
+    std::vector<Diagnostic> findings;     // what went unchecked
 };
 
 /// Uses every core for large pictures, and is safe on any thread. Throws InputError for a mask of another size, or

@@ -62,7 +62,8 @@ void check_appearance(const NumberArray& reference, const NumberArray& test, con
     const Tolerance& given = options.tolerance;
     if (test.is_buffer || is_integer(test.channels.front().type)) {
         if (given.flip || given.ssim)
-            result.warnings.emplace_back("FLIP and SSIM are not measured for buffers and integers");
+            add_finding(result, options, DiagnosticKind::unchecked,
+                        "FLIP and SSIM are not measured for buffers and integers");
         return;
     }
     if (!given.drift && !given.flip && !given.ssim && !options.flip && !options.ssim) return;
@@ -70,6 +71,8 @@ void check_appearance(const NumberArray& reference, const NumberArray& test, con
     shown.tolerance = {
         .levels = all_levels, .edges = given.edges, .drift = given.drift, .flip = given.flip, .ssim = given.ssim};
     shown.heat_map = false;
+    shown.tolerance.alpha = Tolerance::Alpha::opacity; // the values themselves are compared apart
+    shown.policy.allow(DiagnosticKind::unchecked);
     Comparison seen = compare_pictures({to_preview(reference), to_preview(test), shown}, shown);
     result.reasons.insert(result.reasons.end(), seen.reasons.begin(), seen.reasons.end());
     if (!result.where) result.where = seen.where;
@@ -84,6 +87,15 @@ std::string first_nan_place(const NumberArray& array) {
         for (size_t c = 0; c < array.channels.size(); ++c)
             if (std::isnan(array.at(element, c))) return place_text(array, element, c);
     return "";
+}
+
+/// Alpha aside.
+bool has_finite_value(const NumberArray& array) {
+    const size_t channels = !array.is_buffer && array.channels.size() == 4 ? 3 : array.channels.size();
+    for (size_t element = 0; element < array.count(); ++element)
+        for (size_t c = 0; c < channels; ++c)
+            if (std::isfinite(array.at(element, c))) return true;
+    return false;
 }
 
 Comparison compare_values(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
@@ -107,26 +119,29 @@ Comparison compare_values(const NumberArray& reference, const NumberArray& test,
     check_metrics(result.metrics.value(), {.psnr = tolerance.psnr}, result.reasons);
     check_appearance(reference, test, options, result);
     if (!is_integer(test.channels.front().type) || tolerance.pixels >= found.compared_pixels)
-        review_tolerance(tolerance, tolerance.levels >= all_levels, result);
+        review_tolerance(options, result);
     if (found.nans_in_both > 0)
-        result.warnings.push_back(format_text("{} {} NaN in both, which counts as a match; the first is {}",
-                                              found.nans_in_both, found.nans_in_both == 1 ? "value is" : "values are",
-                                              first_nan_place(test)));
+        add_finding(result, options, DiagnosticKind::nan,
+                    format_text("{} {} NaN in both; the first is {}", found.nans_in_both,
+                                found.nans_in_both == 1 ? "value is" : "values are", first_nan_place(test)));
+    if (found.values.differing == 0 && found.nans_in_both == 0 && !has_finite_value(test))
+        add_finding(result, options, DiagnosticKind::nan, "both are infinite all over");
     if (options.heat_map && !test.is_buffer) result.heat_map = draw_value_heat_map(reference, found);
     result.wrong_values = std::move(found.listed);
     return result;
 }
 
 /// NumPy computes in float64 by default, and a device has no more than float32 to lose.
-void warn_of_unequal_depths(const NumberArray& reference, const NumberArray& test, std::vector<std::string>& warnings) {
+void warn_of_unequal_depths(const NumberArray& reference, const NumberArray& test, const CompareOptions& options,
+                            Comparison& result) {
     for (size_t c = 0; c < test.channels.size(); ++c) {
         const NumberType expected = reference.channels[c].type;
         const NumberType found = test.channels[c].type;
         const NumberType narrower = narrower_type(expected, found);
         if (expected == found || is_integer(narrower) || size_of(narrower) > 2) continue;
-        warnings.push_back(
-            format_text("the reference holds {} and the test {}, so they are compared at the lower depth, {}",
-                        name_of(expected), name_of(found), name_of(narrower)));
+        add_finding(result, options, DiagnosticKind::unchecked,
+                    format_text("the reference holds {} and the test {}, so they are compared at the lower depth, {}",
+                                name_of(expected), name_of(found), name_of(narrower)));
         return;
     }
 }
@@ -147,7 +162,7 @@ Comparison compare_numbers(const NumberArray& reference, const NumberArray& test
     Comparison result = expected.is_rgba() && found.is_rgba() && is_in_levels
                             ? compare_rgba(expected, found, options)
                             : compare_values(expected, found, options);
-    warn_of_unequal_depths(expected, found, result.warnings);
+    warn_of_unequal_depths(expected, found, options, result);
     return result;
 }
 

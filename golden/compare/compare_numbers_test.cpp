@@ -33,7 +33,7 @@ Comparison compare_under(std::string_view tolerance, const NumberArray& referenc
 }
 
 bool forgives(std::string_view tolerance, float expected, float found) {
-    return compare_under(tolerance, floats_of({expected}), floats_of({found})).passed();
+    return compare_under(tolerance, floats_of({expected}), floats_of({found})).metrics->values->wrong == 0;
 }
 
 TEST(CompareNumbers, AnyLimitThatIsGivenForgives) {
@@ -63,8 +63,8 @@ TEST(CompareNumbers, NanInfinityAndZeroMatchOnlyTheirLike) {
         EXPECT_FALSE(forgives(loose, INFINITY, -INFINITY));
     }
     const Comparison both = compare_under("exact", floats_of({NAN, 1}), floats_of({-NAN, 1}));
-    EXPECT_TRUE(both.passed());
-    EXPECT_TRUE(contains(both.warnings.at(0), "1 value is NaN in both"));
+    EXPECT_EQ(both.metrics->values->wrong, 0U);
+    EXPECT_TRUE(contains(both.reasons.at(0), "1 value is NaN in both"));
 }
 
 TEST(CompareNumbers, CountsUlpsAsTheFormatsDefineThem) {
@@ -163,36 +163,34 @@ TEST(CompareNumbers, RgbHasAnAlphaOfOne) {
     EXPECT_FALSE(compare_under("exact", rgb, float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 0.0F})).passed());
 }
 
-TEST(CompareNumbers, SixteenBitsCountInFullAndLevelsStayEightBit) {
+TEST(CompareNumbers, SixteenBitsCountInFullAndGetOneOfTheirOwnSteps) {
     const NumberArray grey = rgba16_pixel({32768, 32768, 32768, 65535});
     const auto red_of = [](uint16_t red) { return rgba16_pixel({red, 32768, 32768, 65535}); };
     EXPECT_TRUE(contains(compare_under("exact", grey, red_of(32769)).reasons.at(0),
                          "1 of 65535 off at (0, 0): expected 32768 32768 32768 65535, found 32769 "));
-    EXPECT_TRUE(compare_under("default", grey, red_of(32768 + 257)).passed());
-    EXPECT_FALSE(compare_under("default", grey, red_of(32768 + 258)).passed());
+    EXPECT_TRUE(compare_under("default", grey, red_of(32769)).passed());
+    EXPECT_FALSE(compare_under("default", grey, red_of(32770)).passed());
+    EXPECT_TRUE(compare_under("levels=2", grey, red_of(32768 + 514)).passed());
+    EXPECT_FALSE(compare_under("levels=2", grey, red_of(32768 + 515)).passed());
     EXPECT_FALSE(compare_under("ulps=2", grey, red_of(32771)).passed());
     const Comparison mixed = compare_under("exact", to_numbers(Image({1, 1}, {128, 128, 128, 255})), red_of(33000));
-    EXPECT_TRUE(mixed.passed());
-    EXPECT_TRUE(contains(mixed.warnings.at(0), "at the lower depth"));
+    EXPECT_EQ(mixed.metrics->wrong_pixels, 0U);
+    EXPECT_TRUE(contains(mixed.reasons.at(0), "at the lower depth"));
 }
 
-TEST(CompareNumbers, WarnsOfColourUnderAlphaZeroUntilAlphaIsStated) {
+TEST(CompareNumbers, ColourUnderAlphaCountsUnlessAlphaIsSaidToBeOpacity) {
     const NumberArray red = to_numbers(Image({4, 4}, {255, 0, 0, 0}));
     const NumberArray green = to_numbers(Image({4, 4}, {0, 255, 0, 0}));
-    EXPECT_TRUE(contains(compare_under("exact", red, red).warnings.at(0), "alpha=data"));
-    EXPECT_TRUE(compare_under("alpha=opacity", red, green).warnings.empty());
+    EXPECT_TRUE(contains(compare_under("exact", red, green).reasons.back(), "alpha=opacity"));
+    EXPECT_TRUE(compare_under("alpha=opacity", red, green).passed());
     EXPECT_FALSE(compare_under("alpha=data", red, green).passed());
     EXPECT_FALSE(compare_under("cross-device,alpha=data", red, green).passed());
     EXPECT_FALSE(compare_under("levels=255,flip=0.1,alpha=data", red, green).passed());
-    Image half_hidden({2, 1}, {9, 9, 9, 255});
-    half_hidden.at(1, 0) = {};
-    const NumberArray clear = to_numbers(half_hidden);
-    half_hidden.at(1, 0).r = 1;
-    EXPECT_TRUE(compare_under("exact", clear, clear).warnings.empty());
-    EXPECT_TRUE(contains(compare_under("exact", clear, to_numbers(half_hidden)).warnings.at(0), "in 1 pixel"));
+    const NumberArray faint = to_numbers(Image({1, 1}, {200, 0, 0, 1}));
+    EXPECT_FALSE(compare_under("default", faint, to_numbers(Image({1, 1}, {0, 0, 0, 1}))).passed());
 }
 
-TEST(CompareNumbers, SaysHowToJudgeByFlipAndWarnsOfAToleranceThatCannotFail) {
+TEST(CompareNumbers, SaysHowToJudgeByFlipAndFailsAToleranceThatCannotFail) {
     Image speck({64, 64}, {90, 90, 90, 255});
     const NumberArray flat = to_numbers(speck);
     speck.at(3, 3).r = 200;
@@ -201,7 +199,7 @@ TEST(CompareNumbers, SaysHowToJudgeByFlipAndWarnsOfAToleranceThatCannotFail) {
     const Comparison by_flip = compare_under("flip=0.05,levels=255", flat, to_numbers(speck));
     EXPECT_TRUE(by_flip.passed() && by_flip.warnings.empty());
     for (const char* loose : {"levels=255", "pixels=4096"})
-        EXPECT_TRUE(contains(compare_under(loose, flat, flat).warnings.at(0), "nothing was checked"));
+        EXPECT_TRUE(contains(compare_under(loose, flat, flat).reasons.at(0), "nothing was checked"));
 }
 
 } // namespace

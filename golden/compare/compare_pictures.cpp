@@ -68,26 +68,27 @@ void check_drift(const std::vector<TileDrift>& drifts, double limit, Comparison&
     if (!result.where) result.where = worst.tile;
 }
 
-/// Whether it is transparent all over, and has colour all the same.
-bool hides_all_color(const PicturePair& pair) {
-    bool has_color = false;
-    for (int y = 0; y < pair.size.height; ++y)
-        for (int x = 0; x < pair.size.width; ++x) {
-            const Rgba8 pixel = pixel_at(pair.test, x, y);
-            if (pixel.a != 0) return false;
-            has_color |= pixel != Rgba8{};
-        }
-    return has_color;
+bool has_translucent_pixel(const PixelView& picture) {
+    for (int y = 0; y < picture.size.height && picture.alpha != PixelView::Alpha::ignored; ++y)
+        if (std::any_of(picture.row(y), picture.row(y) + picture.size.width,
+                        [](Rgba8 pixel) { return pixel.a != 255; }))
+            return true;
+    return false;
 }
 
-void warn_of_hidden_color(const PicturePair& pair, size_t hidden_pixels, std::vector<std::string>& warnings) {
-    constexpr std::string_view advice =
-        "add alpha=data to the tolerance to compare it, or alpha=opacity if it is unused";
-    if (hides_all_color(pair))
-        warnings.push_back(format_text("alpha is 0 everywhere, so no colour was compared; {}", advice));
-    else if (hidden_pixels > 0)
-        warnings.push_back(format_text("colour differs under alpha 0 in {} {}, where it is not compared; {}",
-                                       hidden_pixels, hidden_pixels == 1 ? "pixel" : "pixels", advice));
+Comparison compare_once(const PicturePair& pair, const CompareOptions& options) {
+    const Tolerance& tolerance = options.tolerance;
+    const Differences differences = find_differences(pair, tolerance, options.heat_map);
+    Comparison result;
+    if (differences.wrong.count > tolerance.pixels) {
+        result.reasons.push_back(explain_wrong_pixels(pair, differences.wrong, tolerance));
+        result.where = differences.wrong.bounds();
+    }
+    if (tolerance.drift) check_drift(differences.drifts, *tolerance.drift, result);
+    check_metrics(result.metrics.emplace(measure(pair, differences, options)), tolerance, result.reasons);
+    review_tolerance(options, result);
+    if (options.heat_map) result.heat_map = draw_heat_map(pair, differences, tolerance);
+    return result;
 }
 
 } // namespace
@@ -106,7 +107,14 @@ void check_metrics(const Metrics& metrics, const Tolerance& tolerance, std::vect
         reasons.push_back(format_text("PSNR is {:.2f} dB, below {}", metrics.psnr, *tolerance.psnr));
 }
 
-void review_tolerance(const Tolerance& tolerance, bool forgives_each_value, Comparison& result) {
+void add_finding(Comparison& result, const CompareOptions& options, DiagnosticKind kind, std::string_view cause) {
+    const Diagnostic& finding = result.findings.emplace_back(options.policy.judge(kind, "", cause));
+    (finding.fails() ? result.reasons : result.warnings).push_back(finding.text());
+}
+
+void review_tolerance(const CompareOptions& options, Comparison& result) {
+    const Tolerance& tolerance = options.tolerance;
+    const bool forgives_each_value = tolerance.levels >= all_levels;
     const Metrics& metrics = result.metrics.value();
     std::vector<std::string> limited;
     if (tolerance.flip) limited.emplace_back("FLIP");
@@ -121,25 +129,22 @@ void review_tolerance(const Tolerance& tolerance, bool forgives_each_value, Comp
     const bool has_limit = tolerance.flip.value_or(1) < 1 || tolerance.ssim.value_or(0) > 0 ||
                            tolerance.psnr.value_or(0) > 0 || tolerance.drift.value_or(all_levels) < all_levels;
     if (!has_limit && (forgives_each_value || tolerance.pixels >= metrics.compared_pixels))
-        result.warnings.push_back(
-            format_text("the tolerance {} forgives every pixel, so nothing was checked", to_text(tolerance)));
+        add_finding(result, options, DiagnosticKind::unchecked,
+                    format_text("the tolerance {} forgives every pixel, so nothing was checked", to_text(tolerance)));
 }
 
-Comparison compare_pictures(const PicturePair& pair, const CompareOptions& options) {
-    const Tolerance& tolerance = options.tolerance;
-    const Differences differences = find_differences(pair, tolerance, options.heat_map);
-    Comparison result;
-    if (differences.wrong.count > tolerance.pixels) {
-        result.reasons.push_back(explain_wrong_pixels(pair, differences.wrong, tolerance));
-        result.where = differences.wrong.bounds();
-    }
-    if (tolerance.drift) check_drift(differences.drifts, *tolerance.drift, result);
-    check_metrics(result.metrics.emplace(measure(pair, differences, options)), tolerance, result.reasons);
-    review_tolerance(tolerance, tolerance.levels >= all_levels, result);
-    if (tolerance.alpha == Tolerance::Alpha::unstated)
-        warn_of_hidden_color(pair, differences.hidden_pixels, result.warnings);
-    if (options.heat_map) result.heat_map = draw_heat_map(pair, differences, tolerance);
-    return result;
+Comparison compare_pictures(PicturePair&& pair, const CompareOptions& options) {
+    Comparison result = compare_once(pair, options);
+    if (options.tolerance.alpha != Tolerance::Alpha::unstated || !result.passed() ||
+        pair.is_equal_in({0, 0, pair.size.width, pair.size.height}) ||
+        !(has_translucent_pixel(pair.reference) || has_translucent_pixel(pair.test)))
+        return result;
+    pair.alpha_is_data = true;
+    Comparison as_data = compare_once(pair, options);
+    if (as_data.passed()) return result;
+    as_data.reasons.emplace_back(
+        "the colour differs where alpha hides it; if it is unused there, add alpha=opacity to the tolerance");
+    return as_data;
 }
 
 Comparison compare_images(const PixelView& reference, const PixelView& test, const CompareOptions& options) {

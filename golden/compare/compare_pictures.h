@@ -5,7 +5,7 @@
 namespace frameproof {
 
 /// Two pictures of one size in 8 or 16 bits.
-Comparison compare_pictures(const PicturePair& pair, const CompareOptions& options);
+Comparison compare_pictures(PicturePair&& pair, const CompareOptions& options);
 
 /// These serve comparisons of floats too.
 
@@ -13,6 +13,7 @@ std::string explain_sizes(Size expected, Size found);
 /// Adds a reason for each of FLIP, SSIM and PSNR that is past its limit.
 void check_metrics(const Metrics& metrics, const Tolerance& tolerance, std::vector<std::string>& reasons);
 /// Explains a failure of single pixels under a tolerance that limits a metric, and warns of one that cannot fail.
-void review_tolerance(const Tolerance& tolerance, bool forgives_each_value, Comparison& result);
+void review_tolerance(const CompareOptions& options, Comparison& result);
+void add_finding(Comparison& result, const CompareOptions& options, DiagnosticKind kind, std::string_view cause);
 
 } // namespace frameproof

@@ -47,15 +47,16 @@ TEST(Compare, DifferentSizesAreAMismatch) {
     EXPECT_FALSE(result.metrics);
 }
 
-TEST(Compare, ColourUnderAlphaZeroIsIgnored) {
-    const Comparison result = compare_images(Image({20, 20}, {255, 0, 0, 0}), Image({20, 20}, {0, 9, 200, 0}),
-                                             {.tolerance = Tolerance::exact(), .ssim = true, .flip = true});
+TEST(Compare, AsOpacityAlphaHidesColour) {
+    const Comparison result =
+        compare_images(Image({20, 20}, {255, 0, 0, 0}), Image({20, 20}, {0, 9, 200, 0}),
+                       {.tolerance = Tolerance::parse("exact,alpha=opacity"), .ssim = true, .flip = true});
     EXPECT_TRUE(result.passed());
     EXPECT_EQ(result.metrics->differing_pixels, 0U);
     EXPECT_EQ(result.metrics->flip->max, 0);
     EXPECT_NEAR(*result.metrics->ssim, 1, 1e-9);
     EXPECT_FALSE(passes_under("exact", Image({1, 1}, {1, 0, 0, 1}), Image({1, 1}, {0, 0, 0, 1})));
-    EXPECT_TRUE(passes_under("default", Image({1, 1}, {255, 0, 0, 1}), Image({1, 1}, {0, 0, 0, 0})));
+    EXPECT_TRUE(passes_under("alpha=opacity", Image({1, 1}, {255, 0, 0, 1}), Image({1, 1}, {0, 0, 0, 0})));
 }
 
 TEST(Compare, MasksAndRegionsHideOnlyWhatTheyCover) {

@@ -5,10 +5,6 @@
 
 namespace frameproof {
 
-inline Json texts_to_json(const std::vector<std::string>& texts) {
-    return Json::Array(texts.begin(), texts.end());
-}
-
 Json to_json(const Metrics& metrics);
 /// Their values are numbers, or else "NaN", "Infinity" or "-Infinity", which JSON lacks.
 Json to_json(std::span<const WrongValue> values);

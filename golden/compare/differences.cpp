@@ -1,6 +1,7 @@
 #include "golden/compare/differences.h"
 
 #include "golden/compare/kernels.h"
+#include "golden/compare/tolerance.h"
 
 #include <algorithm>
 #include <bit>
@@ -116,7 +117,7 @@ TileSums scan_tile(const PicturePair& pair, const Region& tile, const Tolerance&
     };
     TileSums sums{pair.is_16_bit() ? sum(kernels.sum_errors16, deep(pair.reference16), deep(pair.test16))
                                    : sum(kernels.sum_errors8, shallow(pair.reference), shallow(pair.test))};
-    const int forgiven = tolerance.levels * pair.steps_per_level();
+    const int forgiven = forgiven_steps(tolerance, pair.is_16_bit());
     if (sums.max_error <= forgiven) return sums;
     // A row at a time, with a bit for each pixel, since a branch for each would be hard to predict.
     for (int y = tile.y; y < tile.y + tile.height; ++y) {

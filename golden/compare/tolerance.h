@@ -12,6 +12,10 @@ std::string to_text(const Tolerance& tolerance);
 
 /// With this many levels, no finite value is wrong by itself.
 inline constexpr int all_levels = 255;
+/// A level is 257 steps of 16 bits. But a single level stands for rounding, which is one step at any depth.
+inline int forgiven_steps(const Tolerance& tolerance, bool is_16_bit) {
+    return tolerance.levels * (is_16_bit && tolerance.levels > 1 ? 257 : 1);
+}
 /// Whether it sets `absolute`, `relative` or `ulps`.
 bool has_float_limit(const Tolerance& tolerance);
 /// The same tolerance, with its preset's limits for floats if it sets none.

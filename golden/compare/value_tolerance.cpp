@@ -30,7 +30,7 @@ ValueTolerance::ValueTolerance(const Tolerance& tolerance, NumberType type) {
     if (tolerance.levels >= all_levels) {
         absolute_ = std::numeric_limits<double>::infinity();
     } else if (type == NumberType::unorm8 || (is_unorm(type) && !has_float_limit(tolerance))) {
-        steps_ = tolerance.levels * steps_per_unit_ / 255;
+        steps_ = forgiven_steps(tolerance, type == NumberType::unorm16);
     } else {
         const Tolerance limits = with_float_limits(tolerance);
         absolute_ = limits.absolute.value_or(0);
@@ -60,8 +60,10 @@ std::string place_text(const NumberArray& array, size_t element, size_t channel)
     return format_text("({}, {}){}{}", element % width, element / width, name.empty() ? "" : " ", name);
 }
 
-std::string explain_wrong_value(const WrongValue& first, size_t more) {
-    return format_text("{}: expected {}, found {}; {} wrong", first.place, first.expected, first.found,
+std::string explain_wrong_value(const WrongValue& first, size_t more, size_t checked, size_t all) {
+    const std::string text = format_text("{}: expected {}, found {}", first.place, first.expected, first.found);
+    if (checked == 1 && all > 1) return text + "; it is the only value that the expectation states";
+    return format_text("{}; {}{} wrong", text, checked < all ? format_text("of the {} stated, ", checked) : "",
                        more == 0   ? "no other value is"
                        : more == 1 ? "1 more value is"
                                    : format_text("{} more values are", more));

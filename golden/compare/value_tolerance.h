@@ -65,7 +65,7 @@ std::string value_text(double value, NumberType type);
 std::string channel_text(const NumberArray& array, size_t channel);
 /// "[12]" or "[12].position.x" in a buffer, and "(3, 4) R" in a picture.
 std::string place_text(const NumberArray& array, size_t element, size_t channel);
-/// Gives the place, both values, and how many more are wrong.
-std::string explain_wrong_value(const WrongValue& first, size_t more);
+/// Gives the place, both values, and how many more are wrong, of those that were `checked` among `all`.
+std::string explain_wrong_value(const WrongValue& first, size_t more, size_t checked = 0, size_t all = 0);
 
 } // namespace frameproof

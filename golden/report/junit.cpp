@@ -25,8 +25,9 @@ std::string junit_case(const RunResults& run, const CaseResult& result) {
     for (const Picture picture : {Picture::diff, Picture::candidate, Picture::golden})
         for (const auto& [name, part] : result.parts())
             if (part->keeps(picture))
-                attachments += format_text("[[ATTACHMENT|{}]]\n",
-                                           to_utf8(run.folder / picture_path(name, picture, part->extension)));
+                attachments +=
+                    format_text("[[ATTACHMENT|{}]]\n",
+                                to_utf8(relative_path(run.folder) / picture_path(name, picture, part->extension)));
     if (!attachments.empty()) xml += format_text("      <system-out>{}</system-out>\n", escape_markup(attachments));
     if (!result.warnings.empty())
         xml += format_text("      <system-err>warning: {}</system-err>\n",
@@ -58,11 +59,12 @@ std::string to_junit(const Report& report) {
     for (const RunResults& run : report.runs()) xml += junit_suite(run);
     for (const std::string& sentence : report.missing_shards())
         xml += junit_finding("shards", "every shard ran", Status::error, sentence);
-    if (std::ranges::any_of(report.runs(), &RunResults::fails_for_unused))
-        xml += junit_finding("goldens", "every golden is used", Status::failed,
-                             "no case uses " + join(report.unused_goldens(), ", "));
-    if (std::ranges::any_of(report.runs(), &RunResults::fails_for_warnings))
-        xml += junit_finding("strict", "nothing went unchecked", Status::failed, join(report.run_warnings(), "\n"));
+    std::set<std::string> reported;
+    for (const RunResults& run : report.runs())
+        for (const Diagnostic& finding : run.findings)
+            if (finding.fails() && reported.insert(finding.text()).second)
+                xml += junit_finding(run.suite, format_text("nothing is {}", name_of(finding.kind)), Status::failed,
+                                     finding.text());
     return xml + "</testsuites>\n";
 }
 

@@ -35,22 +35,27 @@ std::vector<std::string> Report::missing_shards() const {
     constexpr size_t longest_list = 20;
     // Shards belong together when they share out the same cases, wherever each machine keeps the suite. A suite that
     // ran on several systems has each of its shards that many times.
-    std::map<std::pair<std::string_view, int>, std::vector<const RunResults*>> groups;
-    for (const RunResults& run : runs_) groups[{run.selection, run.shard.count}].push_back(&run);
+    std::map<std::tuple<std::string_view, std::string_view, int>, std::vector<const RunResults*>> groups;
+    for (const RunResults& run : runs_) groups[{run.suite_hash, run.selection, run.shard.count}].push_back(&run);
 
     std::vector<std::string> sentences;
     for (const auto& [key, group] : groups) {
-        std::vector<int> copies(static_cast<size_t>(key.second));
+        const int count = std::get<int>(key);
+        std::vector<int> copies(static_cast<size_t>(count));
         for (const RunResults* run : group) ++copies[static_cast<size_t>(run->shard.index - 1)];
         const int expected = std::ranges::max(copies);
         std::vector<std::string> missing;
         for (size_t i = 0; i < copies.size() && missing.size() <= longest_list; ++i)
             if (copies[i] < expected)
-                missing.push_back(missing.size() < longest_list ? format_text("{}/{}", i + 1, key.second) : "...");
+                missing.push_back(missing.size() < longest_list ? format_text("{}/{}", i + 1, count) : "...");
+        const bool has_other_version = std::ranges::any_of(runs_, [&](const RunResults& run) {
+            return run.suite == group.front()->suite && run.suite_hash != group.front()->suite_hash;
+        });
         if (!missing.empty())
-            sentences.push_back(format_text("{}: {} {} {} missing", group.front()->suite,
+            sentences.push_back(format_text("{}: {} {} {} missing{}", group.front()->suite,
                                             missing.size() == 1 ? "shard" : "shards", join(missing, ", "),
-                                            missing.size() == 1 ? "is" : "are"));
+                                            missing.size() == 1 ? "is" : "are",
+                                            has_other_version ? ", or of another version of the suite" : ""));
     }
     return sentences;
 }
@@ -63,7 +68,8 @@ std::vector<std::string> Report::unused_goldens() const {
 
 std::vector<std::string> Report::run_warnings() const {
     std::set<std::string> warnings;
-    for (const RunResults& run : runs_) warnings.insert(run.warnings.begin(), run.warnings.end());
+    for (const RunResults& run : runs_)
+        for (std::string& warning : run.warnings()) warnings.insert(std::move(warning));
     return {warnings.begin(), warnings.end()};
 }
 
@@ -73,7 +79,7 @@ std::string Report::origin_of(const RunResults& run) const {
         const bool is_other_shard = other.selection == run.selection && other.shard.count == run.shard.count &&
                                     other.shard.index != run.shard.index;
         if (&other == &run || is_other_shard) continue;
-        if (other.suite == run.suite) return format_text("{} in {}", run.suite, to_utf8(run.folder));
+        if (other.suite == run.suite) return format_text("{} in {}", run.suite, to_utf8(relative_path(run.folder)));
         has_other_suite = true;
     }
     return has_other_suite ? run.suite : "";
@@ -94,12 +100,22 @@ std::string Report::tally() const {
     for (const auto& [status, count] : counts)
         parts.push_back(format_text("{} {}{}", count, status_names[static_cast<size_t>(status)],
                                     status == Status::error && count > 1 ? "s" : ""));
-    if (std::ranges::any_of(runs_, &RunResults::fails_for_unused)) {
+    const auto fails_for_unused = [](const RunResults& run) {
+        return std::ranges::any_of(
+            run.findings, [](const Diagnostic& one) { return one.kind == DiagnosticKind::unused && one.fails(); });
+    };
+    if (std::ranges::any_of(runs_, fails_for_unused)) {
         const size_t count = unused_goldens().size();
         parts.push_back(format_text("{} unused golden{}", count, count > 1 ? "s" : ""));
     }
     if (counts.empty()) parts.insert(parts.begin(), "no cases");
-    size_t warnings = run_warnings().size();
+    std::set<std::string> failures;
+    for (const RunResults& run : runs_)
+        for (const Diagnostic& finding : run.findings)
+            if (finding.fails() && finding.kind != DiagnosticKind::unused) failures.insert(finding.text());
+    if (!failures.empty())
+        parts.push_back(format_text("{} failure{} of the suite", failures.size(), failures.size() > 1 ? "s" : ""));
+    size_t warnings = run_warnings().size() - failures.size();
     for (const RunResults& run : runs_)
         for (const CaseResult& result : run.cases) warnings += result.warnings.size();
     if (warnings > 0) parts.push_back(format_text("{} warning{}", warnings, warnings > 1 ? "s" : ""));
@@ -117,8 +133,17 @@ std::string Report::elsewhere_note() const {
 
 std::string approve_hint(const RunResults& run) {
     if (std::ranges::none_of(run.cases, &CaseResult::approvable)) return "";
-    const std::string folder = to_utf8(run.folder);
-    return "frameproof approve " + os::shell_quote(folder.starts_with('-') ? "./" + folder : folder);
+    const std::string folder = to_utf8(relative_path(run.folder));
+    return "frameproof approve " + os::shell_quote(folder.starts_with('-') ? "./" + folder : folder) +
+           (run.id.empty() ? "" : " --run " + os::shell_quote(run.id));
+}
+
+void stage_reports(const RunResults& run, const std::optional<Path>& junit, OutputBatch& batch) {
+    const Report report({run});
+    batch.add(run.folder / html_file, to_html(report, run.folder));
+    batch.add(run.folder / markdown_file, to_markdown(report));
+    batch.add(junit.value_or(run.folder / junit_file), to_junit(report));
+    batch.add(run.folder / results_file, to_json_text(run.to_json()));
 }
 
 } // namespace frameproof

@@ -41,6 +41,10 @@ private:
 /// The command that approves every candidate of a run; empty when it has none.
 std::string approve_hint(const RunResults& run);
 
+/// Adds results.json and the three reports of one run to the batch. `junit` is where that one goes, if not with the
+/// others.
+void stage_reports(const RunResults& run, const std::optional<Path>& junit, OutputBatch& batch);
+
 std::string to_junit(const Report& report);
 /// Short enough for a comment on a pull request.
 std::string to_markdown(const Report& report);

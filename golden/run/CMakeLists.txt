@@ -1,1 +1,1 @@
-frameproof_folder(run LINK suite renderer load os)
+frameproof_folder(run LINK suite jobs bench_judge)

@@ -1,11 +1,10 @@
 #include "golden/run/approve.h"
 
-#include "golden/suite/glob.h"
 #include "renderer/core/format.h"
+#include "renderer/core/glob.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/core/write_file.h"
 
 #include <algorithm>
 #include <set>
@@ -13,20 +12,42 @@
 namespace frameproof {
 namespace {
 
-Path locate_suite(const RunResults& run) {
+Document read_suite_file(const Path& path, const ApproveOptions& options) {
+    return Document::load(path, FileReader::for_input(path, options.roots));
+}
+
+/// Results may be a stranger's, so the suite that they name must lie where the user works or keeps them, and not among
+/// them.
+Document locate_suite(const RunResults& run, const ApproveOptions& options) {
+    if (options.suite) return read_suite_file(*options.suite, options);
     const Path results = run.folder / results_file;
+    const std::string inside = to_utf8(real_path(run.folder) / "");
+    const FileReader files = FileReader::for_input(real_path(run.folder).parent_path(), options.roots);
+    std::vector<Document> found;
     // The first finds it when the results come from CI, the second when the working folder has changed.
-    std::error_code unreadable;
-    for (const Path& path : {FileReader::resolve({}, run.suite), FileReader::resolve(results, run.suite_from_results)})
-        if (is_regular_file(path, unreadable)) return path;
+    for (const Path& path :
+         {FileReader::resolve({}, run.suite), FileReader::resolve(results, run.suite_from_results)}) {
+        std::error_code unreadable;
+        if (!is_regular_file(path, unreadable) || (!found.empty() && equivalent(path, found[0].path, unreadable)))
+            continue;
+        if (to_utf8(real_path(path)).starts_with(inside) && !to_utf8(real_path(".") / "").starts_with(inside)) continue;
+        if (files.is_within_roots(path) || FileReader::for_input(".").is_within_roots(path))
+            found.push_back(read_suite_file(path, options));
+    }
+    if (found.size() == 2 && (hash_of_suite(found[0]) == run.suite_hash) != (hash_of_suite(found[1]) == run.suite_hash))
+        std::erase_if(found, [&](const Document& suite) { return hash_of_suite(suite) != run.suite_hash; });
+    if (found.size() == 1) return std::move(found.front());
     throw InputError(to_utf8(results),
-                     format_text("cannot find its suite, {}, from here; name it with --suite", run.suite));
+                     found.empty()
+                         ? format_text("cannot find its suite, {}, from here; name it with --suite", run.suite)
+                         : format_text("its suite may be {} or {}; name it with --suite", to_utf8(found[0].path),
+                                       to_utf8(found[1].path.lexically_normal())));
 }
 
 std::string_view why_not_approvable(const CaseResult& result) {
     if (result.is_ok()) return "it did not fail";
     return result.status == Status::error ? "it could not be run"
-                                          : "it breaks an expectation or a limit of the suite, or --strict";
+                                          : "it breaks an expectation or a limit, or has a finding that fails";
 }
 
 /// The cases that one argument names. A name wins over a glob, since names may hold * and ?.
@@ -58,16 +79,42 @@ std::set<const CaseResult*> chosen_candidates(const RunResults& run, const std::
         else if (!result.is_ok())
             advise("", format_text("'{}' is not approved: {}", result.name, why_not_approvable(result)));
     }
+    if (chosen.empty() && run.exit_code() != ExitCode::ok)
+        throw InputError(to_utf8(run.folder), "the run failed, and has no candidate that can be approved");
     return chosen;
+}
+
+/// Why the golden here is not the one that the run compared with; empty if it is.
+std::string_view golden_change(const RunResults& run, const std::string& name, const CaseResult& part,
+                               const Path& golden, bool is_same_suite) {
+    const bool had_golden = part.keeps(Picture::golden);
+    if (!exists(golden) && !part.golden_hash.empty()) return "the run compared with a golden that is not here";
+    if (!exists(golden)) return is_same_suite ? "" : "the run was of another suite, or of another version of this one";
+    if (!had_golden) return "this golden has been made since the run";
+    const Golden now = read_golden(golden);
+    // Results without hashes still hold the golden's values.
+    const auto has_same_values = [&] {
+        const Path kept = run.folder / picture_path(name, Picture::golden, part.extension);
+        return Operand::decode(FileReader::within(run.folder).read(kept), to_utf8(kept)).numbers() ==
+               now.values.numbers();
+    };
+    return (part.golden_hash.empty() ? has_same_values() : part.golden_hash == now.hash)
+               ? ""
+               : "this golden has changed since the run, or the results are another project's";
 }
 
 } // namespace
 
 std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions& options) {
+    if (!options.run.empty() && options.run != run.id)
+        throw InputError(to_utf8(run.folder), format_text("these results are not those of the run {}; download that "
+                                                          "run's results, and name their folder",
+                                                          options.run));
     const std::set<const CaseResult*> chosen = chosen_candidates(run, options.cases);
     if (chosen.empty()) return {};
-    const GoldenFolder goldens(load_goldens_folder(options.suite ? *options.suite : locate_suite(run)));
-    const FileReader results = FileReader::within(run.folder);
+    const Document suite = locate_suite(run, options);
+    const bool is_same_suite = run.suite_hash.empty() || run.suite_hash == hash_of_suite(suite);
+    const GoldenFolder goldens(goldens_folder_of(suite), suite.files);
     OutputBatch batch;
     std::vector<Path> written;
     for (const CaseResult* result : chosen)
@@ -75,12 +122,22 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
             throw_if_interrupted();
             if (!part->keeps(Picture::candidate) || !part->needs_golden) continue;
             const Path candidate = run.folder / picture_path(name, Picture::candidate, part->extension);
-            const std::string bytes = results.read(candidate);
+            const std::string bytes = FileReader::within(run.folder).read(candidate);
             Operand::decode(bytes, to_utf8(candidate)); // a download can be damaged
-            written.push_back(goldens.path_of(name, part->variant_to_write(options.per_adapter), part->extension));
-            stage_golden(batch, written.back(), bytes);
+            const Path& path = written.emplace_back(
+                goldens.path_of(name, part->variant_to_write(options.per_adapter), part->extension));
+            const Path compared = goldens.path_of(name, part->variant, part->extension);
+            if (!options.force && !(exists(path) && read_file(path) == bytes)) {
+                const std::string_view change = path != compared && exists(path)
+                                                    ? "this golden has been made since the run"
+                                                    : golden_change(run, name, *part, compared, is_same_suite);
+                if (!change.empty())
+                    throw InputError(to_utf8(path.lexically_normal()),
+                                     format_text("{}; run the test again, or give --force", change));
+            }
+            stage_golden(batch, path, bytes);
         }
-    if (options.on_staged) options.on_staged(written);
+    if (options.on_staged) options.on_staged(written.size());
     batch.commit();
     return written;
 }

@@ -1,14 +1,20 @@
-#include "golden/run/check_expectation.h"
+#include "golden/run/check.h"
 
 #include "golden/compare/tolerance.h"
 #include "golden/compare/value_differences.h"
 #include "renderer/core/format.h"
+#include "renderer/core/log.h"
 #include "renderer/image/convert.h"
 
 #include <cstring>
 
 namespace frameproof {
 namespace {
+
+/// A tolerance may leave single pixels to a metric, but an expectation has no other check.
+int own_levels(const Tolerance& tolerance) {
+    return tolerance.levels >= all_levels ? Tolerance().levels : tolerance.levels;
+}
 
 void require_inside(const Region& region, const Operand& found) {
     if (found.is_buffer())
@@ -18,8 +24,7 @@ void require_inside(const Region& region, const Operand& found) {
                                      found.size().width, found.size().height));
 }
 
-std::optional<std::string> check_color(const Expectation& expected, const Operand& found, const Tolerance& tolerance,
-                                       CaseResult& result) {
+void check_color(const Expectation& expected, const Operand& found, const Tolerance& tolerance, CaseResult& result) {
     const Region& region = expected.region.value();
     require_inside(region, found);
     if (!is_unorm(found.type()))
@@ -29,8 +34,8 @@ std::optional<std::string> check_color(const Expectation& expected, const Operan
     const PixelView picture = found.view().value_or(preview);
     const Image part =
         to_image({picture.row(region.y) + region.x, {region.width, region.height}, picture.stride, picture.alpha});
-    const int within = static_cast<int>(expected.within.value_or(tolerance.levels));
-    const bool alpha_is_data = tolerance.alpha == Tolerance::Alpha::data;
+    const int within = static_cast<int>(expected.within.value_or(own_levels(tolerance)));
+    const bool alpha_is_data = tolerance.alpha != Tolerance::Alpha::opacity;
     WrongPixels wrong;
     for (int y = 0; y < region.height; ++y)
         for (int x = 0; x < region.width; ++x)
@@ -44,12 +49,18 @@ std::optional<std::string> check_color(const Expectation& expected, const Operan
             wrong.count > 1 ? format_text("; {} pixels of {} are wrong", wrong.count, to_text(region)) : ""));
     }
     if (within >= all_levels)
-        return format_text("with levels={}, the expectation of {} cannot fail; give it 'within'", within,
-                           to_text(region));
-    if (expected.color.a == 0 && expected.color != Rgba8{} && tolerance.alpha == Tolerance::Alpha::unstated)
-        return format_text("the colour of {} is not checked under alpha 0; add alpha=data to the tolerance",
-                           to_text(expected.color));
-    return std::nullopt;
+        warn(DiagnosticKind::unchecked, expected.of,
+             format_text("within {} levels, the expectation of {} cannot fail", within, to_text(region)));
+}
+
+/// Calls `visit` with the index of each value from which an expectation's values run on.
+void for_each_start(const Expectation& expected, const NumberArray& array, const std::function<void(size_t)>& visit) {
+    const size_t channels = array.channels.size();
+    if (!expected.region) return visit(expected.element ? *expected.element * channels : expected.offset);
+    const Region region = clip(*expected.region, array.size);
+    for (int y = region.y; y < region.y + region.height; ++y)
+        for (int x = region.x; x < region.x + region.width; ++x)
+            visit((static_cast<size_t>(y) * array.size.width + x) * channels);
 }
 
 /// Compares the values of one expectation, and keeps those that are wrong.
@@ -59,8 +70,8 @@ public:
         : expected_(expected), array_(array), result_(result), tolerance_(tolerance) {
         if (expected.within || expected.relative || expected.ulps)
             tolerance_ = {.absolute = expected.within, .relative = expected.relative, .ulps = expected.ulps};
-        else if (tolerance.levels >= all_levels)
-            tolerance_.levels = Tolerance().levels;
+        else
+            tolerance_.levels = own_levels(tolerance);
     }
 
     /// `first` counts values, from the array's first.
@@ -75,7 +86,8 @@ public:
 
     void finish() {
         if (wrong_.count == 0) return;
-        result_.reasons.push_back(explain_wrong_value(first_wrong_, wrong_.count - 1));
+        result_.reasons.push_back(
+            explain_wrong_value(first_wrong_, wrong_.count - 1, checked_, array_.count() * array_.channels.size()));
         if (!array_.is_buffer) result_.where = wrong_.bounds();
     }
 
@@ -95,12 +107,11 @@ private:
 
     void check_value(double expected, size_t element, size_t channel) {
         auto [found, type] = read(element, channel, expected);
+        ++checked_;
         bool is_right = false;
         if (expected_.kind == Expectation::Kind::integers || is_integer(type)) {
-            const bool is_code = is_unorm(type);
-            const double steps = type == NumberType::unorm8 ? 1 : 257;
-            if (is_code) found = std::rint(found * 255 * steps);
-            is_right = std::abs(found - expected) <= expected_.within.value_or(is_code ? tolerance_.levels * steps : 0);
+            if (is_unorm(type)) found = std::rint(found * (type == NumberType::unorm8 ? 255 : 65535));
+            is_right = std::abs(found - expected) <= expected_.within.value_or(0);
             type = is_float(type) ? type : NumberType::float64;
         } else {
             // An 8-bit value has only levels, unless the expectation says how far from it a float may be.
@@ -124,31 +135,37 @@ private:
     const NumberArray& array_;
     CaseResult& result_;
     Tolerance tolerance_;
+    size_t checked_ = 0;
     WrongPixels wrong_;
     WrongValue first_wrong_;
 };
 
 } // namespace
 
-std::optional<std::string> check_expectation(const Expectation& expected, const Operand& found,
-                                             const Tolerance& tolerance, CaseResult& result) {
+void check_expectation(const Expectation& expected, const Operand& found, const Tolerance& tolerance,
+                       CaseResult& result) {
     if (expected.kind == Expectation::Kind::color) return check_color(expected, found, tolerance, result);
     const NumberArray& array = found.numbers();
-    const size_t channels = array.channels.size();
+    if (expected.region) require_inside(*expected.region, found);
+    if (expected.region && expected.repeats && expected.values.size() > array.channels.size())
+        throw InputError(format_text("each pixel of a 'region' has {} values, not {}", array.channels.size(),
+                                     expected.values.size()));
     ValueCheck check(expected, array, tolerance, result);
-    if (const auto& region = expected.region) {
-        require_inside(*region, found);
-        if (expected.repeats && expected.values.size() > channels)
-            throw InputError(
-                format_text("each pixel of a 'region' has {} values, not {}", channels, expected.values.size()));
-        for (int y = region->y; y < region->y + region->height; ++y)
-            for (int x = region->x; x < region->x + region->width; ++x)
-                check.check_from((static_cast<size_t>(y) * array.size.width + x) * channels);
-    } else {
-        check.check_from(expected.element ? *expected.element * channels : expected.offset);
-    }
+    for_each_start(expected, array, [&](size_t first) { check.check_from(first); });
     check.finish();
-    return std::nullopt;
+}
+
+std::set<size_t> stated_values(const Case& item, const std::string& id, const NumberArray& values) {
+    std::set<size_t> indices;
+    for (const Expectation& expected : item.expectations) {
+        const size_t count =
+            expected.kind == Expectation::Kind::color ? values.channels.size() : expected.values.size();
+        if (expected.of == id)
+            for_each_start(expected, values, [&](size_t first) {
+                for (size_t index = first; index < first + count; ++index) indices.insert(indices.end(), index);
+            });
+    }
+    return indices;
 }
 
 } // namespace frameproof

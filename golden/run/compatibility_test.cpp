@@ -30,7 +30,10 @@ TEST(Version1, SuiteKeepsItsMeaning) {
     EXPECT_EQ(side.options.settings().orbit->theta, 90);
 
     const TempFolder folder;
-    EXPECT_EQ(run_suite(suite, {.results = folder.path(), .selection = {.filters = {"same"}}}).exit_code(),
+    // That case's image is its own golden, which is all that is wrong with it.
+    EXPECT_EQ(run_suite(load_suite(stored_sample("suite_v1.json"), {{"allow", "unchecked"}}),
+                        {.results = folder.path(), .selection = {.filters = {"same"}}})
+                  .exit_code(),
               ExitCode::ok);
 }
 

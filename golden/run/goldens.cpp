@@ -1,9 +1,10 @@
 #include "golden/run/goldens.h"
 
-#include "golden/suite/glob.h"
 #include "golden/suite/names.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/glob.h"
+#include "renderer/core/hash.h"
 #include "renderer/core/text.h"
 #include "renderer/image/exr.h"
 #include "renderer/image/npy.h"
@@ -59,8 +60,19 @@ Json AdapterRecord::to_json() const {
     return json;
 }
 
-std::vector<std::string> AdapterRecord::version_changes(const AdapterRecord& golden) const {
+std::optional<std::string> AdapterRecord::device_change(const AdapterRecord& golden) const {
+    if (golden.name != name)
+        return format_text("the adapter has changed: the golden is from {} ({}), this from {} ({})", golden.name,
+                           golden.driver, name, driver);
+    if (golden.driver == driver) return std::nullopt;
+    return format_text("the driver has changed: the golden is from {}, this from {}; if that is the only change, "
+                       "look at the pictures and run --update once",
+                       golden.driver, driver);
+}
+
+std::vector<std::string> AdapterRecord::changes_since(const AdapterRecord& golden) const {
     std::vector<std::string> changes;
+    if (auto change = device_change(golden)) changes.push_back(std::move(*change));
     const auto compare = [&](std::string_view what, const std::string& then, const std::string& now) {
         if (!then.empty() && !now.empty() && then != now)
             changes.push_back(format_text("the {} has changed: the golden is from {}, this from {}", what, then, now));
@@ -93,10 +105,12 @@ std::string_view golden_extension_for(const Operand& values) {
 Golden read_golden(const Path& path) {
     const std::string name = to_utf8(path);
     const std::string bytes = read_file(path);
-    Golden golden{path, Operand::decode(bytes, name)};
+    Golden golden{
+        .path = path, .values = Operand::decode(bytes, name), .hash = format_text("{:016x}", hash_bytes(bytes))};
     if (const auto text = bytes.starts_with(exr_signature)   ? find_exr_record(bytes, name)
                           : bytes.starts_with(npy_signature) ? find_npy_record(bytes, name)
                                                              : find_png_text(bytes, name, golden_keyword)) {
+        golden.has_record = true;
         const Document record{path, parse_json(*text, name)};
         record.root().at("version").format_version(golden_version);
         if (const auto adapter = record.root().find("adapter")) golden.adapter.emplace(*adapter);
@@ -133,15 +147,9 @@ Path GoldenFolder::path_of(std::string_view name, std::string_view variant, std:
     if (!std::ranges::all_of(variant, is_variant_letter))
         throw InputError(format_text("'{}' cannot name a variant of the goldens", variant));
     const Path file = utf8_path(file_stem_of(name).append(extension));
-    return variant.empty() ? root_ / file : root_ / format_text("@{}", variant) / file;
-}
-
-void GoldenFolder::confine(const Path& path) const {
-    std::error_code error;
-    const Path inside = std::filesystem::relative(absolute(path), absolute(root_), error); // it follows links
-    if (error || inside.empty() || *inside.begin() == "..")
-        throw InputError(to_utf8(path),
-                         format_text("a link leads out of {}, to which goldens are confined", to_utf8(root_)));
+    Path path = variant.empty() ? root_ / file : root_ / format_text("@{}", variant) / file;
+    files_.require_within_roots(path);
+    return path;
 }
 
 std::string GoldenFolder::variant_for(std::string_view name, const std::optional<AdapterRecord>& adapter,
@@ -156,20 +164,23 @@ std::string GoldenFolder::variant_for(std::string_view name, const std::optional
 
 std::vector<std::string> GoldenFolder::unused_by(const std::vector<Case>& cases) const {
     const auto key_of = [](const Path& path) { return to_utf8(std::filesystem::absolute(path).lexically_normal()); };
+    files_.require_within_roots(root_);
+    const auto stem_of = [&](const std::string& name) { return key_of(root_ / utf8_path(file_stem_of(name))); };
     std::unordered_set<std::string> used;
     for (const Case& item : cases) {
-        if (item.has_golden) used.insert(key_of(path_of(item.name, "", "")));
-        for (const std::string& id : item.outputs) used.insert(key_of(path_of(golden_name(item.name, id), "", "")));
+        if (item.has_golden) used.insert(stem_of(item.name));
+        for (const std::string& id : item.outputs) used.insert(stem_of(golden_name(item.name, id)));
         if (item.mask) used.insert(key_of(*item.mask));
         if (!item.is_rendered) used.insert(key_of(item.input));
     }
     std::vector<std::string> unused;
-    for (const GlobMatch& file : find_files(root_, "**/*.*")) {
+    for (const GlobMatch& file : find_files(root_, "**/*.*", files_)) {
         if (std::ranges::count(golden_extensions, lower_extension(file.path)) == 0) continue;
         std::string relative = to_utf8(file.path.lexically_relative(root_));
         const std::string common = relative.starts_with('@') ? relative.substr(relative.find('/') + 1) : relative;
-        Path path = root_ / utf8_path(common);
-        if (!used.contains(key_of(path)) && !used.contains(key_of(path.replace_extension())))
+        const Path path = root_ / utf8_path(common);
+        const std::string stem = key_of(Path(path).replace_extension());
+        if (!used.contains(key_of(path)) && !used.contains(stem) && !used.contains(std::string(without_mip(stem))))
             unused.push_back(std::move(relative));
     }
     return unused;

@@ -17,8 +17,10 @@ struct AdapterRecord {
 
     /// Its own folder among the goldens, such as "nvidia-geforce-rtx-4070".
     [[nodiscard]] std::string variant() const;
-    /// A sentence for each of the runtime and the compiler that is known to differ from a golden's.
-    [[nodiscard]] std::vector<std::string> version_changes(const AdapterRecord& golden) const;
+    /// A sentence, if another adapter or driver rendered the golden.
+    [[nodiscard]] std::optional<std::string> device_change(const AdapterRecord& golden) const;
+    /// That, and one for each of the runtime and the compiler that is known to differ.
+    [[nodiscard]] std::vector<std::string> changes_since(const AdapterRecord& golden) const;
 
     std::string name;
     std::string driver;
@@ -33,6 +35,8 @@ struct Golden {
     Operand values;
     std::optional<AdapterRecord> adapter;
     std::optional<Bounds> bounds; // of the geometry that it shows
+    std::string hash;             // of the file
+    bool has_record = false;      // so frameproof wrote it
 };
 
 inline constexpr std::array<std::string_view, 3> golden_extensions{".png", ".exr", ".npy"};
@@ -50,13 +54,11 @@ void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes);
 /// The goldens of a suite: NAME.png for every adapter, and @VARIANT/NAME.png for some. The empty variant is the first.
 class GoldenFolder {
 public:
-    explicit GoldenFolder(Path root) : root_(std::move(root)) {}
+    explicit GoldenFolder(Path root, FileReader files = {}) : root_(std::move(root)), files_(std::move(files)) {}
 
-    /// Throws InputError for a name or a variant that could lead elsewhere.
+    /// Throws InputError for a name or a variant that could lead elsewhere, and for a path outside the roots.
     [[nodiscard]] Path path_of(std::string_view name, std::string_view variant,
                                std::string_view extension = ".png") const;
-    /// Throws InputError if a link leads from that path to somewhere outside the folder.
-    void confine(const Path& path) const;
     /// The first variant that has this golden: the adapter's name, its vendor, or its kind. Otherwise the empty one.
     [[nodiscard]] std::string variant_for(std::string_view name, const std::optional<AdapterRecord>& adapter,
                                           std::string_view extension = ".png") const;
@@ -65,6 +67,7 @@ public:
 
 private:
     Path root_;
+    FileReader files_;
 };
 
 } // namespace frameproof

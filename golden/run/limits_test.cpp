@@ -49,9 +49,9 @@ TEST_F(AssetGate, WhatExceedsALimitNeverBecomesAGolden) {
 }
 
 TEST_F(AssetGate, AnImageHasNumbersOfItsOwn) {
-    write_png(folder / "a.png", Image({8, 4}, {0, 0, 0, 255}));
-    const CaseResult over =
-        run(R"("image": "a.png", "golden": false, "limits": {"width": 7, "height": 4, "draws": 1})");
+    write_png(folder / "a.png", Image({8, 4}, {9, 9, 9, 255}));
+    const CaseResult over = run(
+        R"("image": "a.png", "golden": false, "limits": {"width": 7, "height": 4, "draws": 1}, "size": "8x4", "allow": "unchecked")");
     EXPECT_EQ(join(over.reasons, "\n"), "width is 8, over its limit of 7");
     EXPECT_TRUE(contains(join(over.warnings, "\n"), "has no draws"));
 }
@@ -63,16 +63,19 @@ TEST_F(AssetGate, RefusesALimitThatItCannotRead) {
         fails_with(ExitCode::bad_input, {"50k", "5MB"}, [&] { (void)run(R"("limits": {"triangles": "5MB"})"); }));
 }
 
-TEST_F(AssetGate, AScaledModelPassesWithAWarningUntilItsBoundsAreRecorded) {
+TEST_F(AssetGate, AScaledModelFailsUntilItsBoundsAreRecorded) {
     approve_candidates(run_all(""), {.suite = folder / "suite.json"});
-    EXPECT_EQ(run("", {.strict = true}).status, Status::passed);
+    EXPECT_EQ(run("").status, Status::passed);
     write_square(128);
-    const CaseResult scaled = run("");
-    EXPECT_EQ(scaled.status, Status::passed);
-    EXPECT_TRUE(contains(join(scaled.warnings, "\n"), "(1, 1, 0) and are now (0, 0, 0) to (128, 128, 0)"));
-    EXPECT_EQ(run("", {.strict = true}).status, Status::failed);
-    EXPECT_EQ(run("", {.update = true, .strict = true}).status, Status::updated);
-    EXPECT_EQ(run("", {.strict = true}).status, Status::passed);
+    EXPECT_EQ(run(R"("allow": "bounds")").status, Status::passed);
+    const RunResults scaled = run_all("");
+    EXPECT_EQ(scaled.exit_code(), ExitCode::check_failed);
+    EXPECT_TRUE(contains(scaled.cases[0].reasons.at(0), "(1, 1, 0) and are now (0, 0, 0) to (128, 128, 0)"));
+    approve_candidates(scaled, {.suite = folder / "suite.json"});
+    EXPECT_EQ(run("").status, Status::passed);
+    write_square(1);
+    EXPECT_EQ(run("", {.update = true}).status, Status::updated);
+    EXPECT_EQ(run("").status, Status::passed);
 }
 
 } // namespace

@@ -20,8 +20,8 @@ protected:
     }
     RunResults run(std::string_view cases, RunOptions options = {}, std::string_view gain = "10") const {
         const std::string text = format_text(
-            R"({{"version": 1, "defaults": {{"size": "4x2", "adapter": "{}", "define": "GAIN={}"}}, "cases": [{}]}})",
-            test_device_settings().adapter, gain, cases);
+            R"({{"version": 1, "defaults": {{{}"adapter": "{}", "define": "GAIN={}"}}, "cases": [{}]}})",
+            contains(cases, "input") ? R"("size": "4x2", )" : "", test_device_settings().adapter, gain, cases);
         options.results = folder / "results";
         return run_suite(load_suite(folder.write("suite.json", text)), options);
     }
@@ -37,7 +37,7 @@ protected:
 
 TEST_F(NumberRun, OnDeviceAnOutputIsUpdatedComparedAndApprovedWithNoPicture) {
     const auto cases = R"({"input": "ramp.json", "outputs": ["light"]})";
-    EXPECT_TRUE(contains(text_of(run(cases, {.update = true, .strict = true})), "updated"));
+    EXPECT_TRUE(contains(text_of(run(cases, {.update = true})), "updated"));
     EXPECT_FALSE(exists(folder / "goldens/ramp.png"));
     const Golden golden = read_golden(folder / "goldens/ramp.light.exr");
     EXPECT_EQ(golden.values.numbers().at(7, 0), 35);
@@ -59,41 +59,32 @@ TEST_F(NumberRun, OnDeviceAnOutputIsUpdatedComparedAndApprovedWithNoPicture) {
 
 TEST_F(NumberRun, OnDeviceExpectationsReadTargetsAndBuffers) {
     const RunResults results = run(R"({"input": "ramp.json", "name": "{n}", "matrix": {"n": {
-        "right": {"expect": [{"of": "light", "at": [3, 1], "floats": [35, 15, -1]}, {"of": "light", "offset": 4, "floats": 15},
+        "right": {"allow": "unchecked", "expect": [{"of": "light", "at": [3, 1], "floats": [35, 15, -1]}, {"of": "light", "offset": 4, "floats": 15},
                              {"of": "light", "region": [2, 0, 1, 2], "floats": [25.4], "within": 0.5},
                              {"of": "table", "floats": [0.1, -2], "within": 0}, {"of": "table", "at": 2, "integers": 1077936128}]},
         "wrong": {"outputs": "light", "expect": {"of": "table", "offset": 1, "floats": [-2.5, "NaN"], "relative": 0.1}},
         "past": {"expect": {"of": "table", "offset": 3, "floats": 0}},
         "unknown": {"outputs": "lihgt"}}}})",
                                    {.update = true});
-    EXPECT_EQ(text_of(results, 0), "passed:  | no pass writes 'table', so it holds only its initial contents");
-    EXPECT_TRUE(contains(text_of(results, 1), "table[1]: expected -2.5, found -2; 1 more value is wrong"));
+    EXPECT_EQ(text_of(results, 0),
+              "passed:  | no pass writes 'table', so it holds only its initial contents [unchecked]");
+    EXPECT_TRUE(
+        contains(text_of(results, 1), "table[1]: expected -2.5, found -2; of the 2 stated, 1 more value is wrong"));
     EXPECT_FALSE(results.cases[1].approvable);
     EXPECT_FALSE(exists(folder / "goldens"));
     EXPECT_TRUE(contains(text_of(results, 2), "error: table: 1 values are expected from offset 3, but there are 3"));
     EXPECT_TRUE(contains(text_of(results, 3), "did you mean 'light'"));
 }
 
-TEST_F(NumberRun, OnDeviceWarnsOfWhatGoesUncheckedAndStrictFailsIt) {
+TEST_F(NumberRun, OnDeviceCountsAndMarksPixelsThatAreNotFinite) {
     folder.write(
         "nan.hlsl",
         "float4 main(float4 p : SV_Position) : SV_Target { return float4(sqrt(2 - p.x), 1 / floor(p.y), 0, 1); }");
-    const auto cases = R"({"input": "ramp.json"}, {"name": "clear", "input": "ramp.hlsl"}, {"input": "nan.hlsl"})";
-    const RunResults strict = run(cases, {.update = true, .strict = true});
-    EXPECT_EQ(strict.exit_code(), ExitCode::check_failed);
-    EXPECT_FALSE(exists(folder / "goldens"));
-    const RunResults warned = run(cases, {.update = true});
-    EXPECT_EQ(warned.exit_code(), ExitCode::ok);
-    EXPECT_TRUE(contains(text_of(warned, 0),
-                         "nothing that its passes write is compared; name it in 'outputs' or 'expect': light"));
-    EXPECT_TRUE(contains(text_of(warned, 1), "alpha is 0 everywhere"));
-    EXPECT_TRUE(
-        contains(text_of(warned, 2), "4 pixels are NaN and 2 pixels are infinite in the picture, the first at (0, 0)"));
+    EXPECT_TRUE(contains(text_of(run(R"({"input": "nan.hlsl"})", {.update = true})),
+                         "4 pixels are NaN and 2 pixels are infinite in the picture, the first at (0, 0)"));
     const Image marks = read_png(folder / "results/images/nan.diff.png");
     EXPECT_EQ(marks.at(3, 1), (Rgba8{255, 0, 255, 255}));
     EXPECT_NE(marks.at(1, 1), (Rgba8{255, 0, 255, 255}));
-    const auto as_data = R"({"name": "clear", "input": "ramp.hlsl", "tolerance": "alpha=data"})";
-    EXPECT_TRUE(contains(text_of(run(as_data, {}, "0.1")), "failed"));
 }
 
 TEST_F(NumberRun, OnDeviceNamesThePassInWhichNanStarts) {
@@ -138,14 +129,13 @@ TEST_F(NumberRun, OnDeviceComputeRunsASequenceOnceAndWarnsInEachOfItsFrames) {
     folder.write("count.json",
                  R"({"version": 1, "components": {"count": {"type": "buffer", "bytes": 4, "persist": true}},
         "scene": [{"type": "compute_pass", "shader": "count.hlsl", "threads": [1]}]})");
-    const RunResults results =
-        run(R"({"input": "count.json", "frames": 6, "outputs": "count"})", {.shard = {2, 2}, .update = true});
+    const RunResults results = run(R"({"input": "count.json", "frames": 6, "outputs": "count", "lenient": true})",
+                                   {.shard = {2, 2}, .update = true});
     ASSERT_EQ(results.cases.size(), 3U);
     for (size_t i = 0; i < 3; ++i) {
         EXPECT_EQ(read_numbers(folder / format_text("goldens/count-{:04}.count.npy", 2 * i + 1)).at(0, 0), 2 * i + 2);
         EXPECT_TRUE(contains(text_of(results, i), "each.unset"));
     }
-    EXPECT_EQ(warnings.text.find("each.unset"), warnings.text.rfind("each.unset")); // it was prepared once
 }
 
 TEST_F(NumberRun, AnImageKeepsItsFormatAndItsDepth) {
@@ -155,8 +145,8 @@ TEST_F(NumberRun, AnImageKeepsItsFormatAndItsDepth) {
     write_png(folder / "goldens/c.png", Image({1, 1}, {128, 128, 128, 255}));
     const auto cases = R"({"image": "c.png", "tolerance": "exact"}, {"image": "a.npy"},
                           {"image": "b.exr", "expect": {"at": [1, 0], "floats": 1e9}})";
-    EXPECT_TRUE(contains(text_of(run(cases)), "passed:  | the reference holds unorm8 and the test unorm16"));
-    EXPECT_EQ(run(cases, {.update = true, .strict = true}).exit_code(), ExitCode::ok);
+    EXPECT_TRUE(contains(text_of(run(cases)), "failed: the reference holds unorm8 and the test unorm16"));
+    EXPECT_EQ(run(cases, {.update = true}).exit_code(), ExitCode::ok);
     for (const char* name : {"a.npy", "b.exr", "c.png"})
         EXPECT_EQ(read_numbers(folder / "goldens" / name), read_numbers(folder / name));
 }
@@ -168,13 +158,11 @@ TEST_F(NumberRun, UpdateRefusesAMaskThatCoversEverything) {
     EXPECT_FALSE(exists(folder / "goldens"));
 }
 
-TEST_F(NumberRun, WarnsOfABudgetAndOfAnImageThatIsItsOwnGolden) {
-    write_png(folder / "goldens/a.png", Image({2, 2}, {9, 9, 9, 255}));
-    write_png(folder / "a.png", Image({2, 2}, {9, 9, 9, 255}));
-    const auto budget = R"({"image": "a.png", "budget": {"draws": 1}})";
-    EXPECT_TRUE(contains(run(budget).warnings.at(0), "does not check the budget of a"));
-    EXPECT_EQ(run(budget, {.strict = true}).exit_code(), ExitCode::check_failed);
-    EXPECT_EQ(run(budget, {.strict = true, .ignore_budgets = true}).exit_code(), ExitCode::ok);
+TEST_F(NumberRun, ABudgetOnAnImageAndAnImageThatIsItsOwnGoldenCheckNothing) {
+    write_png(folder / "goldens/a.png", Image({4, 2}, {9, 9, 9, 255}));
+    write_png(folder / "a.png", Image({4, 2}, {9, 9, 9, 255}));
+    EXPECT_TRUE(
+        contains(text_of(run(R"({"image": "a.png", "budget": {"draws": 1}})")), "failed: 'budget' has no effect"));
     EXPECT_TRUE(contains(text_of(run(R"({"image": "goldens/a.png"})")), "its own golden"));
 }
 
@@ -188,7 +176,7 @@ TEST_F(NumberRun, ConfinesGoldensToTheirFolder) {
     if (error) GTEST_SKIP() << "this system makes no links";
     for (const bool update : {false, true})
         EXPECT_TRUE(contains(text_of(run(R"({"image": "in/a.png", "confine": "in"})", {.update = update})),
-                             "a link leads out"));
+                             "through a link, this leads outside"));
     EXPECT_EQ(read_png(folder / "outside.png"), outside);
     EXPECT_FALSE(exists(folder / "results/images"));
 }

@@ -1,12 +1,11 @@
 #include "golden/run/results.h"
 
 #include "golden/compare/comparison_json.h"
-#include "golden/suite/glob.h"
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/os/folder_lock.h"
 
 #include <algorithm>
 #include <climits>
@@ -51,6 +50,8 @@ Json case_to_json(const std::string& file_name, const CaseResult& result) { // N
     if (result.is_buffer) json.set("buffer", true);
     if (!result.values.empty()) json.set("values", to_json(result.values));
     if (!result.warnings.empty()) json.set("warnings", texts_to_json(result.warnings));
+    if (!result.findings.empty()) json.set("findings", findings_to_json(result.findings));
+    if (!result.golden_hash.empty()) json.set("golden_hash", result.golden_hash);
     Json::Array outputs;
     for (const CaseResult& output : result.outputs)
         outputs.push_back(case_to_json(golden_name(result.name, output.name), output));
@@ -91,6 +92,8 @@ CaseResult part_from_json(const Field& field) {
     if (const auto values = field.find("values"))
         for (const Field& value : values->items()) result.values.push_back(value_from_json(value));
     if (const auto warnings = field.find("warnings")) result.warnings = texts_of(*warnings);
+    if (const auto findings = field.find("findings")) result.findings = read_findings(*findings);
+    if (const auto hash = field.find("golden_hash")) result.golden_hash = hash->text();
     return result;
 }
 
@@ -108,6 +111,22 @@ CaseResult CaseResult::from_json(const Field& field) {
 
 Json CaseResult::to_json() const {
     return case_to_json(name, *this);
+}
+
+void CaseResult::fail(const std::vector<std::string>& why, ExitCode code) {
+    reasons.insert(reasons.begin(), why.begin(), why.end());
+    status = std::min(status, code == ExitCode::check_failed ? Status::failed : Status::error);
+    exit_code = std::max(exit_code, code);
+}
+
+void CaseResult::add_diagnostics(const std::vector<Diagnostic>& diagnostics) {
+    findings = findings_of(diagnostics);
+    warnings = warning_texts(findings);
+    std::vector<std::string> why;
+    for (const Diagnostic& diagnostic : diagnostics)
+        if (diagnostic.fails())
+            why.insert(diagnostic.code > ExitCode::check_failed ? why.begin() : why.end(), diagnostic.text());
+    if (!why.empty()) fail(why, exit_code_of(diagnostics));
 }
 
 std::vector<std::pair<std::string, const CaseResult*>> CaseResult::parts() const {
@@ -142,8 +161,20 @@ RunResults RunResults::load(const Path& path) {
                    .seconds = root.at("seconds").number(),
                    .unused_goldens = texts_of(root.at("unused_goldens")),
                    .fail_on_unused = root.at("fail_on_unused").boolean()};
-    if (const auto warnings = root.find("warnings")) run.warnings = texts_of(*warnings);
+    if (const auto id = root.find("run")) run.id = id->text();
+    if (const auto hash = root.find("suite_hash")) run.suite_hash = hash->text();
     if (const auto strict = root.find("strict")) run.strict = strict->boolean();
+    if (const auto findings = root.find("findings")) {
+        run.findings = read_findings(*findings);
+    } else { // version 1.1 kept only texts, and the flags that made them fail
+        const auto code = [](bool fails) { return fails ? ExitCode::check_failed : ExitCode::ok; };
+        if (const auto warnings = root.find("warnings"))
+            for (const std::string& text : texts_of(*warnings))
+                run.findings.push_back({DiagnosticKind::unchecked, "", text, code(run.strict)});
+        if (run.fail_on_unused && !run.unused_goldens.empty())
+            run.findings.push_back(
+                {DiagnosticKind::unused, "", "no case uses " + join(run.unused_goldens, ", "), code(true)});
+    }
     for (const Field& item : root.at("cases").items()) run.cases.push_back(CaseResult::from_json(item));
     return run;
 }
@@ -162,15 +193,25 @@ Json RunResults::to_json() const {
                      {"counts", counts},
                      {"unused_goldens", texts_to_json(unused_goldens)},
                      {"fail_on_unused", fail_on_unused}};
-    if (!warnings.empty()) json.set("warnings", texts_to_json(warnings));
+    if (!id.empty()) json.set("run", id);
+    if (!suite_hash.empty()) json.set("suite_hash", suite_hash);
+    if (!warnings().empty()) json.set("warnings", texts_to_json(warnings()));
+    if (!findings.empty()) json.set("findings", findings_to_json(findings));
     if (strict) json.set("strict", true);
     auto& items = std::get<Json::Array>(json.set("cases", Json::Array{}).value);
     for (const CaseResult& result : cases) items.push_back(result.to_json());
     return json;
 }
 
+std::vector<std::string> RunResults::warnings() const {
+    std::vector<std::string> texts;
+    for (const Diagnostic& finding : findings)
+        if (finding.kind != DiagnosticKind::unused) texts.push_back(finding.text());
+    return texts;
+}
+
 ExitCode RunResults::exit_code() const {
-    ExitCode worst = fails_for_unused() || fails_for_warnings() ? ExitCode::check_failed : ExitCode::ok;
+    ExitCode worst = exit_code_of(findings);
     for (const CaseResult& result : cases) worst = std::max(worst, result.exit_code);
     return worst;
 }
@@ -178,40 +219,6 @@ ExitCode RunResults::exit_code() const {
 Path picture_path(std::string_view name, Picture picture, std::string_view extension) {
     return utf8_path(format_text("images/{}.{}{}", file_stem_of(name), picture_names[static_cast<size_t>(picture)],
                                  picture == Picture::diff ? ".png" : extension));
-}
-
-std::shared_ptr<void> lock_results(const Path& folder) {
-    std::error_code error;
-    const bool is_new = create_directories(folder, error);
-    if (error) throw OutputError(to_utf8(folder), format_text("cannot write: {}", error.message()));
-    std::shared_ptr<void> lock = os::try_lock_folder(folder);
-    if (!lock)
-        throw OutputError(to_utf8(folder), "another run is writing its results here; give each run its own --results");
-    return {nullptr, [lock = std::move(lock), folder, is_new](void*) mutable {
-                lock.reset();
-                std::error_code not_empty;
-                if (is_new) std::filesystem::remove(folder, not_empty);
-            }};
-}
-
-void clear_results(const Path& folder, const std::optional<Path>& junit) {
-    std::error_code left; // whatever cannot be removed cannot be replaced either, and that is reported
-    for (const std::string_view file : {results_file, html_file, markdown_file, junit_file})
-        std::filesystem::remove(folder / file, left);
-    if (junit && is_regular_file(symlink_status(*junit, left))) std::filesystem::remove(*junit, left);
-    for (const std::string_view name : picture_names)
-        for (const GlobMatch& file : find_files(folder / "images", format_text("**/*.{}.*", name)))
-            if (std::ranges::count(golden_extensions, lower_extension(file.path)) > 0)
-                std::filesystem::remove(file.path, left);
-}
-
-void clear_passing_results(const Path& folder, const std::optional<Path>& junit) {
-    try {
-        if (RunResults::load(folder).exit_code() != ExitCode::ok) return;
-    } catch (const InputError&) {
-        // There are none to approve, but a report may be left.
-    }
-    clear_results(folder, junit);
 }
 
 } // namespace frameproof

@@ -20,9 +20,18 @@ inline constexpr std::array<std::string_view, 3> picture_names{"golden", "candid
 /// The result of a case, or of one of its outputs. A case's status and reasons cover its outputs; the rest, from
 /// `tolerance` to `values`, is about its picture.
 struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
+    /// The case with nothing known of it yet.
+    static CaseResult of(const Case& item) {
+        return {.name = item.name, .input = to_utf8(relative_path(item.input)), .tags = item.tags};
+    }
     /// Throws InputError.
     static CaseResult from_json(const Field& field);
     [[nodiscard]] Json to_json() const;
+
+    /// Puts the reasons before its others.
+    void fail(const std::vector<std::string>& why, ExitCode code);
+    /// An error, or a finding that fails, becomes a reason. Any other finding becomes a warning.
+    void add_diagnostics(const std::vector<Diagnostic>& diagnostics);
 
     [[nodiscard]] bool is_ok() const { return status >= Status::updated; }
     [[nodiscard]] std::string_view status_name() const { return status_names[static_cast<size_t>(status)]; }
@@ -52,6 +61,8 @@ struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
     bool needs_golden = true;       // a candidate that is kept only to be looked at is not approved
     std::vector<WrongValue> values; // the first that are wrong; without a golden, a buffer's first
     std::vector<std::string> warnings;
+    std::vector<Diagnostic> findings;
+    std::string golden_hash;         // of the file that it was compared with
     std::vector<CaseResult> outputs; // named by their ids
 };
 
@@ -60,22 +71,24 @@ struct RunResults {
     /// Reads the results.json of a folder, or that file itself. Throws InputError.
     static RunResults load(const Path& path);
     [[nodiscard]] Json to_json() const;
-    [[nodiscard]] bool fails_for_unused() const { return fail_on_unused && !unused_goldens.empty(); }
-    [[nodiscard]] bool fails_for_warnings() const { return strict && !warnings.empty(); }
-    /// The most serious of the cases' codes, and of those for unused goldens and warnings.
+    /// The texts of `findings`, but for the one that `unused_goldens` spells out.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+    /// The most serious of the cases' codes, and of the findings'.
     [[nodiscard]] ExitCode exit_code() const;
 
     Path folder;                    // where it is now; not stored
+    std::string id;                 // tells it from every other run
     std::string suite;              // relative to the run's working folder
     std::string suite_from_results; // relative to `folder`, as it was then
+    std::string suite_hash;
     Shard shard;
     std::string selection; // a hash of the names that the shards share out
     double seconds = 0;
     std::vector<CaseResult> cases;
     std::vector<std::string> unused_goldens;
     bool fail_on_unused = false;
-    std::vector<std::string> warnings; // about no one case
     bool strict = false;
+    std::vector<Diagnostic> findings; // about no one case
 };
 
 inline constexpr std::string_view results_file = "results.json";
@@ -85,12 +98,5 @@ inline constexpr std::string_view junit_file = "junit.xml";
 
 /// Relative to a results folder. `extension` is that of the golden; a heat map is always a PNG.
 Path picture_path(std::string_view name, Picture picture, std::string_view extension);
-/// Makes a results folder, and keeps other runs out of it while the result lives. Throws OutputError if one is there.
-[[nodiscard]] std::shared_ptr<void> lock_results(const Path& folder);
-/// Removes the reports and the pictures of an earlier run, and nothing else, so that a run which is cut off does not
-/// leave their verdict standing.
-void clear_results(const Path& folder, const std::optional<Path>& junit);
-/// For a run that is refused: removes earlier results unless they failed, when their candidates may await approval.
-void clear_passing_results(const Path& folder, const std::optional<Path>& junit);
 
 } // namespace frameproof

@@ -15,9 +15,8 @@ struct RunOptions {
     bool update = false;                // write the goldens of the cases that fail
     bool per_adapter = false;           // write them for this adapter alone
     bool fail_on_unused = false;
-    bool strict = false;         // a warning fails its case, or the run
-    bool ignore_budgets = false; // do not warn that they go unchecked
-    int jobs = 0;                // how many cases run at once; 0 chooses
+    bool ignore_budgets = false;
+    int jobs = 0; // how many cases run at once; 0 chooses
     /// Called for each case in order, on any thread but one at a time.
     std::function<void(const CaseResult&, size_t done, size_t total)> on_result;
     /// Called before any golden is replaced, so none is if it throws. Files that it adds appear with the goldens.

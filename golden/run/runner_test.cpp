@@ -1,7 +1,6 @@
 #include "golden/run/runner.h"
 
 #include "golden/run/approve.h"
-#include "golden/run/case_scheduler.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
@@ -48,8 +47,9 @@ protected:
 TEST_F(SuiteRun, KeepsPicturesOnlyOfWhatFails) {
     write_png(folder / "goldens/same.png", flat(51));
     write_png(folder / "goldens/light.png", flat(50));
-    folder.write("results/images/old.diff.png", "from an earlier run");
-    folder.write("results/junit.xml", "from an earlier run");
+    write_png(folder / "goldens/old.png", flat(0));
+    folder.write("results/results.json", to_json_text(run(R"({"name": "old", "image": "dark.png"})").to_json()));
+    ASSERT_TRUE(exists(folder / "results/images/old.diff.png"));
     folder.write("results/images/notes.txt", "the user's");
     const RunResults results =
         run(R"({"image": "dark.png"}, {"image": "light.png"}, {"name": "same", "image": "dark.png"})");
@@ -125,8 +125,8 @@ TEST_F(SuiteRun, ConfinesImagesAndMasks) {
         run(R"({"image": "in/dark.png", "confine": "in"}, {"image": "light.png", "confine": "in"},
         {"name": "masked", "image": "in/dark.png", "mask": "dark.png", "confine": "in"})");
     EXPECT_EQ(statuses(results), (Texts{"missing", "error", "error"}));
-    EXPECT_TRUE(contains(why(results, 1), "light.png: outside"));
-    EXPECT_TRUE(contains(why(results, 2), "dark.png: outside"));
+    EXPECT_TRUE(contains(why(results, 1), "light.png: this lies outside"));
+    EXPECT_TRUE(contains(why(results, 2), "dark.png: this lies outside"));
 }
 
 TEST_F(SuiteRun, PerAdapterNeverReplacesTheSharedGoldenOfAnImage) {
@@ -139,7 +139,7 @@ TEST_F(SuiteRun, PerAdapterNeverReplacesTheSharedGoldenOfAnImage) {
 }
 
 TEST_F(SuiteRun, SkipsACaseThatHasOnlyABudget) {
-    const std::string budget = R"({"input": "absent.glb", "golden": false, "budget": {"draws": 1}})";
+    const std::string budget = R"({"input": "absent.glb", "golden": false, "budget": {"gpu_ms": 1}})";
     const RunResults results = run(budget + R"(, {"image": "dark.png"})", {.update = true});
     EXPECT_EQ(statuses(results), (Texts{"skipped", "updated"}));
     EXPECT_EQ(results.exit_code(), ExitCode::ok);
@@ -272,14 +272,15 @@ TEST_F(SuiteRun, OnDeviceRefusesABlankFrameOnlyIfItsWholeSequenceIs) {
 }
 
 TEST_F(SuiteRun, OnDeviceAnInternalErrorEndsOnlyItsCase) {
-    folder.write("odd.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ncstype bezier\n");
-    const WarningHandler usual = set_warning_handler([](std::string_view message) {
-        if (message.find("odd.obj") != std::string_view::npos) throw std::logic_error("a bug");
-    });
-    const RunResults results = run(R"({"input": "odd.obj"}, {"image": "dark.png"})");
-    set_warning_handler(usual);
+    folder.write("odd.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    Suite suite = load_suite(
+        folder.write("suite.json",
+                     R"({"version": 1, "cases": [{"input": "odd.obj", "size": "8x8"}, {"image": "dark.png"}]})"),
+        {{"adapter", test_device_settings().adapter}});
+    suite.cases[0].expectations.emplace_back(); // a colour with no region, which no suite can state
+    const RunResults results = run_suite(suite, {.results = folder / "results"});
     EXPECT_EQ(statuses(results), (Texts{"error", "missing"}));
-    EXPECT_TRUE(contains(why(results), "internal error: a bug. This is a bug in frameproof"));
+    EXPECT_TRUE(contains(why(results), "This is a bug in frameproof"));
     EXPECT_TRUE(contains(why(results), "frameproof --version"));
     EXPECT_EQ(results.exit_code(), ExitCode::internal_error);
     folder.write("stored.json", to_json_text(results.to_json()));
@@ -312,23 +313,6 @@ TEST_F(SuiteRun, OnDeviceGoesOnAfterATimeoutOrAMissingAdapter) {
     EXPECT_EQ(results.cases[0].exit_code, ExitCode::device_failure);
     EXPECT_TRUE(contains(why(results, 2), "no such adapter"));
     EXPECT_EQ(results.exit_code(), ExitCode::device_failure);
-}
-
-TEST(AdapterPins, ARunNeverMovesToAnotherAdapter) {
-    AdapterPins pins;
-    const auto checked = [&](const char* asked_for, const char* got) {
-        CaseOutcome outcome{.files = {{"golden.png", "bytes", true}}, .adapter_asked_for = asked_for};
-        outcome.result.adapter.emplace(AdapterInfo{.name = got});
-        pins.check(outcome);
-        return outcome;
-    };
-    EXPECT_TRUE(checked("auto", "GPU").result.is_ok());
-    EXPECT_TRUE(checked("warp", "WARP").result.is_ok());
-    const CaseOutcome moved = checked("auto", "WARP");
-    EXPECT_EQ(moved.result.exit_code, ExitCode::device_failure);
-    EXPECT_TRUE(contains(moved.result.reasons.at(0), "began on GPU"));
-    EXPECT_TRUE(moved.files.empty());
-    EXPECT_TRUE(checked("auto", "GPU").result.is_ok());
 }
 
 TEST(GoldenFolder, PrefersTheAdapterThenItsVendorThenItsKind) {

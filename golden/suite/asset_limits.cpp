@@ -22,16 +22,4 @@ void read_asset_limits(const Field& object, AssetLimits& limits) {
     }
 }
 
-LimitCheck check_limits(const AssetLimits& limits, const Json& numbers) {
-    LimitCheck check;
-    for (const auto& [name, most] : limits) {
-        const Json* found = numbers.find(name);
-        if (!found)
-            check.unchecked.push_back(name);
-        else if (const double value = std::get<double>(found->value); value > most)
-            check.exceeded.push_back(format_text("{} is {}, over its limit of {}", name, value, most));
-    }
-    return check;
-}
-
 } // namespace frameproof

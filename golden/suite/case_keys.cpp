@@ -50,6 +50,7 @@ void read_command(Case& target, const Field& list) {
 
 /// Whether the key is one of the case's own, rather than a render option.
 bool apply_own_key(Case& target, std::string_view key, const Field& value) {
+    target.own_keys.emplace(key);
     if (key == "input" || key == "image") {
         target.input = value.path();
         target.is_rendered = key == "input";

@@ -1,8 +1,8 @@
 #include "golden/suite/matrix.h"
 
 #include "golden/suite/case_keys.h"
-#include "golden/suite/glob.h"
 #include "renderer/core/format.h"
+#include "renderer/core/glob.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
@@ -25,9 +25,10 @@ struct Axis {
 
 void add_file_values(Axis& axis, const Field& pattern) {
     const Path path = pattern.path(); // also refuses network addresses
-    const std::vector<GlobMatch> matches = is_glob(pattern.text())
-                                               ? find_files(pattern.document().path.parent_path(), pattern.text())
-                                               : std::vector{GlobMatch{path, to_utf8(path.stem())}};
+    const std::vector<GlobMatch> matches =
+        is_glob(pattern.text())
+            ? find_files(pattern.document().path.parent_path(), pattern.text(), pattern.document().files)
+            : std::vector{GlobMatch{path, to_utf8(path.stem())}};
     if (matches.empty()) pattern.fail(format_text("no file matches '{}'", pattern.text()));
     for (const GlobMatch& match : matches)
         axis.values.push_back({match.label, match.label, [file = match.path, key = axis.name](Case& target) {

@@ -1,8 +1,8 @@
 #include "golden/suite/suite.h"
 
-#include "golden/suite/glob.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
+#include "renderer/core/glob.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"

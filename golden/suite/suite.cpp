@@ -4,6 +4,7 @@
 #include "golden/suite/matrix.h"
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
+#include "renderer/core/hash.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
@@ -16,15 +17,6 @@ namespace frameproof {
 namespace {
 
 constexpr int suite_version = 1;
-
-/// Checks the top level, and returns the folder of the goldens.
-Path read_suite_header(const Field& root) {
-    root.at("version").format_version(suite_version);
-    root.allow_only({"version", "goldens", "defaults", "cases", "$schema"});
-    if (root.at("cases").items().empty()) root.at("cases").fail("the suite has no cases");
-    const auto goldens = root.find("goldens");
-    return goldens ? goldens->path() : root.document().path.parent_path() / "goldens";
-}
 
 /// Checks finished cases, and makes one of each frame of a sequence.
 class CaseList {
@@ -72,10 +64,15 @@ private:
 } // namespace
 
 std::vector<std::string> Case::checked_outputs() const {
-    std::vector<std::string> ids = outputs;
+    std::vector<std::string> ids;
+    for (const std::string& id : outputs) ids.push_back(without_mip(id) == id ? id + "@*" : id);
     for (const Expectation& expected : expectations)
-        if (!expected.of.empty() && std::ranges::count(ids, expected.of) == 0) ids.push_back(expected.of);
+        if (!expected.of.empty()) ids.push_back(expected.of);
     return ids;
+}
+
+bool Case::wants_golden(std::string_view id) const {
+    return id.empty() ? has_golden : std::ranges::count(outputs, id) + std::ranges::count(outputs, without_mip(id)) > 0;
 }
 
 void Case::check_frame(int frame_count) const {
@@ -93,17 +90,20 @@ void Case::check_frame(int frame_count) const {
 Suite load_suite(const Path& path, const Options& overrides) {
     const Options with_origin = Options(overrides).add("origin", to_utf8(path));
     const Settings given = with_origin.settings();
-    const DiagnosticLog log(given.policy());
-    Suite suite{.document = std::make_shared<const Document>(Document::load(path, reader_for(given))),
-                .overrides = overrides};
+
+    Suite suite{.document = std::make_shared<const Document>(Document::load(path, reader_for(given)))};
     const Field root = suite.document->root();
-    suite.goldens = read_suite_header(root);
+    suite.goldens = goldens_folder_of(*suite.document);
 
     Case defaults;
     if (const auto field = root.find("defaults")) {
         field->allow_only(case_keys());
         apply_case_keys(defaults, *field);
     }
+    suite.policy = defaults.options.under(overrides).settings().policy();
+    const DiagnosticLog log(suite.policy);
+    std::set<std::string> shared_keys = std::exchange(defaults.own_keys, {});
+    for (const Options::Entry& option : overrides.entries()) shared_keys.insert(option.name);
     CaseList list;
     for (const Field& entry : root.at("cases").items()) {
         expand_entry(defaults, entry, list.room(), [&](Case made) {
@@ -113,12 +113,25 @@ Suite load_suite(const Path& path, const Options& overrides) {
         if (auto glob = glob_of(entry)) suite.globs.push_back(std::move(*glob));
     }
     suite.cases = std::move(list.cases);
-    for (const Diagnostic& warning : log.entries()) suite.warnings.push_back(warning.text());
+    if (std::ranges::none_of(suite.cases, &Case::is_rendered))
+        for (Case& item : suite.cases)
+            for (const char* key : {"size", "bit-depth"})
+                if (shared_keys.contains(key)) item.own_keys.insert(key);
+    suite.findings = findings_of(log.entries());
     return suite;
 }
 
-Path load_goldens_folder(const Path& suite) {
-    return read_suite_header(Document::load(suite).root());
+Path goldens_folder_of(const Document& suite) {
+    const Field root = suite.root();
+    root.at("version").format_version(suite_version);
+    root.allow_only({"version", "goldens", "defaults", "cases", "$schema"});
+    if (root.at("cases").items().empty()) root.at("cases").fail("the suite has no cases");
+    const auto goldens = root.find("goldens");
+    return goldens ? goldens->path() : root.document().path.parent_path() / "goldens";
+}
+
+std::string hash_of_suite(const Document& suite) {
+    return format_text("{:016x}", hash_bytes(to_json_text(suite.json, false)));
 }
 
 } // namespace frameproof

@@ -21,10 +21,13 @@ struct CaseTolerance {
 
 struct Case {
     /// Otherwise it has only a budget.
-    [[nodiscard]] bool checks_anything() const { return checks_values() || !limits.empty(); }
+    [[nodiscard]] bool checks_anything() const { return checks_values() || !counter_limits.empty() || !limits.empty(); }
     /// Otherwise nothing needs to be drawn.
     [[nodiscard]] bool checks_values() const { return has_golden || !outputs.empty() || !expectations.empty(); }
-    /// The targets and buffers that have a golden or an expectation.
+    [[nodiscard]] bool needs_device() const { return is_rendered && (checks_values() || !counter_limits.empty()); }
+    /// Whether the picture, whose id is empty, or an output has a golden. A target has one for each mip level.
+    [[nodiscard]] bool wants_golden(std::string_view id) const;
+    /// The targets and buffers that have a golden or an expectation, as Settings::outputs takes them.
     [[nodiscard]] std::vector<std::string> checked_outputs() const;
     /// Throws InputError, with the cause alone, unless the case is exactly one of a sequence of that many frames.
     void check_frame(int frame_count) const;
@@ -47,6 +50,8 @@ struct Case {
     std::vector<Region> ignore;
     std::vector<Expectation> expectations;
     AssetLimits limits;
+    AssetLimits counter_limits;     // the part of `budget` that a test checks
+    std::set<std::string> own_keys; // those that are meant for this case, and not only for the suite's others
 
     std::optional<Field> budget; // unchecked, for the benchmark tool; valid while Suite::document lives
 };
@@ -62,14 +67,16 @@ struct Suite {
     Path goldens;            // the folder
     std::vector<Case> cases; // matrices and sequences are expanded, and the names are unique
     std::vector<CaseGlob> globs;
-    Options overrides;                 // as load_suite was given them
-    std::vector<std::string> warnings; // that it gave
+    Policy policy;                    // of the defaults, for what is about no one case
+    std::vector<Diagnostic> findings; // of loading it
 };
 
 /// Reads no file but the suite. `overrides` replace the options of every case. Throws InputError.
 Suite load_suite(const Path& path, const Options& overrides = {});
 /// Suite::goldens alone, for where the inputs need not exist.
-Path load_goldens_folder(const Path& suite);
+Path goldens_folder_of(const Document& suite);
+/// The same however the file is laid out.
+std::string hash_of_suite(const Document& suite);
 
 struct Shard {
     /// "2/3". Throws InputError.

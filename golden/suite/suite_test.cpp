@@ -72,7 +72,7 @@ TEST_F(SuiteFile, AGlobWarnsOfAFolderThatItMayNotRead) {
     permissions(folder / "m/locked", std::filesystem::perms::owner_all);
     if (names_of(suite) != Names{"a"}) GTEST_SKIP() << "this user may read every folder";
     EXPECT_TRUE(contains(warnings.text, "locked: this folder cannot be read"));
-    EXPECT_EQ(suite.warnings.size(), 1U);
+    EXPECT_EQ(suite.findings.size(), 1U);
 }
 
 TEST_F(SuiteFile, RefusesMistakesWithTheirPlace) {

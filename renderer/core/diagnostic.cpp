@@ -69,7 +69,9 @@ std::span<const std::string_view> diagnostic_kind_names() {
 
 std::string Diagnostic::text() const {
     const std::string line = place.empty() ? cause : format_text("{}: {}", place, cause);
-    return is_finding() ? format_text("{} [{}]", line, name_of(kind)) : line;
+    if (!is_finding()) return line;
+    return code == ExitCode::check_failed ? format_text("{0} [{1}] (--allow {1} lets it pass)", line, name_of(kind))
+                                          : format_text("{} [{}]", line, name_of(kind));
 }
 
 Diagnostic Diagnostic::within(std::string_view outer) const {
@@ -113,6 +115,11 @@ ExitCode Policy::exit_code(DiagnosticKind kind) const {
 
 Diagnostic Policy::judge(DiagnosticKind kind, std::string_view place, std::string_view cause) const {
     return {kind, std::string(place), std::string(cause), exit_code(kind)};
+}
+
+std::vector<Diagnostic> findings_of(std::vector<Diagnostic> diagnostics) {
+    std::erase_if(diagnostics, [](const Diagnostic& one) { return !one.is_finding(); });
+    return diagnostics;
 }
 
 ExitCode exit_code_of(std::span<const Diagnostic> diagnostics) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace frameproof {
 
@@ -47,7 +48,7 @@ std::span<const std::string_view> diagnostic_kind_names();
 
 /// An error or a warning.
 struct Diagnostic {
-    /// "PLACE: CAUSE", and then the kind of a finding in brackets.
+    /// "PLACE: CAUSE", and then the kind of a finding in brackets, and how to allow one that fails a check.
     [[nodiscard]] std::string text() const;
     /// The same, with a wider place before its own.
     [[nodiscard]] Diagnostic within(std::string_view outer) const;
@@ -81,6 +82,8 @@ struct Policy {
     uint32_t forbidden = 0;
 };
 
+/// Those that are neither errors nor advice.
+std::vector<Diagnostic> findings_of(std::vector<Diagnostic> diagnostics);
 /// The highest of their codes.
 ExitCode exit_code_of(std::span<const Diagnostic> diagnostics);
 

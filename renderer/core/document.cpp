@@ -142,4 +142,28 @@ int Field::format_version(int newest) const {
     return static_cast<int>(found);
 }
 
+Json findings_to_json(std::span<const Diagnostic> findings) {
+    Json::Array list;
+    for (const auto& [kind, place, cause, code] : findings)
+        list.emplace_back(Json::Object{
+            {"kind", name_of(kind)}, {"place", place}, {"cause", cause}, {"exit_code", static_cast<int>(code)}});
+    return list;
+}
+
+std::vector<Diagnostic> read_findings(const Field& list) {
+    std::vector<Diagnostic> findings;
+    for (const Field& item : list.items())
+        findings.push_back({static_cast<DiagnosticKind>(item.at("kind").choice(diagnostic_kind_names())),
+                            item.at("place").text(), item.at("cause").text(),
+                            static_cast<ExitCode>(item.at("exit_code").integer(0, 5))});
+    return findings;
+}
+
+std::vector<std::string> warning_texts(std::span<const Diagnostic> findings) {
+    std::vector<std::string> texts;
+    for (const Diagnostic& finding : findings)
+        if (!finding.fails()) texts.push_back(finding.text());
+    return texts;
+}
+
 } // namespace frameproof

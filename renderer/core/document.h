@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/core/diagnostic.h"
 #include "renderer/core/files.h"
 #include "renderer/core/json.h"
 
@@ -66,5 +67,11 @@ private:
     const Document* document_;
     const Json* json_;
 };
+
+/// A list of objects, each with `kind`, `place`, `cause` and `exit_code`.
+Json findings_to_json(std::span<const Diagnostic> findings);
+std::vector<Diagnostic> read_findings(const Field& list);
+/// The texts of those that pass.
+std::vector<std::string> warning_texts(std::span<const Diagnostic> findings);
 
 } // namespace frameproof

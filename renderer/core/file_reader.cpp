@@ -106,26 +106,31 @@ std::vector<Path> split_path_list(std::string_view list) {
     return paths;
 }
 
-void FileReader::require_within_roots(const Path& path) const {
-    if (!roots_) return;
+std::string FileReader::refusal(const Path& path) const {
+    if (!roots_) return "";
     const Path real = real_path(path);
-    const std::string subject = real == std::filesystem::absolute(path).lexically_normal() || !path.has_filename()
-                                    ? "this lies"
-                                    : "through a link, this leads";
+    const auto subject = [&]() -> std::string {
+        return real / "" == (std::filesystem::absolute(path / ".") / "").lexically_normal()
+                   ? "this lies"
+                   : "through a link, this leads";
+    };
     if (!roots_->confine.empty() && !part_below(roots_->confine, real))
-        throw InputError(to_utf8(path), format_text("{} outside the folder '{}', to which reads are confined", subject,
-                                                    to_utf8(roots_->confine.filename())));
+        return format_text("{} outside the folder '{}', to which reads are confined", subject(),
+                           to_utf8(roots_->confine.filename()));
     bool is_hidden = false;
     for (const Path& root : roots_->trees)
         if (const auto below = part_below(root, real)) {
-            if (!has_hidden_name(*below)) return;
+            if (!has_hidden_name(*below)) return "";
             is_hidden = true;
         }
-    throw InputError(to_utf8(path),
-                     is_hidden ? subject + " under a name that starts with a dot, which inputs may not use; "
-                                           "--root with that name allows it"
-                               : subject + " outside the folders that the input may use: its own, its git work tree "
-                                           "and the working folder; --root DIR adds one");
+    return subject() +
+           (is_hidden
+                ? " under a name that starts with a dot, which inputs may not use; --root with that name allows it"
+                : " outside the input's folder, its git work tree and the working folder; --root DIR allows one more");
+}
+
+void FileReader::require_within_roots(const Path& path) const {
+    if (const std::string cause = refusal(path); !cause.empty()) throw InputError(to_utf8(path), cause);
 }
 
 std::string FileReader::read(const Path& path) const {

@@ -26,6 +26,16 @@ std::string read_file(const Path& path);
 Path real_path(const Path& path);
 /// For results and messages, which should not tell where a checkout lies.
 Path relative_path(const Path& path, const Path& base = ".");
+/// Tells whether a file has been changed. One that is absent has a fixed stamp.
+struct FileStamp {
+    FileStamp() = default;
+    explicit FileStamp(const Path& file);
+    bool operator==(const FileStamp&) const = default;
+
+    uintmax_t bytes = 0;
+    std::filesystem::file_time_type changed;
+};
+
 /// A list as PATH is.
 std::vector<Path> split_path_list(std::string_view list);
 
@@ -51,6 +61,7 @@ public:
     [[nodiscard]] std::string read(const Path& path) const;
     /// That check alone.
     void require_within_roots(const Path& path) const;
+    [[nodiscard]] bool is_within_roots(const Path& path) const { return refusal(path).empty(); }
     [[nodiscard]] const std::optional<Roots>& roots() const { return roots_; }
 
     /// Every file that this reader and its copies have read.
@@ -60,6 +71,8 @@ public:
     static Path resolve(const Path& referrer, std::string_view reference);
 
 private:
+    [[nodiscard]] std::string refusal(const Path& path) const;
+
     struct History {
         std::mutex mutex;
         std::vector<Path> paths;

@@ -41,6 +41,10 @@ struct Json {
     Place place;
 };
 
+inline Json texts_to_json(const std::vector<std::string>& texts) {
+    return Json::Array(texts.begin(), texts.end());
+}
+
 /// Accepts comments and a byte-order mark. Throws InputError as "NAME:LINE:COLUMN: cause".
 Json parse_json(std::string_view text, std::string_view name);
 

@@ -6,6 +6,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/chrono.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/set.hpp>
@@ -52,6 +53,11 @@ void serialize(Archive& archive, Json& json) { // NOLINT(misc-no-recursion)
 template <class Archive>
 void serialize(Archive& archive, FileReader::Roots& roots) {
     archive(roots.trees, roots.confine);
+}
+
+template <class Archive>
+void serialize(Archive& archive, FileStamp& stamp) {
+    archive(stamp.bytes, stamp.changed);
 }
 
 template <class... Values>

@@ -66,21 +66,33 @@ void refuse_excess_work(const Scene& scene) {
 
 } // namespace
 
+FileReader reader_for(const Path& path, const Options& options) {
+    Settings settings = options.settings();
+    if (settings.origin.empty()) settings.origin = path;
+    return reader_for(settings);
+}
+
 Input load_input(const Path& path, const Options& options) {
+    return load_input(path, options, reader_for(path, options));
+}
+
+Input load_input(const Path& path, const Options& options, const FileReader& files) {
     const TimedPhase phase("load");
-    Settings given = options.settings();
-    if (given.origin.empty()) given.origin = path;
-    const FileReader files = reader_for(given);
-    const DiagnosticLog log(given.policy());
+    const DiagnosticLog log(options.settings().policy());
     auto scene = std::make_shared<Scene>(load_scene(path, files, options));
     scene->file = path;
     refuse_excess_work(*scene);
-    Settings settings = scene->options.under(options).settings();
-    settings.origin = given.origin;
+    return with_options({std::move(scene), {}, files.history()}, options);
+}
+
+Input with_options(const Input& input, const Options& options) {
+    Settings settings = input.scene->options.under(options).settings();
+    if (settings.origin.empty()) settings.origin = input.scene->file;
     if (const double end = settings.time_of(settings.frame_count() - 1).value_or(0); end > limits::seconds)
-        throw InputError(to_utf8(path), format_text("the last frame is at {} s; the limit on scene time is {} s", end,
-                                                    limits::seconds));
-    return {std::move(scene), std::move(settings), files.history()};
+        throw InputError(
+            to_utf8(input.scene->file),
+            format_text("the last frame is at {} s; the limit on scene time is {} s", end, limits::seconds));
+    return {input.scene, std::move(settings), input.files};
 }
 
 } // namespace frameproof

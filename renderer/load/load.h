@@ -9,4 +9,10 @@ namespace frameproof {
 /// the defaults, replaced by the file's own, replaced by `options`. Needs no device. Throws InputError.
 Input load_input(const std::filesystem::path& path, const Options& options = {});
 
+/// The same through a reader, whose history then tells what even a failed load has read.
+Input load_input(const std::filesystem::path& path, const Options& options, const FileReader& files);
+FileReader reader_for(const std::filesystem::path& path, const Options& options);
+/// A loaded input under other options, of which none may be one that changes how it loads.
+Input with_options(const Input& input, const Options& options);
+
 } // namespace frameproof

@@ -27,7 +27,7 @@ ChildProcess::ChildProcess(ProcessRequest request, Input input) : request_(std::
 ChildProcess::~ChildProcess() = default;
 
 void ChildProcess::refuse(std::string_view cause) const {
-    const std::string name = to_utf8(request_.program);
+    const std::string name = to_utf8(request_.folder.empty() ? request_.program : relative_path(request_.program));
     std::error_code absent;
     const bool lacks_folder =
         !request_.program.has_parent_path() && is_regular_file(request_.folder / request_.program, absent);

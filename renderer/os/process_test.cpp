@@ -8,7 +8,6 @@
 #include "renderer/d3d/runtime.h"
 #include "renderer/os/system.h"
 #include "renderer/os/user_command.h"
-#include "renderer/os/worker_pool.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
@@ -244,27 +243,6 @@ TEST(Worker, AdviceStaysAdviceAndTimingsAddUp) {
     const auto phase = std::ranges::find(phases, "advising", &PhaseTime::name);
     ASSERT_NE(phase, phases.end());
     EXPECT_EQ(phase->total, 3);
-}
-
-TEST(WorkerPool, AFailedItemGetsAFreshProcessAndRunsAloneAndAllFinishInOrder) {
-    std::atomic<int> running = 0;
-    std::vector<int> attempts(30);
-    std::vector<size_t> finished;
-    const auto attempt = [&](Worker& worker, size_t index) {
-        ++running;
-        const int jobs_served = worker.run(TestJob{"count"}).first;
-        if (++attempts[index] == 2) {
-            EXPECT_EQ(running, 1);
-            EXPECT_EQ(jobs_served, 1);
-        }
-        --running;
-        return index % 10 != 7;
-    };
-    for_each_in_workers(attempts.size(), 3, attempt, [&](size_t index) { finished.push_back(index); });
-    for (size_t index = 0; index < attempts.size(); ++index) {
-        EXPECT_EQ(attempts[index], index % 10 == 7 ? 2 : 1);
-        EXPECT_EQ(finished.at(index), index);
-    }
 }
 
 TEST(Process, TheEnvironmentIsOursWithChanges) {

@@ -17,6 +17,8 @@ std::vector<std::string> start_program(int argc, char** argv);
 /// QueryPerformanceCounter on Windows, the monotonic clock on Linux.
 Counter performance_counter();
 
+uint64_t physical_memory_bytes();
+
 bool stderr_is_terminal();
 bool stdout_is_terminal();
 

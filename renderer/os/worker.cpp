@@ -187,7 +187,7 @@ void Worker::run(const JobType& type, std::string request, const ReplySink& on_r
     };
     if (process->wait(limits.seconds, take_events) == ChildProcess::Wait::timed_out)
         throw WorkerFailure(format_text("took more than {} s", limits.seconds));
-    if (!take_events()) throw WorkerFailure(describe_crash(process->result));
+    if (!take_events()) throw WorkerFailure(describe_crash(process->result), true);
     if (!end->passed_limit.empty()) throw WorkerFailure(end->passed_limit);
     std::fputs(std::exchange(process->result.errors, {}).c_str(), stderr); // such as a driver's log
     process_ = std::move(process);

@@ -34,24 +34,6 @@ JobType job_type() {
             }};
 }
 
-// The compile job's parts, until it is a struct.
-using Message = std::vector<std::string>;
-inline std::string encode_message(const Message& message) {
-    return to_bytes(message);
-}
-inline std::optional<Message> decode_message(std::string_view bytes) {
-    return from_bytes<Message>(std::string(bytes));
-}
-struct WorkerJob {
-    operator JobType() const {
-        return {name, [run = run](std::string request, const ReplySink& reply) {
-                    reply(to_bytes(run(from_bytes<Message>(std::move(request)))));
-                }};
-    }
-    std::string_view name;
-    Message (*run)(const Message& request);
-};
-
 struct WorkerLimits {
     double seconds = std::numeric_limits<double>::infinity();
     uint64_t memory_bytes = UINT64_MAX;
@@ -59,7 +41,9 @@ struct WorkerLimits {
 
 /// The job crashed or passed a limit. The message follows a subject: "took more than 2048 MiB of memory".
 struct WorkerFailure : InputError {
-    using InputError::InputError;
+    explicit WorkerFailure(std::string_view cause, bool crashed = false) : InputError(cause), is_crash(crashed) {}
+
+    bool is_crash;
 };
 
 /// In a worker, ends the process with a WorkerFailure if this lives longer than that. Elsewhere it does nothing.
@@ -93,12 +77,6 @@ public:
         run(
             job_type<Job>(), to_bytes(job), [&](std::string bytes) { reply = std::move(bytes); }, limits);
         return from_bytes<decltype(job.run())>(std::move(reply));
-    }
-    Message run(const WorkerJob& job, const Message& request, const WorkerLimits& limits = {}) {
-        std::string reply;
-        run(
-            JobType(job), to_bytes(request), [&](std::string bytes) { reply = std::move(bytes); }, limits);
-        return from_bytes<Message>(std::move(reply));
     }
     /// Kills the process, and so any frame that it still draws. The next job starts another.
     void stop();

@@ -89,7 +89,8 @@ struct Settings {
 
     /// Of the picture's channels. 8 and 16 are tone-mapped and sRGB-encoded; 32 is floats of scene-linear light.
     int bit_depth = 8;
-    /// The targets and buffers that each frame reads back, by id. "ID@2" is a target's mip level 2.
+    /// The targets and buffers that each frame reads back, by id. "ID@2" is a target's mip level 2, and
+    /// "ID@*" stands for ID, "ID@1" and so on.
     std::vector<std::string> outputs;
 
     bool lenient = false;

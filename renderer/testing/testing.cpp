@@ -77,6 +77,14 @@ os::ProcessResult run_frameproof(std::vector<std::string> arguments,
     return os::run_process({frameproof_program(), std::move(arguments), std::move(environment)});
 }
 
+os::ProcessResult run_frameproof_in(const Path& folder, std::vector<std::string> arguments,
+                                    std::vector<std::pair<std::string, std::string>> environment) {
+    return os::run_process({.program = absolute(frameproof_program()),
+                            .arguments = std::move(arguments),
+                            .environment = std::move(environment),
+                            .folder = folder});
+}
+
 testing::AssertionResult contains(std::string_view text, std::string_view part) {
     const bool found = text.find(part) != std::string_view::npos;
     return testing::AssertionResult(found) << "'" << part << (found ? "' is in: " : "' is not in: ") << text;

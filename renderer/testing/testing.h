@@ -64,6 +64,10 @@ Path frameproof_program();
 os::ProcessResult run_frameproof(std::vector<std::string> arguments,
                                  std::vector<std::pair<std::string, std::string>> environment = {});
 
+/// The same in another working folder.
+os::ProcessResult run_frameproof_in(const Path& folder, std::vector<std::string> arguments,
+                                    std::vector<std::pair<std::string, std::string>> environment = {});
+
 testing::AssertionResult contains(std::string_view text, std::string_view part);
 
 /// Whether `action` throws an Error with that exit code, whose message holds each of `parts`.

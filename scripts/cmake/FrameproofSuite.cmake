@@ -2,7 +2,8 @@
 #                      [OPTIONS arguments...] [PROPERTIES name value...])
 #
 # Registers a golden-image suite with CTest, as the test NAME, or as NAME.1 to NAME.count, which `ctest -j` runs side
-# by side. Each test has the label "frameproof", and writes its results to RESULTS/<the test's name>.
+# by side. Each test has the label "frameproof", and writes its results to RESULTS/<the test's name>. Its inputs
+# may also read the build folder.
 #
 #   RESULTS            default: frameproof-results in the current binary folder
 #   WORKING_DIRECTORY  default: the project's source folder, from where `frameproof approve` then finds the suite
@@ -45,7 +46,7 @@ function(frameproof_add_suite)
         endif()
         add_test(NAME "${name}" WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}"
                  COMMAND "${program}" test "${suite}" --shard ${shard}/${arg_SHARDS} --results "${results}/${name}"
-                         ${arg_OPTIONS})
+                         --root "${CMAKE_BINARY_DIR}" ${arg_OPTIONS})
         set_tests_properties("${name}" PROPERTIES LABELS frameproof ${arg_PROPERTIES})
     endforeach()
 endfunction()

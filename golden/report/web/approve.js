@@ -10,9 +10,9 @@ function shellQuote(word) {
   return /["$`%!\u2018-\u201e]|\\$/.test(word) ? `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'` : `"${word}"`;
 }
 
-/** Where the page is now, if that is on a disk. Otherwise, the likely name of its download. @param {RunData[]} runs */
-function defaultPageFolder(runs) {
-  if (location.protocol !== "file:") return runs.find((run) => run.folder === ".")?.folderName ?? ".";
+/** Where the page is now, if that is on a disk. Where its download will be, only the reader knows. */
+function defaultPageFolder() {
+  if (location.protocol !== "file:") return "DOWNLOADED-RESULTS";
   const path = decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "").replace(/^\/(?=\w:)/, "");
   return (location.host && `//${location.host}`) + (path || "/");
 }
@@ -21,7 +21,7 @@ function defaultPageFolder(runs) {
 function approveCommand(run, names) {
   const base = element("#folder input", HTMLInputElement).value.trim() || ".";
   const folder = run.folder === "." ? base : /^(\/|\w:)/.test(run.folder) ? run.folder : `${base}/${run.folder}`;
-  const words = [folder.startsWith("-") ? `./${folder}` : folder, ...(names.some((name) => name.startsWith("-")) ? ["--"] : []), ...names];
+  const words = [folder.startsWith("-") ? `./${folder}` : folder, ...(run.id ? ["--run", run.id] : []), ...(names.some((name) => name.startsWith("-")) ? ["--"] : []), ...names];
   return `frameproof approve ${words.map(shellQuote).join(" ")}`;
 }
 

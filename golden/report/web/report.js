@@ -36,7 +36,7 @@
  * @property {string} suite
  * @property {string} origin what tells its cases from others of the same name, if there can be any
  * @property {string} folder of its results, from that of the page
- * @property {string} folderName
+ * @property {string} id
  *
  * @typedef {object} ReportData
  * @property {string} title
@@ -318,7 +318,7 @@ function showReport() {
   setText("#unused summary", `Unused goldens (${report.unusedGoldens.length})`);
   setList("#unused ul", report.unusedGoldens);
   setList("#run-warnings", report.warnings);
-  element("#folder input", HTMLInputElement).value = defaultPageFolder(report.runs);
+  element("#folder input", HTMLInputElement).value = defaultPageFolder();
   const list = element("#cases", HTMLElement);
   for (const { row } of rows) list.append(row);
   showCommands();

@@ -77,7 +77,7 @@ function listTests() {
     assert.equal(await page.$("img"), null);
     const command = await text("#approve-all code");
     const run = spawnSync("bash", ["-c", `frameproof() { "$FRAMEPROOF" "$@"; }; ${command}`], { cwd: folder, encoding: "utf8" });
-    assert.match(run.stdout, /^wrote goldens\/block.png\nwrote goldens\/-%3Cimg[^\n]*\n$/, run.stderr);
+    assert.match(run.stdout, /^approving 2 goldens\nwrote goldens\/block.png\nwrote goldens\/-%3Cimg[^\n]*\n$/, run.stderr);
   });
 
   it("says when a shard is missing", async () => {
@@ -153,6 +153,7 @@ function viewerTests() {
       await page.goto(`http://127.0.0.1:${server.address().port}/my%20download/full.html`);
       await shown();
       assert.match(await text("#pixel"), /candidate 201 77 13 3 /);
+      assert.match(await text("#approve code"), /^frameproof approve DOWNLOADED-RESULTS\S* --run [0-9a-f]{8} /);
     } finally {
       server.close().closeAllConnections();
     }

@@ -80,6 +80,10 @@ Counter performance_counter() {
     return {now, nanoseconds_per_second};
 }
 
+uint64_t physical_memory_bytes() {
+    return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) == 1;
 }

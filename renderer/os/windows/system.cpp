@@ -75,6 +75,11 @@ Counter performance_counter() {
     return {now, frequency.QuadPart};
 }
 
+uint64_t physical_memory_bytes() {
+    MEMORYSTATUSEX status{.dwLength = sizeof status};
+    return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : 0;
+}
+
 bool stderr_is_terminal() {
     return is_console(STD_ERROR_HANDLE);
 }

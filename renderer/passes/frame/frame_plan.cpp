@@ -48,9 +48,9 @@ Passes assemble_passes(SceneResources& resources) {
 
 } // namespace
 
-FramePlan::FramePlan(RenderContext& context, Input input)
+FramePlan::FramePlan(RenderContext& context, Input input, const FramePlan* earlier)
     : input_(std::move(input)), draws_(*input_.scene, input_.settings), framing_(draws_, input_.settings),
-      resources_(context, draws_, input_.settings) {
+      resources_(context, draws_, input_.settings, earlier ? &earlier->resources_ : nullptr) {
     const std::string file = to_utf8(input_.scene->file);
     if (!resources_.shades() && draws_.batches().empty())
         throw InputError(file, "it has no geometry, so --channel has nothing to show");

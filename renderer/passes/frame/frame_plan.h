@@ -9,7 +9,8 @@ namespace frameproof {
 /// An input with its passes. Its constructor assembles and uploads; record() makes one frame.
 class FramePlan {
 public:
-    FramePlan(RenderContext& context, Input input);
+    /// It shares meshes and textures with `earlier`, which is null or a plan of the same scene.
+    FramePlan(RenderContext& context, Input input, const FramePlan* earlier = nullptr);
 
     /// Brings the draw list to a frame's time. This is what can fail on bad input, so it comes before any recording.
     void pose(int index);

@@ -40,35 +40,43 @@ MeshTraits traits_of(const Mesh& mesh) {
     return {mesh.topology, !vertices.normals.empty(), !vertices.tangents.empty(), !vertices.colors.empty()};
 }
 
-Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws) : draws_(draws) {
+Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws, const Geometry* earlier)
+    : draws_(draws) {
     if (draws.all_batches().empty()) return;
-    const TimedPhase phase("upload geometry");
-    const auto place_all = [&](const Place& place) {
-        place_fixed(place);
-        if (!draws.moves()) place_posed(place);
-    };
+    if (earlier && earlier->buffers_.empty()) earlier = nullptr;
+    if (earlier)
+        buffers_.assign(earlier->buffers_.begin(), earlier->buffers_.begin() + std::ptrdiff_t(earlier->mesh_buffers_));
     // Measured first, so that thousands of meshes share a few buffers of the right size.
     uint64_t remaining = 0;
-    place_all([&](std::span<const std::byte> bytes) { return remaining += gpu::align_up(bytes.size(), 16); });
+    const Place measure = [&](std::span<const std::byte> bytes) {
+        return remaining += gpu::align_up(bytes.size(), 16);
+    };
+    place_fixed(measure, earlier);
+    const TimedPhase phase(remaining > 0 ? "upload geometry" : "upload the pose");
+    if (!draws.moves()) place_posed(measure);
 
     constexpr uint64_t usual_buffer = 256 << 20;
-    uint64_t used = 0;
-    place_all([&](std::span<const std::byte> bytes) {
+    uint64_t used = buffers_.empty() ? 0 : buffers_.back()->size();
+    const Place write = [&](std::span<const std::byte> bytes) {
         const uint64_t size = gpu::align_up(bytes.size(), 16);
-        if (buffers_.empty() || used + size > buffers_.back().size()) {
-            buffers_.emplace_back(device, "a vertex buffer", std::max(size, std::min(remaining, usual_buffer)),
-                                  gpu::Buffer::Use::gpu_read);
+        if (buffers_.empty() || used + size > buffers_.back()->size()) {
+            buffers_.push_back(std::make_shared<gpu::Buffer>(device, "a vertex buffer",
+                                                             std::max(size, std::min(remaining, usual_buffer)),
+                                                             gpu::Buffer::Use::gpu_read));
             used = 0;
         }
-        uploads.write(buffers_.back(), used, bytes);
+        uploads.write(*buffers_.back(), used, bytes);
         remaining -= size;
-        return buffers_.back().address() + std::exchange(used, used + size);
-    });
+        return buffers_.back()->address() + std::exchange(used, used + size);
+    };
+    place_fixed(write, earlier);
+    mesh_buffers_ = buffers_.size();
+    if (!draws.moves()) place_posed(write);
 }
 
-void Geometry::place_fixed(const Place& place) {
-    defaults_ = place(std::as_bytes(std::span(stream_defaults)));
-    meshes_.assign(draws_.scene().meshes.size(), {});
+void Geometry::place_fixed(const Place& place, const Geometry* earlier) {
+    defaults_ = earlier ? earlier->defaults_ : place(std::as_bytes(std::span(stream_defaults)));
+    meshes_ = earlier ? earlier->meshes_ : std::vector<PlacedMesh>(draws_.scene().meshes.size());
     for (const Batch& batch : draws_.all_batches()) {
         const Mesh& mesh = draws_.scene().meshes[batch.part.mesh];
         PlacedMesh& placed = meshes_[batch.part.mesh.index];
@@ -97,8 +105,8 @@ Geometry::Streams Geometry::place_streams(const Vertices& vertices, const Place&
 
 void Geometry::update(gpu::CommandList& list) {
     if (buffers_.empty()) return;
-    for (gpu::Buffer& buffer : buffers_)
-        list.transition(buffer, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_INDEX_BUFFER);
+    for (const std::shared_ptr<gpu::Buffer>& buffer : buffers_)
+        list.transition(*buffer, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_INDEX_BUFFER);
     if (draws_.moves())
         place_posed([&](std::span<const std::byte> bytes) { return list.upload().push(bytes.data(), bytes.size()); });
 }

@@ -21,7 +21,8 @@ MeshTraits traits_of(const Mesh& mesh);
 /// copied as they are. What moves goes through each frame's upload memory; the rest is uploaded once.
 class Geometry {
 public:
-    Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws);
+    /// It shares the meshes that `earlier`, of the same scene, has uploaded.
+    Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws, const Geometry* earlier);
 
     /// Call it at the start of each frame, with the draw list at that frame's time.
     void update(gpu::CommandList& list);
@@ -35,7 +36,7 @@ private:
     using Streams = std::array<D3D12_VERTEX_BUFFER_VIEW, stream_count>;
     using Place = std::function<D3D12_GPU_VIRTUAL_ADDRESS(std::span<const std::byte>)>;
 
-    void place_fixed(const Place& place);
+    void place_fixed(const Place& place, const Geometry* earlier);
     void place_posed(const Place& place);
     [[nodiscard]] Streams place_streams(const Vertices& vertices, const Place& place) const;
 
@@ -44,7 +45,8 @@ private:
         D3D12_INDEX_BUFFER_VIEW indices{};
     };
     const DrawList& draws_;
-    std::deque<gpu::Buffer> buffers_;
+    std::vector<std::shared_ptr<gpu::Buffer>> buffers_;
+    size_t mesh_buffers_ = 0; // the first of those; any others hold only this pose
     D3D12_GPU_VIRTUAL_ADDRESS defaults_ = 0;
     std::vector<PlacedMesh> meshes_;
     std::vector<Streams> shapes_;

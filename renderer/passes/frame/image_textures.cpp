@@ -13,7 +13,7 @@ gpu::Texture& ImageTextures::get(Id<Image> image, bool srgb) {
     const gpu::TextureDesc desc{.size = size,
                                 .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
                                 .mips = mip_count(size)};
-    return textures_.try_emplace({image, srgb}, device_, "a texture", desc).first->second;
+    return get({image, srgb}, desc);
 }
 
 gpu::Texture& ImageTextures::get(Id<TextureData> data, bool srgb) {
@@ -28,20 +28,27 @@ gpu::Texture& ImageTextures::get(Id<TextureData> data, bool srgb) {
     if (!device_.supports(desc.format, D3D12_FORMAT_SUPPORT1_SHADER_LOAD))
         throw InputError(to_utf8(scene_.file),
                          format_text("{} cannot read textures in the format {}", device_.adapter().name, format->name));
-    return data_textures_.try_emplace({data, srgb}, device_, "a texture", desc).first->second;
+    return get({data, srgb}, desc);
+}
+
+gpu::Texture& ImageTextures::get(const Key& key, const gpu::TextureDesc& desc) {
+    if (!textures_.contains(key))
+        textures_[waiting_.emplace_back(key)] = std::make_shared<gpu::Texture>(device_, "a texture", desc);
+    return *textures_.at(key);
 }
 
 void ImageTextures::upload(gpu::UploadBatch& uploads) {
-    for (auto& [key, texture] : data_textures_) uploads.write(texture, scene_.texture_data[key.first].bytes);
-    if (textures_.empty()) return;
+    if (waiting_.empty()) return;
     const TimedPhase phase("upload textures");
-    std::vector<decltype(textures_)::value_type*> entries;
-    entries.reserve(textures_.size());
-    for (auto& entry : textures_) entries.push_back(&entry);
     std::mutex one_writer;
-    parallel_for(entries.size(), [&](size_t index) {
-        auto& [key, texture] = *entries[index];
-        const Image& image = scene_.images[key.first];
+    parallel_for(waiting_.size(), [&](size_t index) {
+        const Key& key = waiting_[index];
+        gpu::Texture& texture = *textures_.at(key);
+        if (const auto* data = std::get_if<Id<TextureData>>(&key.first)) {
+            const std::scoped_lock lock(one_writer);
+            return uploads.write(texture, scene_.texture_data[*data].bytes);
+        }
+        const Image& image = scene_.images[std::get<Id<Image>>(key.first)];
         const std::vector<Image> mips = smaller_mips(image, key.second);
         const std::scoped_lock lock(one_writer);
         uploads.write(texture, 0, image.pixels.data());

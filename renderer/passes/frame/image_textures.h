@@ -8,7 +8,9 @@ namespace frameproof {
 /// A scene's images on the GPU. Passes ask for those that they use, and then all are uploaded together.
 class ImageTextures {
 public:
-    ImageTextures(gpu::Device& device, const Scene& scene) : device_(device), scene_(scene) {}
+    /// It shares those that `earlier`, of the same scene, has uploaded.
+    ImageTextures(gpu::Device& device, const Scene& scene, const ImageTextures* earlier)
+        : device_(device), scene_(scene), textures_(earlier ? earlier->textures_ : Textures()) {}
 
     gpu::Texture& get(Id<Image> image, bool srgb);
     /// In its own format, or in the twin of that which decodes sRGB or does not.
@@ -17,10 +19,14 @@ public:
     void upload(gpu::UploadBatch& uploads);
 
 private:
+    using Key = std::pair<std::variant<Id<Image>, Id<TextureData>>, bool>;
+    using Textures = std::map<Key, std::shared_ptr<gpu::Texture>>;
+    gpu::Texture& get(const Key& key, const gpu::TextureDesc& desc);
+
     gpu::Device& device_;
     const Scene& scene_;
-    std::map<std::pair<Id<Image>, bool>, gpu::Texture> textures_;
-    std::map<std::pair<Id<TextureData>, bool>, gpu::Texture> data_textures_;
+    Textures textures_;
+    std::vector<Key> waiting_; // for upload()
 };
 
 } // namespace frameproof

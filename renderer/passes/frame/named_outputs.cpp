@@ -6,6 +6,8 @@
 #include "renderer/core/values.h"
 #include "renderer/passes/frame/scene_resources.h"
 
+#include <algorithm>
+
 namespace frameproof {
 namespace {
 
@@ -49,9 +51,16 @@ Pixels NamedOutput::with_contents(std::string bytes) const {
 
 std::vector<NamedOutput> find_outputs(SceneResources& resources) {
     std::vector<NamedOutput> outputs;
-    outputs.reserve(resources.settings.outputs.size());
-    for (const std::string& name : resources.settings.outputs)
-        outputs.push_back(blame(to_utf8(resources.scene.file), [&] { return find_output(resources, name); }));
+    const auto add = [&](const std::string& name) {
+        NamedOutput output = blame(to_utf8(resources.scene.file), [&] { return find_output(resources, name); });
+        if (std::ranges::count(outputs, name, &NamedOutput::name) == 0) outputs.push_back(output);
+        const auto* level = std::get_if<gpu::TextureView>(&output.view);
+        return level ? level->texture->shape().mips : 1;
+    };
+    for (const std::string& name : resources.settings.outputs) {
+        const std::string id = name.substr(0, name.size() - (name.ends_with("@*") ? 2 : 0));
+        for (int mip = 1, mips = add(id); id != name && mip < mips; ++mip) add(format_text("{}@{}", id, mip));
+    }
     return outputs;
 }
 

@@ -27,13 +27,14 @@ UINT view_capacity(const Scene& scene) {
 
 } // namespace
 
-SceneResources::SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen)
+SceneResources::SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen,
+                               const SceneResources* earlier)
     : context(shared), draws(list), scene(list.scene()), settings(chosen),
       descriptors(context.device, view_capacity(scene)),
       uploads(context.device, context.lists, settings.device.timeout),
       storage(context.device, descriptors, uploads, scene), targets(context.device, storage, draws, settings),
-      lights(scene), geometry(context.device, uploads, draws), images(context.device, scene),
-      environment(context, uploads, settings),
+      lights(scene), geometry(context.device, uploads, draws, earlier ? &earlier->geometry : nullptr),
+      images(context.device, scene, earlier ? &earlier->images : nullptr), environment(context, uploads, settings),
       draws_anywhere(settings.skybox || settings.ground || has_user_materials(scene)) {}
 
 gpu::Texture& SceneResources::texture(const ShaderResource& resource, bool is_color) {

@@ -17,7 +17,8 @@ struct PreviousFrame {
 
 /// One input on the GPU: all that its passes are assembled from.
 struct SceneResources {
-    SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen);
+    /// `earlier` is null, or holds the same scene.
+    SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen, const SceneResources* earlier);
 
     /// Of any resource but a buffer. With `is_color`, an sRGB image is decoded when it is read.
     gpu::Texture& texture(const ShaderResource& resource, bool is_color = true);

@@ -1,0 +1,220 @@
+#include "cli/commands.h"
+
+#include "cli/overwrite_check.h"
+#include "cli/terminal.h"
+#include "golden/report/report.h"
+#include "golden/run/approve.h"
+#include "golden/run/results_folder.h"
+#include "golden/run/runner.h"
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
+
+namespace frameproof::cli {
+namespace {
+
+struct TestArguments {
+    std::optional<Path> suite;
+    RunOptions run;
+    Options overrides;
+    bool list = false;
+    bool as_json = false;
+};
+
+void list_cases(const std::vector<const Case*>& cases, bool as_json) {
+    Json::Array entries;
+    std::string lines;
+    for (const Case* item : cases) {
+        entries.emplace_back(Json::Object{{"name", item->name},
+                                          {"input", to_utf8(item->input)},
+                                          {"tags", Json::Array(item->tags.begin(), item->tags.end())}});
+        lines += item->name + '\n';
+    }
+    print_text(as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
+}
+
+std::string describe_case(const CaseResult& result) {
+    std::string text = format_text("{:<8} {}", result.status_name(), result.name);
+    for (const std::string& reason : result.reasons) text += "\n         " + replace_all(reason, "\n", "\n         ");
+    return text;
+}
+
+std::string describe_run(const Report& report) {
+    const RunResults& run = report.runs().front();
+    std::string text;
+    for (const CaseResult& result : run.cases)
+        if (result.status == Status::updated) text += describe_case(result) + '\n';
+    for (const std::string& name : run.unused_goldens) text += format_text("unused golden: {}\n", name);
+    if (const std::string note = report.elsewhere_note(); !note.empty()) text += note + '\n';
+    text += format_text("{} in {:.2f} s\n", report.tally(), run.seconds);
+    if (run.exit_code() != ExitCode::ok) text += format_text("Look:    {}\n", to_utf8(run.folder / html_file));
+    if (const std::string command = approve_hint(run); !command.empty()) text += format_text("Approve: {}\n", command);
+    return text;
+}
+
+void check_report_paths(const std::vector<std::optional<Path>>& inputs, const RunOptions& options) {
+    refuse_overwrites({{options.results / results_file},
+                       {options.results / html_file},
+                       {options.results / markdown_file},
+                       options.junit ? Output{options.junit, junit_kind} : Output{options.results / junit_file}},
+                      inputs);
+}
+
+ExitCode test_suite(const TestArguments& arguments) {
+    // Results and reports hold what follows from these paths, and should not tell where a checkout lies.
+    const Path file = relative_path(arguments.suite.value_or(""));
+    if (arguments.list) {
+        const Suite suite = load_suite(file, arguments.overrides);
+        list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
+        return ExitCode::ok;
+    }
+    RunOptions options = arguments.run;
+    if (options.per_adapter && !options.update) throw InputError("--per-adapter needs --update");
+    const auto lock = lock_results(options.results);
+    std::vector<std::optional<Path>> inputs{file};
+    check_report_paths(inputs, options);
+    const Suite suite = load_suite(file, arguments.overrides);
+    for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
+    check_report_paths(inputs, options);
+
+    StatusLine status;
+    options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
+        // As with every command, errors go to stderr.
+        if (result.status == Status::error)
+            print_message(describe_case(result));
+        else if (!result.is_ok() && !arguments.as_json)
+            print_text(describe_case(result) + '\n');
+        status.show(format_text("{} of {}: {}", done, total, result.name));
+    };
+    options.on_finish = [&](const RunResults& run, OutputBatch& files) {
+        stage_reports(run, options.junit, files);
+        // If stdout cannot be written, that shows before any golden is replaced.
+        if (arguments.as_json)
+            print_text(to_json_text(run.to_json()));
+        else if (std::ranges::count(run.cases, Status::updated, &CaseResult::status) > 0)
+            print_text("writing the goldens\n");
+    };
+    const RunResults run = run_suite(suite, options);
+    if (!arguments.as_json) print_text(describe_run(Report({run})));
+    return run.exit_code();
+}
+
+struct ApproveArguments {
+    std::optional<Path> results;
+    ApproveOptions options;
+};
+
+ExitCode approve_results(const ApproveArguments& arguments) {
+    ApproveOptions options = arguments.options;
+    options.on_staged = [](size_t count) {
+        print_text(format_text("approving {} golden{}\n", count, count == 1 ? "" : "s"));
+    };
+    const std::vector<Path> goldens = approve_candidates(RunResults::load(arguments.results.value_or("")), options);
+    for (const Path& golden : goldens) print_text(format_text("wrote {}\n", to_utf8(golden.lexically_normal())));
+    if (goldens.empty()) print_text("nothing to approve: no case failed\n");
+    return ExitCode::ok;
+}
+
+struct ReportArguments {
+    std::vector<Path> results;
+    std::optional<Path> html, junit, summary;
+    bool allow_missing = false;
+};
+
+ExitCode merge_results(const ReportArguments& arguments) {
+    const Report report = Report::load(arguments.results);
+    // An input is a results.json or a PNG, and so of none of these kinds.
+    refuse_overwrites({{arguments.html, html_kind}, {arguments.junit, junit_kind}, {arguments.summary, markdown_kind}},
+                      {});
+    for (const std::string& sentence : report.missing_shards()) {
+        if (!arguments.allow_missing) throw InputError(sentence + "; --allow-missing reports on the others");
+        advise("", sentence);
+    }
+    OutputBatch files;
+    if (arguments.html) files.add(*arguments.html, to_html(report, arguments.html->parent_path()));
+    if (arguments.junit) files.add(*arguments.junit, to_junit(report));
+    if (arguments.summary) files.add(*arguments.summary, to_markdown(report));
+    print_text(report.tally() + '\n');
+    files.commit();
+    return ExitCode::ok;
+}
+
+} // namespace
+
+Command test_command() {
+    auto given = std::make_shared<TestArguments>();
+    RunOptions& run = given->run;
+    Command command{
+        .name = "test",
+        .summary = "Render the cases of a suite and check them against their goldens",
+        .examples = "Render options replace those of every case.\n\n"
+                    "Examples:\n"
+                    "  frameproof test suite.json --update\n"
+                    "  frameproof test suite.json --warp --shard 2/4 --results results-2\n"
+                    "  frameproof test suite.json --adapter hardware --tolerance cross-device",
+        .arguments = {required(path_option("SUITE", "FILE", given->suite, "The suite's JSON file")),
+                      flag("--update", run.update, "Write the goldens that are missing or do not match"),
+                      flag("--per-adapter", run.per_adapter, "With --update, write them for this adapter alone"),
+                      list_option("--filter", "GLOB", run.selection.filters, "Only the cases whose names match"),
+                      list_option("--tag", "TAG", run.selection.tags, "Only the cases with this tag"),
+                      list_option("--skip-tag", "TAG", run.selection.skipped_tags, "Not the cases with this tag"),
+                      {"--shard", Argument::Count::one, "I/N", "Only the Ith of N shares of the cases, from 1",
+                       [&run](const std::string& text) { run.shard = Shard::parse(text); }},
+                      count_option("-j,--jobs", "N", run.jobs, 1, 256,
+                                   "How many cases run at once (default: by the cases, cores and device)"),
+                      {"--tolerance", Argument::Count::one, "exact|default|cross-device",
+                       "Replace the preset of every case",
+                       [&run](const std::string& text) { run.tolerance = Tolerance::parse(text); }},
+                      flag("--fail-on-unused", run.fail_on_unused, "Fail also when a golden belongs to no case"),
+
+                      flag("--ignore-budgets", run.ignore_budgets, "Do not check budgets on counters"),
+                      {"--results", Argument::Count::one, "DIR",
+                       "Where reports and candidates go (default frameproof-results)",
+                       [&run](const std::string& text) { run.results = utf8_path(text); }},
+                      path_option("--junit", "FILE", run.junit, "Where JUnit XML goes (default: with the results)"),
+                      flag("--list", given->list, "Print the names of the cases, and run nothing"),
+                      flag("--json", given->as_json, "Print one JSON document")},
+        .run = [given] { return test_suite(*given); },
+        .on_refusal =
+            [given] {
+                if (!given->list) clear_passing_results(given->run.results, given->run.junit);
+            }};
+    add_render_options(command, given->overrides);
+    return command;
+}
+
+Command approve_command() {
+    auto given = std::make_shared<ApproveArguments>();
+    ApproveOptions& options = given->options;
+    return {
+        .name = "approve",
+        .summary = "Make the candidates of a results folder the goldens",
+        .examples = "Examples:\n"
+                    "  frameproof approve frameproof-results\n"
+                    "  frameproof approve Downloads/results-2 \"water/*\" --suite tests/suite.json",
+        .arguments = {required(path_option("RESULTS_DIR", "DIR", given->results, "What 'frameproof test' wrote")),
+                      list_option("CASE", "NAME", options.cases, "Names or globs (default: every candidate)"),
+                      path_option("--suite", "FILE", options.suite, "The suite, if it is not where the results say"),
+                      flag("--per-adapter", options.per_adapter, "Only for the adapter that rendered them"),
+                      text_option("--run", "ID", options.run, "Refuse the results of any other run"),
+                      flag("--force", options.force, "Replace a golden even if it has changed since the run"),
+                      root_option(options.roots)},
+        .run = [given] { return approve_results(*given); }};
+}
+
+Command report_command() {
+    auto given = std::make_shared<ReportArguments>();
+    return {.name = "report",
+            .summary = "Merge results folders, such as the shards of a suite, into one report",
+            .examples = "Example:\n  frameproof report results-1 results-2 -o report.html --summary summary.md",
+            .arguments = {required({"RESULTS_DIR", Argument::Count::many, "DIR", "What 'frameproof test' wrote",
+                                    [given](const std::string& text) { given->results.push_back(utf8_path(text)); }}),
+                          required(path_option("-o,--output", "REPORT.html", given->html, "The HTML report")),
+                          path_option("--junit", "FILE", given->junit, "Also write JUnit XML"),
+                          path_option("--summary", "FILE", given->summary, "Also write a Markdown summary"),
+                          flag("--allow-missing", given->allow_missing, "Mark a missing shard instead of refusing")},
+            .run = [given] { return merge_results(*given); }};
+}
+
+} // namespace frameproof::cli

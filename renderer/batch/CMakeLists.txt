@@ -1,0 +1,2 @@
+frameproof_embed(contact_sheet.css)
+frameproof_folder(batch LINK jobs compiler USES directx)

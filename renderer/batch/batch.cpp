@@ -1,0 +1,207 @@
+#include "renderer/batch/batch.h"
+
+#include "renderer/core/disk_cache.h"
+#include "renderer/core/format.h"
+#include "renderer/core/log.h"
+#include "renderer/core/values.h"
+#include "renderer/core/write_file.h"
+#include "renderer/image/encode.h"
+#include "renderer/os/system.h"
+
+#include <algorithm>
+
+namespace frameproof {
+namespace {
+
+/// For --incremental: the files that an input was made from and those that were made from it, as the cache keeps them.
+struct RenderRecord {
+    void serialize(auto& archive) { archive(sources, outputs, stamps); }
+    [[nodiscard]] std::vector<FileStamp> stamps_now() const {
+        std::vector<FileStamp> all(sources.begin(), sources.end());
+        for (const std::string& output : outputs) all.emplace_back(utf8_path(output));
+        return all;
+    }
+
+    std::vector<Path> sources;
+    std::vector<std::string> outputs;
+    std::vector<FileStamp> stamps;
+};
+
+class BatchRun {
+public:
+    explicit BatchRun(const RenderBatch& batch) : batch_(batch), states_(batch.inputs.files.size()) {
+        if (batch.incremental && !os::cache_folder())
+            throw InputError("--incremental keeps its records in the cache, which is off; set FRAMEPROOF_CACHE");
+        for (const InputFile& input : batch.inputs.files) results_.inputs.push_back({input});
+        results_.passed_over = batch.inputs.passed_over;
+    }
+
+    RenderResults run() {
+        constexpr uint64_t usual_limit = uint64_t{4} << 30;
+        JobPlan plan{.jobs = batch_.jobs,
+                     .memory_limit =
+                         batch_.keep_going ? batch_.memory_limit.value_or(usual_limit) : batch_.memory_limit,
+                     .stops_at_failure = !batch_.keep_going};
+        for (const InputFile& input : batch_.inputs.files) {
+            plan.items.push_back(plan_input(utf8_path(input.file), batch_.job.options));
+            plan.items.back().isolated |= plan.memory_limit.has_value();
+        }
+        run_jobs(plan, std::bind_front(&BatchRun::attempt, this), std::bind_front(&BatchRun::finish, this));
+
+        // A file that exists may be the texture of a later input, so it is replaced only now.
+        for (size_t index = 0; index < states_.size(); ++index) {
+            try {
+                if (results_.inputs[index].is_ok() && states_[index].files) {
+                    read_.check_replaced(results_.inputs[index].outputs);
+                    if (batch_.keep_going) commit(index);
+                }
+            } catch (const Error& error) {
+                fail(index, error.diagnostic());
+            }
+        }
+        if (batch_.sheet) shared_files_->add(*batch_.sheet, to_contact_sheet(results_, *batch_.sheet));
+        shared_files_->commit();
+        for (size_t index = 0; index < states_.size() && !batch_.keep_going; ++index) commit(index);
+        return std::move(results_);
+    }
+
+private:
+    struct InputState {
+        std::shared_ptr<OutputBatch> files;
+        std::vector<Path> sources;
+        bool has_loaded = false;
+        bool is_recorded = false;
+    };
+
+    [[nodiscard]] RenderJob job_for(const InputFile& input) const {
+        RenderJob job = batch_.job;
+        job.file = utf8_path(input.file);
+        job.options = input.with_origin(job.options);
+        return job;
+    }
+
+    [[nodiscard]] std::string record_key(const InputFile& input) const {
+        return to_bytes(FileStamp(os::program_path()), std::filesystem::current_path(), job_for(input), input.folder);
+    }
+
+    /// Whether this program wrote the outputs with these options, and no file has changed since.
+    bool is_up_to_date(InputResult& result) {
+        const std::string entry = cache_.get("renders", record_key(result.input), [] { return std::string(); });
+        if (entry.empty()) return false;
+        auto record = from_bytes<RenderRecord>(entry);
+        if (record.stamps != record.stamps_now()) return false;
+        read_.add(record.sources);
+        result.outputs = std::move(record.outputs);
+        return true;
+    }
+
+    /// What a warning left out, such as a missing texture, is not among the sources.
+    void commit(size_t index) {
+        const InputState state = std::exchange(states_[index], {});
+        if (state.files) state.files->commit();
+        const InputResult& result = results_.inputs[index];
+        const auto has_changed = [&](const Path& source) { return FileStamp(source).changed >= started_; };
+        if (!state.is_recorded || !result.findings.empty() || std::ranges::any_of(state.sources, has_changed)) return;
+        RenderRecord record{state.sources, result.outputs};
+        record.stamps = record.stamps_now();
+        cache_.get(
+            "renders", record_key(result.input), [&] { return to_bytes(record); },
+            [](const std::string&) { return false; });
+    }
+
+    void attempt(Executor& executor, size_t index) {
+        InputResult& result = results_.inputs[index];
+        InputState& state = states_[index];
+        result = {result.input};
+        if ((result.skipped = batch_.incremental && is_up_to_date(result))) return;
+        if (const std::scoped_lock lock(mutex_); state.files) abandoned_.push_back(state.files);
+        state = {batch_.keep_going ? std::make_shared<OutputBatch>() : shared_files_, {utf8_path(result.input.file)}};
+        read_.add(state.sources);
+
+        const DiagnosticLog log;
+        const AtExit keep([&] { result.findings = findings_of(log.entries()); });
+        draw(executor, index);
+        for (const Diagnostic& finding : log.entries())
+            if (finding.fails()) throw_error(finding);
+        if (batch_.keep_going && !read_.check_replaced(result.outputs)) {
+            result.findings = findings_of(log.entries());
+            commit(index);
+        }
+    }
+
+    void draw(Executor& executor, size_t index) {
+        InputResult& result = results_.inputs[index];
+        InputState& state = states_[index];
+        const std::vector<Destination>& destinations = batch_.job.destinations;
+        RenderJob::Summary summary;
+        std::vector<std::string> animation;
+        executor.run(job_for(result.input), [&](RenderJob::Reply reply) {
+            if (auto* loaded = std::get_if<RenderJob::Summary>(&reply)) {
+                summary = std::move(*loaded);
+                read_.add(summary.files);
+                state.sources.insert(state.sources.end(), summary.files.begin(), summary.files.end());
+                if (!(state.has_loaded = summary.frames > 0)) return;
+                state.is_recorded = batch_.incremental && !summary.has_user_shaders;
+                result.outputs = output_files(destinations, result.input, summary.frames);
+                read_.check_replaced(result.outputs);
+                animation.resize(summary.frames);
+                return;
+            }
+            auto& [which, frame, bytes] = std::get<RenderJob::File>(reply);
+            if (batch_.on_progress)
+                batch_.on_progress(format_text("{} ({} of {}): frame {} of {}", result.input.file, index + 1,
+                                               states_.size(), frame + 1, summary.frames));
+            if (destinations[which].is_stdout())
+                write_stdout(bytes);
+            else if (destinations[which].is_animation(summary.frames))
+                animation[frame] = std::move(bytes);
+            else
+                state.files->add(destinations[which].path(result.input, frame), bytes);
+        });
+        for (const Destination& destination : destinations)
+            if (destination.is_animation(summary.frames) && !animation.back().empty())
+                state.files->add(destination.path(result.input, 0), blame(destination.option(), [&] {
+                                     return join_webp_frames(animation, summary.size, summary.fps);
+                                 }));
+    }
+
+    void finish(size_t index, const std::optional<Diagnostic>& error) {
+        knows_of_device_ |= !error && !results_.inputs[index].skipped;
+        if (!error) return;
+        // With no device at all, every other input would load only to say so.
+        if (error->code == ExitCode::device_failure && batch_.keep_going && !std::exchange(knows_of_device_, true))
+            DeviceSet().get(batch_.job.options.settings().device);
+        fail(index, *error);
+        if (!states_[index].has_loaded) read_.add_unfinished(states_[index].sources);
+    }
+
+    void fail(size_t index, const Diagnostic& error) {
+        if (!batch_.keep_going) throw_error(error);
+        InputResult& result = results_.inputs[index];
+        result.error = error.place.starts_with(result.input.file) ? error : error.within(result.input.file);
+        result.outputs.clear();
+        relay(result.error);
+    }
+
+    const RenderBatch& batch_;
+    std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
+    DiskCache cache_{os::cache_folder()};
+    RenderResults results_;
+    FilesRead read_;
+    bool knows_of_device_ = false;
+    // A batch that is dropped removes the folders that it made, which another input may be about to write to. So those
+    // of failed attempts are kept to the end.
+    std::shared_ptr<OutputBatch> shared_files_ = std::make_shared<OutputBatch>();
+    std::vector<InputState> states_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<OutputBatch>> abandoned_;
+};
+
+} // namespace
+
+RenderResults render_batch(const RenderBatch& batch) {
+    check_destinations(batch.job.destinations, batch.inputs.files);
+    return BatchRun(batch).run();
+}
+
+} // namespace frameproof

@@ -1,0 +1,1 @@
+frameproof_folder(jobs LINK renderer load os)

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "renderer/image/number_array.h"
+#include "renderer/renderer.h"
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <set>
+
+namespace frameproof {
+
+/// Threads take turns at it.
+struct SharedDevice {
+    explicit SharedDevice(const DeviceSettings& settings) : renderer(settings) {}
+
+    Renderer renderer;
+    std::mutex mutex;
+};
+
+/// What a caller does with a frame, and so what must not be blank or NaN.
+struct FrameUse {
+    bool has_picture = true;
+    bool may_be_blank = false; // the caller has several views, and judges them together
+    /// The indices of the values that a test states outright, of an output or of the picture, whose id is empty.
+    std::function<std::set<size_t>(const std::string& id, const Pixels&)> stated;
+};
+
+class NonFiniteCheck;
+
+/// An input on a device, and the rules that its frames are held to. For one thread at a time.
+class Drawing {
+public:
+    Drawing(std::shared_ptr<SharedDevice> device, Input input);
+    Drawing(Drawing&&) noexcept;
+    ~Drawing();
+
+    /// Submits a frame, and warns if it has NaN or if its sequence never shows. Once something has shown, it waits only
+    /// if there are floats or users' shaders to check.
+    Frame draw(int index, const FrameUse& use = {});
+    /// The same with no rules.
+    Frame submit(const FrameRequest& request);
+    /// Another input on the same device.
+    [[nodiscard]] Drawing variant(Input input) const { return {device_, std::move(input)}; }
+
+    [[nodiscard]] const Input& input() const { return input_; }
+    [[nodiscard]] const Shot& shot() const { return shot_; }
+    [[nodiscard]] const AdapterInfo& adapter() const { return device_->renderer.adapter(); }
+    /// The passes that are the input's own, in order.
+    [[nodiscard]] const std::vector<PassInfo>& user_passes() const { return user_passes_; }
+    /// The last of those that writes an output, or null.
+    [[nodiscard]] const PassInfo* last_writer(std::string_view output) const;
+    /// Each of those passes, with each resource that it writes and that leads to no output, nor to the picture.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> unchecked_writes(bool with_picture) const;
+    /// 1 for each pixel of the last picture drawn that was NaN or infinite; empty if none was.
+    [[nodiscard]] const std::vector<uint8_t>& non_finite_pixels() const { return non_finite_pixels_; }
+
+private:
+    bool is_untouched(Frame& frame, int index, const std::string& output);
+    void check_blank(Frame& frame, int index, const std::string& output);
+
+    std::shared_ptr<SharedDevice> device_;
+    Input input_;
+    Shot shot_;
+    std::vector<PassInfo> user_passes_;
+    std::map<std::string, bool> shows_; // for the picture and each output: whether any frame of the sequence does
+    std::unique_ptr<NonFiniteCheck> non_finite_;
+    std::vector<uint8_t> non_finite_pixels_;
+};
+
+/// The picture, as passes name it.
+inline constexpr std::string_view picture_resource = "output";
+/// An output's name without the "@2" of a mip level.
+std::string resource_of(std::string_view output);
+
+} // namespace frameproof
