@@ -207,12 +207,14 @@ void refuse_newer_protocol(const std::string& asked) {
 struct BenchCompareRequest {
     std::string baseline;
     std::string candidate;
-    bench::CaptureOptions capture{.keeps_passes = false};
+    bench::CaptureOptions capture;
     bench::Criteria criteria;
     BenchOutputs outputs;
 };
 
-ExitCode run_bench_compare(const BenchCompareRequest& request) {
+ExitCode run_bench_compare(BenchCompareRequest& request) {
+    request.capture.kept.clear();
+    if (request.outputs.html) request.capture.kept = {"gpu_ms", "cpu_ms"}; // for its plots
     check_outputs(request.outputs, {utf8_path(request.baseline), utf8_path(request.candidate)});
     const bench::Outcome outcome = bench::judge_files(utf8_path(request.baseline), utf8_path(request.candidate),
                                                       request.capture, request.criteria);

@@ -211,6 +211,7 @@ Applications read_csv(CsvReader& csv, const std::string& name, int warm_up_frame
     SwapChain empty{warm_up_frames};
     for (const auto& pass : format.passes) empty.times.push_back({std::string(pass_prefix) + pass.first});
     const std::array<CsvColumn, 3> chain_columns{format.application, format.process, format.swap_chain};
+    const bool has_chains = format.application || format.process || format.swap_chain;
     const auto text_of = [&](CsvColumn column) { return csv.text(column); };
     const uint64_t most_rows =
         std::min(limits::capture_frames, limits::capture_pass_times / (format.passes.size() + 1));
@@ -233,7 +234,7 @@ Applications read_csv(CsvReader& csv, const std::string& name, int warm_up_frame
         if (!std::ranges::equal(run, format.run, {}, {}, text_of))
             csv.fail("a capture is one run, and this table holds several; compare the results that -o writes");
 
-        if (!chain || !std::ranges::equal(key, chain_columns, {}, {}, text_of)) {
+        if (!chain || (has_chains && !std::ranges::equal(key, chain_columns, {}, {}, text_of))) {
             const bool is_first = !chain;
             std::ranges::transform(chain_columns, key.begin(), text_of);
             auto& chains = applications[format.fps ? mangohud_program(name) : key[0]];
@@ -310,8 +311,11 @@ void add_runs(std::vector<NamedRun>& runs, Applications applications, const std:
         if (2 * std::ranges::count_if(gpu, [](double time) { return std::isnan(time); }) > std::ssize(gpu)) gpu = {};
 
         Run run = summarise_times(std::move(chain.times));
-        if (!options.keeps_passes)
-            std::erase_if(run.times, [](const FrameTimes& times) { return times.measure.starts_with(pass_prefix); });
+        std::erase_if(run.times, [&](const FrameTimes& times) {
+            return times.measure != "frame_ms" && std::ranges::none_of(options.kept, [&](std::string_view start) {
+                       return times.measure.starts_with(start);
+                   });
+        });
         if (chain.untimed > 0) run.measures.set("untimed_frames", chain.untimed);
         if (!application.empty()) {
             run.measures.set("dropped_frames", chain.dropped);

@@ -8,9 +8,10 @@ namespace frameproof::bench {
 struct CaptureOptions {
     [[nodiscard]] bool selects_frames() const { return warm_up_frames > 0 || !process.empty(); }
 
-    int warm_up_frames = 0;   // left out at the start of each capture
-    std::string process;      // empty for all but the desktop compositor
-    bool keeps_passes = true; // of each frame; otherwise only their medians are kept
+    int warm_up_frames = 0; // left out at the start of each capture
+    std::string process;    // empty for all but the desktop compositor
+    /// What is kept of each frame beside its time, for reports: the measures that start so. Of the rest, only medians.
+    std::vector<std::string_view> kept{""};
 };
 
 /// What one process run measured of one benchmark.

@@ -107,7 +107,7 @@ TEST(Capture, AFewFramesDoNotStandForTheGpuTimeOfAll) {
 }
 
 TEST(Capture, ThePassesOfEachFrameAreKeptOnlyOnRequest) {
-    const bench::Run run = only_run("frame_ms,pass_ms/sky,pass_ms/sky\n10,2,1\n", {.keeps_passes = false});
+    const bench::Run run = only_run("frame_ms,pass_ms/sky,pass_ms/sky\n10,2,1\n", {.kept = {}});
     EXPECT_EQ(run.measures.find("pass_ms/sky"), 3);
     EXPECT_EQ(run.times.size(), 1U);
 }

@@ -8,11 +8,13 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace frameproof::bench {
 namespace {
 
 constexpr size_t most_title_lines = 100;
+constexpr double largest_number = 1e12;
 
 std::string_view take_cell(std::string_view& text, char separator) {
     const auto end = std::ranges::find_if(
@@ -132,10 +134,7 @@ bool CsvReader::next_row() {
 void CsvReader::refuse_grouped_digits() {
     for (size_t column = 0; column < headings_.size(); ++column) {
         const Notation& notation = notations_[column];
-        // Where a point groups thousands, a comma is the decimal mark, and semicolons separate the cells.
-        const bool may_group =
-            notation.mark == ',' || (notation.mark == '.' && separator_ == ';' && headings_.size() > 1);
-        if (!may_group || !notation.has_whole || notation.has_fraction) continue;
+        if (notation.mark == 0 || !notation.has_whole || notation.has_fraction) continue;
         line_ = notation.line;
         fail(format_text("{}: '{}' stands among whole numbers, so it may have a thousands separator or a decimal mark; "
                          "save it with no thousands separator, or with decimals in every cell",
@@ -151,6 +150,13 @@ std::optional<double> CsvReader::number(Column column) {
     constexpr std::array<std::string_view, 8> absent{"na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "-"};
     const std::string_view cell = text(column);
     if (cell.empty()) return std::nullopt;
+    Notation& notation = notations_[*column];
+    // Nearly every cell of a long capture ends here.
+    if (double value = 0; notation.mark == '.' && notation.has_fraction) {
+        const char* const last = cell.data() + cell.size();
+        const auto [end, error] = std::from_chars(cell.data(), last, value);
+        if (error == std::errc{} && end == last && value >= 0 && value <= largest_number) return value;
+    }
     const auto mark = std::ranges::find_if(cell, [](char letter) { return letter == '.' || letter == ','; });
     const bool has_mark = mark != cell.end();
     const auto value = has_mark && *mark == ',' ? parse_number(replace_all(cell, ",", ".")) : parse_number(cell);
@@ -158,9 +164,8 @@ std::optional<double> CsvReader::number(Column column) {
     const auto refuse = [&](std::string_view cause) {
         fail(format_text("{}: '{}' {}", headings_[*column], cell.substr(0, 40), cause));
     };
-    if (!value || *value < 0 || *value > 1e12) refuse("is not a number of 0 or more");
+    if (!value || *value < 0 || *value > largest_number) refuse("is not a number of 0 or more");
 
-    Notation& notation = notations_[*column];
     if (!has_mark) {
         notation.has_whole |= *value > 0;
         return value;
@@ -168,7 +173,9 @@ std::optional<double> CsvReader::number(Column column) {
     if (notation.mark == 0) notation = {*mark, notation.has_whole, false, line_, std::string(cell)};
     if (notation.mark != *mark)
         refuse("has another decimal mark than the numbers above it; save it with no thousands separator");
-    notation.has_fraction |= cell.end() - mark != 4 || *value < 1 || *value >= 1000;
+    // Where a point groups thousands, a comma is the decimal mark, and semicolons separate the cells.
+    const bool may_group = *mark == ',' || (separator_ == ';' && headings_.size() > 1);
+    notation.has_fraction |= !may_group || cell.end() - mark != 4 || *value < 1 || *value >= 1000;
     return value;
 }
 

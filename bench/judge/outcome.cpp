@@ -4,6 +4,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
 
 #include <algorithm>
@@ -298,8 +299,10 @@ Outcome judge_results(Result baseline, Result candidate, const Criteria& criteri
 Outcome judge_files(const Path& baseline, const Path& candidate, const CaptureOptions& capture,
                     const Criteria& criteria) {
     const DiagnosticLog log(criteria.policy);
-    Result before = read_result_or_captures(baseline, capture);
-    Result after = read_result_or_captures(candidate, capture);
+    std::array<Result, 2> sides;
+    parallel_for(
+        2, [&](size_t side) { sides.at(side) = read_result_or_captures(side == 0 ? baseline : candidate, capture); });
+    auto& [before, after] = sides;
     if (capture.selects_frames() && !before.holds(Origin::capture) && !after.holds(Origin::capture))
         throw InputError("--warm-up-frames and --process apply to captures, and both sides are stored results");
     Outcome outcome = judge_results(std::move(before), std::move(after), criteria);

@@ -50,17 +50,29 @@ void add_times(std::vector<FrameTimes>& all, FrameTimes more) {
     });
 }
 
+/// Moves so many of the shortest times to the front, and returns that number.
+size_t partition_at(std::span<double> times, size_t rank) {
+    std::nth_element(times.begin(), times.begin() + static_cast<std::ptrdiff_t>(rank), times.end());
+    return rank;
+}
+
+/// Every percentile lies in the longest tenth, so only that is searched again.
+size_t partition_off_tail(std::span<double> times) {
+    return partition_at(times, (times.size() - 1) * 9 / 10);
+}
+
 void add_tail(Run& run, std::span<double> times) {
+    run.measures.set("mean_ms", mean(times));
+    const size_t body = partition_off_tail(times);
     for (const auto& [name, fraction, fewest_frames] : percentiles) {
         if (times.size() < fewest_frames) continue;
         // The number of frames beyond a percentile is binomial, so its rank is uncertain by this much.
         const double deviation = std::sqrt(fraction * (1 - fraction) / static_cast<double>(times.size()));
-        const double low = quantile_in_place(times, fraction - deviation);
-        run.measures.set(std::string(name) + "_ms", quantile_in_place(times, fraction));
+        const double low = quantile_in_place(times, fraction - deviation, body);
+        run.measures.set(std::string(name) + "_ms", quantile_in_place(times, fraction, body));
         run.measures.set(std::string(name) + "_error",
-                         low > 0 ? std::log(quantile_in_place(times, fraction + deviation) / low) / 2 : 0);
+                         low > 0 ? std::log(quantile_in_place(times, fraction + deviation, body) / low) / 2 : 0);
     }
-    run.measures.set("mean_ms", mean(times));
     run.measures.set("max_ms", std::ranges::max(times));
 }
 
@@ -161,9 +173,12 @@ void summarise_benchmark(Benchmark& benchmark) {
     if (times.empty()) return;
     Measures& overall = benchmark.overall;
     overall.set("fps", 1000 / mean(times));
-    overall.set("low_1_percent_fps", 1000 / mean_of_largest(times, 0.01));
+    const size_t body = partition_off_tail(times);
+    const std::span<double> tail = std::span(times).subspan(body);
+    const size_t slowest = partition_at(tail, tail.size() - std::max<size_t>(times.size() / 100, 1));
+    overall.set("low_1_percent_fps", 1000 / mean(tail.subspan(slowest)));
     for (const Percentile& percentile : percentiles)
-        overall.set(std::string(percentile.name) + "_ms", quantile_in_place(times, percentile.fraction));
+        overall.set(std::string(percentile.name) + "_ms", quantile_in_place(times, percentile.fraction, body));
     overall.set("max_ms", std::ranges::max(times));
     overall.set("frames", static_cast<double>(times.size()));
     for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames", "untimed_frames"})

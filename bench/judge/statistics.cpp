@@ -65,10 +65,10 @@ double relative_deviation(std::span<const double> values) {
     return centre == 0 ? 0 : standard_deviation(values) / centre;
 }
 
-double quantile_in_place(std::span<double> values, double fraction) {
+double quantile_in_place(std::span<double> values, double fraction, size_t smallest) {
     const double rank = fraction * static_cast<double>(values.size() - 1);
     const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
-    std::nth_element(values.begin(), below, values.end());
+    std::nth_element(values.begin() + static_cast<std::ptrdiff_t>(smallest), below, values.end());
     const double above = below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
     return std::lerp(*below, above, rank - std::floor(rank));
 }
@@ -80,12 +80,6 @@ double quantile(std::span<const double> values, double fraction) {
 
 double median(std::span<const double> values) {
     return quantile(values, 0.5);
-}
-
-double mean_of_largest(std::span<double> values, double fraction) {
-    const auto count = std::max<size_t>(static_cast<size_t>(fraction * static_cast<double>(values.size())), 1);
-    std::nth_element(values.begin(), values.end() - static_cast<std::ptrdiff_t>(count), values.end());
-    return mean(values.last(count));
 }
 
 double student_t_critical(double tail, double degrees) {

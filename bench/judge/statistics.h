@@ -20,11 +20,9 @@ double relative_deviation(std::span<const double> values);
 
 /// Interpolates between ranks, as spreadsheets and NumPy do. `fraction` is from 0 to 1.
 double quantile(std::span<const double> values, double fraction);
-/// The same, with no copy: it reorders the values.
-double quantile_in_place(std::span<double> values, double fraction);
+/// The same, with no copy: it reorders the values. It need not look at the first `smallest`, if they are that.
+double quantile_in_place(std::span<double> values, double fraction, size_t smallest = 0);
 double median(std::span<const double> values);
-/// The mean of the largest `fraction` of the values, and of one at least. It reorders them.
-double mean_of_largest(std::span<double> values, double fraction);
 
 /// The value that Student's t exceeds with probability `tail`, which is below 0.5. `degrees` need not be whole.
 double student_t_critical(double tail, double degrees);

@@ -21,8 +21,6 @@ TEST(Statistics, QuantilesInterpolateBetweenRanks) {
     EXPECT_DOUBLE_EQ(median(values), 25);
     EXPECT_DOUBLE_EQ(quantile(values, 0.95), 38.5);
     EXPECT_DOUBLE_EQ(quantile(values, 1), 40);
-    EXPECT_DOUBLE_EQ(mean_of_largest(values, 0.5), 35);
-    EXPECT_DOUBLE_EQ(mean_of_largest(values, 0.01), 40);
 }
 
 TEST(Statistics, StudentsTMatchesItsClosedForms) {
