@@ -154,9 +154,9 @@ struct SwapChain {
 
     /// False for a frame that is left out. A time of zero was not measured.
     bool add(double frame_ms, double cpu_ms, double gpu_ms) {
-        const bool is_first = !std::exchange(has_begun, true); // it may have no time, since no frame came before it
+        ++rows;
         if (frame_ms == 0 || frames_to_skip > 0) {
-            if (frames_to_skip == 0 && !is_first) ++untimed;
+            if (frames_to_skip == 0) ++untimed;
             if (frame_ms > 0) --frames_to_skip;
             return false;
         }
@@ -166,9 +166,13 @@ struct SwapChain {
         return true;
     }
 
+    /// Whether the latest frame, which has no time, is the first that needs one. The very first frame does not, since
+    /// no frame came before it.
+    [[nodiscard]] bool is_first_loss() const { return rows > 1 && frames_to_skip == 0 && first_loss.empty(); }
+
     int frames_to_skip = 0;
     std::vector<FrameTimes> times{{"frame_ms"}, {"cpu_ms"}, {"gpu_ms"}};
-    bool has_begun = false;
+    size_t rows = 0;
     double untimed = 0;
     std::string first_loss; // the place of the first untimed frame, unless the format allows for it
     double dropped = 0;
@@ -193,11 +197,9 @@ void read_frame(CsvReader& csv, const CsvFormat& format, SwapChain& chain) {
     if (format.fps && frame_ms && *frame_ms * csv.number(format.fps).value_or(0) > 30'000) *frame_ms /= 1000;
     double cpu_ms = 0;
     for (const CsvColumn column : format.cpu) cpu_ms = std::max(cpu_ms, csv.number(column).value_or(0));
-    const double untimed = chain.untimed;
     if (!chain.add(frame_ms.value_or(0), cpu_ms, csv.number(format.gpu).value_or(0))) {
         // The tools write a zero for a present that took no time. Anything else may hide a hitch.
-        if (chain.untimed > untimed && chain.first_loss.empty() && (format.is_plain || !frame_ms))
-            chain.first_loss = csv.place();
+        if ((!frame_ms || (format.is_plain && *frame_ms == 0)) && chain.is_first_loss()) chain.first_loss = csv.place();
         return;
     }
     for (size_t pass = 0; pass < format.passes.size(); ++pass)
@@ -266,7 +268,7 @@ Applications read_capframex_run(const Field& root, const Field& run, int warm_up
     for (size_t frame = 0; frame < frames.size(); ++frame) {
         if (chain.add(time(frames, frame), time(cpu, frame), time(gpu, frame)))
             chain.dropped += frame < dropped.size() && dropped[frame].boolean() ? 1 : 0;
-        else if (frame > 0 && chain.frames_to_skip == 0 && !frames[frame].is<double>() && chain.first_loss.empty())
+        else if (!frames[frame].is<double>() && chain.is_first_loss())
             chain.first_loss = frames[frame].where();
     }
     Applications applications;

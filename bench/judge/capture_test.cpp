@@ -92,7 +92,8 @@ TEST(Capture, AFrameWithNoTimeIsLeftOutOnlyOnRequestAndIsCounted) {
                                          "n,frame_ms\n1,10\n2,0\n3,12\n", "Application,FrameTime\na,10\na,NA\na,12\n"};
     for (const std::string& text : texts) EXPECT_TRUE(is_refused(text, {"c.csv:3", "has no time", "[guess]"})) << text;
     EXPECT_TRUE(is_refused("frame_ms,gpu_ms\n16.5,1\n1", {"c.csv:3", "cut short", "[guess]"}));
-    EXPECT_EQ(only_run("n,frame_ms\n1,NA\n2,10\n").frame_count, 1U) << "no frame comes before the first";
+    EXPECT_EQ(only_run("n,frame_ms\n1,NA\n2,10\n").measures.find("untimed_frames"), 1)
+        << "no frame comes before the first";
 
     const DiagnosticLog log(Policy().allow(DiagnosticKind::guess), DiagnosticLog::Mode::silent);
     for (const std::string& text : texts) {
