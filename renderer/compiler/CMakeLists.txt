@@ -1,1 +1,1 @@
-frameproof_folder(compiler LINK d3d shaders USES directx TEST_LINK gpu)
+frameproof_folder(compiler LINK d3d shaders USES directx TEST_LINK gpu FOLDERS vkd3d)

@@ -63,6 +63,32 @@ std::string_view HlslDeclaration::function_name() const {
     return is_function ? std::string_view(head[opening - 1].text) : "";
 }
 
+std::vector<std::pair<std::string, TokenSpan>> HlslDeclaration::initialised_globals() const {
+    std::vector<std::pair<std::string, TokenSpan>> globals;
+    if (has_body || has_word(head, "static")) return globals;
+    size_t name = 0;
+    bool after_name = false;
+    for (size_t index = 0; index < head.size(); ++index) {
+        if (head[index] == "=") {
+            size_t end = index;
+            while (++end < head.size() && head[end] != ",")
+                if (is_one_of(head[end].text, {"(", "{", "["}))
+                    end = std::min(closing_bracket(head, end), head.size() - 1);
+            globals.emplace_back(head[name].text, head.subspan(index + 1, end - index - 1));
+            index = end;
+            after_name = false;
+        } else if (is_one_of(head[index].text, {"(", "[", ":"})) {
+            after_name = true;
+            if (head[index] != ":") index = closing_bracket(head, index);
+        } else if (head[index] == ",") {
+            after_name = false;
+        } else if (!after_name) {
+            name = index;
+        }
+    }
+    return globals;
+}
+
 std::vector<HlslDeclaration> top_level_declarations(TokenSpan tokens) {
     std::vector<HlslDeclaration> declarations;
     while (!tokens.empty()) {
@@ -96,6 +122,14 @@ std::vector<HlslDeclaration> top_level_declarations(TokenSpan tokens) {
 const HlslDeclaration* find_function(const std::vector<HlslDeclaration>& declarations, std::string_view name) {
     const auto found = std::ranges::find(declarations, name, &HlslDeclaration::function_name);
     return found == declarations.end() || name.empty() ? nullptr : &*found;
+}
+
+std::vector<std::string> const_globals(TokenSpan tokens) {
+    std::vector<std::string> names;
+    for (const HlslDeclaration& declaration : top_level_declarations(tokens))
+        for (const auto& [name, initialiser] : declaration.initialised_globals())
+            if (has_word(declaration.head, "const")) names.push_back(name);
+    return names;
 }
 
 ShaderStage infer_stage(const std::vector<HlslDeclaration>& declarations, const HlslDeclaration& function) {

@@ -14,6 +14,8 @@ struct HlslDeclaration {
     [[nodiscard]] std::optional<std::span<const HlslToken>> attribute(std::string_view name) const;
     /// Of a function with a body.
     [[nodiscard]] std::string_view function_name() const;
+    /// The name and the initialiser of each variable that has one and is not `static`.
+    [[nodiscard]] std::vector<std::pair<std::string, std::span<const HlslToken>>> initialised_globals() const;
 
     std::span<const HlslToken> attributes;
     std::span<const HlslToken> head; // up to the body or the semicolon; a variable's initialiser is part of it
@@ -25,6 +27,9 @@ std::vector<HlslDeclaration> top_level_declarations(std::span<const HlslToken> t
 
 /// Null when no function of that name has a body.
 const HlslDeclaration* find_function(const std::vector<HlslDeclaration>& declarations, std::string_view name);
+
+/// The globals that are `const`, have an initialiser, and are not `static`.
+std::vector<std::string> const_globals(std::span<const HlslToken> tokens);
 
 /// The stage of an entry point, by its attributes and the semantics of its outputs.
 ShaderStage infer_stage(const std::vector<HlslDeclaration>& declarations, const HlslDeclaration& function);

@@ -1,6 +1,6 @@
 #include "renderer/compiler/compiler.h"
+#include "renderer/compiler/declarations.h"
 #include "renderer/compiler/preprocessor.h"
-#include "renderer/compiler/rewrites.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"

@@ -1,7 +1,7 @@
 #include "renderer/compiler/shader_library.h"
 
-#include "renderer/compiler/resource_arrays.h"
 #include "renderer/compiler/root_signature.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/progress.h"

@@ -124,6 +124,10 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
     return std::ranges::find(words, word) != words.end();
 }
 
+bool has_word(std::span<const HlslToken> tokens, std::string_view word) {
+    return std::ranges::find(tokens, word, &HlslToken::text) != tokens.end();
+}
+
 std::string spell(std::span<const HlslToken> tokens) {
     std::string text;
     for (const HlslToken& token : tokens) text.append(token.after_space && !text.empty() ? " " : "").append(token.text);

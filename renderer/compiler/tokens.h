@@ -41,6 +41,7 @@ void append_tokens(HlslTokens& tokens, std::string_view text, const HlslToken& p
 void prepend_text(HlslTokens& tokens, std::string text);
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+bool has_word(std::span<const HlslToken> tokens, std::string_view word);
 
 /// The tokens as text, with a space where there was one.
 std::string spell(std::span<const HlslToken> tokens);

@@ -2,10 +2,9 @@
 
 #include "renderer/compiler/declarations.h"
 #include "renderer/compiler/preprocessor.h"
-#include "renderer/compiler/resource_arrays.h"
-#include "renderer/compiler/rewrites.h"
 #include "renderer/compiler/root_signature.h"
 #include "renderer/compiler/shader_description.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 #include "renderer/core/values.h"
 
 #include <stdexcept>

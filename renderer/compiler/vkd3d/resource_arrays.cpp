@@ -1,4 +1,4 @@
-#include "renderer/compiler/resource_arrays.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 
 #include "renderer/compiler/declarations.h"
 #include "renderer/compiler/shader.h"

@@ -1,4 +1,4 @@
-#include "renderer/compiler/rewrites.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 
 #include "renderer/compiler/declarations.h"
 #include "renderer/compiler/macros.h"
@@ -16,48 +16,17 @@ namespace {
 
 // A rewrite changes the text of tokens in place, so that they keep their lines. One may come to hold several, or none.
 
-bool has_word(std::span<const HlslToken> tokens, std::string_view word) {
-    return std::ranges::find(tokens, word, &HlslToken::text) != tokens.end();
-}
-
-/// Calls `visit(name, initialiser)` for each variable of a declaration of uniform globals that has one.
-template <class Visit>
-void visit_initialised_globals(const HlslDeclaration& declaration, Visit visit) {
-    const std::span<const HlslToken> head = declaration.head;
-    if (declaration.has_body || has_word(head, "static")) return;
-    size_t name = 0;
-    bool after_name = false;
-    for (size_t index = 0; index < head.size(); ++index) {
-        if (head[index] == "=") {
-            size_t end = index;
-            while (++end < head.size() && head[end] != ",")
-                if (is_one_of(head[end].text, {"(", "{", "["}))
-                    end = std::min(closing_bracket(head, end), head.size() - 1);
-            visit(head[name].text, head.subspan(index + 1, end - index - 1));
-            index = end;
-            after_name = false;
-        } else if (is_one_of(head[index].text, {"(", "[", ":"})) {
-            after_name = true;
-            if (head[index] != ":") index = closing_bracket(head, index);
-        } else if (head[index] == ",") {
-            after_name = false;
-        } else if (!after_name) {
-            name = index;
-        }
-    }
-}
-
 /// A uniform's initialiser cannot read another uniform.
 void make_derived_constants_static(HlslTokens& tokens) {
     std::set<std::string> uniforms;
     for (const HlslDeclaration& declaration : top_level_declarations(tokens)) {
         bool is_derived = false;
-        visit_initialised_globals(declaration, [&](const std::string& name, std::span<const HlslToken> initialiser) {
+        for (const auto& [name, initialiser] : declaration.initialised_globals()) {
             for (size_t index = 0; index < initialiser.size(); ++index)
                 if (uniforms.contains(initialiser[index].text) && (index == 0 || initialiser[index - 1] != "."))
                     is_derived = true;
             uniforms.insert(name);
-        });
+        }
         if (is_derived && has_word(declaration.head, "const"))
             tokens[declaration.head.data() - tokens.data()].text.insert(0, "static ");
     }
@@ -148,14 +117,6 @@ void rewrite_logical_functions(HlslTokens& tokens) {
 }
 
 } // namespace
-
-std::vector<std::string> const_globals(std::span<const HlslToken> tokens) {
-    std::vector<std::string> names;
-    for (const HlslDeclaration& declaration : top_level_declarations(tokens))
-        if (has_word(declaration.head, "const"))
-            visit_initialised_globals(declaration, [&](const std::string& name, auto) { names.push_back(name); });
-    return names;
-}
 
 void rewrite_for_any_compiler(HlslTokens& tokens) {
     HlslTokens joined;

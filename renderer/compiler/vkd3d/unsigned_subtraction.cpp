@@ -1,6 +1,6 @@
 // vkd3d compiles `a - b` as `a + -b`, and negates b before it converts it. So `1.5 - id.x` is about 4e9.
 #include "renderer/compiler/declarations.h"
-#include "renderer/compiler/rewrites.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 
 #include <algorithm>
 #include <map>

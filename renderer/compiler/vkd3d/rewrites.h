@@ -5,6 +5,8 @@
 /// Small changes to preprocessed HLSL that keep its meaning, and that let the built-in compiler take it.
 namespace frameproof {
 
+struct Shader;
+
 /// Joins adjacent strings, makes a `const` global that is computed from another one `static`, and keeps tanh from
 /// overflowing.
 void rewrite_for_any_compiler(HlslTokens& tokens);
@@ -17,11 +19,15 @@ void convert_before_subtracting(HlslTokens& tokens);
 /// Another: loads and atomics on buffers and writable textures, and the indexing of multisampled textures.
 void rewrite_resource_methods(HlslTokens& tokens);
 
-/// The globals that are `const`, have an initialiser, and are not `static`.
-std::vector<std::string> const_globals(std::span<const HlslToken> tokens);
-
 /// The names that are declared as RWByteAddressBuffer.
 std::vector<std::string> writable_raw_buffers(const HlslTokens& tokens);
+
+/// vkd3d has no arrays of resources in shader model 5.1, and cannot index one at run time in 5.0. So each element
+/// becomes a resource of its own, and a run-time index a chain of branches. False, with nothing changed, when there is
+/// no array or one is used in a way that this does not know.
+bool split_resource_arrays(HlslTokens& tokens);
+/// Makes those elements an array again.
+void join_resource_arrays(Shader& shader);
 
 /// What a line of source uses that no rewrite makes up for, such as "wave operations". Empty when nothing is known.
 std::string feature_beyond_vkd3d(std::span<const HlslToken> line);

@@ -1,7 +1,6 @@
 #include "renderer/compiler/declarations.h"
 #include "renderer/compiler/preprocessor.h"
-#include "renderer/compiler/resource_arrays.h"
-#include "renderer/compiler/rewrites.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/d3d/hlsl_compiler.h"

@@ -1,5 +1,5 @@
 // Spells the methods of resources that vkd3d lacks as indexing, and a raw buffer as one of words.
-#include "renderer/compiler/rewrites.h"
+#include "renderer/compiler/vkd3d/rewrites.h"
 #include "renderer/core/format.h"
 
 #include <algorithm>
