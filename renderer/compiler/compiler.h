@@ -7,7 +7,7 @@
 namespace frameproof {
 
 /// Part of the cache's keys. Raise it when our own steps around a compiler change what it writes.
-inline constexpr int compiler_revision = 5;
+inline constexpr int compiler_revision = 6;
 
 /// Such as "ps_5_0".
 std::string shader_profile(ShaderStage stage, uint32_t model);

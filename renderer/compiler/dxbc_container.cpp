@@ -36,4 +36,10 @@ std::optional<ContainerPart> ContainerPart::find(std::string_view tag) const {
     return std::nullopt;
 }
 
+ContainerPart dxbc_program(const ContainerPart& container) {
+    const auto program = container.find("SHEX") ? container.find("SHEX") : container.find("SHDR");
+    container.expect(program.has_value());
+    return *program;
+}
+
 } // namespace frameproof

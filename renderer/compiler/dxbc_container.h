@@ -22,4 +22,7 @@ struct ContainerPart {
     std::string_view file; // for messages
 };
 
+/// The instructions of a container of DXBC.
+ContainerPart dxbc_program(const ContainerPart& container);
+
 } // namespace frameproof

@@ -250,15 +250,14 @@ bool covers(const ShaderSlot& range, const ShaderSlot& slot) {
 } // namespace
 
 void reflect_dxbc(const ContainerPart& container, Shader& shader) {
-    const auto program = container.find("SHEX") ? container.find("SHEX") : container.find("SHDR");
-    container.expect(program.has_value());
-    read_version(*program, shader);
+    const ContainerPart program = dxbc_program(container);
+    read_version(program, shader);
     container.expect(shader.model < 0x60);
-    Declarations declarations(*program, shader);
-    for (uint64_t at = 8, length = 0; at < uint64_t{4} * program->word(4); at += 4 * length) {
-        const auto opcode = static_cast<Opcode>(program->word(at) & 0x7FF);
-        length = opcode == Opcode::custom_data ? program->word(at, 1) : program->word(at) >> 24 & 0x7F;
-        program->expect(length > 0 && shader.constant_buffers.size() <= 1024);
+    Declarations declarations(program, shader);
+    for (uint64_t at = 8, length = 0; at < uint64_t{4} * program.word(4); at += 4 * length) {
+        const auto opcode = static_cast<Opcode>(program.word(at) & 0x7FF);
+        length = opcode == Opcode::custom_data ? program.word(at, 1) : program.word(at) >> 24 & 0x7F;
+        program.expect(length > 0 && shader.constant_buffers.size() <= 1024);
         declarations.read(opcode, at, length);
     }
 

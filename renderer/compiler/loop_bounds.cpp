@@ -243,7 +243,7 @@ private:
 bool loops_end_within(const Shader& shader, uint32_t turns) {
     const ContainerPart container{shader.bytecode, "bytecode"};
     if (const auto dxil = container.find("DXIL")) return !has_backward_branch(bitcode_of(*dxil));
-    return LoopProof(container.find("SHEX") ? *container.find("SHEX") : *container.find("SHDR"), turns).holds();
+    return LoopProof(dxbc_program(container), turns).holds();
 }
 
 } // namespace frameproof

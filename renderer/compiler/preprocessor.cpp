@@ -4,6 +4,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/core/text.h"
 #include "renderer/core/values.h"
 
 #include <algorithm>
@@ -51,7 +52,8 @@ private:
         [[nodiscard]] bool is_active() const { return conditionals.empty() || conditionals.back().is_active; }
     };
 
-    uint32_t add_name(std::string name) {
+    uint32_t add_name(std::string name, std::string_view text = {}) {
+        output_.file_texts.push_back(text);
         output_.file_names.push_back(std::move(name));
         return static_cast<uint32_t>(output_.file_names.size() - 1);
     }
@@ -77,7 +79,7 @@ private:
     void read_file_text(const Path& path, std::string name, std::string_view text) {
         HlslTokens tokens = tokenize_hlsl(text);
         tokens_read_ += tokens.size() + text.size() / 32; // comments take time too
-        open_.push_back({path, add_name(std::move(name))});
+        open_.push_back({path, add_name(std::move(name), text)});
         std::string guard;
         for (auto start = tokens.begin(), end = start; start != tokens.end(); start = end) {
             end = std::find_if(start + 1, tokens.end(), [](const HlslToken& token) { return token.starts_line; });
@@ -181,8 +183,9 @@ private:
         const std::optional<int64_t> next = parse_whole_number(rest.empty() ? "" : rest[0].text, 0, INT32_MAX);
         if (!next) throw SourceFault(directive, "#line needs a number");
         open_.back().line_shift += static_cast<uint32_t>(*next) - (directive.line + 1);
-        if (rest.size() > 1 && rest[1].kind == HlslToken::Kind::string)
-            open_.back().name = add_name(rest[1].text.substr(1, rest[1].text.size() - 2));
+        const bool has_name = rest.size() > 1 && rest[1].kind == HlslToken::Kind::string;
+        open_.back().name = add_name(has_name ? rest[1].text.substr(1, rest[1].text.size() - 2)
+                                              : output_.file_names[open_.back().name]);
     }
 
     void include(const HlslToken& directive, Line rest) {
@@ -225,6 +228,11 @@ private:
 
 std::string PreprocessedSource::place(const HlslToken& token) const {
     return format_text("{}:{}", file_names[token.file], token.line);
+}
+
+std::string_view PreprocessedSource::line_of(const HlslToken& token) const {
+    const std::vector<std::string_view> lines = split(file_texts[token.file], '\n');
+    return token.line - 1 < lines.size() ? trim(lines[token.line - 1]) : "";
 }
 
 PreprocessedSource preprocess(const CompileRequest& request, SourceFiles& files) {

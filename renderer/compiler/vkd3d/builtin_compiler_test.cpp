@@ -2,7 +2,6 @@
 
 #include "renderer/compiler/shader.h"
 #include "renderer/load/load.h"
-#include "renderer/os/system.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {
@@ -49,11 +48,6 @@ TEST_F(BuiltinCompiler, AConstantMayBeComputedFromAnother) {
 TEST_F(BuiltinCompiler, AConstGlobalKeepsItsValueWhateverItsName) {
     EXPECT_EQ(color_of("const float time = 0.2; float2 resolution = 0;", "float3(time, resolution)", {{"time", "1"}}),
               (Rgba8{51, 255, 255, 255}));
-}
-
-TEST_F(BuiltinCompiler, TanhDoesNotOverflow) {
-    // tanh(0.5) is 0.4621.
-    EXPECT_EQ(color_of("", "float3(tanh(100 + p.x), abs(tanh(float2(-1e30, 1) * p.xy)))"), (Rgba8{255, 255, 118, 255}));
 }
 
 TEST_F(BuiltinCompiler, MacrosWorkAsInC) {
@@ -133,14 +127,7 @@ TEST_F(BuiltinCompiler, TheCacheFollowsEveryIncludedFile) {
     EXPECT_EQ(group_size(), 4U);
 }
 
-/// What makes up for vkd3d's compiler. Windows has Microsoft's.
-class Vkd3dCompiler : public BuiltinCompiler {
-    void SetUp() override {
-        if (os::system_name() != "linux") GTEST_SKIP() << "only for vkd3d";
-    }
-};
-
-TEST_F(Vkd3dCompiler, AWriteToAGlobalIsWarnedOf) {
+TEST_F(BuiltinCompiler, AWriteToAGlobalIsWarnedOf) {
     const DiagnosticLog lenient(Policy().allow(DiagnosticKind::guess));
 
     EXPECT_EQ(color_of("float time;\nfloat halved() { time *= 0.5; return time; }", "halved()", {{"time", "0.4"}}),
@@ -149,7 +136,7 @@ TEST_F(Vkd3dCompiler, AWriteToAGlobalIsWarnedOf) {
     EXPECT_TRUE(contains(warnings.text, "Microsoft's compilers refuse"));
 }
 
-TEST_F(Vkd3dCompiler, MissingIntrinsicsAndLiteralsAreSupplied) {
+TEST_F(BuiltinCompiler, MissingIntrinsicsAndLiteralsAreSupplied) {
     EXPECT_EQ(color_of("", "all(reversebits(uint2(0x12345678, 1) + uint(p.x)) == uint2(0x1E6A2C48, 0x80000000))"),
               white);
     const std::string specials = "float3(1, 1.#INF, asfloat(0x7FC00000 + uint(p.x)))";
@@ -158,21 +145,21 @@ TEST_F(Vkd3dCompiler, MissingIntrinsicsAndLiteralsAreSupplied) {
     EXPECT_EQ(color_of("", "1.xxx * NonUniformResourceIndex(1)"), white);
 }
 
-TEST_F(Vkd3dCompiler, TakesTheLogicalFunctionsOfHlsl2021) {
+TEST_F(BuiltinCompiler, TakesTheLogicalFunctionsOfHlsl2021) {
     EXPECT_EQ(
         color_of(
             "", "0.2 * select(or(p.xxx < float3(0, 1, 0), and(true, bool3(0, 0, 1))), int3(1, 2, 3), p.x > 0 ? 4 : 5)"),
         (Rgba8{204, 102, 153, 255}));
 }
 
-TEST_F(Vkd3dCompiler, AGroupSizeMayBeComputed) {
+TEST_F(BuiltinCompiler, AGroupSizeMayBeComputed) {
     EXPECT_EQ(compiled("static const uint side = 1 << 3; const static int area = side * side;"
                        "[RootSignature(\"\")] [numthreads(area / (1 + 1), side, 2)] void main() {}")
                   ->group_size,
               (std::array{32U, 8U, 2U}));
 }
 
-TEST_F(Vkd3dCompiler, WritableBuffersCanBeLoadedFrom) {
+TEST_F(BuiltinCompiler, WritableBuffersCanBeLoadedFrom) {
     folder.write("both.hlsl", R"(
         RWByteAddressBuffer raw;
         void add(RWByteAddressBuffer to, uint value) { to.InterlockedAdd(4, value); }
@@ -195,7 +182,7 @@ TEST_F(Vkd3dCompiler, WritableBuffersCanBeLoadedFrom) {
         D3D_SIT_UAV_RWBYTEADDRESS);
 }
 
-TEST_F(Vkd3dCompiler, ArraysOfTexturesTakeAnyIndex) {
+TEST_F(BuiltinCompiler, ArraysOfTexturesTakeAnyIndex) {
     folder.write("pick.hlsl", R"(
         Texture2D<float> maps[4] : register(t2, space1);
         Texture2D loose[2];
@@ -213,38 +200,14 @@ TEST_F(Vkd3dCompiler, ArraysOfTexturesTakeAnyIndex) {
     EXPECT_EQ(image.at(1, 0), (Rgba8{102, 255, 102, 255}));
 }
 
-TEST_F(Vkd3dCompiler, CastsOfOneValueToSeveralTypesStayApart) {
-    EXPECT_EQ(color_of("float3 f(uint2 id) { int2 texel = id; float2 uv = id * 0.125; bool set = id.x;"
-                       "return float3(uv.x * 16, texel.y - 2, set) / 255; }",
-                       "f(uint2(p.xy) + uint2(5, 9))"),
-              (Rgba8{10, 7, 1, 255}));
-    EXPECT_EQ(color_of("", "float3(int(p.x - 3) == -2, uint(p.x + 3e9) > 0xB0000000u, int(p.x + 3e9 > 0))"), white);
-}
-
-TEST_F(Vkd3dCompiler, AnUnsignedValueIsConvertedBeforeItIsSubtracted) {
-    const auto holds = [&](const std::string& statements, const std::string& condition) {
-        return color_of("static const uint size = 4; static int calls = 0; struct S { float f; uint a, b; };"
-                        "float next() { return ++calls; } uint twice(uint x) { return 2 * x; }"
-                        "bool check(uint one) { " +
-                            statements + "; return " + condition + "; }",
-                        "check(p.x > -1)") == white;
-    };
-    EXPECT_TRUE(holds("", "1.5 - one == 0.5 && 1.5 - size == -2.5 && 1.5 - 1u == 0.5"));
-    EXPECT_TRUE(holds("float2 v = 0.5; if (one) v -= one + uint2(1, 2)", "all(v == float2(-1.5, -2.5))"));
-    EXPECT_TRUE(holds("S s = {0.5, one, 3}", "s.f - s.b / 2 - twice(s.a - (one - one)) + 1 == -1.5"));
-    EXPECT_TRUE(holds("float i = 0, d = next() - one, e = i++ - one", "calls == 1 && d == 0 && i == 1 && e == -1"));
-    // Between integers it wraps, as before.
-    EXPECT_TRUE(holds("float a[size - 1]; a[2] = (float)-one", "(0 - one) / 2 == 0x7FFFFFFF && a[2] > 4e9"));
-}
-
-TEST_F(Vkd3dCompiler, AMultisampledTextureTakesAnIndex) {
+TEST_F(BuiltinCompiler, AMultisampledTextureTakesAnIndex) {
     EXPECT_EQ(compiled("Texture2DMS<float4> t; float4 main() : SV_Target { return t[uint2(1, 1)]; }")
                   ->resources.at(0)
                   .dimension,
               D3D_SRV_DIMENSION_TEXTURE2DMS);
 }
 
-TEST_F(Vkd3dCompiler, WhatItLacksIsNamed) {
+TEST_F(BuiltinCompiler, WhatItLacksIsNamed) {
     const auto lacks = [&](const std::string& declarations, const std::string& value, std::string_view feature) {
         return is_refused(declarations + "\nfloat4 main(uint i : I) : SV_Target { return " + value + "; }",
                           {feature, "--shader-model 6.0"});

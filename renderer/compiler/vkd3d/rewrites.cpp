@@ -33,13 +33,13 @@ void make_derived_constants_static(HlslTokens& tokens) {
 }
 
 /// Replaces the calls of an intrinsic with those of a function of ours. In `definition`, # stands for each shape.
-void replace_intrinsic(HlslTokens& tokens, std::string_view name, std::string_view definition, bool matrices = false) {
+void replace_intrinsic(HlslTokens& tokens, std::string_view name, std::string_view definition) {
     if (!has_word(tokens, name) || find_function(top_level_declarations(tokens), name)) return;
     for (HlslToken& token : tokens)
         if (token == name) token.text.insert(0, "frameproof_");
+    if (definition.find('#') == std::string_view::npos) return prepend_text(tokens, std::string(definition));
     std::string overloads;
-    for (const std::string_view shape : split(matrices ? ",2,3,4,2x2,2x3,2x4,3x2,3x3,3x4,4x2,4x3,4x4" : ",2,3,4", ','))
-        overloads += replace_all(definition, "#", shape);
+    for (const std::string_view shape : {"", "2", "3", "4"}) overloads += replace_all(definition, "#", shape);
     prepend_text(tokens, overloads);
 }
 
@@ -116,9 +116,36 @@ void rewrite_logical_functions(HlslTokens& tokens) {
     tokens = std::move(output);
 }
 
+bool is_matrix_type(std::string_view word) {
+    const std::string_view scalar = word.substr(0, word.find_last_not_of("1234x") + 1);
+    return word == "matrix" ||
+           (word.size() == scalar.size() + 3 && is_one_of(scalar, {"float", "half", "int", "uint", "bool"}));
+}
+
+/// vkd3d never initialises a static variable that is declared in a cbuffer, so it goes before the cbuffer.
+void hoist_static_members(HlslTokens& tokens) {
+    for (const HlslDeclaration& buffer : top_level_declarations(tokens)) {
+        if (!has_word(buffer.head, "cbuffer")) continue;
+        HlslToken* start = &tokens[buffer.head.data() - tokens.data()];
+        for (const HlslDeclaration& member : top_level_declarations(buffer.body)) {
+            if (member.has_body || !has_word(member.head, "static") || member.head.end() == buffer.body.end()) continue;
+            HlslToken* const first = &tokens[member.head.data() - tokens.data()];
+            start = std::rotate(start, first, first + member.head.size() + 1);
+        }
+    }
+}
+
+/// To FXC, a hexadecimal or an octal number is unsigned. To vkd3d, `x / 0xFFFFFFFF` would be -x.
+std::string literal_for_vkd3d(std::string_view number) {
+    if (number == "1.#INF") return "asfloat(0x7F800000)";
+    const std::string text = to_lower(number);
+    const bool is_octal = text.size() > 1 && text[0] == '0' && text.find_first_not_of("01234567") == std::string::npos;
+    return is_octal || (text.starts_with("0x") && text.find_first_of("ul") == std::string::npos) ? text + 'u' : text;
+}
+
 } // namespace
 
-void rewrite_for_any_compiler(HlslTokens& tokens) {
+void join_strings(HlslTokens& tokens) {
     HlslTokens joined;
     for (HlslToken& token : tokens) {
         if (token.text.starts_with('"') && !joined.empty() && joined.back().text.starts_with('"'))
@@ -127,27 +154,28 @@ void rewrite_for_any_compiler(HlslTokens& tokens) {
             joined.push_back(std::move(token));
     }
     tokens = std::move(joined);
-    make_derived_constants_static(tokens);
-    // Both compilers divide one exponential by another, which gives NaN from about 89 on.
-    replace_intrinsic(tokens, "tanh", "float# frameproof_tanh(float# x) { return abs(x) > 20 ? sign(x) : tanh(x); } ",
-                      /*matrices=*/true);
 }
 
 void rewrite_for_vkd3d(HlslTokens& tokens) {
+    make_derived_constants_static(tokens);
+    hoist_static_members(tokens);
     evaluate_group_sizes(tokens);
     rewrite_logical_functions(tokens);
-    convert_before_subtracting(tokens);
     for (size_t index = 0; index < tokens.size(); ++index) {
         HlslToken& token = tokens[index];
-        if (token.kind == HlslToken::Kind::number)
-            token.text = token == "1.#INF" ? "asfloat(0x7F800000)" : to_lower(token.text);
+        if (token.kind == HlslToken::Kind::number) token.text = literal_for_vkd3d(token.text);
         if (token == "NonUniformResourceIndex") token.text.clear(); // vkd3d has no arrays to which it matters
+        // To FXC, a buffer's matrices are column-major whatever the default is.
+        if (index >= 2 && tokens[index - 2].text.ends_with("StructuredBuffer") && is_matrix_type(token.text))
+            token.text.insert(0, "column_major ");
         // Hints to the optimiser.
         if (index >= 2 && token == "]" && tokens[index - 2] == "[" &&
             is_one_of(tokens[index - 1].text, {"fastopt", "allow_uav_condition"}))
             tokens[index - 2].text = tokens[index - 1].text = token.text = "";
     }
     rewrite_resource_methods(tokens);
+    replace_intrinsic(tokens, "D3DCOLORtoUBYTE4", // vkd3d's returns floats
+                      "int4 frameproof_D3DCOLORtoUBYTE4(float4 x) { return D3DCOLORtoUBYTE4(x); } ");
     replace_intrinsic(tokens, "isnan", "bool# frameproof_isnan(float# x) { return (asuint(x) << 1) > 0xFF000000u; } ");
     replace_intrinsic(tokens, "isfinite",
                       "bool# frameproof_isfinite(float# x) { return (asuint(x) << 1) < 0xFF000000u; } ");
@@ -157,30 +185,6 @@ void rewrite_for_vkd3d(HlslTokens& tokens) {
                       " x = (x & 0x0F0F0F0Fu) << 4 | (x >> 4 & 0x0F0F0F0Fu);"
                       " x = (x & 0x33333333u) << 2 | (x >> 2 & 0x33333333u);"
                       " return (x & 0x55555555u) << 1 | (x >> 1 & 0x55555555u); } ");
-}
-
-std::string feature_beyond_vkd3d(std::span<const HlslToken> line) {
-    // A word that ends in * is a prefix.
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 11> features{{
-        {"append, consume and counter buffers",
-         "AppendStructuredBuffer ConsumeStructuredBuffer IncrementCounter DecrementCounter"},
-        {"wave and quad operations", "WaveActive* WaveGet* WaveIs* WaveRead* WavePrefix* WaveMatch QuadRead*"},
-        {"HLSL 2021", "template operator enum"},
-        {"namespaces and classes", "namespace class interface"},
-        {"16-bit and 64-bit types", "float16_t* int16_t* uint16_t* int64_t* uint64_t* double* asdouble"},
-        {"descriptor heap indexing", "ResourceDescriptorHeap SamplerDescriptorHeap"},
-        {"GetDimensions on buffers and on writable textures", "GetDimensions"},
-        {"InterlockedMin and InterlockedMax on raw buffers", "InterlockedMin InterlockedMax"},
-        {"the modifiers globallycoherent and sample", "globallycoherent sample"},
-        {"texture buffers", "tbuffer TextureBuffer"},
-        {"", "CalculateLevelOfDetail* GetSamplePosition EvaluateAttribute* msad4 mips sizeof CheckAccessFullyMapped"},
-    }};
-    for (const HlslToken& token : line)
-        for (const auto& [feature, words] : features)
-            for (const std::string_view word : split(words, ' '))
-                if (word.ends_with('*') ? token.text.starts_with(word.substr(0, word.size() - 1)) : token == word)
-                    return feature.empty() ? token.text : std::string(feature);
-    return "";
 }
 
 } // namespace frameproof

@@ -7,16 +7,12 @@ namespace frameproof {
 
 struct Shader;
 
-/// Joins adjacent strings, makes a `const` global that is computed from another one `static`, and keeps tanh from
-/// overflowing.
-void rewrite_for_any_compiler(HlslTokens& tokens);
+void join_strings(HlslTokens& tokens);
 
 /// Spells what FXC has and vkd3d lacks with what vkd3d has.
 void rewrite_for_vkd3d(HlslTokens& tokens);
 
-/// One of those: makes `a - b` right when a is a float and b is unsigned.
-void convert_before_subtracting(HlslTokens& tokens);
-/// Another: loads and atomics on buffers and writable textures, and the indexing of multisampled textures.
+/// One of those: loads and atomics on buffers and writable textures, and the indexing of multisampled textures.
 void rewrite_resource_methods(HlslTokens& tokens);
 
 /// The names that are declared as RWByteAddressBuffer.
@@ -28,8 +24,5 @@ std::vector<std::string> writable_raw_buffers(const HlslTokens& tokens);
 bool split_resource_arrays(HlslTokens& tokens);
 /// Makes those elements an array again.
 void join_resource_arrays(Shader& shader);
-
-/// What a line of source uses that no rewrite makes up for, such as "wave operations". Empty when nothing is known.
-std::string feature_beyond_vkd3d(std::span<const HlslToken> line);
 
 } // namespace frameproof

@@ -1,12 +1,10 @@
 #include "renderer/d3d/hlsl_compiler.h"
 
-#include "renderer/d3d/linux/float_modifiers.h"
-
 #include <vkd3d_shader.h>
 
 #include <array>
-#include <cstring>
 #include <memory>
+#include <span>
 
 namespace frameproof::d3d {
 namespace {
@@ -28,8 +26,8 @@ std::string take_code(vkd3d_shader_code code) {
 std::array<vkd3d_shader_compile_option, 3> compile_options(const HlslRequest& request) {
     unsigned compatibility = request.writable_globals ? 0 : VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS;
     if ((request.flags & hlsl_backward_compatible) != 0)
-        compatibility = VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES |
-                        VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS;
+        compatibility = VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES;
+    compatibility |= VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS; // or even static ones are refused
     const unsigned order = (request.flags & hlsl_row_major) != 0 ? VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ROW_MAJOR
                                                                  : VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_COLUMN_MAJOR;
     return {{{VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_2_1},
@@ -40,37 +38,6 @@ std::array<vkd3d_shader_compile_option, 3> compile_options(const HlslRequest& re
 std::string take_messages(char* messages) {
     const std::unique_ptr<char, decltype(&vkd3d_shader_free_messages)> own(messages, vkd3d_shader_free_messages);
     return messages ? messages : "";
-}
-
-/// The container with a new hash, after `change` has seen each part. A damaged one is returned as it is.
-std::string rewrite_container(const std::string& bytecode,
-                              const std::function<void(vkd3d_shader_dxbc_section_desc&)>& change) {
-    const vkd3d_shader_code blob{bytecode.data(), bytecode.size()};
-    vkd3d_shader_dxbc_desc parsed{};
-    if (vkd3d_shader_parse_dxbc(&blob, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &parsed, nullptr) < 0) return bytecode;
-    const std::unique_ptr<vkd3d_shader_dxbc_desc, decltype(&vkd3d_shader_free_dxbc)> own(&parsed,
-                                                                                         vkd3d_shader_free_dxbc);
-    for (vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count)) change(section);
-    vkd3d_shader_code written{};
-    if (vkd3d_shader_serialize_dxbc(parsed.section_count, parsed.sections, &written, nullptr) < 0)
-        throw std::bad_alloc();
-    return take_code(written);
-}
-
-std::string mend_bytecode(const std::string& bytecode) {
-    constexpr uint32_t tag_shdr = 0x52444853;
-    constexpr uint32_t tag_shex = 0x58454853;
-    std::vector<uint32_t> tokens;
-    return rewrite_container(bytecode, [&](vkd3d_shader_dxbc_section_desc& section) {
-        if (section.tag != tag_shdr && section.tag != tag_shex) return;
-        tokens.resize(section.data.size / sizeof(uint32_t));
-        std::memcpy(tokens.data(), section.data.code, section.data.size);
-        unsigned major = 0;
-        unsigned minor = 0;
-        vkd3d_shader_get_version(&major, &minor);
-        tokens = hoist_float_modifiers(tokens, major == 2 && minor == 1);
-        section.data = {tokens.data(), tokens.size() * sizeof(uint32_t)};
-    });
 }
 
 } // namespace
@@ -106,13 +73,21 @@ HlslResult compile_hlsl(const HlslRequest& request) {
     char* messages = nullptr;
     const int status = vkd3d_shader_compile(&info, &code, &messages);
     HlslResult result{.messages = take_messages(messages)};
-    if (status >= 0) result.bytecode = mend_bytecode(take_code(code));
+    if (status >= 0) result.bytecode = take_code(code);
     return result;
 }
 
 std::string signed_bytecode(std::string bytecode) {
-    if (is_unsigned_bytecode(bytecode)) bytecode = rewrite_container(bytecode, [](vkd3d_shader_dxbc_section_desc&) {});
-    return bytecode;
+    const vkd3d_shader_code blob{bytecode.data(), bytecode.size()};
+    vkd3d_shader_dxbc_desc parsed{};
+    if (!is_unsigned_bytecode(bytecode) ||
+        vkd3d_shader_parse_dxbc(&blob, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &parsed, nullptr) < 0)
+        return bytecode;
+    vkd3d_shader_code written{};
+    const int status = vkd3d_shader_serialize_dxbc(parsed.section_count, parsed.sections, &written, nullptr);
+    vkd3d_shader_free_dxbc(&parsed);
+    if (status < 0) throw std::bad_alloc();
+    return take_code(written);
 }
 
 std::string bytecode_fault(std::string_view bytecode) {

@@ -26,8 +26,7 @@ void fuzz_hlsl(std::string_view bytes, const Path& file) {
     SourceFiles files(FileReader::within(file.parent_path()));
     PreprocessedSource source = preprocess({.file = file, .source = hlsl_text(bytes, file)}, files);
     const_globals(source.tokens);
-    feature_beyond_vkd3d(source.tokens);
-    rewrite_for_any_compiler(source.tokens);
+    join_strings(source.tokens);
     const std::vector<HlslDeclaration> declarations = top_level_declarations(source.tokens);
     if (const HlslDeclaration* entry = find_function(declarations, "main")) {
         const ShaderStage stage = infer_stage(declarations, *entry);
