@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "cli/overwrite_check.h"
 #include "cli/terminal.h"
 #include "golden/compare/compare_pictures.h"
 #include "golden/compare/comparison_json.h"
@@ -11,6 +10,7 @@
 #include "golden/run/compare_inputs.h"
 #include "golden/run/results_folder.h"
 #include "renderer/batch/input_files.h"
+#include "renderer/batch/overwrite_check.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"

@@ -197,7 +197,7 @@ TEST_F(RenderCommand, NeverReplacesATextureThatItRead) {
         R"({"version": 1, "scene": [{"type": "box", "material": {"type": "unlit", "color_map": {"type": "image", "file": "chair.png"}}}]})");
     const auto result = render({to_utf8(scene), "-o", in.argument("{name}.png")});
     EXPECT_EQ(result.exit_code, 2);
-    EXPECT_TRUE(contains(result.errors, "chair.png is read by an input"));
+    EXPECT_TRUE(contains(result.errors, "chair.png: the output would replace an input"));
     EXPECT_EQ(read_file(in / "chair.png"), texture);
 }
 

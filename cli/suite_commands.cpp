@@ -1,11 +1,11 @@
 #include "cli/commands.h"
 
-#include "cli/overwrite_check.h"
 #include "cli/terminal.h"
 #include "golden/report/report.h"
 #include "golden/run/approve.h"
 #include "golden/run/results_folder.h"
 #include "golden/run/runner.h"
+#include "renderer/batch/overwrite_check.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"

@@ -202,7 +202,6 @@ Differences find_differences(const PicturePair& pair, const Tolerance& tolerance
     // A sliver at the picture's border counts as a whole tile, so that one edge pixel cannot outweigh it.
     const double tile_steps = static_cast<double>(tiles.front().width) * tiles.front().height * pair.steps_per_level();
     for (size_t i = 0; i < tiles.size(); ++i) {
-        found.hidden_pixels += static_cast<size_t>(sums[i].hidden_pixels);
         if (sums[i].differing_pixels == 0) continue;
         found.differing_pixels += static_cast<size_t>(sums[i].differing_pixels);
         found.max_error = std::max(found.max_error, sums[i].max_error);

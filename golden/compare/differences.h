@@ -52,7 +52,6 @@ struct TileDrift {
 /// Errors are in the pair's steps.
 struct Differences {
     size_t differing_pixels = 0;
-    size_t hidden_pixels = 0; // their colours differ under alpha 0
     int max_error = 0;
     uint64_t squared_error = 0;
     WrongPixels wrong;

@@ -129,10 +129,8 @@ ErrorSums sum_errors(const Word* reference, const Word* test, int count, bool al
         }
         errors[i] = largest;
         sums.differing_pixels += largest > 0 ? 1 : 0;
-        sums.hidden_pixels += reference[i] != test[i] ? 1 : 0;
         sums.max_error = most(sums.max_error, largest);
     }
-    sums.hidden_pixels -= sums.differing_pixels;
     sums.squared_error = squared;
     return sums;
 }

@@ -12,7 +12,6 @@ inline constexpr int flip_row_count = 8;
 /// Of test minus reference, over at most 1024 pixels.
 struct ErrorSums {
     int differing_pixels;
-    int hidden_pixels; // their colours differ under alpha 0
     int max_error;
     int64_t squared_error;
     int signed_error[4];

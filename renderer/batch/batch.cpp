@@ -1,5 +1,6 @@
 #include "renderer/batch/batch.h"
 
+#include "renderer/batch/overwrite_check.h"
 #include "renderer/core/disk_cache.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"

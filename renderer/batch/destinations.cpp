@@ -2,15 +2,12 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/core/glob.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/os/system.h"
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstring>
 #include <map>
 
 namespace frameproof {
@@ -108,59 +105,6 @@ std::vector<std::string> output_files(const std::vector<Destination>& destinatio
             files.push_back(to_utf8(destination.path(input, frame)));
     }
     return files;
-}
-
-void FilesRead::add(const std::vector<Path>& files) {
-    for (const Path& file : files) {
-        std::error_code absent;
-        const Path real = std::filesystem::canonical(file, absent);
-        const std::scoped_lock lock(mutex_);
-        if (!absent) files_.insert(real.native());
-    }
-}
-
-void FilesRead::add_unfinished(const std::vector<Path>& files) {
-    std::vector<Path> searched = files;
-    for (const Path& file : files)
-        if (lower_extension(file) == ".obj")
-            for (const GlobMatch& library : find_files(file.parent_path(), "**/*.mtl"))
-                searched.push_back(library.path);
-    for (const Path& file : searched) {
-        std::string text;
-        try {
-            text = replace_all(to_lower(read_file(file)), "%20", " ");
-        } catch (const InputError&) {
-            continue; // then it names nothing
-        }
-        // Whatever the format, a name ends in its extension. Where it starts is not known, so each start counts.
-        constexpr size_t longest_name = 128;
-        const std::scoped_lock lock(mutex_);
-        for (const std::string_view extension : {".png", ".jpg", ".jpeg", ".webp", ".exr", ".npy", ".bin"})
-            for (size_t at = text.find(extension); at != std::string::npos; at = text.find(extension, at + 1))
-                for (size_t start = at;
-                     start > 0 && at - start < longest_name && !std::strchr("/\\\"<>\n", text[start - 1]);)
-                    if (--start == 0 || !std::isalnum(static_cast<unsigned char>(text[start - 1])))
-                        named_.try_emplace(text.substr(start, at + extension.size() - start), to_utf8(files.front()));
-    }
-}
-
-bool FilesRead::check_replaced(const std::vector<std::string>& outputs) {
-    bool replaces = false;
-    for (const std::string& output : outputs) {
-        std::error_code absent;
-        const Path real = std::filesystem::canonical(utf8_path(output), absent);
-        if (absent) continue;
-        replaces = true;
-        const std::scoped_lock lock(mutex_);
-        if (const auto named = named_.find(to_lower(to_utf8(real.filename()))); named != named_.end())
-            throw InputError(output, format_text("{} did not load, and names a file like this one, which the output "
-                                                 "would replace; choose another name or folder",
-                                                 named->second));
-        if (files_.contains(real.native()))
-            throw InputError(output +
-                             " is read by an input, and the output would replace it; choose another name or folder");
-    }
-    return replaces;
 }
 
 } // namespace frameproof

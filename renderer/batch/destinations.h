@@ -3,10 +3,6 @@
 #include "renderer/batch/input_files.h"
 #include "renderer/core/files.h"
 
-#include <map>
-#include <mutex>
-#include <set>
-
 namespace frameproof {
 
 /// One file of each frame: the picture, or a target or buffer.
@@ -36,23 +32,5 @@ void check_destinations(const std::vector<Destination>& destinations, const std:
 
 /// Every file that an input with that many frames writes. Throws InputError when a destination cannot take them.
 std::vector<std::string> output_files(const std::vector<Destination>& destinations, const InputFile& input, int frames);
-
-/// Keeps a picture from replacing a texture, as "-o {name}.png" beside chair.obj and its chair.png would. Safe on any
-/// thread.
-class FilesRead {
-public:
-    void add(const std::vector<Path>& files);
-    /// For an input that did not load, and so has not read all that it names: the input first, and then what it did
-    /// read.
-    void add_unfinished(const std::vector<Path>& files);
-    /// Returns whether any of the outputs exists. Throws InputError if one has been read.
-    bool check_replaced(const std::vector<std::string>& outputs);
-
-private:
-    std::mutex mutex_;
-    std::set<Path::string_type> files_;
-    std::map<std::string, std::string>
-        named_; // pictures' file names, in lower case, and an unfinished input that has each
-};
 
 } // namespace frameproof

@@ -106,10 +106,10 @@ const std::string& UserCompiler::version_of(const d3d::CompilerLibrary& library)
     std::string& version = versions_[library.file];
     if (!version.empty()) return version;
     const auto ask = [&] { return run_in(*worker_, VersionJob{library}); };
-    std::error_code unknown;
-    const auto changed = last_write_time(library.file, unknown).time_since_epoch().count();
-    if (unknown || !library.file.is_absolute()) return version = ask();
-    return version = cache_.get("compilers", to_bytes(library, changed, file_size(library.file, unknown)), ask);
+    const FileStamp stamp(library.file);
+    if (!library.file.is_absolute()) return version = ask();
+    return version =
+               cache_.get("compilers", to_bytes(library, stamp.changed.time_since_epoch().count(), stamp.bytes), ask);
 }
 
 std::string UserCompiler::describe_compilers() {

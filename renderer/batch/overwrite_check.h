@@ -2,9 +2,29 @@
 
 #include "renderer/core/files.h"
 
+#include <map>
+#include <mutex>
+#include <set>
 #include <vector>
 
-namespace frameproof::cli {
+namespace frameproof {
+
+/// Keeps a picture from replacing a texture, as "-o {name}.png" beside chair.obj and its chair.png would. Safe on any
+/// thread.
+class FilesRead {
+public:
+    void add(const std::vector<Path>& files);
+    /// For an input that did not load, and so has not read all that it names: the input first, and then what it did
+    /// read.
+    void add_unfinished(const std::vector<Path>& files);
+    /// Returns whether any of the outputs exists. Throws InputError if one has been read.
+    bool check_replaced(const std::vector<std::string>& outputs);
+
+private:
+    std::mutex mutex_;
+    std::set<Path::string_type> files_;
+    std::map<std::string, std::string> named_; // a file's name in lower case, and the unfinished input that has it
+};
 
 /// What tells an existing file to be of the kind that an option writes. Either sign is enough.
 struct FileKind {
@@ -28,4 +48,4 @@ struct Output {
 /// A new file may have any name.
 void refuse_overwrites(const std::vector<Output>& outputs, const std::vector<std::optional<Path>>& inputs);
 
-} // namespace frameproof::cli
+} // namespace frameproof
