@@ -7,7 +7,6 @@
 #include "renderer/core/text.h"
 
 #include <cctype>
-#include <cctype>
 #include <cstring>
 #include <fstream>
 

@@ -8,6 +8,7 @@
 #include "renderer/d3d/runtime.h"
 #include "renderer/os/system.h"
 #include "renderer/os/user_command.h"
+#include "renderer/os/worker.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

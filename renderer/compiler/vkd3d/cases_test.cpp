@@ -3,6 +3,7 @@
 #include "renderer/load/container/shader_rendering.h"
 
 #include <numeric>
+#include <tuple>
 
 namespace frameproof {
 namespace {

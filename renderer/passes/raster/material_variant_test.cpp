@@ -57,7 +57,7 @@ TEST(VariantMerging, KeepsEveryPixelWithFewerPipelines) {
     const auto draw = [&](const Input& input, bool merges) {
         const auto context = std::make_shared<RenderContext>(device);
         context->merges_variants = merges;
-        Image picture = to_image(Shot(std::make_shared<Shot::State>(context, input)).submit().pixels());
+        Image picture = to_image(Shot(std::make_shared<Shot::State>(context, input, nullptr)).submit().pixels());
         return std::pair(std::move(picture), context->pipelines.size());
     };
     for (const std::vector<Map>& maps : {data_maps, {Map::base_color, Map::emissive}}) {
