@@ -2,7 +2,7 @@
 
 #include "golden/compare/tolerance.h"
 #include "golden/compare/value_tolerance.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

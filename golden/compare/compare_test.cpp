@@ -2,7 +2,7 @@
 
 #include "golden/compare/kernels.h"
 #include "golden/compare/tolerance.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

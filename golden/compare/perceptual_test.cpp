@@ -2,7 +2,7 @@
 
 #include "renderer/core/document.h"
 #include "renderer/image/png.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

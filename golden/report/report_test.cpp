@@ -3,7 +3,7 @@
 #include "golden/report/page_pictures.h"
 #include "renderer/core/xml.h"
 #include "renderer/image/png.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 #include "renderer/testing/testing.h"
 
 #include <bit>

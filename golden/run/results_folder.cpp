@@ -2,7 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
-#include "renderer/os/folder_lock.h"
+#include "renderer/os/system.h"
 
 #include <algorithm>
 #include <fstream>

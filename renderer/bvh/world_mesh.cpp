@@ -3,7 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <span>
 

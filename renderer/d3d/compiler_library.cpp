@@ -2,7 +2,6 @@
 
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
-#include "renderer/os/shared_library.h"
 #include "renderer/os/system.h"
 
 #include <map>

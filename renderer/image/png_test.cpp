@@ -4,7 +4,7 @@
 #include "renderer/core/text.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/png_chunks.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 #include "renderer/testing/testing.h"
 
 #include <cmath>

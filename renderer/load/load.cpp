@@ -7,7 +7,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/models/model.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 #include "renderer/scene/pose.h"
 
 namespace frameproof {

@@ -3,6 +3,7 @@
 #include "renderer/core/files.h"
 #include "renderer/core/timer.h"
 
+#include <memory>
 #include <vector>
 
 namespace frameproof::os {
@@ -31,5 +32,16 @@ std::optional<Path> cache_folder();
 
 /// One argument, as the user would type it in this system's shell.
 std::string shell_quote(std::string_view argument);
+
+/// "NAME.dll" or "libNAME.so".
+Path shared_library_name(std::string_view name);
+
+/// Loads a library for good, and returns one of its functions. A bare name is looked for on the system's library path.
+/// Throws InputError with the system's reason.
+void* load_function(const Path& library, const char* function);
+
+/// Keeps other callers away from an existing folder until the result is destroyed, or this process ends in any way.
+/// Null when one of them holds it. A file system without locks lets everyone in.
+std::shared_ptr<void> try_lock_folder(const Path& folder);
 
 } // namespace frameproof::os

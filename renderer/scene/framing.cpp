@@ -1,6 +1,6 @@
 #include "renderer/scene/framing.h"
 
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 #include "renderer/scene/scene.h"
 
 #include <glm/ext/matrix_transform.hpp>

@@ -2,7 +2,7 @@
 
 #include "renderer/core/parallel.h"
 #include "renderer/image/color.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 
 #include <algorithm>
 #include <array>

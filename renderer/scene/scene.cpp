@@ -4,6 +4,8 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -41,6 +43,33 @@ std::vector<std::string_view> resource_names(const Scene& scene) {
     for (const Buffer& buffer : scene.buffers) names.emplace_back(buffer.name);
     names.insert(names.end(), std::begin(frame_texture_names), std::end(frame_texture_names));
     return names;
+}
+
+size_t choose_named(const std::vector<std::string>& names, std::string_view kind, std::string_view wanted,
+                    const Path& file) {
+    if (const auto named = std::ranges::find(names, wanted); named != names.end()) return named - names.begin();
+    std::vector<std::string_view> known;
+    for (size_t index = 0; index < names.size(); ++index) {
+        if (std::to_string(index) == wanted) return index;
+        if (!names[index].empty()) known.push_back(names[index]);
+    }
+    const std::string hint = names.empty()   ? "; the file has none"
+                             : known.empty() ? format_text("; the last index is {}", names.size() - 1)
+                                             : suggest(wanted, known);
+    throw InputError(to_utf8(file), format_text("there is no {} '{}'{}", kind, wanted, hint));
+}
+
+void replace_matrix_with_transform(Node& node) {
+    if (!node.matrix) return;
+    glm::dmat3 axes(*node.matrix);
+    const double sign = glm::determinant(axes) < 0 ? -1 : 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        node.transform.scale[axis] = sign * glm::length(axes[axis]);
+        if (node.transform.scale[axis] != 0) axes[axis] /= node.transform.scale[axis];
+    }
+    node.transform.rotation = glm::normalize(glm::quat_cast(axes));
+    node.transform.translation = (*node.matrix)[3];
+    node.matrix.reset();
 }
 
 } // namespace frameproof

@@ -115,20 +115,20 @@ std::optional<ShaderResource> find_resource(const Scene& scene, std::string_view
 /// Every name that find_resource knows.
 std::vector<std::string_view> resource_names(const Scene& scene);
 
-/// The camera or animation that an option names, by name or else by index. Throws InputError.
+/// The index of the item that an option names, by name or else by index. `kind` is for the InputError.
+size_t choose_named(const std::vector<std::string>& names, std::string_view kind, std::string_view wanted,
+                    const Path& file);
 template <class T>
 const T& choose_named(const Scene& scene, const Table<T>& table, std::string_view kind, std::string_view wanted) {
-    std::vector<std::string_view> names;
-    for (const T& item : table) {
-        if (item.name == wanted) return item;
-        if (!item.name.empty()) names.push_back(item.name);
-    }
-    for (const T& item : table)
-        if (std::to_string(table.id_of(item).index) == wanted) return item;
-    const std::string hint = table.empty()   ? "; the file has none"
-                             : names.empty() ? format_text("; the last index is {}", table.size() - 1)
-                                             : suggest(wanted, names);
-    throw InputError(to_utf8(scene.file), format_text("there is no {} '{}'{}", kind, wanted, hint));
+    std::vector<std::string> names;
+    for (const T& item : table) names.push_back(item.name);
+    return table[{static_cast<uint32_t>(choose_named(names, kind, wanted, scene.file))}];
 }
+
+/// Turns +Z into +Y, and -Y into +Z: the front in Blender, 3ds Max and CAD programs.
+inline constexpr glm::dmat4 z_up_to_y_up{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1};
+
+/// Decomposes a node's matrix, which an animated node cannot have. A shear is lost.
+void replace_matrix_with_transform(Node& node);
 
 } // namespace frameproof

@@ -3,7 +3,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/scene/framing.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 #include <set>

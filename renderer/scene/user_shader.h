@@ -74,8 +74,8 @@ struct ResourceView {
     bool previous = false;     // what a target held when the frame before ended
 };
 
-/// Values that frameproof knows. Those up to normal_matrix reach any constant of their name, and the rest only one that
-/// would have no value otherwise.
+/// Values that frameproof knows. Those up to normal_matrix fill any constant of their name, and replace its
+/// initialiser. The rest fill only a constant that has no initialiser.
 inline constexpr std::string_view builtin_value_names[] = {"time",
                                                            "frame",
                                                            "resolution",

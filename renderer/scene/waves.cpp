@@ -4,7 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/limits.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 
 #include <algorithm>
 #include <cmath>

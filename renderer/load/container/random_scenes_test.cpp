@@ -2,7 +2,7 @@
 #include "renderer/load/container/components/registry.h"
 #include "renderer/load/container/test_scenes.h"
 #include "renderer/load/container/wiring/container.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 
 namespace frameproof {
 namespace {

@@ -7,7 +7,7 @@
 #include "renderer/load/container/components/registry.h"
 #include "renderer/load/container/scene_sources.h"
 #include "renderer/load/container/wiring/assembly.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
-#include "renderer/load/fuzz/invariants.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/load/fuzz/targets.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/core/files.h"
+#include "renderer/scene/scene.h"
 
 namespace frameproof {
 
@@ -21,5 +22,8 @@ private:
     Path path_;
     FileReader files_;
 };
+
+/// Throws std::logic_error when a scene breaks a promise that the renderer relies on.
+void check_invariants(const Scene& scene);
 
 } // namespace frameproof

@@ -1,6 +1,5 @@
 #include "renderer/load/fuzz/targets.h"
 
-#include "renderer/load/fuzz/invariants.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

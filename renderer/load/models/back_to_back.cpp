@@ -1,6 +1,6 @@
 #include "renderer/load/models/back_to_back.h"
 
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 #include <bit>

@@ -2,7 +2,7 @@
 #include "renderer/image/png.h"
 #include "renderer/load/load.h"
 #include "renderer/load/models/gltf/test_model.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 #include "renderer/testing/rendering.h"
 
 #include <cmath>

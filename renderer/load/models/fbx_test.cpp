@@ -1,5 +1,5 @@
 #include "renderer/core/text.h"
-#include "renderer/load/models/model_testing.h"
+#include "renderer/load/models/test_models.h"
 #include "renderer/testing/rendering.h"
 
 namespace frameproof {

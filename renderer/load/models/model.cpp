@@ -4,9 +4,9 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
-#include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/gltf/gltf.h"
+#include "renderer/scene/scene.h"
 
 #include <algorithm>
 

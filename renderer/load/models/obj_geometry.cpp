@@ -1,6 +1,6 @@
 #include "renderer/load/models/obj_geometry.h"
 
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 

@@ -6,8 +6,7 @@
 #include "renderer/image/color.h"
 #include "renderer/load/models/common/mesh_repair.h"
 #include "renderer/load/models/common/named_file.h"
-#include "renderer/load/models/common/sub_mesh.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 #include <cfloat>

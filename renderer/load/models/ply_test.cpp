@@ -1,7 +1,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/image/png.h"
-#include "renderer/load/models/model_testing.h"
+#include "renderer/load/models/test_models.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "renderer/core/text.h"
 #include "renderer/image/png.h"
-#include "renderer/load/models/model_testing.h"
+#include "renderer/load/models/test_models.h"
 #include "renderer/load/models/three_mf/test_package.h"
 #include "renderer/testing/rendering.h"
 

@@ -1,23 +1,25 @@
 #include "renderer/os/system.h"
-
+#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/text.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <memory>
 
 namespace frameproof::os {
-
 namespace {
 
 /// Programs such as timeout send their signal twice, so only the keyboard's second Ctrl-C ends the process at once.
@@ -120,6 +122,29 @@ std::string shell_quote(std::string_view argument) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
     if (!argument.empty() && argument.find_first_not_of(plain) == std::string_view::npos) return std::string(argument);
     return format_text("'{}'", replace_all(argument, "'", "'\\''"));
+}
+
+Path shared_library_name(std::string_view name) {
+    return format_text("lib{}.so", name);
+}
+
+void* load_function(const Path& library, const char* function) {
+    // Locally, since the software device has an LLVM of its own.
+    void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* address = handle ? dlsym(handle, function) : nullptr;
+    if (!address) throw InputError(dlerror());
+    return address;
+}
+
+std::shared_ptr<void> try_lock_folder(const Path& folder) {
+    struct OpenFolder {
+        ~OpenFolder() { close(descriptor); }
+        int descriptor = -1;
+    };
+    auto lock = std::make_shared<OpenFolder>();
+    lock->descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return nullptr;
+    return lock;
 }
 
 } // namespace frameproof::os

@@ -1,5 +1,6 @@
 #include "renderer/os/system.h"
-
+#include "renderer/core/error.h"
+#include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/text.h"
 #include "renderer/os/windows/win32.h"
@@ -11,6 +12,7 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
 
 namespace frameproof::os {
 namespace {
@@ -128,6 +130,30 @@ std::string shell_quote(std::string_view argument) {
     for (const std::string quote : {"'", "\xE2\x80\x98", "\xE2\x80\x99", "\xE2\x80\x9A", "\xE2\x80\x9B"})
         literal = replace_all(literal, quote, std::string(quote).append(quote));
     return '\'' + literal + '\'';
+}
+
+Path shared_library_name(std::string_view name) {
+    return utf8_path(format_text("{}.dll", name));
+}
+
+void* load_function(const Path& library, const char* function) {
+    // With the flag, the libraries that it needs are looked for beside it.
+    HMODULE module = library.has_parent_path() ? LoadLibraryExW(absolute(library).make_preferred().c_str(), nullptr,
+                                                                LOAD_WITH_ALTERED_SEARCH_PATH)
+                                               : LoadLibraryW(library.c_str());
+    const FARPROC address = module ? GetProcAddress(module, function) : nullptr;
+    if (!address) {
+        const std::string reason = std::system_category().message(static_cast<int>(GetLastError()));
+        throw InputError(to_utf8(library), reason);
+    }
+    return reinterpret_cast<void*>(address);
+}
+
+std::shared_ptr<void> try_lock_folder(const Path& folder) {
+    HANDLE file = CreateFileW((folder / ".frameproof.lock").c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS,
+                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+    if (file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION) return nullptr;
+    return std::make_shared<UniqueHandle>(file == INVALID_HANDLE_VALUE ? nullptr : file);
 }
 
 } // namespace frameproof::os

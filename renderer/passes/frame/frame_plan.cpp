@@ -59,7 +59,6 @@ FramePlan::FramePlan(RenderContext& context, Input input, const FramePlan* earli
                  "draws the meshes as they are");
 
     const Timer timer(os::performance_counter());
-    resources_.outputs = find_outputs(resources_);
     passes_ = assemble_passes(resources_);
     pipeline_seconds_ = timer.total();
     resources_.finish_uploads();

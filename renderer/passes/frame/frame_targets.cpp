@@ -90,7 +90,7 @@ PixelView::Alpha FrameTargets::drawn_alpha() const {
 }
 
 // Blending needs more than 8 bits, since each layer would add a rounding.
-bool FrameTargets::is_wide() const {
+bool FrameTargets::needs_16_bits() const {
     const bool layered =
         blends(draws_.scene()) || settings_.traces_paths() || settings_.ground || settings_.has_translucent_glass();
     return settings_.bit_depth == 16 || (settings_.channel == OutputChannel::color && layered);
@@ -134,7 +134,7 @@ Picture FrameTargets::frame_texture(FrameTexture which) {
 
 Picture FrameTargets::resolved(bool scene_linear) {
     if (scene_linear) return frame_texture(FrameTexture::scene_hdr);
-    if (is_wide()) return frame_texture(FrameTexture::scene);
+    if (needs_16_bits()) return frame_texture(FrameTexture::scene);
     const Picture picture_itself = frame_texture(FrameTexture::scene_linear);
     if (picture_itself.alpha == drawn_alpha()) return picture_itself;
     return {&texture("resolved", picture_itself.target->texture.shape()), drawn_alpha()};
@@ -145,9 +145,9 @@ void FrameTargets::add_scene_target(bool scene_linear) {
     const bool floats = scene_linear || settings_.bit_depth == 16;
     const bool encoded = !scene_linear && settings_.channel == OutputChannel::color &&
                          draws_.scene().conventions.encoded_output && has_user_materials(draws_.scene());
-    gpu::TextureDesc desc = color_desc(floats      ? DXGI_FORMAT_R32G32B32A32_FLOAT
-                                       : is_wide() ? DXGI_FORMAT_R16G16B16A16_UNORM
-                                                   : DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
+    gpu::TextureDesc desc = color_desc(floats            ? DXGI_FORMAT_R32G32B32A32_FLOAT
+                                       : needs_16_bits() ? DXGI_FORMAT_R16G16B16A16_UNORM
+                                                         : DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
                                        encoded);
     desc.samples = samples_;
     Macros macros;
@@ -156,8 +156,8 @@ void FrameTargets::add_scene_target(bool scene_linear) {
         macros["SCENE_LINEAR"] = "1";
     else if (settings_.tonemap != ToneMap::none)
         macros[settings_.tonemap == ToneMap::aces ? "TONE_MAP_ACES" : "TONE_MAP_NEUTRAL"] = "1";
-    if (!scene_linear && !is_wide()) macros["ROUND_TO_8_BITS"] = "1";
-    const bool needs_resolve = samples_ > 1 || (!scene_linear && is_wide());
+    if (!scene_linear && !needs_16_bits()) macros["ROUND_TO_8_BITS"] = "1";
+    const bool needs_resolve = samples_ > 1 || (!scene_linear && needs_16_bits());
     scene_targets_.push_back({needs_resolve ? storage_.create("color" + suffix, desc) : *resolved(scene_linear).target,
                               texture(samples_ > 1 ? "multisampled_depth" + suffix : "depth" + suffix, depth_desc()),
                               scene_linear, encoded, suffix, macros});

@@ -62,7 +62,7 @@ private:
     [[nodiscard]] gpu::TextureDesc color_desc(DXGI_FORMAT format, bool encoded) const;
     RenderTarget& texture(const std::string& name, const gpu::TextureDesc& desc);
     Picture frame_texture(FrameTexture which);
-    [[nodiscard]] bool is_wide() const;
+    [[nodiscard]] bool needs_16_bits() const;
     void add_scene_target(bool scene_linear);
 
     FrameStorage& storage_;

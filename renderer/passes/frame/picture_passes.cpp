@@ -73,10 +73,10 @@ private:
             [=](const FrameContext& frame) { command(frame.list, from.target->texture, to.target->texture); });
     }
 
-    // A full-screen pass is dear on the software device, so the plain background around the scene is only cleared.
+    // A full-screen pass is slow on the software device, so the plain background around the scene is only cleared.
     void add_bounded_conversion(const Picture& from, const Picture& to) {
         const FullscreenStep filter = conversion(*this, from, to);
-        if (resources.draws_anywhere) {
+        if (resources.draws_outside_bounds) {
             steps.emplace_back(filter);
             return;
         }

@@ -1,7 +1,7 @@
 // What reaches the picture: sizes, backgrounds, tone maps, edges and channels.
 #include "renderer/core/format.h"
 #include "renderer/image/color.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 #include "renderer/testing/built_scenes.h"
 #include "renderer/testing/rendering.h"
 

@@ -1,13 +1,23 @@
 #pragma once
 
-#include "renderer/passes/frame/environment_textures.h"
+#include "renderer/gpu/descriptors.h"
+#include "renderer/image/pixels.h"
 #include "renderer/passes/frame/frame_targets.h"
 #include "renderer/passes/frame/geometry.h"
-#include "renderer/passes/frame/image_textures.h"
 #include "renderer/passes/frame/lights.h"
-#include "renderer/passes/frame/named_outputs.h"
+#include "renderer/passes/frame/textures.h"
 
 namespace frameproof {
+
+/// A target or buffer that each frame reads back.
+struct NamedOutput {
+    /// Gives the bytes of its readback their type.
+    [[nodiscard]] Pixels with_contents(std::string bytes) const;
+
+    std::string name;
+    gpu::View view;
+    std::vector<Pixels::Channel> fields; // of a buffer
+};
 
 /// Where the camera and the objects were one frame ago. The first frame is its own previous one.
 struct PreviousFrame {
@@ -46,7 +56,7 @@ struct SceneResources {
     EnvironmentTextures environment;
     std::vector<NamedOutput> outputs;
     std::optional<PreviousFrame> previous; // kept once a pass has asked for it
-    bool draws_anywhere;                   // even outside the scene's bounds
+    bool draws_outside_bounds;             // as the sky, the ground and custom materials may
 };
 
 } // namespace frameproof

@@ -43,8 +43,7 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
     : pass_(pass), resources_(pass.resources), purpose_(purpose),
       conventions_(purpose == Purpose::shadow ? Conventions{} : resources_.scene.conventions),
       target_state_(std::move(target_state)),
-      stroke_width_(purpose == Purpose::picture ? resources_.targets.size().width / resources_.settings.size.width
-                                                : 1) {
+      line_width_(purpose == Purpose::picture ? resources_.targets.size().width / resources_.settings.size.width : 1) {
     SceneResources& resources = resources_;
     Macros lighting = resources.lights.macros();
     lighting.merge(resources.environment.macros());
@@ -56,7 +55,7 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
     for (const Batch& batch : resources.draws.batches()) {
         const Material& material = resources.scene.materials[batch.part.material];
         const Key key = key_of(batch);
-        if (!takes_part(material) || surfaces_.contains(key)) continue;
+        if (!is_drawn(material) || surfaces_.contains(key)) continue;
         Surface& surface = surfaces_[key];
         surface.material = &material;
         surface.topology = primitive_topology(key.second.topology);
@@ -81,7 +80,7 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
     needs_warm_up_ = resources.context.pipelines.size() > known_pipelines + 1;
 }
 
-bool BatchDrawer::Surface::draws_strokes() const {
+bool BatchDrawer::Surface::draws_points_or_lines() const {
     return state.rasterizer.FillMode == D3D12_FILL_MODE_WIREFRAME ||
            (state.topology != D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE &&
             !(user_geometry && user_geometry->makes_primitives()));
@@ -91,7 +90,7 @@ BatchDrawer::Key BatchDrawer::key_of(const Batch& batch) const {
     return {batch.part.material, traits_of(resources_.scene.meshes[batch.part.mesh])};
 }
 
-bool BatchDrawer::takes_part(const Material& material) const {
+bool BatchDrawer::is_drawn(const Material& material) const {
     if (purpose_ == Purpose::shadow) return casts_shadow(material);
     return purpose_ == Purpose::picture || material.transmission == 0;
 }
@@ -204,7 +203,7 @@ void BatchDrawer::record_draws(const FrameContext& frame, std::span<const Batch*
         if (ID3D12PipelineState* wanted = pipeline(*surface, batch->mirrored); wanted != bound_pipeline)
             frame.list->SetPipelineState(bound_pipeline = wanted);
         if (!same_mesh) resources_.geometry.bind(frame.list, *batch);
-        if (const int width = stroke_width(*surface); width > 1)
+        if (const int width = line_width(*surface); width > 1)
             draw_widened(frame, *surface, *batch, width);
         else
             draw(frame, *surface, *batch);
@@ -228,10 +227,10 @@ void BatchDrawer::bind(const FrameContext& frame, const Surface& surface) const 
     frame.set_constants(*surface.program, frame.list.upload().push(&constants, sizeof constants));
 }
 
-int BatchDrawer::stroke_width(const Surface& surface) const {
-    if (!surface.draws_strokes()) return 1;
-    if (surface.topology != D3D_PRIMITIVE_TOPOLOGY_POINTLIST || purpose_ != Purpose::picture) return stroke_width_;
-    return static_cast<int>(std::lround(stroke_width_ * resources_.settings.point_size));
+int BatchDrawer::line_width(const Surface& surface) const {
+    if (!surface.draws_points_or_lines()) return 1;
+    if (surface.topology != D3D_PRIMITIVE_TOPOLOGY_POINTLIST || purpose_ != Purpose::picture) return line_width_;
+    return static_cast<int>(std::lround(line_width_ * resources_.settings.point_size));
 }
 
 // Direct3D's points and lines are one pixel wide, so supersampling would fade them. Copies side by side make up the

@@ -12,14 +12,14 @@ public:
     /// `target_state` describes the targets, and `target_macros` are a SceneTarget's.
     BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_state, const Macros& target_macros = {});
 
-    /// Passes over the batches that have no part in its purpose.
+    /// Skips the batches that its purpose leaves out, such as those that cast no shadow.
     void record(const FrameContext& frame, std::span<const Batch* const> batches,
                 std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
 
 private:
     /// A material, ready for one kind of mesh.
     struct Surface {
-        [[nodiscard]] bool draws_strokes() const;
+        [[nodiscard]] bool draws_points_or_lines() const;
 
         const Material* material = nullptr;
         std::string name;
@@ -34,7 +34,7 @@ private:
     using Key = std::pair<Id<Material>, MeshTraits>;
 
     [[nodiscard]] Key key_of(const Batch& batch) const;
-    [[nodiscard]] bool takes_part(const Material& material) const;
+    [[nodiscard]] bool is_drawn(const Material& material) const;
     [[nodiscard]] gpu::GraphicsState state_of(const Material& material, MeshTraits mesh) const;
     void assemble_builtin(Surface& surface, const MaterialVariant& variant);
     void assemble_user(Surface& surface, const MaterialShaders& shaders);
@@ -45,7 +45,7 @@ private:
                       std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void bind(const FrameContext& frame, const Surface& surface) const;
     void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
-    [[nodiscard]] int stroke_width(const Surface& surface) const;
+    [[nodiscard]] int line_width(const Surface& surface) const;
     void draw_widened(const FrameContext& frame, const Surface& surface, const Batch& batch, int width) const;
 
     Pass& pass_;
@@ -54,7 +54,7 @@ private:
     Conventions conventions_; // shadow maps keep our own
     gpu::GraphicsState target_state_;
     std::map<Key, Surface> surfaces_;
-    int stroke_width_; // of points and lines, in the target's pixels
+    int line_width_; // of points and lines, in the target's pixels
     bool needs_warm_up_ = false;
 };
 

@@ -149,7 +149,7 @@ bool RayDispatch::submit(const FrameContext& frame, uint64_t work) {
     status_copy_.record(frame.list);
     const Timer timer(os::performance_counter());
     frame.flush();
-    // A tenth of what Windows allows, which leaves room for a part of the picture that is much dearer.
+    // A tenth of what Windows allows, which leaves room for a part of the picture that is much slower.
     const double aim = std::min(0.2, pass_.resources.settings.device.timeout / 10);
     budget_ = std::clamp(static_cast<double>(work) * aim / std::max(timer.total(), 1e-6), 1.0, 8 * budget_);
 
@@ -215,7 +215,7 @@ private:
     std::vector<FullscreenStep> shadows_;
 };
 
-/// What glass shows where there is nothing behind it.
+/// Its macros choose what glass shows where there is nothing behind it.
 BuiltinShader path_shader(SceneResources& resources) {
     const Settings& settings = resources.settings;
     BuiltinShader shader{"path.hlsl", "trace_paths", ShaderStage::compute,

@@ -1,7 +1,7 @@
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/container/wiring/assembly.h"
 #include "renderer/load/container/wiring/properties.h"
-#include "renderer/scene/random.h"
+#include "renderer/scene/math.h"
 
 #include <glm/gtc/quaternion.hpp>
 

@@ -1,7 +1,7 @@
 #include "renderer/image/decode.h"
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/models/model.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 #include "renderer/scene/scene.h"
 
 namespace frameproof {

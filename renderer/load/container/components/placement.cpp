@@ -1,7 +1,7 @@
 #include "renderer/load/container/components/placement.h"
 
 #include "renderer/core/limits.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 #include "renderer/scene/shapes.h"
 
 #include <glm/gtc/quaternion.hpp>

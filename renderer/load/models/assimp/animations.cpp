@@ -1,7 +1,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/load/models/assimp/conversion.h"
-#include "renderer/load/models/common/nodes.h"
+#include "renderer/scene/scene.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
-#include "renderer/os/shared_library.h"
+#include "renderer/os/system.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>

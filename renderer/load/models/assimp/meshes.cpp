@@ -1,6 +1,6 @@
 #include "renderer/core/format.h"
 #include "renderer/load/models/assimp/conversion.h"
-#include "renderer/load/models/common/sub_mesh.h"
+#include "renderer/load/models/common/mesh_repair.h"
 #include "renderer/load/models/polygon.h"
 
 #include <algorithm>

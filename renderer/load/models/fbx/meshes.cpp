@@ -1,5 +1,5 @@
 #include "renderer/core/format.h"
-#include "renderer/load/models/common/sub_mesh.h"
+#include "renderer/load/models/common/mesh_repair.h"
 #include "renderer/load/models/fbx/conversion.h"
 #include "renderer/load/models/polygon.h"
 

@@ -4,10 +4,10 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
-#include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/gltf/accessor.h"
 #include "renderer/load/models/gltf/hierarchy.h"
 #include "renderer/load/models/gltf/meshes.h"
+#include "renderer/scene/scene.h"
 
 #include <algorithm>
 #include <cfloat>

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/scene/scene.h"
 
 #include <cfloat>
 #include <cmath>
@@ -56,16 +57,9 @@ void read_into(float& value, const Field& object, std::string_view key) {
 
 size_t choose(const std::vector<Field>& items, const std::string& wanted, std::string_view kind, const Path& file) {
     std::vector<std::string> names;
-    for (const Field& item : items) {
-        const std::string name = name_of(item);
-        if (name == wanted) return names.size();
-        names.push_back(name.empty() ? std::to_string(names.size()) : name);
-    }
-    for (size_t index = 0; index < items.size(); ++index)
-        if (std::to_string(index) == wanted) return index;
-    const std::vector<std::string_view> known(names.begin(), names.end());
-    throw InputError(to_utf8(file), format_text("no {} '{}'{}", kind, wanted,
-                                                items.empty() ? "; the file has none" : suggest(wanted, known)));
+    names.reserve(items.size());
+    for (const Field& item : items) names.push_back(name_of(item));
+    return choose_named(names, kind, wanted, file);
 }
 
 } // namespace frameproof::gltf

@@ -3,9 +3,8 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/load/models/common/mesh_repair.h"
-#include "renderer/load/models/common/sub_mesh.h"
 #include "renderer/load/models/gltf/compression.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 #include <cmath>

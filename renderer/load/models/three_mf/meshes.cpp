@@ -2,7 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/values.h"
-#include "renderer/load/models/common/sub_mesh.h"
+#include "renderer/load/models/common/mesh_repair.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,8 +1,8 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
-#include "renderer/load/models/common/nodes.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/three_mf/meshes.h"
+#include "renderer/scene/scene.h"
 
 #include <glm/ext/matrix_transform.hpp>
 

@@ -1,4 +1,4 @@
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include <algorithm>
 #include <bit>

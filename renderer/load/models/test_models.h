@@ -5,7 +5,7 @@
 #include "renderer/image/color.h"
 #include "renderer/load/models/model.h"
 #include "renderer/scene/draw_list.h"
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 #include "renderer/testing/testing.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "renderer/scene/mesh_tools.h"
+#include "renderer/scene/mesh.h"
 
 #include "renderer/load/models/model.h"
 #include "renderer/testing/testing.h"
