@@ -32,7 +32,7 @@ DependencyRule parse_dependency_rule(std::string_view page) {
 /// Tests and their helpers, which may include anything, and which nothing else may include.
 bool is_test_code(std::string_view file) {
     const std::string_view name = split(file, '/').back();
-    return name.ends_with("_test.cpp") || (name.starts_with("test_") && name.ends_with(".h")) ||
+    return name.find("_test.") != std::string_view::npos || (name.starts_with("test_") && name.ends_with(".h")) ||
            file.starts_with("renderer/testing/") || file.starts_with("renderer/load/fuzz/");
 }
 

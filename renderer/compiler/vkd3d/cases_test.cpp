@@ -1,6 +1,6 @@
 // Shaders that went wrong in use, from renderer/testing/cases/shaders.
 #include "renderer/d3d/compiler_library.h"
-#include "renderer/load/container/shader_rendering.h"
+#include "renderer/load/container/test_scenes.h"
 
 #include <numeric>
 #include <tuple>

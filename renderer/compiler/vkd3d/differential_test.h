@@ -4,8 +4,8 @@
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/text.h"
-#include "renderer/gpu/readback.h"
 #include "renderer/gpu/test_device.h"
+#include "renderer/gpu/transfer.h"
 #include "renderer/testing/dxil.h"
 
 #include <bit>
