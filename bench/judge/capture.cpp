@@ -196,7 +196,7 @@ void read_frame(CsvReader& csv, const CsvFormat& format, SwapChain& chain) {
     // MangoHud wrote microseconds before version 0.6.9.
     if (format.fps && frame_ms && *frame_ms * csv.number(format.fps).value_or(0) > 30'000) *frame_ms /= 1000;
     double cpu_ms = 0;
-    for (const CsvColumn column : format.cpu) cpu_ms = std::max(cpu_ms, csv.number(column).value_or(0));
+    for (const CsvColumn& column : format.cpu) cpu_ms = std::max(cpu_ms, csv.number(column).value_or(0));
     if (!chain.add(frame_ms.value_or(0), cpu_ms, csv.number(format.gpu).value_or(0))) {
         // The tools write a zero for a present that took no time. Anything else may hide a hitch.
         if ((!frame_ms || (format.is_plain && *frame_ms == 0)) && chain.is_first_loss()) chain.first_loss = csv.place();

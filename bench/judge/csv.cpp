@@ -8,13 +8,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace frameproof::bench {
 namespace {
 
 constexpr size_t most_title_lines = 100;
-constexpr double largest_number = 1e12;
 
 std::string_view take_cell(std::string_view& text, char separator) {
     const auto end = std::ranges::find_if(
@@ -146,17 +144,10 @@ size_t CsvReader::lines_left() const {
     return std::ranges::count(rest_, '\n');
 }
 
-std::optional<double> CsvReader::number(Column column) {
+std::optional<double> CsvReader::unusual_number(Column column) {
     constexpr std::array<std::string_view, 8> absent{"na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "-"};
     const std::string_view cell = text(column);
-    if (cell.empty()) return std::nullopt;
     Notation& notation = notations_[*column];
-    // Nearly every cell of a long capture ends here.
-    if (double value = 0; notation.mark == '.' && notation.has_fraction) {
-        const char* const last = cell.data() + cell.size();
-        const auto [end, error] = std::from_chars(cell.data(), last, value);
-        if (error == std::errc{} && end == last && value >= 0 && value <= largest_number) return value;
-    }
     const auto mark = std::ranges::find_if(cell, [](char letter) { return letter == '.' || letter == ','; });
     const bool has_mark = mark != cell.end();
     const auto value = has_mark && *mark == ',' ? parse_number(replace_all(cell, ",", ".")) : parse_number(cell);

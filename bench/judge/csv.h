@@ -1,10 +1,12 @@
 #pragma once
 
+#include <charconv>
 #include <deque>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 namespace frameproof::bench {
@@ -35,17 +37,29 @@ public:
     bool next_row();
     [[nodiscard]] size_t lines_left() const;
     [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
-    [[nodiscard]] std::string_view text(Column column) const {
+    [[nodiscard]] std::string_view text(const Column& column) const {
         return column && *column < cells_.size() ? cells_[*column] : std::string_view();
     }
     /// None for an empty cell, or one such as NA. Anything else must be a number that is not negative.
-    std::optional<double> number(Column column);
+    std::optional<double> number(const Column& column) {
+        if (text(column).empty()) return std::nullopt;
+        // Nearly every cell of a long capture ends here.
+        if (double value = 0; notations_[*column].mark == '.' && notations_[*column].has_fraction) {
+            const std::string_view& cell = cells_[*column];
+            const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+            if (error == std::errc{} && end == cell.data() + cell.size() && value >= 0 && value <= largest_number)
+                return value;
+        }
+        return unusual_number(column);
+    }
 
     /// Of the current row.
     [[nodiscard]] std::string place() const;
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
+    static constexpr double largest_number = 1e12;
+
     /// How the numbers of a column have been written so far.
     struct Notation {
         char mark = 0;
@@ -58,6 +72,7 @@ private:
     /// Returns whether the row ended in a line break.
     bool split_row(std::string_view& text, char separator);
     std::string_view take_quoted(std::string_view& text, char separator);
+    std::optional<double> unusual_number(Column column);
     void refuse_grouped_digits();
 
     std::string_view rest_;
