@@ -154,6 +154,9 @@ TEST_F(BenchCommand, NoOutputReplacesAFileThatWasRead) {
     folder.write("one.md", include);
     folder.write("a.hlsl", "#include \"one.md\"\nfloat4 main() : SV_Target { return one; }");
     folder.write("suite.json", R"({"version": 1, "cases": [{"input": "a.hlsl"}]})");
+    folder.write("bad.md", "not a scene");
+    folder.write("failing.json", R"({"version": 1, "cases": [{"input": "a.hlsl"}, {"input": "bad.obj"}]})");
+    folder.write("bad.obj", "mtllib bad.md\nusemtl none\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     // These have the names of reports, which could otherwise be replaced.
     create_hard_link(folder / "b/1.csv", folder / "capture.md");
     create_hard_link(folder / "history/1.json", folder / "result.html");
@@ -162,6 +165,7 @@ TEST_F(BenchCommand, NoOutputReplacesAFileThatWasRead) {
          {bench(loop, {"--baseline", in("a"), "--csv", in("a/1.csv")}),
           bench(in("a.hlsl"), {"--markdown", in("one.md")}),
           bench(loop, {"--against", in("suite.json"), "--force", "--markdown", in("one.md")}),
+          bench(in("failing.json"), {"--markdown", in("bad.md")}),
           run_frameproof({"bench-compare", in("a"), in("b"), "--markdown", in("capture.md")}),
           run_frameproof({"trend", in("history"), "--html", in("result.html")})}) {
         EXPECT_EQ(result.exit_code, 2);
@@ -179,6 +183,17 @@ TEST_F(BenchCommand, AShaderThatDrawsNothingIsNoImprovement) {
         EXPECT_TRUE(contains(result.output + result.errors, "[blank]"));
         EXPECT_EQ(bench(shader, {"--against", loop, "--allow=inconclusive,blank"}).exit_code, 0);
     }
+}
+
+TEST_F(BenchCommand, NanCrossesFromARunWithItsKind) {
+    const std::string shader = to_utf8(folder.write(
+        "nan.hlsl", "float4 main(float4 p : SV_Position) : SV_Target { return float4(sqrt(8 - p.x), 1, 1, 1); }"));
+    const auto result = bench(shader, {"--json"});
+    EXPECT_EQ(result.exit_code, 1);
+    EXPECT_EQ(printed(result).at("findings").items().back().at("kind").text(), "nan");
+    const auto allowed = bench(shader, {"--allow=nan"});
+    EXPECT_EQ(allowed.exit_code, 0);
+    EXPECT_TRUE(contains(allowed.output, "[nan]"));
 }
 
 TEST_F(BenchCommand, ARunsErrorKeepsItsKindAndReportsHoldNoAbsolutePath) {

@@ -254,22 +254,6 @@ Json measures_json(const Measures& measures) {
     return Json::Object(measures.entries().begin(), measures.entries().end());
 }
 
-Json diagnostic_json(const Diagnostic& diagnostic) {
-    return Json::Object{{"kind", name_of(diagnostic.kind)},
-                        {"place", diagnostic.place},
-                        {"cause", diagnostic.cause},
-                        {"exit_code", static_cast<int>(diagnostic.code)}};
-}
-
-Diagnostic read_diagnostic(const Field& object) {
-    // A later build may know more kinds. Its exit code still says whether one fails.
-    const auto kinds = diagnostic_kind_names();
-    const auto kind = std::ranges::find(kinds, object.at("kind").text());
-    return {kind != kinds.end() ? static_cast<DiagnosticKind>(kind - kinds.begin()) : DiagnosticKind::advice,
-            object.at("place").text(), object.at("cause").text(),
-            static_cast<ExitCode>(object.at("exit_code").integer(0, static_cast<int>(ExitCode::internal_error)))};
-}
-
 Json result_json(const Result& result) {
     Json context = properties_json(result.context);
     if (const auto cores = result.context.find("num_cpus"); cores != result.context.end())

@@ -21,8 +21,6 @@ void sort_naturally(std::vector<Path>& files);
 
 Json properties_json(const Properties& properties);
 Json measures_json(const Measures& measures);
-Json diagnostic_json(const Diagnostic& diagnostic);
-Diagnostic read_diagnostic(const Field& object);
 Properties read_properties(const Field& object);
 Measures read_measures(const Field& object);
 

@@ -259,11 +259,6 @@ std::vector<TrendResult> read_history(std::span<const Path> paths) {
     return results;
 }
 
-Diagnostic describe_stop(const Trend& trend, const StoppedBenchmark& stopped) {
-    return {DiagnosticKind::missing, stopped.benchmark,
-            format_text("it has stopped running, and was last measured in {}", trend.results[stopped.result].title())};
-}
-
 Trend find_trend(std::vector<TrendResult> results, double threshold) {
     Trend trend{.results = std::move(results)};
     trend.stopped = find_stopped(trend.results);

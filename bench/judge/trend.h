@@ -85,9 +85,6 @@ TrendResult to_trend_result(const Result& result);
 /// order. Throws InputError.
 std::vector<TrendResult> read_history(std::span<const Path> paths);
 
-/// A trend fails nothing, so this passes.
-Diagnostic describe_stop(const Trend& trend, const StoppedBenchmark& stopped);
-
 /// `results` come oldest first. A change must be at least `threshold` of the frame's time.
 Trend find_trend(std::vector<TrendResult> results, double threshold);
 

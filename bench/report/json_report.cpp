@@ -68,7 +68,7 @@ Json verdict_json(const Outcome& outcome) {
     for (const Diagnostic& finding : outcome.findings)
         if (finding.fails()) failures.emplace_back(finding.text());
     Json json = Json::Object{
-        {"passed", failures.empty()}, {"failures", failures}, {"findings", list_of(outcome.findings, diagnostic_json)}};
+        {"passed", failures.empty()}, {"failures", failures}, {"findings", findings_to_json(outcome.findings)}};
     if (const auto& comparison = outcome.comparison) {
         json.set("verdict", verdict_name(comparison->verdict()));
         json.set("threshold_percent", 100 * comparison->threshold);
@@ -126,11 +126,10 @@ std::string json_report(const Trend& trend) {
                                              {"newest", frame.times.back()}});
     }
     Json::Array stopped;
-    for (const StoppedBenchmark& each : trend.stopped) {
-        Json& json = stopped.emplace_back(diagnostic_json(describe_stop(trend, each)));
-        json.set("benchmark", each.benchmark);
-        json.set("file", trend.results[each.result].file);
-    }
+    for (const StoppedBenchmark& each : trend.stopped)
+        stopped.emplace_back(Json::Object{{"benchmark", each.benchmark},
+                                          {"file", trend.results[each.result].file},
+                                          {"kind", name_of(DiagnosticKind::missing)}});
     return to_json_text(Json::Object{{"version", 1},
                                      {"changes", std::move(changes)},
                                      {"series", std::move(all_series)},

@@ -91,7 +91,7 @@ std::vector<std::string> list_findings(const Outcome& outcome) {
     Findings findings;
     for (const Diagnostic& finding : outcome.findings)
         if (finding.kind != DiagnosticKind::advice || !finding.place.empty())
-            findings.add(finding.place, Diagnostic{finding.kind, "", finding.cause}.text());
+            findings.add(finding.place, Diagnostic{finding.kind, "", finding.cause, finding.code}.text());
     note_faults(findings, outcome.candidate, "");
     if (!outcome.comparison || !outcome.baseline) return findings.lines();
 
@@ -165,7 +165,7 @@ std::string conclude(const Outcome& outcome) {
         if (finding.fails() && finding.is_finding()) kinds.emplace(name_of(finding.kind));
     if (!kinds.empty())
         sentences.insert(sentences.begin(),
-                         format_text("Failed: {} (see --allow).", join(std::vector(kinds.begin(), kinds.end()), ", ")));
+                         format_text("Failed: {}.", join(std::vector(kinds.begin(), kinds.end()), ", ")));
     return join(sentences, " ");
 }
 

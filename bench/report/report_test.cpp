@@ -155,7 +155,7 @@ TEST(Report, AFindingShowsItsKindInEveryFormat) {
     EXPECT_TRUE(contains(markdown_report(outcome), "stutter"));
     const Document document{"", parse_json(verdict_report(outcome), "")};
     EXPECT_FALSE(document.root().at("passed").boolean());
-    EXPECT_EQ(document.root().at("failures").items().at(0).text(), line);
+    EXPECT_TRUE(document.root().at("failures").items().at(0).text().starts_with(line));
     EXPECT_EQ(document.root().at("findings").items().at(0).at("kind").text(), "stutter");
 
     const Outcome chosen = judge_results(result(10), result(60), {.rules = {.metrics = {"frame"}}});

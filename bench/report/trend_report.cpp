@@ -70,7 +70,10 @@ Summary summarise(const Trend& trend) {
                     .tables = {series_table(trend)},
                     .findings = new_series_findings(trend)};
     for (const StoppedBenchmark& stopped : trend.stopped)
-        summary.findings.push_back(describe_stop(trend, stopped).text());
+        summary.findings.push_back(
+            Diagnostic{DiagnosticKind::missing, stopped.benchmark,
+                       "it has stopped running, and was last measured in " + trend.results[stopped.result].title()}
+                .text());
     if (!trend.changes.empty()) summary.tables.insert(summary.tables.begin(), change_table(trend));
     const bool is_testable = std::ranges::any_of(trend.series, [](const TrendSeries& series) {
         return series.lines.front().times.size() >= fewest_trend_results;

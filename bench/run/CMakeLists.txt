@@ -1,1 +1,1 @@
-frameproof_folder(bench_run LINK bench_judge renderer load d3d suite)
+frameproof_folder(bench_run LINK bench_judge jobs d3d suite)

@@ -39,7 +39,7 @@ protected:
                                                "the same in every run")},
                 .picture_hash = std::to_string(red),
                 .png = encode_png(Image({8, 8}, {red, 0, 0, 255})),
-                .files = {folder / (name + ".bin")},
+                .files = std::vector(request.trial ? 1 : 0, folder / (name + ".bin")),
                 .can_busy_wait = can_busy_wait && program != "old"};
     }
 
@@ -57,7 +57,7 @@ protected:
     std::vector<std::string> failures() {
         std::vector<std::string> texts;
         for (const Diagnostic& finding : run().findings)
-            if (finding.fails()) texts.push_back(finding.text());
+            if (finding.fails()) texts.push_back(Diagnostic{finding.kind, finding.place, finding.cause}.text());
         return texts;
     }
 

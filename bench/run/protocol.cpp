@@ -47,19 +47,8 @@ FrameSample read_frame(const Field& field) {
     return frame;
 }
 
-/// The report's line, and what follows it. Drivers and their layers print to stdout too.
-std::optional<std::pair<Document, std::string_view>> find_report(std::string_view bytes, const Path& program) {
-    const size_t start = bytes.find(report_opening);
-    const size_t end = bytes.find('\n', start);
-    if (end == std::string_view::npos) return std::nullopt;
-    return std::pair(Document{program, parse_json(bytes.substr(start, end - start), to_utf8(program))},
-                     bytes.substr(end + 1));
-}
-
+/// For a run that left no report: one of version 1.1, one with a bad argument, or a crash.
 [[noreturn]] void throw_failure(const Path& program, const RunRequest& request, const os::ProcessResult& run) {
-    if (const auto report = find_report(run.output, program))
-        if (const auto error = report->first.root().find("error")) throw_error(read_diagnostic(*error));
-    // Version 1.1 reports an error only on stderr, and so does any build for a bad argument.
     constexpr std::string_view prefix = "frameproof: ";
     const std::string_view errors = trim(run.errors);
     const size_t message = errors.find(prefix);
@@ -107,11 +96,7 @@ std::string encode_report(const RunReport& report) {
     Json::Array frames;
     for (const FrameSample& frame : report.frames) frames.push_back(frame_json(frame));
     Json::Array warnings;
-    Json::Array diagnostics;
-    for (const Diagnostic& diagnostic : report.diagnostics) {
-        warnings.emplace_back(diagnostic.text());
-        diagnostics.push_back(diagnostic_json(diagnostic));
-    }
+    for (const Diagnostic& diagnostic : report.diagnostics) warnings.emplace_back(diagnostic.text());
     Json json = Json::Object{{"frameproof_run", protocol_version},
                              {"version", report.version},
                              {"adapter", report.adapter.name},
@@ -121,11 +106,12 @@ std::string encode_report(const RunReport& report) {
                              {"settings", properties_json(report.settings)},
                              {"measures", measures_json(report.measures)},
                              {"warnings", std::move(warnings)},
-                             {"diagnostics", std::move(diagnostics)},
+                             {"diagnostics", findings_to_json(report.diagnostics)},
                              {"picture", report.picture_hash},
                              {"frames", std::move(frames)}};
     if (report.can_busy_wait) json.set("can_busy_wait", true);
     if (report.is_blank) json.set("blank", true);
+    if (report.error) json.set("error", findings_to_json(std::vector{*report.error}));
     Json::Array files;
     for (const Path& file : report.files) files.emplace_back(to_utf8(file));
     if (!files.empty()) json.set("files", std::move(files));
@@ -133,9 +119,13 @@ std::string encode_report(const RunReport& report) {
 }
 
 RunReport decode_report(std::string_view bytes, const Path& program) {
-    const auto found = find_report(bytes, program);
-    if (!found) throw InputError(path_text(program), "it reported no frames; is it a frameproof program?");
-    const Field root = found->first.root();
+    // Drivers and their layers print to stdout too.
+    const size_t start = bytes.find(report_opening);
+    const size_t end = bytes.find('\n', start);
+    if (end == std::string_view::npos)
+        throw InputError(path_text(program), "it reported no frames; is it a frameproof program?");
+    const Document document{program, parse_json(bytes.substr(start, end - start), to_utf8(program))};
+    const Field root = document.root();
     root.at("frameproof_run").format_version(protocol_version);
 
     RunReport report{.version = root.at("version").text(),
@@ -143,15 +133,16 @@ RunReport decode_report(std::string_view bytes, const Path& program) {
                      .settings = read_properties(root.at("settings")),
                      .measures = read_measures(root.at("measures")),
                      .picture_hash = root.at("picture").text(),
-                     .png = std::string(found->second)};
+                     .png = std::string(bytes.substr(end + 1))};
     report.adapter.runtime = root.at("runtime").text();
     report.adapter.compiler = root.at("compiler").text();
     report.can_busy_wait = root.find("can_busy_wait").has_value();
     if (const auto files = root.find("files"))
         for (const Field& file : files->items()) report.files.push_back(utf8_path(file.text()));
+    if (const auto error = root.find("error")) report.error = read_findings(*error).at(0);
     report.is_blank = root.find("blank").has_value();
     if (const auto diagnostics = root.find("diagnostics"))
-        std::ranges::transform(diagnostics->items(), std::back_inserter(report.diagnostics), read_diagnostic);
+        report.diagnostics = read_findings(*diagnostics);
     else // version 1.1
         for (const Field& warning : root.at("warnings").items())
             report.diagnostics.push_back({.cause = warning.text()});
@@ -163,30 +154,25 @@ RunReport run_in_child_process(const Path& program, const RunRequest& request, b
     os::ProcessRequest command = run_command(program, request);
     command.capture_errors = !live;
     const os::ProcessResult run = os::run_process(command);
-    if (run.exit_code != 0) throw_failure(program, request, run);
-    return decode_report(run.output, program);
+    if (run.exit_code == 0 || run.output.find(report_opening) != std::string::npos)
+        if (RunReport report = decode_report(run.output, program); run.exit_code == 0 || report.error) return report;
+    throw_failure(program, request, run);
 }
 
 void serve_run(RunRequest request, const FrameRateListener& listener) {
     constexpr size_t most_diagnostics = 100;
-    try {
-        const Document newer{options_variable,
-                             parse_json(os::environment_variable(options_variable).value_or("[]"), options_variable)};
-        for (const Field& option : newer.root().items())
-            request.options.add(option.items().at(0).text(), option.items().at(1).text());
-        // They go in the report, since every run would print the same ones.
-        const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
-        RunReport report = sample_frames(request, listener);
-        report.diagnostics = log.entries();
-        std::ranges::stable_partition(report.diagnostics, &Diagnostic::fails);
-        report.diagnostics.resize(std::min(report.diagnostics.size(), most_diagnostics));
-        write_stdout(encode_report(report));
-    } catch (const Error& error) {
-        const Json report =
-            Json::Object{{"frameproof_run", protocol_version}, {"error", diagnostic_json(error.diagnostic())}};
-        write_stdout(to_json_text(report, false) + '\n');
-        throw;
-    }
+    const Document newer{options_variable,
+                         parse_json(os::environment_variable(options_variable).value_or("[]"), options_variable)};
+    for (const Field& option : newer.root().items())
+        request.options.add(option.items().at(0).text(), option.items().at(1).text());
+    // They go in the report, since every run would print the same ones.
+    const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
+    RunReport report = sample_frames(request, listener);
+    report.diagnostics = log.entries();
+    std::ranges::stable_partition(report.diagnostics, &Diagnostic::fails);
+    report.diagnostics.resize(std::min(report.diagnostics.size(), most_diagnostics));
+    write_stdout(encode_report(report));
+    if (report.error) throw_error(*report.error);
 }
 
 } // namespace frameproof::bench

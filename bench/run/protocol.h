@@ -18,7 +18,7 @@ std::string encode_report(const RunReport& report);
 /// Throws InputError, naming the program that wrote it.
 RunReport decode_report(std::string_view bytes, const Path& program);
 
-/// Makes one run in a fresh process. Its failure is thrown here, with the same kind, message and exit code.
+/// Makes one run in a fresh process. A failure that its report does not hold is thrown.
 /// With `live`, it has our stderr for its status line.
 RunReport run_in_child_process(const Path& program, const RunRequest& request, bool live = false);
 

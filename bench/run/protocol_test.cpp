@@ -25,7 +25,9 @@ TEST(Protocol, Version1Request) {
 }
 
 TEST(Protocol, DiagnosticsKeepTheirKinds) {
-    const RunReport report{.diagnostics = {Policy().judge(DiagnosticKind::nan, "a.hlsl:3", "cause")}};
+    const RunReport report{.diagnostics = {Policy().judge(DiagnosticKind::nan, "a.hlsl:3", "cause")},
+                           .error = Policy().judge(DiagnosticKind::blank, "", "cause")};
+    EXPECT_EQ(decode_report(encode_report(report), "new").error, report.error);
     EXPECT_EQ(decode_report(encode_report(report), "new").diagnostics, report.diagnostics);
 }
 

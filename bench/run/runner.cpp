@@ -133,6 +133,8 @@ RunReport Runner::render(size_t index, bool trial) {
     RunReport report =
         launchers_.frameproof(program_, {workload.input, workload.options, sampling_, trial, workload.frame});
     std::ranges::for_each(report.diagnostics, relay);
+    for (const Path& file : report.files) watch(sources_[index], file);
+    if (report.error) throw_error(*report.error);
     return report;
 }
 
@@ -182,7 +184,6 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         benchmark.picture = report.picture_hash;
         benchmark.is_blank = report.is_blank;
         sources_[index].adapter = report.adapter.name;
-        for (const Path& file : report.files) watch(sources_[index], file);
         for (const auto& [name, value] : report.measures.entries())
             if (is_counter(name) && name.find('/') != std::string::npos) benchmark.overall.set(name, value);
         benchmark.settings = std::move(report.settings);

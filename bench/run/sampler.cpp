@@ -9,9 +9,8 @@
 #include "renderer/core/parallel.h"
 #include "renderer/d3d/busy_wait.h"
 #include "renderer/image/png.h"
-#include "renderer/load/load.h"
+#include "renderer/jobs/session.h"
 #include "renderer/os/system.h"
-#include "renderer/renderer.h"
 #include "version.h"
 
 #include <deque>
@@ -31,8 +30,8 @@ struct FrameRange {
 /// Keeps a number of frames in flight, and times each as it is done.
 class FrameLoop {
 public:
-    FrameLoop(Shot& shot, const Sampling& sampling, FrameRange range)
-        : shot_(shot), sampling_(sampling), range_(range), timer_(os::performance_counter()) {}
+    FrameLoop(Drawing& drawing, const Sampling& sampling, FrameRange range)
+        : drawing_(drawing), sampling_(sampling), range_(range), timer_(os::performance_counter()) {}
 
     [[nodiscard]] double elapsed() const { return timer_.total(); }
 
@@ -57,11 +56,11 @@ private:
         const double start = timer_.total();
         const FrameRequest request{
             .index = range_.first + index_, .readback = sampling_.readback || sampling_.png, .timestamps = true};
-        in_flight_.emplace_back(start, shot_.submit(request));
+        in_flight_.emplace_back(start, drawing_.submit(request));
         index_ = (index_ + 1) % range_.count;
     }
 
-    Shot& shot_;
+    Drawing& drawing_;
     Sampling sampling_;
     FrameRange range_;
     int index_ = 0;
@@ -89,17 +88,13 @@ std::vector<TimedFrame> time_frames(FrameLoop& loop, double seconds, size_t sequ
     return frames;
 }
 
-/// Pipeline statistics slow a frame down, so they come from this one, which is not timed.
-FrameStats draw_first_frame(Shot& shot, const Settings& settings, int index, bool keep_picture, RunReport& report) {
-    Frame frame = shot.submit({.index = index, .readback = keep_picture, .counters = true});
-    FrameStats stats = frame.wait();
-    if (!keep_picture) return stats;
-    if (frame.is_blank()) shot.refuse_blank();
+/// Holds the frame to the rules about blank pictures and NaN.
+void take_picture(Drawing& drawing, int index, RunReport& report) {
+    Frame frame = drawing.draw(index);
     const Image image = to_image(frame.pixels());
     report.picture_hash = hash_picture(image);
-    report.is_blank = shows_nothing(image, settings.background);
+    report.is_blank = shows_nothing(image, drawing.input().settings.background);
     report.png = encode_png(image);
-    return stats;
 }
 
 void warm_up(FrameLoop& loop, const Sampling& sampling, const FrameStats& first_frame) {
@@ -108,6 +103,54 @@ void warm_up(FrameLoop& loop, const Sampling& sampling, const FrameStats& first_
         return;
     for (int frame = 0; frame < sampling.frames_in_flight || loop.elapsed() < sampling.warm_up_seconds; ++frame)
         loop.next();
+}
+
+void sample(const RunRequest& request, Session& session, DeviceSet& devices, const FrameRateListener& listener,
+            RunReport& report) {
+    const Sampling& sampling = request.sampling;
+    Timer setup(os::performance_counter());
+
+    const Input input = session.load(request.input, request.options);
+    const Settings& settings = input.settings;
+    const DiagnosticLog log(settings.policy());
+    report.settings = {{"size", format_text("{}x{}", settings.size.width, settings.size.height)},
+                       {"msaa", std::to_string(settings.msaa)},
+                       {"supersample", std::to_string(settings.supersample)}};
+    report.measures.set("load_ms", 1000 * setup.tick());
+
+    if (sampling.busy_wait) d3d::enable_busy_waiting();
+    Renderer& renderer = devices.get(settings.device)->renderer;
+    renderer.prefer_frame_rate();
+    if (sampling.stable_power) renderer.use_stable_power_state();
+    report.adapter = renderer.adapter();
+    // Two threads spin, ours and the runtime's. A software device needs the cores for drawing.
+    report.can_busy_wait = report.adapter.kind == AdapterInfo::Kind::hardware && core_count() >= 4;
+    report.measures.set("device_ms", 1000 * setup.tick());
+
+    Drawing& drawing = session.prepare(input);
+    report.measures.set("upload_ms", 1000 * (setup.tick() - drawing.shot().pipeline_seconds()));
+    report.measures.set("pipelines_ms", 1000 * drawing.shot().pipeline_seconds());
+
+    if (request.frame >= settings.frame_count())
+        throw InputError(format_text("frame {} needs a longer sequence; give the case 'frames' or 'turntable'",
+                                     request.frame.value_or(0)));
+    const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
+    if (request.trial) take_picture(drawing, range.first, report);
+    // Pipeline statistics slow a frame down, so they come from this one, which is not timed.
+    const FrameStats first_frame = drawing.submit({.index = range.first, .readback = false, .counters = true}).wait();
+    if (request.trial) {
+        report.measures = pass_counter_measures(first_frame);
+        report.files = renderer.included_files();
+        return;
+    }
+
+    FrameLoop loop(drawing, sampling, range);
+    warm_up(loop, sampling, first_frame);
+    report.measures.set("warm_up_ms", 1000 * setup.tick());
+    const Measures counters = counter_measures(first_frame.counters);
+    for (const auto& [name, value] : counters.entries()) report.measures.set(name, value);
+
+    report.frames = to_samples(time_frames(loop, sampling.seconds, range.count, listener));
 }
 
 } // namespace
@@ -124,50 +167,15 @@ bool shows_nothing(const Image& image, Rgba8 background) {
 }
 
 RunReport sample_frames(const RunRequest& request, const FrameRateListener& listener) {
-    const Sampling& sampling = request.sampling;
     RunReport report{.version = std::string(version)};
-    Timer setup(os::performance_counter());
-
-    const Input input = load_input(request.input, request.options);
-    const Settings& settings = input.settings;
-    const DiagnosticLog log(settings.policy());
-    report.settings = {{"size", format_text("{}x{}", settings.size.width, settings.size.height)},
-                       {"msaa", std::to_string(settings.msaa)},
-                       {"supersample", std::to_string(settings.supersample)}};
-    report.measures.set("load_ms", 1000 * setup.tick());
-
-    if (sampling.busy_wait) d3d::enable_busy_waiting();
-    Renderer renderer(settings.device);
-    renderer.prefer_frame_rate();
-    if (sampling.stable_power) renderer.use_stable_power_state();
-    report.adapter = renderer.adapter();
-    // Two threads spin, ours and the runtime's. A software device needs the cores for drawing.
-    report.can_busy_wait = report.adapter.kind == AdapterInfo::Kind::hardware && core_count() >= 4;
-    report.measures.set("device_ms", 1000 * setup.tick());
-
-    Shot shot = renderer.prepare(input);
-    report.measures.set("upload_ms", 1000 * (setup.tick() - shot.pipeline_seconds()));
-    report.measures.set("pipelines_ms", 1000 * shot.pipeline_seconds());
-
-    if (request.frame >= settings.frame_count())
-        throw InputError(format_text("frame {} needs a longer sequence; give the case 'frames' or 'turntable'",
-                                     request.frame.value_or(0)));
-    const FrameRange range{request.frame.value_or(0), request.frame ? 1 : settings.frame_count()};
-    const FrameStats first_frame = draw_first_frame(shot, settings, range.first, request.trial, report);
-    if (request.trial) {
-        report.measures = pass_counter_measures(first_frame);
-        report.files = renderer.included_files();
-        report.files.insert(report.files.end(), input.files.begin(), input.files.end());
-        return report;
+    const auto devices = std::make_shared<DeviceSet>();
+    Session session(devices);
+    try {
+        sample(request, session, *devices, listener, report);
+    } catch (const Error& error) {
+        report.error = error.diagnostic();
     }
-
-    FrameLoop loop(shot, sampling, range);
-    warm_up(loop, sampling, first_frame);
-    report.measures.set("warm_up_ms", 1000 * setup.tick());
-    const Measures counters = counter_measures(first_frame.counters);
-    for (const auto& [name, value] : counters.entries()) report.measures.set(name, value);
-
-    report.frames = to_samples(time_frames(loop, sampling.seconds, range.count, listener));
+    if (request.trial) std::ranges::copy(session.files_read(), std::back_inserter(report.files));
     return report;
 }
 

@@ -45,6 +45,7 @@ struct RunReport {
     std::vector<Path> files;  // of a trial: all that the input was read from
     bool is_blank = false;    // of a trial
     bool can_busy_wait = false;
+    std::optional<Diagnostic> error; // then only `files` holds
 };
 
 /// Of the pixels, as results store it.

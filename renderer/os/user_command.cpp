@@ -93,13 +93,6 @@ std::vector<std::string> split_command(std::string_view line, bool windows_paths
     return words;
 }
 
-std::string command_text(const std::vector<std::string>& words) {
-    std::vector<std::string> quoted;
-    quoted.reserve(words.size());
-    for (const std::string& word : words) quoted.push_back(word == "{output}" ? word : shell_quote(word));
-    return join(quoted, " ");
-}
-
 std::string run_user_command(const UserCommand& command, std::string_view extension) {
     if (command.is_confined)
         throw InputError(command.words.at(0), "--confine refuses commands, since a program can read any file");

@@ -18,9 +18,6 @@ struct UserCommand {
 /// `windows_paths`, a backslash escapes only a double quote. Throws InputError with the cause alone.
 std::vector<std::string> split_command(std::string_view line, bool windows_paths);
 
-/// The words as the user could type them.
-std::string command_text(const std::vector<std::string>& words);
-
 /// Runs the command with the name of a temporary file in place of {output} and in FRAMEPROOF_OUTPUT, and returns what
 /// it wrote there. Throws InputError, with the end of its stderr, when it fails, hangs, floods or writes nothing.
 std::string run_user_command(const UserCommand& command, std::string_view extension);
