@@ -104,7 +104,7 @@ Scene painted_3mf(const std::string& resources, std::string_view of_triangle) {
 }
 
 TEST(ThreeMf, OnlyAMaterialIsTransparent) {
-    const Scene scene = painted_3mf("", R"(pid="1" p1="0")");
+    const Scene scene = painted_3mf("", R"(pid="1" p1="0" p2="1" p3="7")");
     EXPECT_EQ(color_at(scene, {0.2, 0.2, 0}), (Rgba8{255, 0, 0, 128}));
     EXPECT_TRUE(scene.materials[{0}].state.blend);
     EXPECT_EQ(color_at(painted_3mf("", R"(pid="2" p1="1")"), {0.2, 0.2, 0}), (Rgba8{0, 255, 0, 255}));
@@ -163,6 +163,8 @@ TEST(ThreeMf, SlicersModifiersAreLeftOut) {
 TEST(ThreeMf, WhatIsNotDrawnIsNamed) {
     const std::string lattice = read_file(model_case_path("3mf/lattice.3mf"));
     EXPECT_TRUE(refuses_3mf(lattice, {"requires the extension", "beamlattice/2017/02"}));
+    EXPECT_TRUE(
+        refuses_3mf(zip_of(listing_3mf(triangle_object(9, "s:meshresolution='lowres'"))), {"stands in for slices"}));
     const auto [scene, warnings] = parse_leniently(lattice, "a.3mf");
     EXPECT_EQ(posed_triangles(scene).size(), 12U);
     EXPECT_TRUE(contains(warnings, "<b:beamlattice>"));
@@ -178,11 +180,11 @@ TEST(ThreeMf, FaultsHaveTheirPlaceAndCause) {
                                           {" x=\"1\"", " x=\"1e99\"", "expected a finite number"},
                                           {"pindex=\"1\"", "pindex=\"3\"", "group 2 has 3 entries"},
                                           {"pid=\"2\"", "pid=\"8\"", "no property group 8"},
-                                          {"pid=\"2\"", "pid=\"5\"", "a.3mf/t.png: the archive has no such file"},
+                                          {"pid=\"2\"", "pid=\"5\"", "a.3mf: /t.png: the archive has no such file"},
                                           {"objectid=\"9\"", "objectid=\"8\"", "there is no object 8"},
                                           {"id=\"3\"", "id=\"2\"", "two resources have the id 2"},
                                           {"<model", "<model unit='inches'", "did you mean 'inch'"}})
-        EXPECT_TRUE(refuses_3mf(zip_of(replace_all(sound, from, to)), {"a.3mf/", cause}));
+        EXPECT_TRUE(refuses_3mf(zip_of(replace_all(sound, from, to)), {"a.3mf: /", cause}));
     const std::string archive = zip_of(sound);
     EXPECT_TRUE(refuses_3mf(replace_all(archive, "x=\"1\"", "x=\"2\""), {"checksum"}));
     EXPECT_TRUE(refuses_3mf(archive.substr(0, archive.size() - 30), {"cut short"}));

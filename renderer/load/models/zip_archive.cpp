@@ -64,7 +64,7 @@ std::vector<std::string> ZipArchive::names() const {
 }
 
 std::string ZipArchive::where(std::string_view name) const {
-    return format_text("{}{}{}", file_, name.starts_with('/') ? "" : "/", name);
+    return format_text("{}: {}", file_, name);
 }
 
 std::string ZipArchive::read(std::string_view name) {

@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] std::vector<std::string> names() const;
     [[nodiscard]] bool has(std::string_view name) const { return entries_.contains(key_of(name)); }
-    /// "ARCHIVE/NAME".
+    /// "ARCHIVE: NAME".
     [[nodiscard]] std::string where(std::string_view name) const;
     /// Checks the size before it allocates: all that is read may be only so many times the size of the archive.
     std::string read(std::string_view name);

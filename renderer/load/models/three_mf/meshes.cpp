@@ -13,7 +13,9 @@ namespace {
 const PropertyGroup& group_of(const ModelPart& part, const Property& property) {
     const auto found = part.groups.find(property.group);
     if (found == part.groups.end()) throw InputError(format_text("there is no property group {}", property.group));
-    if (const uint32_t most = std::ranges::max(property.entries); most >= found->second.size)
+    const bool is_material = found->second.kind == PropertyGroup::Kind::materials; // only its first corner counts
+    if (const uint32_t most = is_material ? property.entries[0] : std::ranges::max(property.entries);
+        most >= found->second.size)
         throw InputError(format_text("index {} is out of range: property group {} has {} entries", most, property.group,
                                      found->second.size));
     return found->second;

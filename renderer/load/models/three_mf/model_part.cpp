@@ -182,6 +182,11 @@ private:
     Object read_object() {
         Object object{xml_.place()};
         object.property.group = whole_number(xml_, "pid", absent);
+        for (const auto& [name, value] : xml_.attributes()) {
+            if (name.ends_with("resolution") && (value == "lowres" || value == "obfuscated")) object.is_stand_in = true;
+            if (name.ends_with(":slicestackid")) // the specification's own samples have only a box beside them
+                warn(DiagnosticKind::fallback, part_.where, "drawing the objects' meshes in place of their slices");
+        }
         object.property.entries.fill(whole_number(xml_, "pindex", 0));
         for_each_child([&](std::string_view name) {
             if (name == "mesh") read_mesh(object);

@@ -31,7 +31,8 @@ struct Object {
     Property property;                // of the triangles that have none of their own
     std::vector<Property> properties; // of each triangle; it ends at the last that has one
     std::vector<Reference> components;
-    std::string unsupported; // the element of a shape that is not a mesh
+    std::string unsupported;  // the element of a shape that is not a mesh
+    bool is_stand_in = false; // for slices, or for an encrypted mesh
     bool is_modifier = false;
     bool is_painted = false; // in a slicer's own encoding
 };

@@ -105,6 +105,10 @@ private:
             model_.options.tolerate(where_in(part.where, object.place),
                                     format_text("the object has a <{}>, which is not supported", object.unsupported),
                                     "leaves that out");
+        if (object.is_stand_in)
+            model_.options.tolerate(where_in(part.where, object.place),
+                                    "the mesh only stands in for slices or another shape, which are not supported",
+                                    "draws it");
         is_painted_ = is_painted_ || object.is_painted;
         std::vector<Part> all;
         for (const std::vector<Part>& parts : model_.add_meshes(meshes_.convert(part, object)))
