@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/core/trailing_commas.h"
+#include "renderer/core/utf8.h"
 
 #include <algorithm>
 #include <array>
@@ -34,7 +35,7 @@ std::optional<std::string> json_path_to(const Json& from, const Json* target) {
 } // namespace
 
 Document Document::load(const Path& path, const FileReader& files) {
-    return {path, parse_json(without_trailing_commas(files.read(path)), to_utf8(path)), files};
+    return {path, parse_json(without_trailing_commas(read_text(path, files)), to_utf8(path)), files};
 }
 
 Field Document::root() const {

@@ -38,7 +38,6 @@ TEST(Json, AByteOrderMarkAndCrlfChangeNothing) {
 TEST(Json, BrokenTextIsRefusedWithItsPlace) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.json:2:", "invalid JSON"}, [] { parsed("{\n\"a\": }"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"overflow"}, [] { parsed("[1e999]"); }));
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"UTF-16"}, [] { parsed(std::string("\xFF\xFE{\0}\0", 6)); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"nested more than"}, [] { parsed(std::string(100'000, '[')); }));
 }
 

@@ -144,9 +144,6 @@ struct ToNlohmann {
 } // namespace
 
 Json parse_json(std::string_view text, std::string_view name) {
-    if (text.substr(0, 4).find('\0') != std::string_view::npos)
-        throw InputError(name, "this is UTF-16 or binary data; save it as UTF-8");
-    text = without_byte_order_mark(text);
     ReadPosition position;
     TreeBuilder builder(position, name);
     NlohmannJson::sax_parse(TrackedIterator{text.data(), &position},

@@ -5,6 +5,7 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/trailing_commas.h"
+#include "renderer/core/utf8.h"
 #include "renderer/load/container/bean_xml.h"
 #include "renderer/load/container/components/registry.h"
 #include "renderer/load/container/wiring/container.h"
@@ -118,7 +119,7 @@ private:
         if (depth > limits::include_depth)
             name.fail(format_text("imports nest more than {} deep", limits::include_depth));
         if (std::ssize(seen_) > limits::includes) name.fail(format_text("more than {} imports", limits::includes));
-        const std::string text = blame(name, [&] { return files_.read(path); });
+        const std::string text = blame(name, [&] { return read_text(path, files_); });
         add(path, text, depth);
     }
 
@@ -180,7 +181,7 @@ bool is_scene_setting(std::string_view option) {
 
 std::deque<Document> read_scene_sources(const Path& path, const FileReader& files) {
     SourceReader reader(files);
-    reader.add(path, files.read(path), 0);
+    reader.add(path, read_text(path, files), 0);
     return std::move(reader.documents);
 }
 

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/core/utf8.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -26,8 +27,7 @@ std::string_view without_trailing_blanks(std::string_view text) {
 
 LineReader::LineReader(std::string_view text, const Path& path, Dialect dialect)
     : text_(without_byte_order_mark(text)), file_(to_utf8(path)), dialect_(dialect) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw InputError(file_, "the text is UTF-16; save it as UTF-8");
+    if (is_utf16(text)) text_ = converted_ = decode_text(std::string(text), file_); // UTF-8 is read in place
 }
 
 std::string_view LineReader::take_line() {

@@ -48,6 +48,7 @@ private:
     std::string_view text_;
     std::string_view line_;    // from the next word on; empty at a comment
     std::string_view comment_; // from a # on
+    std::string converted_;
     std::string joined_;
     size_t line_number_ = 0;
     std::string file_;

@@ -25,8 +25,10 @@ TEST(Obj, JoinsSeparateIndicesAndFlipsV) {
 
 TEST(Obj, ReadsTextAsEditorsSaveIt) {
     const std::string clean = "v 0 0 0\nv 1 0 0 # right\n\n\tv  0\t+1.E0 0 1\nf 1 2 \\\n 3";
+    std::string utf16 = "\xFF\xFE";
+    for (const char letter : clean) utf16 += {letter, '\0'};
     for (const std::string& text :
-         {clean, "\xEF\xBB\xBF" + clean, replace_all(clean, "\n", " \r\n"), replace_all(clean, "\n", "\r")})
+         {clean, utf16, "\xEF\xBB\xBF" + clean, replace_all(clean, "\n", " \r\n"), replace_all(clean, "\n", "\r")})
         EXPECT_EQ(obj_scene(text).meshes[{0}].vertices.positions, obj_mesh("f 1 2 3").vertices.positions);
 }
 
@@ -72,7 +74,6 @@ TEST(Obj, RefusesBrokenTextByLine) {
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"test.obj:4:", cause}, [&] { obj_mesh(statement); }));
     }
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"nothing to draw"}, [] { obj_scene("# nothing"); }));
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"UTF-16"}, [] { obj_scene("\xFF\xFEv"); }));
 }
 
 class Mtl : public testing::Test {

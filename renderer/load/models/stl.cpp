@@ -1,6 +1,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/core/utf8.h"
 #include "renderer/load/models/common/bytes.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/line_reader.h"
@@ -21,7 +22,7 @@ uint64_t declared_facet_count(std::string_view bytes) {
 
 /// Binary files may begin with "solid" too, but the count of their facets holds a zero byte or matches their size.
 bool is_binary_stl(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return false;
+    if (is_utf16(bytes)) return false;
     return bytes.substr(0, stl_header_size).find('\0') != std::string_view::npos ||
            (bytes.size() >= stl_header_size &&
             bytes.size() == stl_header_size + declared_facet_count(bytes) * stl_facet_size);

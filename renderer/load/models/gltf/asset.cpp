@@ -4,6 +4,7 @@
 #include "renderer/core/files.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/utf8.h"
 #include "renderer/load/models/common/bytes.h"
 #include "renderer/load/models/gltf/compression.h"
 #include "renderer/load/models/gltf/uri.h"
@@ -99,7 +100,7 @@ Asset::Asset(std::string_view bytes, const Path& path, const FileReader& files, 
     const Chunks chunks = split_chunks(bytes, path);
     binary_chunk_ = chunks.binary;
     document_.path = path;
-    document_.json = parse_json(chunks.json, to_utf8(path));
+    document_.json = parse_json(decode_text(std::string(chunks.json), to_utf8(path)), to_utf8(path));
     document_.nulls_are_faults = !options.lenient;
     if (options.lenient) remove_nulls(document_);
     check_version_and_extensions(document_, options); // first, since glTF 1.0 has objects in place of lists
