@@ -55,6 +55,11 @@ TEST_F(CompareCommand, TakesEveryFormatAtItsFullDepth) {
     EXPECT_TRUE(contains(files("one.exr", "two.npy", {"--json"}).output, R"("found": 0.75)"));
     EXPECT_EQ(files("one.exr", "two.npy", {"--tolerance", "absolute=0.25", "--strict"}).exit_code, 0);
 
+    const Path photo = source_path("renderer/testing/cases/grass.jpg");
+    folder.write("grass.jpg", read_file(photo));
+    write_numbers(folder / "grass.png", read_numbers(photo));
+    EXPECT_EQ(files("grass.png", "grass.jpg", {"--tolerance", "exact"}).exit_code, 0);
+
     write_numbers(folder / "low.png", make_pixels(PixelFormat::rgba16, {1, 1}, "\1\x80\1\x80\1\x80\xFF\xFF"));
     write_numbers(folder / "high.png", make_pixels(PixelFormat::rgba16, {1, 1}, "\2\x80\1\x80\1\x80\xFF\xFF"));
     write_png(folder / "byte.png", Image({1, 1}, {128, 128, 128, 255}));

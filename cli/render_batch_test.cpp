@@ -214,6 +214,9 @@ TEST_F(RenderBatch, WritesJpegAndRefusesToLoseAlpha) {
     EXPECT_TRUE(read_file(here / "a.JPEG").starts_with("\xFF\xD8"));
     EXPECT_TRUE(is_near(decode_image(read_file(here / "a.JPEG"), "a").at(47, 0), {255, 255, 255, 255}, 2));
     EXPECT_TRUE(contains(render({"a.obj", "-o", "b.jpg", "--background", "transparent"}).errors, "JPEG cannot"));
+    const auto too_wide = render({"a.obj", "-o", "c.webp", "--size", "16384x16", "--timings"});
+    EXPECT_TRUE(contains(too_wide.errors, "a WebP has at most 16383"));
+    EXPECT_FALSE(contains(too_wide.errors, "wait for the GPU"));
 }
 
 TEST_F(RenderBatch, ASequenceInOneWebpIsItsFramesInOrder) {

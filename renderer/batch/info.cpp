@@ -66,8 +66,8 @@ FileInfo scene_info(Session& session, const Path& file, const Options& options) 
 }
 
 bool is_image_file(const Path& file) {
-    constexpr std::array<std::string_view, 10> extensions{".png", ".jpg", ".jpeg", ".webp", ".bmp",
-                                                          ".tga", ".hdr", ".exr",  ".npy",  ".dds"};
+    constexpr std::array<std::string_view, 11> extensions{".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga",
+                                                          ".hdr", ".exr", ".npy",  ".dds",  ".ktx2"};
     return std::ranges::count(extensions, lower_extension(file)) > 0;
 }
 
@@ -88,8 +88,7 @@ FileInfo image_info(const Path& file, const Options& options) {
         channels = {"R", "G", "B", "A"};
         channels.resize(format.channels);
     } else {
-        const bool holds_numbers = extension == ".exr" || extension == ".npy" || bytes.starts_with("\x89PNG");
-        const Pixels array = holds_numbers ? decode_numbers(bytes, name) : to_numbers(decode_image(bytes, name));
+        const Pixels array = decode_numbers(bytes, name);
         info.json = describe_pixels(array.size, name_of(array.channels.at(0).type));
         for (const Pixels::Channel& channel : array.channels)
             channels.push_back(channel.name.empty() ? std::to_string(channels.size()) : channel.name);

@@ -24,6 +24,8 @@ void fit_to_destinations(Settings& settings, const std::vector<Destination>& des
             throw InputError(destination.option(), "a PNG has 8 or 16 bits; for 32, write an .exr");
         else if (extension != ".png" && settings.bit_depth != 8)
             throw InputError(destination.option(), "it has 8 bits; for more, write a .png or an .exr");
+        else if (extension == ".webp")
+            blame(destination.option(), [&] { check_webp_size(settings.size); });
     }
 }
 

@@ -35,6 +35,7 @@ inline constexpr uint64_t collada_nodes = 500'000; // each instance counted; one
 inline constexpr uint64_t unpacked_bytes = 8 << 20;
 inline constexpr uint64_t fbx_bytes = 256 << 20;
 inline constexpr uint64_t unpacked_ratio = 100;
+inline constexpr size_t searched_files = 100'000; // below a model's folder, for a texture whose path is stale
 inline constexpr int include_depth = 32;
 inline constexpr int includes = 1024;
 inline constexpr uint64_t shader_tokens = 4'000'000; // that one shader's files hold, or that its macros make

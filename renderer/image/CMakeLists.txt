@@ -1,1 +1,2 @@
-frameproof_folder(image LINK core USES stb libdeflate webp openexr ALONE encode.cpp stb_decode.cpp)
+frameproof_folder(image LINK core basis_universal bcdec USES stb libdeflate webp openexr
+                  ALONE encode.cpp ktx2.cpp stb_decode.cpp)

@@ -81,6 +81,14 @@ PixelView rgba8_view(const Pixels& picture) {
             PixelView::Alpha::straight};
 }
 
+void restore_normal_z(Image& image) {
+    for (Rgba8& pixel : image.pixels) {
+        const double x = pixel.r / 127.5 - 1;
+        const double y = pixel.g / 127.5 - 1;
+        pixel.b = static_cast<uint8_t>(128 + 127.5 * std::sqrt(std::max(1 - x * x - y * y, 0.0)));
+    }
+}
+
 Image to_preview(const Pixels& picture) {
     const NumberType type = picture.channels.front().type;
     auto sources = rgba_sources(picture, NumberType::uint8);

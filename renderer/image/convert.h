@@ -29,6 +29,11 @@ Pixels to_unorm(const Pixels& picture, NumberType type);
 /// The pixels of a picture that is RGBA in unorm8.
 PixelView rgba8_view(const Pixels& picture);
 
+/// Gives a normal map of two channels its third.
+void restore_normal_z(Image& image);
+/// From a format that FormatInfo calls compressed, with each layer below the one before. `bytes` must hold them all.
+Pixels decompress(PixelFormat format, Size size, int layers, std::string_view bytes);
+
 /// How a display would show a picture. A 16-bit PNG gives its high bytes. Anything else is opaque: floats are clamped
 /// and encoded as sRGB, and integers are scaled by the largest.
 Image to_preview(const Pixels& picture);

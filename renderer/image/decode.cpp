@@ -6,6 +6,7 @@
 #include "renderer/core/limits.h"
 #include "renderer/core/timings.h"
 #include "renderer/image/convert.h"
+#include "renderer/image/dds.h"
 #include "renderer/image/exr.h"
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"
@@ -34,8 +35,9 @@ constexpr ImageFormat image_formats[] = {{"\x89PNG", "a PNG", png_size, decode_p
                                          {exr_signature, "an EXR", exr_size, nullptr, decode_exr_channels},
                                          {"#?", "a Radiance", hdr_size, nullptr, decode_hdr},
                                          {npy_signature, "a NumPy", nullptr, nullptr, decode_npy},
-                                         {"DDS ", "a DDS"},
-                                         {"\xABKTX", "a KTX"},
+                                         {dds_signature, "a DDS", dds_size, decode_dds_image, decode_dds_numbers},
+                                         {"\xABKTX 20", "a KTX2", ktx2_size, decode_ktx2},
+                                         {"\xABKTX", "a KTX 1"},
                                          {"II*", "a TIFF"},
                                          {"MM", "a TIFF"},
                                          {"GIF8", "a GIF"},

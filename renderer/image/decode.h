@@ -8,7 +8,7 @@ namespace frameproof {
 
 /// The size that an image's header declares, if it is within the limits.
 Size image_size(std::string_view bytes, std::string_view name);
-/// PNG, JPEG, WebP, BMP or TGA, in 8 bits.
+/// PNG, JPEG, WebP, BMP, TGA, KTX2 or DDS, in 8 bits.
 Image decode_image(std::string_view bytes, std::string_view name);
 /// Radiance .hdr or EXR, as light: RGB in float32, finite and not negative.
 Pixels decode_environment(std::string_view bytes, std::string_view name);
@@ -21,6 +21,8 @@ Pixels decode_png_numbers(std::string_view bytes, std::string_view name);
 bool is_16_bit_png(std::string_view bytes);
 Size webp_size(std::string_view bytes, std::string_view name);
 Image decode_webp(std::string_view bytes, std::string_view name);
+Size ktx2_size(std::string_view bytes, std::string_view name);
+Image decode_ktx2(std::string_view bytes, std::string_view name);
 Size hdr_size(std::string_view bytes, std::string_view name);
 Pixels decode_hdr(std::string_view bytes, std::string_view name);
 /// JPEG, BMP and TGA, and a PNG whose chunks have been checked.

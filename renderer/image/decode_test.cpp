@@ -1,5 +1,6 @@
 #include "renderer/image/decode.h"
 
+#include "renderer/image/encode.h"
 #include "renderer/testing/testing.h"
 
 namespace frameproof {
@@ -18,6 +19,7 @@ TEST(Decode, ReadsJpegAndRefusesOneCutShort) {
     const std::string bytes = read_file(source_path("renderer/testing/cases/grass.jpg"));
     const Image image = decode_image(bytes, "grass.jpg");
     EXPECT_EQ(image.size, image_size(bytes, "grass.jpg"));
+    EXPECT_TRUE(decode_numbers(bytes, "grass.jpg") == to_numbers(image));
     EXPECT_GT(centre_of(image).g, centre_of(image).b);
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"grass.jpg"},
                            [&] { decode_image(bytes.substr(0, bytes.size() - 40), "grass.jpg"); }));
@@ -29,6 +31,13 @@ TEST(Decode, ReadsWebp) {
     EXPECT_EQ(decode_image(webp, "a.webp"), Image({1, 1}, {10, 20, 30, 255}));
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"a.webp", "WebP"}, [&] { decode_image(webp.substr(0, 26), "a.webp"); }));
+}
+
+TEST(Decode, RefusesAWebpWithAFalseSize) {
+    std::string webp = encode_webp(Image({16, 16}, {200, 100, 50, 255}), 80);
+    webp.replace(webp.find("\x9D\x01\x2A") + 3, 4, "\x80\x3E\x40\x1F");
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"a.webp", "do not hold 16000x8000"}, [&] { decode_image(webp, "a.webp"); }));
 }
 
 TEST(Decode, ReadsRadiance) {

@@ -119,6 +119,19 @@ public:
         return std::move(picture_);
     }
 
+    /// The part of the picture that is meant to be seen, without overscan.
+    [[nodiscard]] Pixels displayed(Pixels picture) const {
+        const Imath::Box2i shown = header().displayWindow();
+        if (shown == window_) return picture;
+        const Imath::V2i corner = shown.min - window_.min;
+        const size_t stride = picture.element_bytes();
+        Pixels part{.size = {shown.size().x + 1, shown.size().y + 1}, .channels = picture.channels};
+        for (int y = 0; y < part.size.height; ++y)
+            part.bytes.append(picture.bytes, (Size{picture.size.width, corner.y + y}.area() + corner.x) * stride,
+                              part.size.width * stride);
+        return part;
+    }
+
 private:
     /// Each part is a layer, unless its channels' names say so already.
     [[nodiscard]] std::string full_name(int part, const std::string& channel) const {
@@ -267,7 +280,8 @@ Pixels decode_exr_channels(std::string_view bytes, std::string_view name) {
 }
 
 Pixels decode_exr(std::string_view bytes, std::string_view name) {
-    const Pixels picture = decode_exr_channels(bytes, name);
+    const TimedPhase phase("decode EXR");
+    const Pixels picture = with_exr(bytes, name, [](ExrReader& reader) { return reader.displayed(reader.read()); });
     return to_rgba(select_channels(picture, texture_channels(picture, name)));
 }
 

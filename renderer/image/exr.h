@@ -20,7 +20,8 @@ Size exr_size(std::string_view bytes, std::string_view name);
 /// Every channel of every part, layer by layer and in RGBA order. The picture covers both the display window and the
 /// data window, with zeros where there is no data.
 Pixels decode_exr_channels(std::string_view bytes, std::string_view name);
-/// The first layer, for a texture: RGBA, in halves if the file has those, or else in floats. A single channel is grey.
+/// The display window of the first layer, for a texture: RGBA, in halves if the file has those, or else in floats. A
+/// single channel is grey.
 Pixels decode_exr(std::string_view bytes, std::string_view name);
 std::optional<std::string> find_exr_record(std::string_view bytes, std::string_view name);
 

@@ -1,5 +1,6 @@
 #include "renderer/image/exr.h"
 
+#include "renderer/image/decode.h"
 #include "renderer/testing/testing.h"
 
 #include <ImfChannelList.h>
@@ -18,10 +19,10 @@
 namespace frameproof {
 namespace {
 
-constexpr Size exr_size{21, 35}; // three blocks of lines, the last a short one
+constexpr Size test_size{21, 35}; // three blocks of lines, the last a short one
 
 std::vector<float> exr_ramp(size_t channels) {
-    std::vector<float> values(exr_size.area() * channels);
+    std::vector<float> values(test_size.area() * channels);
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i) / 8 - 3;
     return values;
 }
@@ -37,9 +38,9 @@ TEST(Exr, KeepsEveryBitOfEveryType) {
     values[0] = NAN;
     values[1] = -INFINITY;
     values[2] = -0.0F;
-    Pixels pixels = float_pixels(exr_size, values);
+    Pixels pixels = float_pixels(test_size, values);
     EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
-    pixels = make_pixels(PixelFormat::rgba16f, {2 * exr_size.width, exr_size.height}, pixels.bytes);
+    pixels = make_pixels(PixelFormat::rgba16f, {2 * test_size.width, test_size.height}, pixels.bytes);
     EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
     const NumberArray ids = make_pixels(PixelFormat::r32u, {2, 1}, std::string("\xFF\xFF\xFF\xFF\7\0\0\0", 8));
     EXPECT_EQ(decode_exr_channels(encode_exr(ids, "a note"), "a.exr"), ids);
@@ -67,7 +68,7 @@ TEST(Exr, RefusesWhatItCannotHold) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"16777217", ".npy"}, [] {
         encode_exr(make_pixels(PixelFormat::r32i, {1, 1}, std::string("\1\0\0\1", 4)));
     }));
-    std::string file = encode_exr(float_pixels(exr_size, exr_ramp(1)));
+    std::string file = encode_exr(float_pixels(test_size, exr_ramp(1)));
     for (size_t length = 0; length < file.size(); length += 7)
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.exr"}, [&] { decode_exr(file.substr(0, length), "a.exr"); }));
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short"},
@@ -102,7 +103,7 @@ TEST(Exr, OrdersLayersAndSelectsOne) {
 }
 
 Imf::Header reference_header(Imf::Compression compression, Imf::PixelType type, bool is_tiled) {
-    Imf::Header header(exr_size.width, exr_size.height);
+    Imf::Header header(test_size.width, test_size.height);
     header.compression() = compression;
     header.setType(is_tiled ? Imf::TILEDIMAGE : Imf::SCANLINEIMAGE);
     if (is_tiled) header.setTileDescription({8, 16});
@@ -112,8 +113,8 @@ Imf::Header reference_header(Imf::Compression compression, Imf::PixelType type, 
 
 /// OpenEXR's own file, in which every pixel of the data window is (0.5, 0.5, 0.5) but for a ramp of eighths in green.
 std::string reference_file(const std::vector<Imf::Header>& headers) {
-    std::vector<float> floats(3 * exr_size.area(), 0.5F);
-    for (size_t i = 0; i < exr_size.area(); ++i) floats[3 * i + 1] = 1 + static_cast<float>(i % exr_size.width) / 8;
+    std::vector<float> floats(3 * test_size.area(), 0.5F);
+    for (size_t i = 0; i < test_size.area(); ++i) floats[3 * i + 1] = 1 + static_cast<float>(i % test_size.width) / 8;
     std::vector<half> halves(floats.begin(), floats.end());
     Imf::StdOSStream stream;
     {
@@ -126,7 +127,7 @@ std::string reference_file(const std::vector<Imf::Header>& headers) {
             for (size_t c = 0; c < 3; ++c)
                 slices.insert(std::string(1, "RGB"[c]),
                               Imf::Slice::Make(type, type == Imf::HALF ? static_cast<void*>(&halves[c]) : &floats[c],
-                                               header.dataWindow(), 3 * size, 3 * size * exr_size.width));
+                                               header.dataWindow(), 3 * size, 3 * size * test_size.width));
             if (header.hasTileDescription()) {
                 Imf::TiledOutputPart tiles(file, part);
                 tiles.setFrameBuffer(slices);
@@ -134,7 +135,7 @@ std::string reference_file(const std::vector<Imf::Header>& headers) {
             } else {
                 Imf::OutputPart lines(file, part);
                 lines.setFrameBuffer(slices);
-                lines.writePixels(exr_size.height);
+                lines.writePixels(test_size.height);
             }
         }
     }
@@ -149,7 +150,7 @@ TEST(Exr, ReadsEveryCompressionAsOpenExrWritesIt) {
                                                   kind % 2 == 0 ? Imf::HALF : Imf::FLOAT, kind >= 2);
             if (kind == 1) header.lineOrder() = Imf::DECREASING_Y;
             const NumberArray read = decode_exr_channels(reference_file({header}), "a.exr");
-            ASSERT_EQ(read.size, exr_size);
+            ASSERT_EQ(read.size, test_size);
             ASSERT_EQ(channel_names(read), "R G B ");
             const double loss = compression >= Imf::B44_COMPRESSION ? 0.05 : 0;
             EXPECT_NEAR(read.at(34 * 21 + 20, 1), 3.5, loss);
@@ -172,18 +173,28 @@ TEST(Exr, PlacesPartsInTheDisplayWindow) {
     EXPECT_EQ(read.at(23 + 2, 1), 1.25);
 }
 
+TEST(Exr, AnEnvironmentIsItsDisplayWindow) {
+    Imf::Header header = reference_header(Imf::ZIP_COMPRESSION, Imf::FLOAT, false);
+    header.displayWindow() = {{4, 30}, {22, 31}}; // overscan on three sides, and no data on the right
+    const Pixels light = decode_environment(reference_file({header}), "a.exr");
+    ASSERT_EQ(light.size, (Size{19, 2}));
+    EXPECT_EQ(light.at(0, 0, 1), 1.5);
+    EXPECT_EQ(light.at(16, 1, 1), 3.5);
+    EXPECT_EQ(light.at(17, 1, 1), 0);
+}
+
 TEST(Exr, OpenExrReadsWhatWeWrite) {
     const std::vector<float> written = exr_ramp(2);
     Imf::StdISStream stream;
-    stream.str(encode_exr(float_pixels(exr_size, written)));
+    stream.str(encode_exr(float_pixels(test_size, written)));
     Imf::InputFile file(stream);
     std::vector<float> read(written.size());
     Imf::FrameBuffer slices;
     for (size_t c = 0; c < 2; ++c)
         slices.insert(std::string(1, "RG"[c]), Imf::Slice::Make(Imf::FLOAT, &read[c], file.header().dataWindow(), 8,
-                                                                size_t{8} * exr_size.width));
+                                                                size_t{8} * test_size.width));
     file.setFrameBuffer(slices);
-    file.readPixels(0, exr_size.height - 1);
+    file.readPixels(0, test_size.height - 1);
     EXPECT_EQ(read, written);
 }
 

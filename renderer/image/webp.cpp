@@ -62,10 +62,15 @@ Image decode_webp(std::string_view bytes, std::string_view name) {
                      config.output.u.RGBA.stride / sizeof(Rgba8), PixelView::Alpha::straight});
 }
 
+void check_webp_size(Size size) {
+    if (size.width > WEBP_MAX_DIMENSION || size.height > WEBP_MAX_DIMENSION)
+        throw InputError(format_text("the picture is {}x{}, and a WebP has at most {} pixels a side", size.width,
+                                     size.height, WEBP_MAX_DIMENSION));
+}
+
 std::string encode_webp(const PixelView& view, int quality) {
     const TimedPhase phase("encode WebP");
-    if (view.size.width > WEBP_MAX_DIMENSION || view.size.height > WEBP_MAX_DIMENSION)
-        throw InputError(format_text("a WebP has at most {} pixels a side", WEBP_MAX_DIMENSION));
+    check_webp_size(view.size);
     WebPConfig config;
     WebPPicture picture;
     if (!WebPConfigInit(&config) || !WebPPictureInit(&picture)) throw InputError("libwebp is of another version");

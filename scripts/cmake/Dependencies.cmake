@@ -34,8 +34,10 @@ frameproof_find(stb HEADER stb_image_write.h SUFFIX stb)
 frameproof_find(utfcpp HEADER utf8/checked.h SUFFIX utf8cpp)
 frameproof_find(xsimd HEADER xsimd/xsimd.hpp)
 
+# A static library starts faster.
+frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco)
+frameproof_find(zstd HEADER zstd.h LIBRARY libzstd.a zstd zstd_static)
 frameproof_find(libz HEADER zlib.h LIBRARY libz.a z zlib) # as "zlib" it would set the variables of FindZLIB
-frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco) # static starts faster
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp)
 
 # From version 1.3 on, WebP's encoder needs this too, and a static library does not bring it along.

@@ -107,7 +107,7 @@ else()
         list(APPEND packages libz-mingw-w64-dev)
         file(GLOB statements ${PROJECT_SOURCE_DIR}/.deps/mingw/share/*/copyright)
     else()
-        list(APPEND packages libdraco-dev libvkd3d-dev zlib1g-dev)
+        list(APPEND packages libdraco-dev libvkd3d-dev libzstd-dev zlib1g-dev)
     endif()
     foreach(package IN LISTS packages)
         find_file(FRAMEPROOF_COPYRIGHT_${package} copyright NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH

@@ -39,3 +39,11 @@ frameproof_compile(minizip REPOSITORY madler/zlib COMMIT da607da739fa6047df13e66
                    SOURCES contrib/minizip/unzip.c contrib/minizip/ioapi.c DEFINES NOUNCRYPT USES libz)
 frameproof_compile(meshoptimizer REPOSITORY zeux/meshoptimizer COMMIT 73583c335e541c139821d0de2bf5f12960a04941
                    SOURCES src/indexcodec.cpp src/vertexcodec.cpp src/vertexfilter.cpp)
+frameproof_compile(bcdec REPOSITORY iOrange/bcdec COMMIT 3b29f8f44466c7d59852670f82f53905cf627d48
+                   SOURCES bcdec.h DEFINES BCDEC_IMPLEMENTATION)
+
+# Textures are transcoded only to RGBA. The other targets would triple the time to compile it.
+set(unused DXT1 DXT5A BC7_MODE5 PVRTC1 PVRTC2 ETC2_EAC_A8 ETC2_EAC_RG11 ASTC ATC FXT1 UASTC_HDR)
+list(TRANSFORM unused REPLACE ".+" "BASISD_SUPPORT_\\0=0")
+frameproof_compile(basis_universal REPOSITORY BinomialLLC/basis_universal COMMIT b1110111d4a93c7dd7de93ce3d9ed8fcdfd114f2
+                   SOURCES transcoder/basisu_transcoder.cpp DEFINES ${unused} USES zstd)

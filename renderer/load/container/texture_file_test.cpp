@@ -1,9 +1,11 @@
 // DDS, Radiance and EXR files as textures. Blocks and headers are put together by hand, from Microsoft's descriptions.
 #include "renderer/image/dds.h"
+#include "renderer/image/decode.h"
 #include "renderer/image/exr.h"
 #include "renderer/load/container/test_scenes.h"
 
 #include <numeric>
+#include <random>
 
 namespace frameproof {
 namespace {
@@ -28,7 +30,7 @@ struct DdsFile {
         std::vector<uint32_t> words(32);
         std::memcpy(words.data(), "DDS ", 4);
         std::ranges::copy(std::array{124U, 0x1007U, height, width, 0U, depth, mips}, words.begin() + 1);
-        std::ranges::copy(std::array{32U, four_cc.empty() ? 0x41U : 4U, 0U, bits, masks[0], masks[1], masks[2],
+        std::ranges::copy(std::array{32U, four_cc.empty() ? flags : 4U, 0U, bits, masks[0], masks[1], masks[2],
                                      masks[3], 0x1000U, caps2},
                           words.begin() + 19);
         std::memcpy(&words[21], four_cc.data(), four_cc.size());
@@ -43,6 +45,7 @@ struct DdsFile {
     uint32_t bits = 0;
     std::array<uint32_t, 4> masks{};
     uint32_t caps2 = 0;
+    uint32_t flags = 0x41; // RGB and alpha
 };
 
 std::string counting_floats(size_t count) {
@@ -99,6 +102,102 @@ TEST_F(TextureFiles, LegacyMasksChooseTheFormat) {
     EXPECT_TRUE(is_close(first_texel(bgra, "\x33\x66\x99\xCC"), {0.6, 0.4, 0.2, 0.8}));
 }
 
+TEST_F(TextureFiles, LegacyFormatsAreReadAsDirectXTexReadsThem) {
+    using namespace std::string_literals;
+    const auto masked = [](uint32_t flags, uint32_t bits, std::array<uint32_t, 4> masks) {
+        return DdsFile{.width = 1, .height = 1, .four_cc = "", .bits = bits, .masks = masks, .flags = flags};
+    };
+    const auto coded = [](std::string_view code) { return DdsFile{.width = 1, .height = 1, .four_cc = code}; };
+    const std::string palette = "abcd\1\2\3\4" + std::string(1016, 'x');
+    const struct {
+        DdsFile file;
+        std::string texels;
+        glm::vec4 levels;
+    } cases[] = {{masked(0x40, 24, {0xFF0000, 0xFF00, 0xFF}), "\x32\x64\xC8", {200, 100, 50, 255}},
+                 {masked(0x2, 8, {0, 0, 0, 0xFF}), "\x80", {0, 0, 0, 128}},
+                 {masked(0x41, 16, {0xFF, 0, 0, 0xFF00}), "\xC8\x80", {200, 128, 0, 255}},   // A8L8, from NVTT
+                 {masked(0x20001, 8, {0xFF, 0, 0, 0xFF00}), "\xC8\x80", {200, 128, 0, 255}}, // and from D3DX
+                 {masked(0x20001, 8, {0xF, 0, 0, 0xF0}), "\x3C", {204, 204, 204, 51}},
+                 {masked(0x41, 16, {0x7C00, 0x3E0, 0x1F, 0x8000}), "\0\xFC"s, {255, 0, 0, 255}},
+                 {masked(0x40, 16, {0xF00, 0xF0, 0xF}), "\x21\x03", {51, 34, 17, 255}},
+                 {masked(0x41, 16, {0xE0, 0x1C, 0x3, 0xFF00}), "\xE1\x07", {255, 0, 85, 7}},
+                 {masked(0x40, 32, {0xFF, 0xFF00, 0xFF0000}), "\1\2\3\4", {1, 2, 3, 255}},
+                 {masked(0x41, 32, {0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}), "\xFF\x03\0\x40"s, {255, 0, 0, 85}},
+                 {masked(0x40000, 32, {0xFF, 0xFF00, 0xFF0000}), "\xFF\x01\x09\0"s, {9, 127, 129, 255}}, // X8L8V8U8
+                 {masked(0x20, 8, {}), palette + "\1", {1, 2, 3, 4}},
+                 {masked(0x21, 16, {0, 0, 0, 0xFF00}), palette + "\1\x09", {1, 2, 3, 9}},
+                 {coded("RGBG"), "\1\2\3\4", {1, 2, 3, 255}},
+                 {coded("GRGB"), "\1\2\3\4", {2, 1, 4, 255}},
+                 {coded("YUY2"), "\x51\x5A\x10\xF0", {254, 0, 0, 255}}, // BT.601's red
+                 {coded("UYVY"), "\x80\xEB\x80\x10", {255, 255, 255, 255}},
+                 {{.dxgi = 115, .width = 1, .height = 1}, "\x21\x43", {51, 34, 17, 68}}};
+    for (const auto& [file, texels, levels] : cases)
+        EXPECT_TRUE(is_close(first_texel(file, texels) * 255.0F, levels, 0.01F)) << testing::PrintToString(texels);
+}
+
+// The device is a second decoder. Random blocks reach every mode, and Direct3D lets BC1 to BC5 be a few levels off.
+TEST_F(TextureFiles, TheProcessorDecodesEachFormatAsTheDeviceDoes) {
+    std::mt19937 random(1);
+    for (const char* name : {"bc1", "bc2", "bc3", "bc4", "bc4_snorm", "bc5", "bc5_snorm", "bc6h", "bc6h_signed", "bc7",
+                             "bgra8", "b5g6r5", "rgb10a2", "rg16f"}) {
+        const FormatInfo& format = *find_format(name);
+        std::string texels(format.image_bytes({32, 16}), 0);
+        for (char& byte : texels) byte = static_cast<char>(format.name == "rg16f" ? random() % 0x7C : random());
+        for (size_t at = 0; format.name == "bc7" && at < texels.size(); at += 16)
+            texels[at] |= '\x80'; // no reserved mode
+        const std::string file = DdsFile{static_cast<uint32_t>(format.format), 32, 16}.with(texels);
+        write("map.dds", file);
+        const Pixels expected =
+            output("o",
+                   pass("compute", "copy",
+                        "Texture2D map; RWTexture2D<float4> o; [numthreads(8, 8, 1)]\n"
+                        "void main(uint3 id : SV_DispatchThreadID) { o[id.xy] = map.Load(int3(id.xy, 0)); }",
+                        R"("threads": [32, 16], "resources": {"map": {"type": "image", "file": "map.dds"}})"),
+                   R"("o": {"type": "target", "format": "rgba32f", "size": [32, 16]})");
+        const Pixels found = decode_numbers(file, "map.dds");
+        ASSERT_GE(found.channels.size(), format.channels) << name;
+        const double within = format.kind == NumberKind::floating ? 0
+                              : format.kind == NumberKind::snorm  ? 2 / 127.0
+                                                                  : 2 / 255.0;
+        for (size_t i = 0; i < expected.count(); ++i)
+            for (size_t c = 0; c < format.channels; ++c)
+                ASSERT_NEAR(found.at(i, c), expected.at(i, c), within + 1e-3 * std::abs(expected.at(i, c)))
+                    << name << " at " << i;
+    }
+}
+
+TEST_F(TextureFiles, AMaterialsMapHasWhatItsChannelsMean) {
+    const auto map = [](const DdsFile& file, const std::string& texels) {
+        return decode_image(file.with(texels), "map.dds");
+    };
+    const std::string fifth = packed_block(8, {{51, 8}});
+    const std::string half = packed_block(8, {{128, 8}});
+    // Only a device needs whole blocks.
+    EXPECT_EQ(map({.dxgi = 80, .width = 3, .height = 2}, fifth), Image({3, 2}, {51, 51, 51, 255}));
+    // A normal with an X of -0.6 has a Z of 0.8.
+    EXPECT_TRUE(is_near(map({.four_cc = "ATI2"}, fifth + half).at(0, 0), {51, 128, 230, 255}));
+    EXPECT_TRUE(is_near(map({.four_cc = "BC5S"}, packed_block(16, {{256 - 76, 8}})).at(0, 0), {51, 128, 230, 255}));
+    EXPECT_TRUE(is_near(map({.four_cc = "RXGB"}, fifth + colors).at(0, 0), {51, 0, 85, 255}));
+    EXPECT_TRUE(is_near(map({.four_cc = "DXT4"}, packed_block(8, {{170, 8}}) + colors).at(0, 0), {255, 0, 128, 170}));
+    EXPECT_EQ(map({.width = 1, .height = 1, .four_cc = "", .bits = 16, .masks = {0xFF, 0, 0, 0xFF00}}, "\xC8\x80"),
+              Image({1, 1}, {200, 200, 200, 128}));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"r32f"}, [&] { map({}, counting_floats(16)); }));
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"must be flat"}, [&] { map({.dxgi = 71, .array = 2}, colors + colors); }));
+}
+
+TEST_F(TextureFiles, AComparisonGetsEveryLayerAndIsToldOfTheMips) {
+    const CapturedWarnings warnings;
+    const Pixels layers = decode_numbers(DdsFile{.mips = 3, .array = 3}.with(counting_floats(63)), "map.dds");
+    ASSERT_EQ(layers.size, (Size{4, 12}));
+    EXPECT_EQ(layers.at(1, 8, 0), 43);
+    EXPECT_TRUE(contains(warnings.text, "only the largest of its 3 mip levels"));
+    // Mantissas of 9 bits, times 2 to the power of the exponent less 24.
+    const std::string shared = packed_block(4, {{256, 9}, {3, 9}, {511, 9}, {25, 5}});
+    EXPECT_EQ(to_floats(decode_numbers(DdsFile{.dxgi = 67, .width = 1, .height = 1}.with(shared), "map.dds")),
+              (std::vector<float>{512, 6, 1022}));
+}
+
 TEST_F(TextureFiles, SubresourcesLieLayerByLayerAndThenMipByMip) {
     // A layer holds 16 + 4 + 1 texels.
     const DdsFile array{.mips = 3, .array = 3};
@@ -152,8 +251,8 @@ TEST_F(TextureFiles, ABrokenDdsFileIsRefusedWithItsCause) {
     EXPECT_TRUE(refused(DdsFile{.width = 16385}.with(""), "the limits are"));
     EXPECT_TRUE(refused(DdsFile{.array = 0x2AAAAAAB, .is_cube = true}.with(""), "the limits are"));
     EXPECT_TRUE(refused(DdsFile{.mips = 4}.with(""), "4 mip levels"));
-    EXPECT_TRUE(refused(DdsFile{.dxgi = 71, .width = 6}.with(""), "multiples of 4"));
-    EXPECT_TRUE(refused(DdsFile{.four_cc = "UYVY"}.with(""), "texconv"));
+    EXPECT_TRUE(refused(DdsFile{.dxgi = 71, .width = 6}.with(colors + colors), "multiples of 4"));
+    EXPECT_TRUE(refused(DdsFile{.four_cc = "CTX1"}.with(""), "CTX1"));
     EXPECT_TRUE(refused(DdsFile{.four_cc = "r", .caps2 = 0x0600}.with(""), "six faces"));
 }
 

@@ -49,14 +49,13 @@ std::string png_from_parts(std::string_view bytes) {
     return write_png_chunks(chunks);
 }
 
-/// Decodes a PNG. Checksums would stop nearly
-/// every mutation, so bytes without PNG's signature are made into one: IHDR's 13 bytes, PLTE and tRNS with one byte
-/// of length before each, and then the filtered rows.
+/// Checksums would stop nearly every mutation, so bytes without PNG's signature are made into one: IHDR's 13 bytes,
+/// PLTE and tRNS with one byte of length before each, and then the filtered rows.
 void fuzz_png(std::string_view bytes, std::string_view name) {
     decode_numbers(bytes.starts_with(png_signature) ? std::string(bytes) : png_from_parts(bytes), name);
 }
 
-/// EXR and .npy. What is read must survive being written again.
+/// EXR, KTX2 and .npy. What is read must survive being written again.
 void fuzz_numbers(std::string_view bytes, const std::string& name) {
     const NumberArray array = decode_numbers(bytes, name);
     if (array.bytes.empty() || array.bytes.size() != array.count() * array.element_bytes())
@@ -75,6 +74,10 @@ void fuzz_dds(std::string_view bytes, const std::string& name) {
                 needed += format_info(texture.format).image_bytes(mip_size(texture.size, mip));
     if (needed == 0 || needed != texture.bytes.size())
         throw std::logic_error("a texture's bytes do not match its size");
+    fuzz_numbers(bytes, name);
+    if (const FormatInfo& info = format_info(texture.format);
+        texture.layers == 1 && info.kind != NumberKind::floating && !info.is_integer())
+        decode_image(bytes, name);
 }
 
 void fuzz_capture(std::string_view bytes, const std::string& name) {

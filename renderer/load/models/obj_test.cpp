@@ -129,6 +129,23 @@ TEST_F(Mtl, FindsTexturesAsExportersNameThem) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "no-break space"}, [&] { load("Kd\u00A01 0 0"); }));
 }
 
+TEST_F(Mtl, LooksForAStaleTextureBelowTheModelsFolder) {
+    const CapturedWarnings warnings;
+    write_image("model/textures/old/Wood.PNG", {{1, 2, 3, 255}});
+    write_image("model/.backup/wood.png", {{4, 4, 4, 255}});
+    write_image("elsewhere/wood.png", {{5, 5, 5, 255}});
+    for (const char* statement : {"map_Kd D:\\art\\wood.png", "map_Kd ../gone/wood.png", "map_Kd wood.png"}) {
+        load(statement);
+        EXPECT_EQ(texel(Map::base_color), (Rgba8{1, 2, 3, 255}));
+    }
+    EXPECT_TRUE(contains(warnings.text, "textures/old/Wood.PNG"));
+    write_image("model/new/wood.png", {{6, 6, 6, 255}});
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"things.mtl:2:", "new/wood.png and", "old/Wood.PNG"},
+                           [&] { load("map_Kd gone/wood.png"); }));
+    load("map_Kd new/wood.png");
+    EXPECT_EQ(texel(Map::base_color), (Rgba8{6, 6, 6, 255}));
+}
+
 TEST_F(Mtl, TellsCutOutsFromTranslucency) {
     write_image("model/leaf.png", {{9, 9, 9, 0}, {9, 9, 9, 255}});
     write_image("model/haze.png", {{128, 128, 128, 255}});

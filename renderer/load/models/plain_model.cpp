@@ -23,7 +23,8 @@ Id<Image> PlainModel::image(std::string_view name, const Path& referrer, std::st
     Id<Image>& id = image_ids_[{referrer, std::string(name)}];
     if (id) return id;
     return id = images.add([&]() -> ImageQueue::Source {
-        NamedFile file = blame(where, [&] { return read_named_file(unquoted(name), referrer, files, look_beside); });
+        NamedFile file = blame(
+            where, [&] { return read_named_file(unquoted(name), referrer, files, look_beside, &texture_search_); });
         return {std::move(file.bytes), format_text("{}: {}", where, to_utf8(file.path))};
     });
 }

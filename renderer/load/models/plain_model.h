@@ -4,6 +4,7 @@
 #include "renderer/load/models/common/image_queue.h"
 #include "renderer/load/models/common/mesh_repair.h"
 #include "renderer/load/models/common/model_options.h"
+#include "renderer/load/models/common/named_file.h"
 
 namespace frameproof {
 
@@ -44,6 +45,7 @@ private:
     Part add_part(Mesh mesh, Id<Material> material);
     Id<Material> one_sided(Id<Material> material);
 
+    TextureSearch texture_search_{path};
     std::string non_finite_place_;
     std::optional<glm::dvec3> origin_;
     std::map<std::pair<Path, std::string>, Id<Image>> image_ids_;

@@ -60,7 +60,7 @@ std::span<const ComponentType> component_types() {
         {"custom", material, custom_recipe,
          "Your shaders, from vertex to pixel. Its output is linear, with no tone map or fog, and it casts no shadow"},
 
-        {"image", texture, image_recipe, "A PNG, JPEG, WebP, BMP, TGA, DDS, Radiance or EXR file"},
+        {"image", texture, image_recipe, "A PNG, JPEG, WebP, BMP, TGA, KTX2, DDS, Radiance or EXR file"},
         {"checker", texture, checker_recipe, "Squares of two colours"},
         {"gradient", texture, gradient_recipe, "Colours from top to bottom"},
         {"noise", texture, noise_recipe, "Seeded fractal noise that tiles"},

@@ -58,8 +58,9 @@ Texture Assembly::texture_file(const values::FileName& file) {
     const std::string name = to_utf8(file.path);
     const std::string bytes = blame(file.source, [&] { return files_.read(file.path); });
     if (bytes.starts_with(dds_signature)) { // its texels are stored as they are used
-        charge({.pixels = static_cast<double>(bytes.size()) / sizeof(Rgba8)}, file.source);
         blame(file.source, [&] { texture.data = scene.texture_data.add(decode_dds(bytes, name)); });
+        charge({.pixels = static_cast<double>(scene.texture_data[texture.data].bytes.size()) / sizeof(Rgba8)},
+               file.source);
         texture.srgb = format_info(scene.texture_data[texture.data].format).kind == NumberKind::srgb;
         return texture;
     }

@@ -151,5 +151,16 @@ TEST(GltfCompression, WebpIsPreferredToItsFallback) {
     EXPECT_EQ(scene.images[{0}], Image({1, 1}, {10, 20, 30, 255}));
 }
 
+TEST(GltfCompression, Ktx2IsPreferredToItsFallback) {
+    TestModel model;
+    model.view(read_file(source_path("renderer/load/fuzz/samples/numbers/uastc_zstd.ktx2")));
+    model.triangle();
+    const Scene scene = model.load(TestModel::one_primitive(R"("attributes":{"POSITION":0},"material":0)") + R"(,
+        "materials":[{"emissiveTexture":{"index":0}}],"images":[{"uri":"absent.png"},{"bufferView":0}],
+        "textures":[{"source":0,"extensions":{"KHR_texture_basisu":{"source":1}}}],
+        "extensionsUsed":["KHR_texture_basisu"],"extensionsRequired":["KHR_texture_basisu"])");
+    EXPECT_EQ(scene.images[{0}].at(13, 0), (Rgba8{40, 200, 40, 255}));
+}
+
 } // namespace
 } // namespace frameproof

@@ -35,17 +35,14 @@ constexpr std::string_view known_extensions[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp", // these two are metadata, with no effect on the picture
     "KHR_xmp_json_ld",
 };
 
-/// Why an extension cannot be used, if it cannot.
-std::optional<std::string> unsupported_reason(std::string_view name) {
-    if (std::ranges::count(known_extensions, name) > 0) return std::nullopt;
-    if (name == "KHR_texture_basisu")
-        return "is not supported (`gltf-transform ktxdecompress in.glb out.glb` converts its textures to PNG)";
-    return "is not supported";
+bool is_known_extension(std::string_view name) {
+    return std::ranges::count(known_extensions, name) > 0;
 }
 
 /// Removes every use and mention of an extension. Returns whether there was one.
@@ -69,8 +66,7 @@ bool remove_extension(Json& json, const std::string& name) {
 
 void ignore_extensions(Document& document, const ModelOptions& options) {
     for (const std::string& name : options.ignored_extensions)
-        if (!remove_extension(document.json, name) && name != "KHR_texture_basisu" &&
-            std::ranges::count(known_extensions, name) == 0)
+        if (!remove_extension(document.json, name) && !is_known_extension(name))
             advise(
                 to_utf8(document.path),
                 format_text("--ignore-extension {}: the file does not use it, and frameproof does not know it", name));
@@ -91,13 +87,13 @@ void check_version_and_extensions(Document& document, const ModelOptions& option
 
     std::set<std::string_view> seen;
     for (const Field& name : items_of(root, "extensionsRequired"))
-        if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
-            options.tolerate(name.where(), format_text("the required extension {} {}", name.text(), *reason),
+        if (!is_known_extension(name.text()) && seen.insert(name.text()).second)
+            options.tolerate(name.where(), format_text("the required extension {} is not supported", name.text()),
                              "draws without it");
     for (const Field& name : items_of(root, "extensionsUsed"))
-        if (const auto reason = unsupported_reason(name.text()); reason && seen.insert(name.text()).second)
+        if (!is_known_extension(name.text()) && seen.insert(name.text()).second)
             warn(DiagnosticKind::fallback, to_utf8(root.document().path),
-                 format_text("the optional extension {} {}; drawing without it", name.text(), *reason));
+                 format_text("the optional extension {} is not supported; drawing without it", name.text()));
 }
 
 } // namespace frameproof::gltf

@@ -46,10 +46,11 @@ Id<Texture> Textures::texture(const Field& reference) {
     const auto [entry, is_new] = textures_.try_emplace(item.index);
     if (!is_new) return entry->second;
 
-    const auto webp = extension(item, "EXT_texture_webp");
-    if (!webp && !item.find("source") && item.find("extensions")) return {};
+    auto compressed = extension(item, "EXT_texture_webp");
+    if (!compressed) compressed = extension(item, "KHR_texture_basisu");
+    if (!compressed && !item.find("source") && item.find("extensions")) return {};
     Texture texture;
-    texture.image = image(webp.value_or(item).at("source"));
+    texture.image = image(compressed.value_or(item).at("source"));
     if (const auto sampler = item.find("sampler")) texture.sampler = read_sampler(asset_.item("samplers", *sampler));
     return entry->second = scene_.textures.add(texture);
 }
@@ -65,7 +66,7 @@ Id<Image> Textures::image(const Field& reference) {
             return {std::string(asset_.view_bytes(asset_.item("bufferViews", *view))), name};
         const Field uri = item.at("uri");
         if (!uri.text().starts_with("data:")) name += ": " + uri.text();
-        return {read_uri(uri, asset_.files()), name};
+        return {read_uri(uri, asset_.files(), &search_), name};
     });
 }
 

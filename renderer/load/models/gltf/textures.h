@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/load/models/common/image_queue.h"
+#include "renderer/load/models/common/named_file.h"
 #include "renderer/load/models/gltf/asset.h"
 
 namespace frameproof::gltf {
@@ -19,6 +20,7 @@ private:
     Asset& asset_;
     Scene& scene_;
     ImageQueue& queue_;
+    TextureSearch search_{asset_.path()};
     std::map<size_t, Id<Texture>> textures_;
     std::map<size_t, Id<Image>> images_;
 };

@@ -2,7 +2,6 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/values.h"
-#include "renderer/load/models/common/named_file.h"
 
 #include <array>
 #include <charconv>
@@ -47,7 +46,7 @@ std::string percent_decoded(std::string_view text) {
     return decoded;
 }
 
-std::string read_uri(const Field& uri, const FileReader& files) {
+std::string read_uri(const Field& uri, const FileReader& files, TextureSearch* search) {
     const std::string_view text = uri.text();
     if (text.starts_with("data:")) {
         const size_t comma = text.find(',');
@@ -57,7 +56,7 @@ std::string read_uri(const Field& uri, const FileReader& files) {
     }
     const std::string name = percent_decoded(text);
     if (name.empty() || name.find('\0') != std::string::npos) uri.fail("this is not the name of a file");
-    return blame(uri, [&] { return read_named_file(name, uri.document().path, files).bytes; });
+    return blame(uri, [&] { return read_named_file(name, uri.document().path, files, false, search).bytes; });
 }
 
 } // namespace frameproof::gltf

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "renderer/core/document.h"
+#include "renderer/load/models/common/named_file.h"
 
 namespace frameproof::gltf {
 
 /// A percent sign that begins no escape stands for itself, as exporters that encode nothing write it.
 std::string percent_decoded(std::string_view text);
 /// The bytes of a data URI, or of the local file that a relative URI names.
-std::string read_uri(const Field& uri, const FileReader& files);
+std::string read_uri(const Field& uri, const FileReader& files, TextureSearch* search = nullptr);
 
 } // namespace frameproof::gltf

@@ -43,7 +43,7 @@ TEST_F(GltfValidation, VersionsAndExtensions) {
         parse_model(R"({"asset": {"version": "1.0.2"}, "buffers": {"box": {}}})", "old.gltf", {});
     }));
     expect_refusal(R"("2.0")", R"("2.1","minVersion":"2.1")", "minVersion", "needs glTF 2.1");
-    expect_refusal("[],", R"(["KHR_texture_basisu"],)", "extensionsRequired[0]", "KHR_texture_basisu is not supported");
+    expect_refusal("[],", R"(["EXT_texture_avif"],)", "extensionsRequired[0]", "EXT_texture_avif is not supported");
 }
 
 TEST_F(GltfValidation, DataOutOfBounds) {
