@@ -37,7 +37,6 @@ frameproof_find(xsimd HEADER xsimd/xsimd.hpp)
 # A static library starts faster.
 frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco)
 frameproof_find(zstd HEADER zstd.h LIBRARY libzstd.a zstd zstd_static)
-frameproof_find(libz HEADER zlib.h LIBRARY libz.a z zlib) # as "zlib" it would set the variables of FindZLIB
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp)
 
 # From version 1.3 on, WebP's encoder needs this too, and a static library does not bring it along.
@@ -59,10 +58,11 @@ foreach(part IN ITEMS OpenEXR::OpenEXR OpenEXR::OpenEXRCore OpenEXR::IlmThread O
     endif()
 endforeach()
 if(MINGW)
-    frameproof_find(zlib HEADER zlib.h LIBRARY libz.a)
-    target_link_libraries(OpenEXR::OpenEXR INTERFACE thirdparty::zlib)
+    target_link_libraries(OpenEXR::OpenEXR INTERFACE thirdparty::libz)
 endif()
-frameproof_find(libdeflate HEADER libdeflate.h LIBRARY deflate deflatestatic) # after OpenEXR, which may need it
+# These come after OpenEXR, which needs one of them.
+frameproof_find(libz HEADER zlib.h LIBRARY libz.a z zlib) # as "zlib" it would set the variables of FindZLIB
+frameproof_find(libdeflate HEADER libdeflate.h LIBRARY deflate deflatestatic)
 
 # Assimp is not linked. It is loaded by its file name when a model needs it, so it must be a shared library.
 find_package(assimp CONFIG QUIET)

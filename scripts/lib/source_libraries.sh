@@ -7,7 +7,7 @@
 unpack_source_libraries() (
     tested=5bddd19c2e2719de15b76acc94964ba793a0d643320046bc6a1c32eda164f3c3
     members=(basis_universal/{LICENSE,transcoder} meshoptimizer minizip/{unzip,ioapi}.{c,h} minizip/ints.h misc/bcdec.h ufbx)
-    [[ ! -e $1 ]] || exit 0
+    [[ ! -e $1/$tested ]] || exit 0
     mkdir -p "$(dirname "$1")"
     scratch=$(mktemp -d "$1.XXXXXX")
     trap 'rm -rf "$scratch"' EXIT
@@ -22,7 +22,7 @@ unpack_source_libraries() (
     [[ $(find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | sha256sum) == "$tested "* ]] ||
         echo "warning: the libraries in $(basename ../godot_*.dsc .dsc) are not the versions that frameproof is" \
             "tested with; scripts/test shows whether they work." >&2
-    mv -T "$scratch/src" "$1"
+    touch "$tested" && rm -rf "$1" && mv -T "$scratch/src" "$1"
 )
 
 # build_mingw_libraries PREFIX: builds those that it lacks, with scripts/cmake/mingw-libraries.
