@@ -61,6 +61,14 @@ double Shot::pipeline_seconds() const {
     return state_->plan.pipeline_seconds();
 }
 
+std::string Shot::compilers() const {
+    const std::string& builtin = state_->context->device.adapter().compiler;
+    std::string all = builtin;
+    for (const std::string& compiler : state_->plan.resources().compilers)
+        if (compiler != builtin) all += " and " + compiler;
+    return all;
+}
+
 Renderer::Renderer(const DeviceSettings& settings) {
     const TimedPhase phase("create the device");
     state_ = std::make_shared<State>(settings);

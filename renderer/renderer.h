@@ -72,6 +72,8 @@ public:
     [[nodiscard]] std::vector<PassInfo> passes() const;
     /// The part of Renderer::prepare that went into shaders and pipelines. A driver may leave more for the first frame.
     [[nodiscard]] double pipeline_seconds() const;
+    /// AdapterInfo::compiler, which made the built-in shaders, and then any other that made the input's own.
+    [[nodiscard]] std::string compilers() const;
 
 private:
     std::shared_ptr<State> state_;

@@ -190,7 +190,7 @@ void CaseJob::run(Session& session, const Replies<CaseJob>& reply) const {
 
     input.settings.outputs = item.checked_outputs();
     Drawing& drawing = session.prepare(input, to_bytes(item.input, item.options, input.settings.outputs));
-    outcome.result.adapter.emplace(drawing.adapter());
+    outcome.result.adapter.emplace(drawing.adapter()).compiler = drawing.shot().compilers();
     reply(outcome);
     std::error_code unreadable;
     const Frame frame = draw_case(item, drawing, exists(shared_golden, unreadable), made);

@@ -264,6 +264,20 @@ TEST_F(UnderWine, StartsOnceNeverForCachedShadersAndLeavesNothing) {
     EXPECT_TRUE(contains(run({"--version"}).output, "shader model 5: FXC 1"));
 }
 
+TEST_F(UnderWine, AGoldenNamesItsCompilerAndAFailureTheChange) {
+    const std::string suite =
+        to_utf8(folder.write("suite.json", R"({"version": 1, "cases": [{"input": "a.hlsl", "size": "8x8"}]})"));
+    std::vector<std::string> test{"test", suite, "--warp", "--results", folder.argument("results"), "--update"};
+    ASSERT_EQ(run(test).exit_code, 0);
+    EXPECT_TRUE(contains(read_file(folder / "goldens/a.png"), "FXC 1"));
+
+    folder.write("a.hlsl", "float4 main() : SV_Target { return 0.5; }");
+    test.pop_back();
+    const os::ProcessResult builtin = run_frameproof(test, {{"FRAMEPROOF_FXC", ""}});
+    EXPECT_EQ(builtin.exit_code, 1);
+    EXPECT_TRUE(contains(builtin.output + builtin.errors, "the shader compiler has changed"));
+}
+
 TEST_F(UnderWine, WithoutWineNoOtherCompilerTakesOver) {
     remove(folder / "bin/wine");
     const os::ProcessResult info = run({"info", folder.argument("a.hlsl")}, "");

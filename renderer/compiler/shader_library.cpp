@@ -80,7 +80,8 @@ SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderSta
         code.code.starts_with("DXBC") || extension == ".dxbc" || extension == ".dxil" || extension == ".cso";
     const CompileResult compiled =
         is_bytecode ? CompileResult{code.code} : user_compiler_.compile(code, stage, settings);
-    SharedShader& shader = users_[compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
+    SharedShader& shader =
+        users_[compiled.compiler + compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
     if (!shader) {
         Shader reflected = reflect_result(compiled, name);
         if (check_) blame(name, [&] { check_(reflected); });

@@ -105,7 +105,9 @@ gpu::Texture& SceneResources::texture(const ShaderResource& resource, bool is_co
 }
 
 SharedShader SceneResources::compile(const ShaderCode& code, ShaderStage stage) {
-    return context.shaders.user(code, stage, settings);
+    SharedShader shader = context.shaders.user(code, stage, settings);
+    if (!shader->compiler.empty()) compilers.insert(shader->compiler);
+    return shader;
 }
 
 void SceneResources::finish_uploads() {

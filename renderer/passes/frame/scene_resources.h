@@ -55,6 +55,7 @@ struct SceneResources {
     ImageTextures images;
     EnvironmentTextures environment;
     std::vector<NamedOutput> outputs;
+    std::set<std::string> compilers;       // of the user's shaders
     std::optional<PreviousFrame> previous; // kept once a pass has asked for it
     bool draws_outside_bounds;             // as the sky, the ground and custom materials may
 };
