@@ -25,9 +25,11 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 set(FRAMEPROOF_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "")
 
-# GNU ld takes ten seconds over each unoptimised test program, and lld under one. GCC looks for lld only in its own folders.
+# GNU ld takes ten seconds over each unoptimised test program, and lld under one. Debian's GCC ignores -fuse-ld, so lld
+# takes the place of its collect2.
 find_program(FRAMEPROOF_LLD ld.lld)
 if(FRAMEPROOF_LLD)
-    file(CREATE_LINK ${FRAMEPROOF_LLD} ${portable}/ld.lld SYMBOLIC)
-    set(FRAMEPROOF_TEST_LINK_OPTIONS -B${portable} -fuse-ld=lld)
+    file(CONFIGURE OUTPUT ${portable}/collect2 CONTENT "#!/bin/sh\nexec ${FRAMEPROOF_LLD} \"$@\"\n" @ONLY)
+    file(CHMOD ${portable}/collect2 PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    set(FRAMEPROOF_TEST_LINK_OPTIONS -B${portable} -fno-use-linker-plugin)
 endif()
