@@ -58,8 +58,9 @@ TEST_F(UserShader, TextureCoordinatesComeInAnyOrder) {
 }
 
 TEST_F(UserShader, IncludesAndDefinesReachIt) {
-    folder.write("lib/red.hlsli",
-                 "\xEF\xBB\xBF#pragma once\r\n#include \"one.hlsli\"\r\nstatic const float red = one;");
+    folder.write(
+        "lib/red.hlsli",
+        "\xEF\xBB\xBF#ifndef RED\r\n#define RED\r\n#include \"one.hlsli\"\r\nstatic const float red = one;\r\n#endif");
     folder.write("lib/one.hlsli", "static const float one = 1;");
     folder.write("elsewhere/blue.hlsli", "#define BLUE 0.4");
     const Image image =
@@ -89,7 +90,8 @@ TEST_F(UserShader, BadIncludesAreRefused) {
     EXPECT_TRUE(is_refused("#include \"absent.hlsli\"\nfloat4 main() : SV_Target { return 1; }",
                            {"effect.hlsl", "absent.hlsli"}));
     folder.write("loop.hlsli", "#include \"loop.hlsli\"\n#include \"loop.hlsli\"");
-    EXPECT_TRUE(is_refused("#include \"loop.hlsli\"\nfloat4 main() : SV_Target { return 1; }", {"include each other"}));
+    EXPECT_TRUE(
+        is_refused("#include \"loop.hlsli\"\nfloat4 main() : SV_Target { return 1; }", {"loop.hlsli:1", "#include"}));
     const TempFolder outside;
     EXPECT_TRUE(is_refused("#include \"" + outside.write("secret.hlsli", "\n").generic_string() +
                                "\"\nfloat4 main() : SV_Target { return 1; }",
