@@ -1,4 +1,6 @@
 #include "renderer/compiler/shader_library.h"
+
+#include "renderer/compiler/shader.h"
 #include "renderer/d3d/dxc_interfaces.h"
 #include "renderer/load/container/test_scenes.h"
 #include "renderer/os/system.h"
