@@ -267,6 +267,17 @@ TEST(Fbx, TransparencyIsReadAsEachExporterWritesIt) {
     EXPECT_FLOAT_EQ(opacity(R"(P: "Opacity", "double", "Number", "",0.5)"), 0.5F);
 }
 
+TEST(Fbx, TexturesAreFoundAndDrawn) {
+    for (const std::string name : {"dds_map", "textures_folder"}) {
+        const CapturedWarnings warnings;
+        const Image image =
+            render_file(model_case_path("fbx/" + name + ".fbx"), {{"size", "64x64"}, {"orbit", "0,90"}});
+        EXPECT_GT(image.at(24, 24).r, image.at(24, 24).g + 100) << name;
+        EXPECT_GT(image.at(40, 24).g, image.at(40, 24).r + 60) << name;
+        EXPECT_GT(image.at(24, 40).b, image.at(24, 40).r + 100) << name;
+    }
+}
+
 TEST(Fbx, ATextureIsTurnedAndMoved) {
     const std::pair<std::string_view, std::string_view> png{"paint.dds", "textures/panel.png"};
     EXPECT_TRUE(has_four_colors(changed_fbx(fbx_case("dds_map"), {png})));

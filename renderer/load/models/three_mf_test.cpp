@@ -75,7 +75,7 @@ TEST(ThreeMf, ATextureIsDrawnUpright) {
     const Scene scene = case_3mf("texture");
     EXPECT_EQ(color_at(scene, {4, 12, 0}), case_red);
     EXPECT_EQ(color_at(scene, {16, 3, 0}), case_yellow);
-    const Image image = render_file(model_case_path("3mf/texture.3mf"), {{"size", "64x64"}, {"orbit", "0,0"}});
+    const Image image = render_file(model_case_path("3mf/texture.3mf"), {{"size", "64x64"}, {"orbit", "0,90"}});
     EXPECT_GT(image.at(24, 26).r, image.at(24, 26).g + 100);
     EXPECT_GT(image.at(24, 38).b, image.at(24, 38).r + 100);
 }
