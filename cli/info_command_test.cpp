@@ -12,7 +12,7 @@ protected:
             Texture2D<float3> source : register(t2, space3);
             SamplerState linear_clamp : register(s0);
             RWTexture2D<uint> result : register(u0);
-            [RootSignature("StaticSampler(s0)")]
+            [RootSignature("CBV(b1), DescriptorTable(SRV(t2, space = 3), UAV(u0)), StaticSampler(s0)")]
             [numthreads(SIDE, 2, 1)] void main(uint2 id : SV_DispatchThreadID) {
                 result[id] = source.SampleLevel(linear_clamp, id * step, 0).x;
             })hlsl");
