@@ -38,6 +38,10 @@ std::string signed_bytecode(std::string bytecode);
 /// Why the Direct3D 12 runtime would refuse the bytecode. Empty when nothing is known against it.
 std::string bytecode_fault(std::string_view bytecode);
 
+/// The register and the space of each texture that is read through that sampler. Windows does not tell.
+std::vector<std::pair<uint32_t, uint32_t>> textures_sampled_by(std::string_view bytecode, uint32_t index,
+                                                               uint32_t space);
+
 inline bool is_unsigned_bytecode(std::string_view bytecode) {
     return bytecode.starts_with("DXBC") && bytecode.find_first_not_of('\0', 4) >= 20;
 }

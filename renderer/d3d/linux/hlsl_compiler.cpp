@@ -40,6 +40,27 @@ std::string take_messages(char* messages) {
     return messages ? messages : "";
 }
 
+/// Fills `wanted`, and returns what is wrong with the bytecode.
+std::string scan_bytecode(std::string_view bytecode, void* wanted) {
+    vkd3d_shader_compile_info info{.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+                                   .next = wanted,
+                                   .source = {bytecode.data(), bytecode.size()},
+                                   .source_type = VKD3D_SHADER_SOURCE_DXBC_TPF,
+                                   .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
+                                   .log_level = VKD3D_SHADER_LOG_ERROR,
+                                   .source_name = "bytecode"};
+    char* messages = nullptr;
+    vkd3d_shader_dxbc_desc parsed{};
+    if (vkd3d_shader_parse_dxbc(&info.source, 0, &parsed, nullptr) < 0) return "the bytecode does not match its hash";
+    constexpr uint32_t tag_dxil = 0x4C495844;
+    for (const vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count))
+        if (section.tag == tag_dxil) info.source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL;
+    vkd3d_shader_free_dxbc(&parsed);
+    const int status = vkd3d_shader_scan(&info, &messages);
+    const std::string text = take_messages(messages);
+    return status >= 0 ? "" : text.empty() ? "vkd3d cannot read the bytecode" : text.substr(0, text.find('\n'));
+}
+
 } // namespace
 
 HlslResult compile_hlsl(const HlslRequest& request) {
@@ -91,22 +112,20 @@ std::string signed_bytecode(std::string bytecode) {
 }
 
 std::string bytecode_fault(std::string_view bytecode) {
-    vkd3d_shader_compile_info info{.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
-                                   .source = {bytecode.data(), bytecode.size()},
-                                   .source_type = VKD3D_SHADER_SOURCE_DXBC_TPF,
-                                   .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
-                                   .log_level = VKD3D_SHADER_LOG_ERROR,
-                                   .source_name = "bytecode"};
-    char* messages = nullptr;
-    vkd3d_shader_dxbc_desc parsed{};
-    if (vkd3d_shader_parse_dxbc(&info.source, 0, &parsed, nullptr) < 0) return "the bytecode does not match its hash";
-    constexpr uint32_t tag_dxil = 0x4C495844;
-    for (const vkd3d_shader_dxbc_section_desc& section : std::span(parsed.sections, parsed.section_count))
-        if (section.tag == tag_dxil) info.source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL;
-    vkd3d_shader_free_dxbc(&parsed);
-    const int status = vkd3d_shader_scan(&info, &messages);
-    const std::string text = take_messages(messages);
-    return status >= 0 ? "" : text.empty() ? "vkd3d cannot read the bytecode" : text.substr(0, text.find('\n'));
+    return scan_bytecode(bytecode, nullptr);
+}
+
+std::vector<std::pair<uint32_t, uint32_t>> textures_sampled_by(std::string_view bytecode, uint32_t index,
+                                                               uint32_t space) {
+    vkd3d_shader_scan_combined_resource_sampler_info pairs{
+        VKD3D_SHADER_STRUCTURE_TYPE_SCAN_COMBINED_RESOURCE_SAMPLER_INFO};
+    if (!scan_bytecode(bytecode, &pairs).empty()) return {};
+    std::vector<std::pair<uint32_t, uint32_t>> textures;
+    for (const auto& pair : std::span(pairs.combined_samplers, pairs.combined_sampler_count))
+        if (pair.sampler_index == index && pair.sampler_space == space)
+            textures.emplace_back(pair.resource_index, pair.resource_space);
+    vkd3d_shader_free_scan_combined_resource_sampler_info(&pairs);
+    return textures;
 }
 
 std::string hlsl_compiler_version() {

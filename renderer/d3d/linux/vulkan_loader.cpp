@@ -195,6 +195,9 @@ ValidationListener::ValidationListener(VkInstance instance)
     const auto receive = [](VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                             VkDebugUtilsMessageTypeFlagsEXT /*type*/, const VkDebugUtilsMessengerCallbackDataEXT* data,
                             void* listener) -> VkBool32 {
+        // For any unbounded array, vkd3d 2.1 asks for the rest of the heap, though its own layout holds 16,384 views.
+        constexpr std::string_view vkd3ds = "VUID-VkDescriptorSetVariableDescriptorCountAllocateInfo-pSetLayouts-03046";
+        if (data->pMessageIdName && data->pMessageIdName == vkd3ds) return VK_FALSE;
         ++static_cast<ValidationListener*>(listener)->count_;
         warn(DiagnosticKind::validation, "debug layer", data->pMessage);
         return VK_FALSE;

@@ -18,6 +18,11 @@ std::string signed_bytecode(std::string bytecode) {
     return bytecode;
 }
 
+std::vector<std::pair<uint32_t, uint32_t>> textures_sampled_by(std::string_view /*bytecode*/, uint32_t /*index*/,
+                                                               uint32_t /*space*/) {
+    return {};
+}
+
 std::string bytecode_fault(std::string_view bytecode) {
     return is_unsigned_bytecode(bytecode) ? "it is not signed; use DXC 1.8.2502 or later, or put dxil.dll beside it"
                                           : "";

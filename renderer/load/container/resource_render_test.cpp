@@ -1,5 +1,6 @@
 // Targets, buffers and constants of users' passes, and the ways of binding them.
 #include "renderer/load/container/test_scenes.h"
+#include "renderer/os/system.h"
 
 #include <numeric>
 
@@ -153,6 +154,38 @@ TEST_F(Resources, AResourceArrayTakesAListAndReadsZerosPastIt) {
         EXPECT_EQ(result(scene, targets), glm::vec4(2, 3, 0, 2));
     else
         EXPECT_TRUE(refuses_result(scene, targets, {"resource arrays", test_renderer().adapter().name}));
+}
+
+TEST_F(Resources, AnArrayWithFixedIndicesTakesAListToo) {
+    const std::string scene =
+        reader("Texture2D<float> some[4];", "float4(some[2].Load(0), some[1].Load(0), some[3].Load(0), 0)",
+               R"("resources": {"some": ["a", "a", "b"]})");
+    const std::string_view targets = R"("a": {"type": "target", "clear": 2}, "b": {"type": "target", "clear": 3})";
+    EXPECT_EQ(result(scene, targets), glm::vec4(3, 2, 0, 0));
+    SKIP_WITHOUT_FXC();
+    const UsingFxc fxc;
+    EXPECT_EQ(result(scene, targets), glm::vec4(3, 2, 0, 0));
+}
+
+TEST_F(Resources, IntegersAreGatheredWhateverTheFilter) {
+    if (os::system_name() != "linux") GTEST_SKIP() << "Wine hides its lavapipe";
+    const auto gathering = [&](std::string_view value, std::string_view more = R"("samplers": {})") {
+        return reader("Texture2D<uint> whole; Texture2D<float> real; SamplerState s;", value, more);
+    };
+    const std::string_view targets =
+        R"("whole": {"type": "target", "format": "r32u", "clear": 7}, "real": {"type": "target", "clear": 2})";
+    const std::string_view both = "whole.Gather(s, 0.5) + real.SampleLevel(s, 0.5, 0)";
+    for (const bool is_dxil : {false, true}) {
+        as_dxil = is_dxil;
+        EXPECT_EQ(result(gathering("whole.Gather(s, 0.5)"), targets), glm::vec4(7));
+        EXPECT_EQ(
+            result(gathering(both, R"("samplers": {"s": {"filter": "nearest", "mip_filter": "nearest"}})"), targets),
+            glm::vec4(9));
+        if (test_device_settings().adapter == "warp") {
+            EXPECT_TRUE(refuses_result(gathering(both), targets, {"'s' gathers integers"}));
+        }
+        SKIP_WITHOUT_DXIL();
+    }
 }
 
 TEST_F(Resources, AComparisonSamplerFiltersItsResults) {

@@ -4,7 +4,11 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/values.h"
+#include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/passes/frame/translate.h"
+
+#include <cstdlib>
+#include <set>
 
 namespace frameproof {
 namespace {
@@ -70,6 +74,13 @@ void declare_fields(SceneResources& resources, const gpu::Buffer& buffer, const 
         if (&gpu::resource_of(output.view) == &buffer && !fields.empty()) output.fields = fields;
 }
 
+/// Shader model 5.0 has a slot for each element that it uses, such as "maps[2]". This is then "maps".
+std::string array_name(const ShaderSlot& slot) {
+    const size_t bracket = slot.name.find_last_not_of("0123456789", slot.name.size() - 2);
+    const bool is_element = slot.name.ends_with(']') && bracket < slot.name.size() - 2 && slot.name[bracket] == '[';
+    return is_element ? slot.name.substr(0, bracket) : slot.name;
+}
+
 class UserTableBuilder {
 public:
     UserTableBuilder(SceneResources& resources, const gpu::Program& program, const ShaderBindings& bindings,
@@ -83,6 +94,14 @@ public:
     std::vector<gpu::View> views(const ShaderSlot& slot) {
         // An array takes a list, or each of its elements has a binding of its own.
         std::vector<gpu::View> views;
+        if (const auto* list = find_binding(bindings_.resources, array_name(slot));
+            list && list->name != slot.name && !find_binding(bindings_.resources, slot, resource_names_)) {
+            const size_t index = std::strtoul(&slot.name[list->name.size() + 1], nullptr, 10);
+            blame(format_text("{}: the shader's '{}'", list->where, slot.name), [&] {
+                if (index < list->value.size()) views.push_back(view(slot, list->value[index]));
+            });
+            return views;
+        }
         while (slot.count == 0 || views.size() < slot.count) {
             const auto* binding = views.empty() ? find_binding(bindings_.resources, slot, resource_names_) : nullptr;
             if (!binding)
@@ -99,10 +118,41 @@ public:
         return views;
     }
 
+    /// Gather ignores a sampler's filter, but lavapipe 25 gathers ones from integers unless every filter is point.
     [[nodiscard]] D3D12_SAMPLER_DESC sampler(const ShaderSlot& slot) const {
+        D3D12_SAMPLER_DESC desc = chosen_sampler(slot);
+        if (desc.Filter == D3D12_FILTER_MIN_MAG_MIP_POINT ||
+            !resources_.context.device.adapter().driver.starts_with("llvmpipe"))
+            return desc;
+        const auto holds_integers = [](const ShaderSlot& texture) {
+            return texture.type == D3D_SIT_TEXTURE &&
+                   (texture.return_type == D3D_RETURN_TYPE_UINT || texture.return_type == D3D_RETURN_TYPE_SINT);
+        };
+        std::set<bool> kinds; // of the textures that it reads: whether they hold integers
+        const auto has_integers = [&](const SharedShader& shader) {
+            return std::ranges::any_of(shader->resources, holds_integers);
+        };
+        if (std::ranges::none_of(program_.stages(), has_integers)) return desc;
+        for (const SharedShader& shader : program_.stages())
+            for (const auto& [index, space] : d3d::textures_sampled_by(shader->bytecode, slot.index, slot.space))
+                for (const ShaderSlot& texture : shader->resources)
+                    if (texture.type == D3D_SIT_TEXTURE && texture.space == space && index >= texture.index &&
+                        (texture.count == 0 || index - texture.index < texture.count))
+                        kinds.insert(holds_integers(texture));
+        if (kinds.size() == 2)
+            throw InputError(bindings_.where,
+                             format_text("the sampler '{}' gathers integers, which the software device does only "
+                                         "with 'nearest' as its 'filter' and its 'mip_filter'",
+                                         slot.name));
+        if (kinds.contains(true)) desc.Filter = D3D12_FILTER_MIN_MAG_MIP_POINT;
+        return desc;
+    }
+
+private:
+    [[nodiscard]] D3D12_SAMPLER_DESC chosen_sampler(const ShaderSlot& slot) const {
         if (const auto* binding = find_binding(bindings_.samplers, slot, sampler_names_))
             return sampler_desc(binding->value, slot.compares);
-        if (const auto* whole = find_binding(bindings_.samplers, slot.name.substr(0, slot.name.find('['))))
+        if (const auto* whole = find_binding(bindings_.samplers, array_name(slot)))
             return sampler_desc(whole->value, slot.compares);
         for (const SharedShader& shader : program_.stages())
             for (const D3D12_STATIC_SAMPLER_DESC& fixed : shader->static_samplers)
@@ -119,7 +169,6 @@ public:
         return sampler_desc(chosen, slot.compares);
     }
 
-private:
     [[nodiscard]] std::vector<ResourceView> implied(const ShaderSlot& slot) const {
         const std::optional<ShaderResource> named = find_resource(resources_.scene, slot.name);
         if (!named)
@@ -189,6 +238,7 @@ std::vector<std::string> slot_names(const gpu::Program& program, bool samplers) 
     for (const SharedShader& shader : program.stages()) {
         for (const ShaderSlot& slot : samplers ? shader->samplers : shader->resources) {
             names.push_back(slot.name);
+            if (std::ranges::count(names, array_name(slot)) == 0) names.push_back(array_name(slot));
             for (uint32_t index = 0; slot.count > 1 && index < slot.count; ++index)
                 names.push_back(gpu::element_of(slot, index).name);
         }
