@@ -1,6 +1,9 @@
 #include "renderer/compiler/loop_bounds.h"
-#include "renderer/gpu/test_device.h"
+#include "renderer/compiler/shader_library.h"
 #include "renderer/testing/dxil.h"
+#include "renderer/testing/rendering.h"
+
+#include <cstring>
 
 namespace frameproof::gpu {
 namespace {
@@ -13,9 +16,28 @@ std::string counting_shader(std::string_view loops) {
 constexpr std::string_view nested_loops =
     "[loop] for (uint y = 0; y < side; ++y) [loop] for (uint x = 0; x < side; ++x)";
 
-TEST(LoopBounds, CountsTheTurnsOfConstantLoops) {
-    const auto takes = [](std::string_view loops, uint32_t turns) {
-        const SharedShader shader = compile(counting_shader(loops), "cs_5_0");
+/// The parameter says whether FXC compiles.
+class LoopBounds : public testing::TestWithParam<bool> {
+protected:
+    void SetUp() override {
+        if (!GetParam()) return;
+        SKIP_WITHOUT_FXC();
+        fxc_.emplace();
+    }
+    SharedShader compiled(std::string_view loops) {
+        return library_.user({.file = "test.hlsl", .code = counting_shader(loops)}, std::nullopt, {});
+    }
+
+private:
+    std::optional<UsingFxc> fxc_;
+    DiskCache no_cache_{std::nullopt};
+    ShaderLibrary library_{no_cache_};
+};
+INSTANTIATE_TEST_SUITE_P(Dxbc, LoopBounds, testing::Bool());
+
+TEST_P(LoopBounds, CountsTheTurnsOfConstantLoops) {
+    const auto takes = [&](std::string_view loops, uint32_t turns) {
+        const SharedShader shader = compiled(loops);
         return loops_end_within(*shader, turns) && (turns == 0 || !loops_end_within(*shader, turns - 1));
     };
     // The turn that leaves a loop counts too, and so does a loop that is passed over.
@@ -27,13 +49,13 @@ TEST(LoopBounds, CountsTheTurnsOfConstantLoops) {
     EXPECT_TRUE(takes("[loop] for (int i = 0; i < 9 && sum < side; ++i) if (o[2]) continue; else", 10));
 }
 
-TEST(LoopBounds, ProvesNothingOfOthers) {
+TEST_P(LoopBounds, ProvesNothingOfOthers) {
     for (const std::string_view loops :
          {nested_loops, {"[loop] while (o[2] > sum)"}, {"[loop] for (int i = 0; i < 9; ++i) if (o[2]) --i; else"}})
-        EXPECT_FALSE(loops_end_within(*compile(counting_shader(loops), "cs_5_0"), 1000)) << loops;
+        EXPECT_FALSE(loops_end_within(*compiled(loops), 1000)) << loops;
 }
 
-TEST(LoopBounds, FindsTheLoopsOfDxil) {
+TEST(DxilLoops, AreFound) {
     SKIP_WITHOUT_DXIL();
     const auto ends = [](std::string_view loops) {
         return loops_end_within(Shader::reflect(dxil_of(counting_shader(loops)), "test.hlsl"), 65'000);

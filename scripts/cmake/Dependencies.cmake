@@ -87,8 +87,8 @@ endif()
 
 if(NOT WIN32)
     frameproof_find(vulkan HEADER vulkan/vulkan.h)
-    frameproof_find(vkd3d HEADER vkd3d.h SUFFIX vkd3d LIBRARY vkd3d)
-    frameproof_find(vkd3d_shader HEADER vkd3d_shader.h SUFFIX vkd3d LIBRARY vkd3d-shader)
+    frameproof_find(vkd3d HEADER vkd3d.h SUFFIX vkd3d LIBRARY libvkd3d.a vkd3d)
+    frameproof_find(vkd3d_shader HEADER vkd3d_shader.h SUFFIX vkd3d LIBRARY libvkd3d-shader.a vkd3d-shader)
 endif()
 
 if(FRAMEPROOF_TESTS)

@@ -13,7 +13,7 @@ protected:
         const Outcome outcome = compare(GetParam(), source);
         EXPECT_TRUE(outcome.fxc_error.empty()) << outcome.fxc_error;
         EXPECT_TRUE(outcome.differences.empty())
-            << outcome.differences << (outcome.agrees_with_dxc ? "DXC agrees" : "");
+            << outcome.differences << (outcome.is_fxc_at_fault ? "FXC seems to be at fault" : "");
         const size_t colon = title.find(": ");
         if (colon == std::string::npos) {
             EXPECT_TRUE(outcome.refusal.empty()) << outcome.refusal;

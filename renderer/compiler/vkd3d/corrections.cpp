@@ -1,6 +1,6 @@
 // vkd3d 2.1 compiles some HLSL wrongly and says nothing. Neither the source nor the bytecode shows types, so the linker
 // diverts calls between vkd3d's own files to these functions, which correct its representation, or refuse the construct
-// at its line. Each has a shader in corpus/ that fails without it.
+// at its line. corpus/ has a shader for each.
 #include "renderer/compiler/vkd3d/ir.h"
 
 #include <algorithm>

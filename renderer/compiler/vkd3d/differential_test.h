@@ -86,7 +86,9 @@ private:
 
     static D3D12_SAMPLER_DESC sampler_for(const ShaderSlot& slot) {
         const auto mode = D3D12_TEXTURE_ADDRESS_MODE_MIRROR;
-        return {slot.compares ? D3D12_FILTER_COMPARISON_MIN_MAG_MIP_LINEAR : D3D12_FILTER_MIN_MAG_MIP_LINEAR,
+        return {slot.compares            ? D3D12_FILTER_COMPARISON_MIN_MAG_MIP_LINEAR
+                : slot.name == "nearest" ? D3D12_FILTER_MIN_MAG_MIP_POINT
+                                         : D3D12_FILTER_MIN_MAG_MIP_LINEAR,
                 mode,
                 mode,
                 mode,
@@ -211,7 +213,7 @@ protected:
         std::string fxc_error;
         std::string refusal; // by the built-in compiler
         std::string differences;
-        bool agrees_with_dxc = false; // asked only when there are differences, since FXC has faults too
+        bool is_fxc_at_fault = false; // unoptimised FXC, or else DXC, gives what the built-in compiler does
     };
 
     void SetUp() override {
@@ -221,21 +223,22 @@ protected:
 
     Outcome compare(const Path& file, const std::string& source) {
         Outcome outcome;
-        const auto compile = [&](std::string& error, const std::optional<std::string>& model = {}) -> SharedShader {
+        const auto compile = [&](std::string& error, ShaderCode code) -> SharedShader {
+            code.file = file;
+            code.code = source;
             try {
-                ShaderCode code{.file = file, .code = source, .shader_model = model};
-                if (model) code.compiler_options = {"-HV", "2018"};
                 return library_.user(code, std::nullopt, {});
             } catch (const InputError& refusal) {
                 error = refusal.what();
                 return nullptr;
             }
         };
-        const SharedShader reference = [&] {
+        const auto by_microsoft = [&](std::string& error, const ShaderCode& code) {
             const UsingFxc fxc;
-            return compile(outcome.fxc_error);
-        }();
-        const SharedShader shader = reference ? compile(outcome.refusal) : nullptr;
+            return compile(error, code);
+        };
+        const SharedShader reference = by_microsoft(outcome.fxc_error, {});
+        const SharedShader shader = reference ? compile(outcome.refusal, {}) : nullptr;
         if (!shader) return outcome;
         const SharedShader before = shader->stage == ShaderStage::pixel ? vertex_shader_for(*reference) : nullptr;
         const RandomRun found(device_, shader, *reference, before);
@@ -247,9 +250,13 @@ protected:
             return text;
         };
         outcome.differences = layout_differences(*reference, *shader) + differences_from(reference);
-        std::string ignored;
-        if (const SharedShader dxil = outcome.differences.empty() || before ? nullptr : compile(ignored, "6.0"))
-            outcome.agrees_with_dxc = differences_from(dxil).empty();
+        for (const ShaderCode& other :
+             {ShaderCode{.compiler_options = {"-Od"}}, {.shader_model = "6.0", .compiler_options = {"-HV", "2018"}}}) {
+            if (outcome.differences.empty() || outcome.is_fxc_at_fault || (before && other.shader_model)) break;
+            std::string ignored;
+            const SharedShader second = by_microsoft(ignored, other);
+            outcome.is_fxc_at_fault = second && differences_from(second).empty();
+        }
         return outcome;
     }
 

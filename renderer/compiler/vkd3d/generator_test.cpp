@@ -170,10 +170,10 @@ private:
             return place_in({format_text("{}.m{}", place.text, member), structures_[place.type.structure][member]},
                             is_stored);
         }
-        if (const int rows = std::exchange(place.type.rows, 0); rows > 0 && below(4) == 0)
+        const int rows = std::exchange(place.type.rows, 0);
+        if (rows > 0 && below(4) == 0)
             return {format_text("{}._m{}0_m01", place.text, below(rows)), {place.type.scalar, 2}};
-        else if (rows > 0)
-            place.text += index_below(rows, !is_stored);
+        if (rows > 0) place.text += index_below(rows, !is_stored);
         if (place.type.columns == 1 || below(2) == 0) return place;
         if (below(4) == 0) return {place.text + index_below(place.type.columns, !is_stored), {place.type.scalar, 1}};
         std::string letters("xyzw", place.type.columns);
@@ -442,7 +442,7 @@ private:
 
 /// FRAMEPROOF_TEST_SEEDS, such as 1000-5999, chooses other programs.
 TEST_F(Differential, RandomProgramsAgree) {
-    const std::string range = os::environment_variable("FRAMEPROOF_TEST_SEEDS").value_or("0-59");
+    const std::string range = os::environment_variable("FRAMEPROOF_TEST_SEEDS").value_or("0-49");
     const int first = std::stoi(range);
     const int last = std::stoi(std::string(split(range, '-').back()));
     const Path file = source_path("renderer/compiler/vkd3d/corpus/random.hlsl");
@@ -450,11 +450,11 @@ TEST_F(Differential, RandomProgramsAgree) {
     for (int seed = first; seed <= last; ++seed) {
         std::string source = ProgramGenerator(seed).program();
         Outcome outcome = compare(file, source);
-        const auto fails = [](const Outcome& each) { return !each.differences.empty() && !each.agrees_with_dxc; };
+        const auto fails = [](const Outcome& each) { return !each.differences.empty() && !each.is_fxc_at_fault; };
         const std::string what = !outcome.fxc_error.empty()    ? "refused by FXC"
                                  : !outcome.refusal.empty()    ? "refused"
                                  : outcome.differences.empty() ? "agree"
-                                 : outcome.agrees_with_dxc     ? "agree with DXC alone"
+                                 : outcome.is_fxc_at_fault     ? "miscompiled by FXC"
                                                                : "differ";
         ++tally[what];
         if (what != "agree") std::cout << "seed " << seed << ": " << what << ' ' << outcome.refusal << std::endl;

@@ -42,14 +42,14 @@ END
 
 //// gathers
 Texture2D flat; Texture2D<uint> whole; Texture2DArray layers; TextureCube cube; Texture2D<float> depth;
-SamplerState smooth; SamplerComparisonState nearer;
+SamplerState smooth, nearest; SamplerComparisonState nearer;
 MAIN
     float2 uv = a.xy / 7;
     PUT(flat.Gather(smooth, uv));
     PUT(flat.GatherGreen(smooth, uv, int2(1, -2)).wzx);
     PUT(flat.GatherBlue(smooth, uv, i.xy % 8));
     PUT(flat.GatherAlpha(smooth, uv).y);
-    PUT(whole.GatherRed(smooth, uv));
+    PUT(whole.GatherRed(nearest, uv));
     PUT(layers.GatherGreen(smooth, float3(uv, t)));
     PUT(cube.Gather(smooth, a.xyz + 0.1));
     PUT(depth.SampleCmpLevelZero(nearer, uv, 0.53));
@@ -274,10 +274,10 @@ MAIN
 END
 
 //// narrow_formats
-Texture2D<float2> two; Texture2D<int> one; SamplerState s; Texture2D<half4> h; Texture2D<unorm float3> n; Buffer<uint2> bu; Texture2D<min16float4> m;
+Texture2D<float2> two; Texture2D<int> one; SamplerState s, nearest; Texture2D<half4> h; Texture2D<unorm float3> n; Buffer<uint2> bu; Texture2D<min16float4> m;
 MAIN
     PUT(two.GatherGreen(s, a.xy / 7));
-    PUT(one.Gather(s, a.xy / 7) / 2);
+    PUT(one.Gather(nearest, a.xy / 7) / 2);
     PUT(two.SampleLevel(s, a.xy / 7, 0).yx);
     PUT((float4)h.SampleLevel(s, a.xy / 7, 0));
     PUT(n[u.xy % 32]);
