@@ -222,8 +222,9 @@ TEST_F(MeasurementTest, AResultHoldsRelativePathsAndNoArguments) {
         {{"name": "b", "command": [{}, "frame_ms\n1\n", "--token=secret"]}})",
                                                         to_json_text(folder.argument("engine"), false)));
     const Result result = run().candidate;
+    const bool is_on_this_drive = folder.path().root_name() == std::filesystem::current_path().root_name();
     for (const std::string& path : {result.source, result.benchmarks.at(0).input, result.benchmarks.at(1).input})
-        EXPECT_TRUE(utf8_path(path).is_relative()) << path;
+        EXPECT_EQ(utf8_path(path).is_relative(), is_on_this_drive) << path;
     EXPECT_TRUE(result.benchmarks[1].input.ends_with("engine"));
     EXPECT_FALSE(contains(to_json_text(result_json(result)), "secret"));
 }
