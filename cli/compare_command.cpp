@@ -192,7 +192,7 @@ ExitCode compare_files(const CompareArguments& arguments) {
 
     Comparison result = compare_operands(sides[0], sides[1], options);
     const auto has_no_floats = [](const Operand& side) {
-        return std::ranges::all_of(side.numbers().channels, is_integer, &NumberArray::Channel::type);
+        return std::ranges::all_of(side.numbers().channels, is_integer, &Pixels::Channel::type);
     };
     if (result.metrics && has_float_limit(options.tolerance) &&
         (!result.metrics->values || std::ranges::all_of(sides, has_no_floats)))

@@ -77,7 +77,7 @@ TEST_F(RenderCommand, SavesInEveryFormatAndDepth) {
     const auto result = render(arguments);
     ASSERT_EQ(result.exit_code, 0) << result.errors;
     const auto pixel_of = [&](std::string_view name) {
-        const NumberArray array = read_numbers(out / name);
+        const Pixels array = read_numbers(out / name);
         return std::array{array.at(99, 0), array.at(99, 1), array.at(99, 2), array.at(99, 3)};
     };
     EXPECT_EQ(pixel_of("picture.png"), (std::array{1000.0 / 65535, 0.0, 0.0, 1.0}));

@@ -160,7 +160,7 @@ Pixels Frame::picture() {
     return copy;
 }
 
-FrameOutput Frame::output(std::string_view name) {
+Pixels Frame::output(std::string_view name) {
     const std::vector<NamedOutput>& outputs = state_->shot->plan.resources().outputs;
     const auto found = std::ranges::find(outputs, name, &NamedOutput::name);
     gpu::require(state_->request.readback && found != outputs.end(), name, "this output was not asked for");

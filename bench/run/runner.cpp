@@ -66,14 +66,9 @@ os::UserCommand user_command_of(const Workload& workload) {
 
 } // namespace
 
-FileWatch::Stamp FileWatch::stamp_of(const Path& file) {
-    std::error_code absent; // then both calls return a fixed value
-    return {file_size(file, absent), last_write_time(file, absent)};
-}
-
 void FileWatch::refuse_changes() const {
     for (const auto& [file, stamp] : stamps_)
-        if (stamp_of(file) != stamp)
+        if (FileStamp(file) != stamp)
             throw InputError(to_utf8(file), "it was changed during the benchmark; run it again");
 }
 

@@ -18,15 +18,12 @@ struct Launchers {
 /// Notices when a file is saved again, by its size and time. Runs of two versions must not pass for one sample.
 class FileWatch {
 public:
-    void add(const Path& file) { stamps_.try_emplace(file, stamp_of(file)); }
+    void add(const Path& file) { stamps_.try_emplace(file, file); }
     /// Throws InputError, which names the file.
     void refuse_changes() const;
 
 private:
-    using Stamp = std::pair<uintmax_t, std::filesystem::file_time_type>;
-    static Stamp stamp_of(const Path& file);
-
-    std::map<Path, Stamp> stamps_;
+    std::map<Path, FileStamp> stamps_;
 };
 
 /// One side of a measurement: its workloads, and what has been measured of them. A workload that fails becomes a

@@ -123,6 +123,6 @@ struct Comparison {
 Comparison compare_images(const PixelView& reference, const PixelView& test, const CompareOptions& options = {});
 /// The same for floats, integers, buffers and 16-bit pictures, each at its full precision. NaN matches only NaN, an
 /// infinity only itself, and -0 matches 0. Integers must be equal.
-Comparison compare_numbers(const NumberArray& reference, const NumberArray& test, const CompareOptions& options = {});
+Comparison compare_numbers(const Pixels& reference, const Pixels& test, const CompareOptions& options = {});
 
 } // namespace frameproof

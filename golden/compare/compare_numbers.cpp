@@ -15,16 +15,16 @@
 namespace frameproof {
 namespace {
 
-std::vector<Rgba16> rgba16_of(const NumberArray& picture) {
+std::vector<Rgba16> rgba16_of(const Pixels& picture) {
     std::vector<Rgba16> pixels(picture.count());
     picture.bytes.copy(reinterpret_cast<char*>(pixels.data()), pixels.size() * sizeof(Rgba16));
     return pixels;
 }
 
-Comparison compare_rgba(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
-    const auto is_16_bit = [](const NumberArray& picture) { return picture.channels[0].type == NumberType::unorm16; };
+Comparison compare_rgba(const Pixels& reference, const Pixels& test, const CompareOptions& options) {
+    const auto is_16_bit = [](const Pixels& picture) { return picture.channels[0].type == NumberType::unorm16; };
     std::array<Image, 2> high_bytes;
-    const auto view_of = [&](const NumberArray& picture, Image& copy) {
+    const auto view_of = [&](const Pixels& picture, Image& copy) {
         return is_16_bit(picture) ? PixelView(copy = to_preview(picture)) : rgba8_view(picture);
     };
     const PixelView expected = view_of(reference, high_bytes[0]);
@@ -33,7 +33,7 @@ Comparison compare_rgba(const NumberArray& reference, const NumberArray& test, c
     return compare_pictures({expected, found, options, rgba16_of(reference), rgba16_of(test)}, options);
 }
 
-std::string explain_wrong_values(const NumberArray& test, const ValueDifferences& found, const Tolerance& tolerance) {
+std::string explain_wrong_values(const Pixels& test, const ValueDifferences& found, const Tolerance& tolerance) {
     const size_t more = found.values.wrong - 1;
     std::string text = explain_wrong_value(found.listed.front(), more);
     if (more > 0 && !test.is_buffer) text += format_text(", within {}", to_text(found.wrong.bounds()));
@@ -42,7 +42,7 @@ std::string explain_wrong_values(const NumberArray& test, const ValueDifferences
     return text;
 }
 
-Image draw_value_heat_map(const NumberArray& reference, const ValueDifferences& found) {
+Image draw_value_heat_map(const Pixels& reference, const ValueDifferences& found) {
     Image map = to_preview(reference);
     size_t index = 0;
     for (int y = 0; y < map.size.height; ++y)
@@ -57,8 +57,7 @@ Image draw_value_heat_map(const NumberArray& reference, const ValueDifferences& 
 }
 
 /// Drift, FLIP and SSIM are defined for what a display shows, so they see the previews.
-void check_appearance(const NumberArray& reference, const NumberArray& test, const CompareOptions& options,
-                      Comparison& result) {
+void check_appearance(const Pixels& reference, const Pixels& test, const CompareOptions& options, Comparison& result) {
     const Tolerance& given = options.tolerance;
     if (test.is_buffer || is_integer(test.channels.front().type)) {
         if (given.flip || given.ssim)
@@ -82,7 +81,7 @@ void check_appearance(const NumberArray& reference, const NumberArray& test, con
     metrics.flip = std::move(seen.metrics.value().flip);
 }
 
-std::string first_nan_place(const NumberArray& array) {
+std::string first_nan_place(const Pixels& array) {
     for (size_t element = 0; element < array.count(); ++element)
         for (size_t c = 0; c < array.channels.size(); ++c)
             if (std::isnan(array.at(element, c))) return place_text(array, element, c);
@@ -90,7 +89,7 @@ std::string first_nan_place(const NumberArray& array) {
 }
 
 /// Alpha aside.
-bool has_finite_value(const NumberArray& array) {
+bool has_finite_value(const Pixels& array) {
     const size_t channels = !array.is_buffer && array.channels.size() == 4 ? 3 : array.channels.size();
     for (size_t element = 0; element < array.count(); ++element)
         for (size_t c = 0; c < channels; ++c)
@@ -98,7 +97,7 @@ bool has_finite_value(const NumberArray& array) {
     return false;
 }
 
-Comparison compare_values(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
+Comparison compare_values(const Pixels& reference, const Pixels& test, const CompareOptions& options) {
     const Tolerance& tolerance = options.tolerance;
     ValueDifferences found = find_value_differences(reference, test, options);
     const double rmse = std::sqrt(found.squared_error / static_cast<double>(found.values.compared));
@@ -132,7 +131,7 @@ Comparison compare_values(const NumberArray& reference, const NumberArray& test,
 }
 
 /// NumPy computes in float64 by default, and a device has no more than float32 to lose.
-void warn_of_unequal_depths(const NumberArray& reference, const NumberArray& test, const CompareOptions& options,
+void warn_of_unequal_depths(const Pixels& reference, const Pixels& test, const CompareOptions& options,
                             Comparison& result) {
     for (size_t c = 0; c < test.channels.size(); ++c) {
         const NumberType expected = reference.channels[c].type;
@@ -148,15 +147,15 @@ void warn_of_unequal_depths(const NumberArray& reference, const NumberArray& tes
 
 } // namespace
 
-Comparison compare_numbers(const NumberArray& reference, const NumberArray& test, const CompareOptions& options) {
+Comparison compare_numbers(const Pixels& reference, const Pixels& test, const CompareOptions& options) {
     const TimedPhase phase("compare");
-    for (const NumberArray* array : {&reference, &test})
+    for (const Pixels* array : {&reference, &test})
         if (array->bytes.empty() || array->bytes.size() != array->count() * array->element_bytes())
             throw InputError("an array has no values, or not as many as its size and channels say");
     const MatchedArrays matched(reference, test);
     if (auto reason = matched.mismatch()) return {.reasons = {std::move(*reason)}};
-    const NumberArray& expected = matched.reference();
-    const NumberArray& found = matched.test();
+    const Pixels& expected = matched.reference();
+    const Pixels& found = matched.test();
     const NumberType type = narrower_type(expected.channels.front().type, found.channels.front().type);
     const bool is_in_levels = type == NumberType::unorm8 || !has_float_limit(options.tolerance);
     Comparison result = expected.is_rgba() && found.is_rgba() && is_in_levels

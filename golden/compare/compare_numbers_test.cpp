@@ -13,22 +13,22 @@ namespace frameproof {
 namespace {
 
 template <class Stored>
-NumberArray buffer_of(NumberType type, const std::vector<Stored>& values) {
+Pixels buffer_of(NumberType type, const std::vector<Stored>& values) {
     return {{static_cast<int>(values.size()), 1},
             true,
             {{"", type}},
             std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Stored))};
 }
 
-NumberArray floats_of(const std::vector<float>& values) {
+Pixels floats_of(const std::vector<float>& values) {
     return buffer_of(NumberType::float32, values);
 }
 
-NumberArray rgba16_pixel(const std::vector<uint16_t>& channels) {
+Pixels rgba16_pixel(const std::vector<uint16_t>& channels) {
     return make_pixels(PixelFormat::rgba16, {1, 1}, buffer_of(NumberType::uint16, channels).bytes);
 }
 
-Comparison compare_under(std::string_view tolerance, const NumberArray& reference, const NumberArray& test) {
+Comparison compare_under(std::string_view tolerance, const Pixels& reference, const Pixels& test) {
     return compare_numbers(reference, test, {.tolerance = Tolerance::parse(tolerance), .heat_map = true});
 }
 
@@ -113,7 +113,7 @@ TEST(CompareNumbers, TheKernelAgreesWithTheRuleOnValuesOfEverySize) {
 }
 
 TEST(CompareNumbers, IntegersMustBeEqual) {
-    const NumberArray counts = buffer_of<uint32_t>(NumberType::uint32, {5, 4'000'000'000, 7});
+    const Pixels counts = buffer_of<uint32_t>(NumberType::uint32, {5, 4'000'000'000, 7});
     const Comparison result =
         compare_under("cross-device,relative=1", buffer_of<int64_t>(NumberType::int64, {5, 4'000'000'001, 8}), counts);
     EXPECT_EQ(result.reasons.at(0), "[1]: expected 4000000001, found 4000000000; 1 more value is wrong");
@@ -133,9 +133,9 @@ TEST(CompareNumbers, NamesTheFieldOfAFlatReference) {
 TEST(CompareNumbers, FindsOneValueInALargePicture) {
     constexpr Size size{400, 200};
     std::vector<float> values(4 * size.area(), 16);
-    const NumberArray reference = float_pixels(size, values);
+    const Pixels reference = float_pixels(size, values);
     values[4 * (199 * 400 + 321) + 2] = 17;
-    const NumberArray test = float_pixels(size, values);
+    const Pixels test = float_pixels(size, values);
     const Comparison result = compare_under("default", reference, test);
     EXPECT_EQ(result.reasons.at(0), "(321, 199) B: expected 16, found 17; no other value is wrong");
     EXPECT_EQ(result.where, (Region{321, 199, 1, 1}));
@@ -158,13 +158,13 @@ TEST(CompareNumbers, CrossDeviceForgivesEdgesAndSpecksButNotNan) {
 }
 
 TEST(CompareNumbers, RgbHasAnAlphaOfOne) {
-    const NumberArray rgb = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F});
+    const Pixels rgb = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F});
     EXPECT_TRUE(compare_under("exact", rgb, float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 1.0F})).passed());
     EXPECT_FALSE(compare_under("exact", rgb, float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 0.0F})).passed());
 }
 
 TEST(CompareNumbers, SixteenBitsCountInFullAndGetOneOfTheirOwnSteps) {
-    const NumberArray grey = rgba16_pixel({32768, 32768, 32768, 65535});
+    const Pixels grey = rgba16_pixel({32768, 32768, 32768, 65535});
     const auto red_of = [](uint16_t red) { return rgba16_pixel({red, 32768, 32768, 65535}); };
     EXPECT_TRUE(contains(compare_under("exact", grey, red_of(32769)).reasons.at(0),
                          "1 of 65535 off at (0, 0): expected 32768 32768 32768 65535, found 32769 "));
@@ -179,20 +179,20 @@ TEST(CompareNumbers, SixteenBitsCountInFullAndGetOneOfTheirOwnSteps) {
 }
 
 TEST(CompareNumbers, ColourUnderAlphaCountsUnlessAlphaIsSaidToBeOpacity) {
-    const NumberArray red = to_numbers(Image({4, 4}, {255, 0, 0, 0}));
-    const NumberArray green = to_numbers(Image({4, 4}, {0, 255, 0, 0}));
+    const Pixels red = to_numbers(Image({4, 4}, {255, 0, 0, 0}));
+    const Pixels green = to_numbers(Image({4, 4}, {0, 255, 0, 0}));
     EXPECT_TRUE(contains(compare_under("exact", red, green).reasons.back(), "alpha=opacity"));
     EXPECT_TRUE(compare_under("alpha=opacity", red, green).passed());
     EXPECT_FALSE(compare_under("alpha=data", red, green).passed());
     EXPECT_FALSE(compare_under("cross-device,alpha=data", red, green).passed());
     EXPECT_FALSE(compare_under("levels=255,flip=0.1,alpha=data", red, green).passed());
-    const NumberArray faint = to_numbers(Image({1, 1}, {200, 0, 0, 1}));
+    const Pixels faint = to_numbers(Image({1, 1}, {200, 0, 0, 1}));
     EXPECT_FALSE(compare_under("default", faint, to_numbers(Image({1, 1}, {0, 0, 0, 1}))).passed());
 }
 
 TEST(CompareNumbers, SaysHowToJudgeByFlipAndFailsAToleranceThatCannotFail) {
     Image speck({64, 64}, {90, 90, 90, 255});
-    const NumberArray flat = to_numbers(speck);
+    const Pixels flat = to_numbers(speck);
     speck.at(3, 3).r = 200;
     EXPECT_TRUE(
         contains(compare_under("flip=0.05", flat, to_numbers(speck)).reasons.back(), "by FLIP only, add levels=255"));

@@ -10,40 +10,40 @@
 namespace frameproof {
 namespace {
 
-bool has_one_type(const NumberArray& array) {
-    return std::ranges::count(array.channels, array.channels.front().type, &NumberArray::Channel::type) ==
+bool has_one_type(const Pixels& array) {
+    return std::ranges::count(array.channels, array.channels.front().type, &Pixels::Channel::type) ==
            std::ssize(array.channels);
 }
 
-bool has_names(const NumberArray& array) {
+bool has_names(const Pixels& array) {
     return !array.channels.front().name.empty();
 }
 
 /// .npy does not say whether (N, K) is a picture or a buffer of K fields, and a flat list fits either.
-std::optional<NumberArray> reshaped_like(const NumberArray& array, const NumberArray& model) {
+std::optional<Pixels> reshaped_like(const Pixels& array, const Pixels& model) {
     const bool is_flat = array.is_buffer && array.channels.size() == 1;
     const bool is_table =
         model.is_buffer && !array.is_buffer && array.channels.size() == 1 && array.size.height == model.size.width;
     const bool is_same = array.is_buffer == model.is_buffer && array.size == model.size;
     if (is_same || !(is_flat || is_table) || array.count() != model.count() * model.channels.size())
         return std::nullopt;
-    NumberArray reshaped{model.size, model.is_buffer, model.channels, array.bytes};
-    for (NumberArray::Channel& channel : reshaped.channels) channel.type = array.channels.front().type;
+    Pixels reshaped{model.size, model.is_buffer, model.channels, array.bytes};
+    for (Pixels::Channel& channel : reshaped.channels) channel.type = array.channels.front().type;
     return reshaped;
 }
 
-std::optional<NumberArray> as_unorm_like(const NumberArray& array, const NumberArray& model) {
+std::optional<Pixels> as_unorm_like(const Pixels& array, const Pixels& model) {
     const NumberType type = array.channels.front().type;
     if (!is_unorm(model.channels.front().type) || !has_one_type(array) ||
         (type != NumberType::uint8 && type != NumberType::uint16))
         return std::nullopt;
-    NumberArray retyped = array;
-    for (NumberArray::Channel& channel : retyped.channels)
+    Pixels retyped = array;
+    for (Pixels::Channel& channel : retyped.channels)
         channel.type = type == NumberType::uint8 ? NumberType::unorm8 : NumberType::unorm16;
     return retyped;
 }
 
-std::optional<NumberArray> as_rgba_like(const NumberArray& array, const NumberArray& model) {
+std::optional<Pixels> as_rgba_like(const Pixels& array, const Pixels& model) {
     const size_t count = array.channels.size();
     const bool is_like_png = count < 3 && model.is_rgba();
     const bool lacks_alpha = count == 3 && model.channels.size() == 4 && channel_text(model, 3).ends_with('A');
@@ -52,17 +52,17 @@ std::optional<NumberArray> as_rgba_like(const NumberArray& array, const NumberAr
     return to_rgba(array);
 }
 
-std::string channels_text(const NumberArray& array) {
+std::string channels_text(const Pixels& array) {
     if (!has_names(array)) return std::to_string(array.channels.size());
     std::vector<std::string> names;
     names.reserve(array.channels.size());
-    for (const NumberArray::Channel& channel : array.channels) names.push_back(channel.name);
+    for (const Pixels::Channel& channel : array.channels) names.push_back(channel.name);
     return join(names, " ");
 }
 
 } // namespace
 
-MatchedArrays::MatchedArrays(const NumberArray& reference_array, const NumberArray& test_array)
+MatchedArrays::MatchedArrays(const Pixels& reference_array, const Pixels& test_array)
     : given_{&reference_array, &test_array} {
     for (const auto convert : {reshaped_like, as_unorm_like, as_rgba_like}) {
         if (auto converted = convert(reference(), test())) copies_[0] = std::move(converted);
@@ -71,10 +71,10 @@ MatchedArrays::MatchedArrays(const NumberArray& reference_array, const NumberArr
 }
 
 std::optional<std::string> MatchedArrays::mismatch() const {
-    const NumberArray& expected = reference();
-    const NumberArray& found = test();
+    const Pixels& expected = reference();
+    const Pixels& found = test();
     if (expected.is_buffer || found.is_buffer) {
-        const auto describe = [](const NumberArray& array) {
+        const auto describe = [](const Pixels& array) {
             return !array.is_buffer ? format_text("a {}x{} picture", array.size.width, array.size.height)
                    : array.channels.size() == 1
                        ? format_text("{} values", array.count())

@@ -9,16 +9,16 @@ namespace frameproof {
 /// An array is copied only when that takes a change.
 class MatchedArrays {
 public:
-    MatchedArrays(const NumberArray& reference, const NumberArray& test);
+    MatchedArrays(const Pixels& reference, const Pixels& test);
 
-    [[nodiscard]] const NumberArray& reference() const { return copies_[0] ? *copies_[0] : *given_[0]; }
-    [[nodiscard]] const NumberArray& test() const { return copies_[1] ? *copies_[1] : *given_[1]; }
+    [[nodiscard]] const Pixels& reference() const { return copies_[0] ? *copies_[0] : *given_[0]; }
+    [[nodiscard]] const Pixels& test() const { return copies_[1] ? *copies_[1] : *given_[1]; }
     /// Why their values cannot be paired, if so.
     [[nodiscard]] std::optional<std::string> mismatch() const;
 
 private:
-    std::array<const NumberArray*, 2> given_;
-    std::array<std::optional<NumberArray>, 2> copies_;
+    std::array<const Pixels*, 2> given_;
+    std::array<std::optional<Pixels>, 2> copies_;
 };
 
 } // namespace frameproof

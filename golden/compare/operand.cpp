@@ -10,7 +10,7 @@ namespace frameproof {
 
 Operand Operand::decode(std::string_view bytes, std::string_view name, std::string_view layer) {
     if (bytes.starts_with(png_signature) && !is_16_bit_png(bytes)) return decode_png(bytes, name);
-    NumberArray array = decode_numbers(bytes, name);
+    Pixels array = decode_numbers(bytes, name);
     if (layer.empty()) return array;
     return blame(name, [&] { return select_layer(std::move(array), layer); });
 }
@@ -18,13 +18,13 @@ Operand Operand::decode(std::string_view bytes, std::string_view name, std::stri
 std::optional<PixelView> Operand::view() const {
     if (const auto* image = std::get_if<Image>(&held_)) return *image;
     if (const auto* pixels = std::get_if<PixelView>(&held_)) return *pixels;
-    const auto& array = std::get<NumberArray>(held_);
+    const auto& array = std::get<Pixels>(held_);
     if (array.is_rgba() && array.channels.front().type == NumberType::unorm8) return rgba8_view(array);
     return std::nullopt;
 }
 
-const NumberArray& Operand::numbers() const {
-    if (const auto* array = std::get_if<NumberArray>(&held_)) return *array;
+const Pixels& Operand::numbers() const {
+    if (const auto* array = std::get_if<Pixels>(&held_)) return *array;
     if (!converted_) converted_ = to_numbers(view().value());
     return *converted_;
 }

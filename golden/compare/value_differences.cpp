@@ -28,7 +28,7 @@ struct ValueSums {
 
 class ValueScan {
 public:
-    ValueScan(const NumberArray& reference, const NumberArray& test, const CompareOptions& options)
+    ValueScan(const Pixels& reference, const Pixels& test, const CompareOptions& options)
         : reference_(reference), test_(test), size_(test.size), tolerance_(options.tolerance) {
         found_.ignored = ignored_pixels(size_, options);
         found_.wrong_map.resize(size_.area());
@@ -143,7 +143,7 @@ private:
         const auto width = static_cast<size_t>(size_.width);
         const Region around =
             clip(grown({static_cast<int>(pixel % width), static_cast<int>(pixel / width), 1, 1}, 1), size_);
-        const auto is_in_range = [&](double value, const NumberArray& other) {
+        const auto is_in_range = [&](double value, const Pixels& other) {
             double least = other.at(pixel, channel);
             double most = least;
             std::array<double, 3> buffer{};
@@ -171,7 +171,7 @@ private:
     [[nodiscard]] WrongValue value_at(size_t index, size_t channel) const {
         // Levels are given only beside levels of the same size.
         const bool is_one_type = reference_.channels[channel].type == test_.channels[channel].type;
-        const auto text_in = [&](const NumberArray& array) {
+        const auto text_in = [&](const Pixels& array) {
             const NumberType type = array.channels[channel].type;
             return value_text(array.at(index, channel), is_unorm(type) && !is_one_type ? NumberType::float32 : type);
         };
@@ -203,8 +203,8 @@ private:
             }
     }
 
-    const NumberArray& reference_;
-    const NumberArray& test_;
+    const Pixels& reference_;
+    const Pixels& test_;
     Size size_;
     const Tolerance& tolerance_;
     std::vector<ValueTolerance> limits_; // for each channel
@@ -215,8 +215,7 @@ private:
 
 } // namespace
 
-ValueDifferences find_value_differences(const NumberArray& reference, const NumberArray& test,
-                                        const CompareOptions& options) {
+ValueDifferences find_value_differences(const Pixels& reference, const Pixels& test, const CompareOptions& options) {
     return ValueScan(reference, test, options).run();
 }
 

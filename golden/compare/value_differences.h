@@ -22,7 +22,6 @@ struct ValueDifferences {
 inline constexpr uint8_t not_finite_error = 255;
 
 /// The arrays have the same size, and the same number of channels.
-ValueDifferences find_value_differences(const NumberArray& reference, const NumberArray& test,
-                                        const CompareOptions& options);
+ValueDifferences find_value_differences(const Pixels& reference, const Pixels& test, const CompareOptions& options);
 
 } // namespace frameproof

@@ -47,13 +47,13 @@ std::string value_text(double value, NumberType type) {
     return format_text("{}", value);
 }
 
-std::string channel_text(const NumberArray& array, size_t channel) {
+std::string channel_text(const Pixels& array, size_t channel) {
     const std::string& name = array.channels.at(channel).name;
     if (!name.empty() || array.channels.size() == 1) return name;
     return array.is_buffer || array.channels.size() > 4 ? std::to_string(channel) : std::string(1, "RGBA"[channel]);
 }
 
-std::string place_text(const NumberArray& array, size_t element, size_t channel) {
+std::string place_text(const Pixels& array, size_t element, size_t channel) {
     const std::string name = channel_text(array, channel);
     if (array.is_buffer) return format_text("[{}]{}{}", element, name.empty() ? "" : ".", name);
     const auto width = static_cast<size_t>(array.size.width);

@@ -62,9 +62,9 @@ private:
 /// The shortest text that tells the value from its neighbours of that type. A unorm is given as its integer.
 std::string value_text(double value, NumberType type);
 /// A channel's name, or its number if it has none; empty for the only one when that has none.
-std::string channel_text(const NumberArray& array, size_t channel);
+std::string channel_text(const Pixels& array, size_t channel);
 /// "[12]" or "[12].position.x" in a buffer, and "(3, 4) R" in a picture.
-std::string place_text(const NumberArray& array, size_t element, size_t channel);
+std::string place_text(const Pixels& array, size_t element, size_t channel);
 /// Gives the place, both values, and how many more are wrong, of those that were `checked` among `all`.
 std::string explain_wrong_value(const WrongValue& first, size_t more, size_t checked = 0, size_t all = 0);
 

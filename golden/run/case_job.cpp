@@ -41,7 +41,7 @@ bool is_all_black(const Operand& picture) {
             if (std::count(view->row(y), view->row(y) + view->size.width, black) < view->size.width) return false;
         return true;
     }
-    const NumberArray& array = picture.numbers();
+    const Pixels& array = picture.numbers();
     for (size_t element = 0; element < array.count(); ++element)
         for (size_t channel = 0; channel < array.channels.size(); ++channel)
             if (array.at(element, channel) != (channel == 3 ? array.at(0, 3) : 0)) return false;

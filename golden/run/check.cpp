@@ -149,7 +149,7 @@ Verdict note_missing_golden(const CaseContext& context, const CasePart& part) {
     CaseResult& result = part.result;
     result.reasons.push_back(format_text("there is no golden at {}", to_utf8(golden_path(context, part))));
     if (!result.is_buffer || !result.values.empty()) return {true};
-    const NumberArray& buffer = part.output.values.numbers();
+    const Pixels& buffer = part.output.values.numbers();
     const size_t fields = buffer.channels.size();
     for (size_t i = 0; i < std::min(most_listed_values, buffer.count() * fields); ++i)
         result.values.push_back({i / fields, i % fields, place_text(buffer, i / fields, i % fields), "",

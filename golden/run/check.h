@@ -50,6 +50,6 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
 void check_expectation(const Expectation& expected, const Operand& found, const Tolerance& tolerance,
                        CaseResult& result);
 /// The indices of the values of an output that a case's expectations state.
-std::set<size_t> stated_values(const Case& item, const std::string& id, const NumberArray& values);
+std::set<size_t> stated_values(const Case& item, const std::string& id, const Pixels& values);
 
 } // namespace frameproof

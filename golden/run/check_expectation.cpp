@@ -54,7 +54,7 @@ void check_color(const Expectation& expected, const Operand& found, const Tolera
 }
 
 /// Calls `visit` with the index of each value from which an expectation's values run on.
-void for_each_start(const Expectation& expected, const NumberArray& array, const std::function<void(size_t)>& visit) {
+void for_each_start(const Expectation& expected, const Pixels& array, const std::function<void(size_t)>& visit) {
     const size_t channels = array.channels.size();
     if (!expected.region) return visit(expected.element ? *expected.element * channels : expected.offset);
     const Region region = clip(*expected.region, array.size);
@@ -66,7 +66,7 @@ void for_each_start(const Expectation& expected, const NumberArray& array, const
 /// Compares the values of one expectation, and keeps those that are wrong.
 class ValueCheck {
 public:
-    ValueCheck(const Expectation& expected, const NumberArray& array, const Tolerance& tolerance, CaseResult& result)
+    ValueCheck(const Expectation& expected, const Pixels& array, const Tolerance& tolerance, CaseResult& result)
         : expected_(expected), array_(array), result_(result), tolerance_(tolerance) {
         if (expected.within || expected.relative || expected.ulps)
             tolerance_ = {.absolute = expected.within, .relative = expected.relative, .ulps = expected.ulps};
@@ -132,7 +132,7 @@ private:
     }
 
     const Expectation& expected_;
-    const NumberArray& array_;
+    const Pixels& array_;
     CaseResult& result_;
     Tolerance tolerance_;
     size_t checked_ = 0;
@@ -145,7 +145,7 @@ private:
 void check_expectation(const Expectation& expected, const Operand& found, const Tolerance& tolerance,
                        CaseResult& result) {
     if (expected.kind == Expectation::Kind::color) return check_color(expected, found, tolerance, result);
-    const NumberArray& array = found.numbers();
+    const Pixels& array = found.numbers();
     if (expected.region) require_inside(*expected.region, found);
     if (expected.region && expected.repeats && expected.values.size() > array.channels.size())
         throw InputError(format_text("each pixel of a 'region' has {} values, not {}", array.channels.size(),
@@ -155,7 +155,7 @@ void check_expectation(const Expectation& expected, const Operand& found, const 
     check.finish();
 }
 
-std::set<size_t> stated_values(const Case& item, const std::string& id, const NumberArray& values) {
+std::set<size_t> stated_values(const Case& item, const std::string& id, const Pixels& values) {
     std::set<size_t> indices;
     for (const Expectation& expected : item.expectations) {
         const size_t count =

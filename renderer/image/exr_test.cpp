@@ -27,9 +27,9 @@ std::vector<float> exr_ramp(size_t channels) {
     return values;
 }
 
-std::string channel_names(const NumberArray& array) {
+std::string channel_names(const Pixels& array) {
     std::string names;
-    for (const NumberArray::Channel& channel : array.channels) names += channel.name + " ";
+    for (const Pixels::Channel& channel : array.channels) names += channel.name + " ";
     return names;
 }
 
@@ -42,7 +42,7 @@ TEST(Exr, KeepsEveryBitOfEveryType) {
     EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
     pixels = make_pixels(PixelFormat::rgba16f, {2 * test_size.width, test_size.height}, pixels.bytes);
     EXPECT_EQ(decode_exr(encode_exr(pixels), "a.exr"), pixels);
-    const NumberArray ids = make_pixels(PixelFormat::r32u, {2, 1}, std::string("\xFF\xFF\xFF\xFF\7\0\0\0", 8));
+    const Pixels ids = make_pixels(PixelFormat::r32u, {2, 1}, std::string("\xFF\xFF\xFF\xFF\7\0\0\0", 8));
     EXPECT_EQ(decode_exr_channels(encode_exr(ids, "a note"), "a.exr"), ids);
     EXPECT_EQ(find_exr_record(encode_exr(ids, "a note"), "a.exr"), "a note");
 }
@@ -58,7 +58,7 @@ TEST(Exr, GivesATextureFourChannels) {
     EXPECT_EQ(to_floats(grey), (std::vector<float>{7, 7, 7, 1}));
     const Pixels motion = decode_exr(encode_exr(float_pixels({1, 1}, std::array{-1.0F, 2.0F})), "a.exr");
     EXPECT_EQ(to_floats(motion), (std::vector<float>{-1, 2, 0, 1}));
-    NumberArray no_blue = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F});
+    Pixels no_blue = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F});
     no_blue.channels.back().name = "A";
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"a.exr", "as RGBA"}, [&] { decode_exr(encode_exr(no_blue), "a.exr"); }));
@@ -92,11 +92,11 @@ TEST(Exr, RefusesAFileTooShortForItsSizeButNotAFlatOne) {
 }
 
 TEST(Exr, OrdersLayersAndSelectsOne) {
-    NumberArray layers{.size = {1, 1}, .bytes = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 4.0F}).bytes};
+    Pixels layers{.size = {1, 1}, .bytes = float_pixels({1, 1}, std::array{1.0F, 2.0F, 3.0F, 4.0F}).bytes};
     layers.channels = {{"normal.X"}, {"light.B"}, {"light.R"}, {"Z"}};
-    const NumberArray read = decode_exr_channels(encode_exr(layers), "a.exr");
+    const Pixels read = decode_exr_channels(encode_exr(layers), "a.exr");
     EXPECT_EQ(channel_names(read), "Z light.R light.B normal.X ");
-    const NumberArray light = select_layer(read, "light");
+    const Pixels light = select_layer(read, "light");
     EXPECT_EQ(channel_names(light), "R B ");
     EXPECT_EQ(light.at(0, 0), 3);
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"did you mean 'normal'"}, [&] { select_layer(read, "normals"); }));
@@ -149,7 +149,7 @@ TEST(Exr, ReadsEveryCompressionAsOpenExrWritesIt) {
             Imf::Header header = reference_header(static_cast<Imf::Compression>(compression),
                                                   kind % 2 == 0 ? Imf::HALF : Imf::FLOAT, kind >= 2);
             if (kind == 1) header.lineOrder() = Imf::DECREASING_Y;
-            const NumberArray read = decode_exr_channels(reference_file({header}), "a.exr");
+            const Pixels read = decode_exr_channels(reference_file({header}), "a.exr");
             ASSERT_EQ(read.size, test_size);
             ASSERT_EQ(channel_names(read), "R G B ");
             const double loss = compression >= Imf::B44_COMPRESSION ? 0.05 : 0;
@@ -165,7 +165,7 @@ TEST(Exr, PlacesPartsInTheDisplayWindow) {
     headers[0].setName("beauty");
     headers[1].setName("crop");
     headers[1].dataWindow() = {{2, -1}, {22, 33}};
-    const NumberArray read = decode_exr_channels(reference_file(headers), "a.exr");
+    const Pixels read = decode_exr_channels(reference_file(headers), "a.exr");
     EXPECT_EQ(channel_names(read), "beauty.R beauty.G beauty.B crop.R crop.G crop.B ");
     ASSERT_EQ(read.size, (Size{23, 36}));
     EXPECT_EQ(read.at(2, 1), 0);

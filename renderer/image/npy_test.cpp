@@ -24,7 +24,7 @@ TEST(Npy, WritesWhatNumpyDescribes) {
 }
 
 TEST(Npy, KeepsFieldsOfSeveralTypesAndARecord) {
-    const NumberArray particles = make_buffer({{"mass"}, {"age", NumberType::int32}}, "\0\0\x80\x3F\xFF\xFF\xFF\xFF"s);
+    const Pixels particles = make_buffer({{"mass"}, {"age", NumberType::int32}}, "\0\0\x80\x3F\xFF\xFF\xFF\xFF"s);
     const std::string file = encode_npy(particles, R"({"a": 1})");
     EXPECT_EQ(decode_npy(file, "a.npy"), particles);
     EXPECT_EQ(find_npy_record(file, "a.npy"), R"({"a": 1})");
@@ -41,13 +41,12 @@ TEST(NumberFiles, APngWarnsOfTheValuesThatItCannotHold) {
 }
 
 TEST(Npy, ReadsEveryOrder) {
-    const NumberArray columns = decode_npy(npy_file("'|u1'", "(2, 3)", "\1\4\2\5\3\6", true), "a.npy");
+    const Pixels columns = decode_npy(npy_file("'|u1'", "(2, 3)", "\1\4\2\5\3\6", true), "a.npy");
     EXPECT_EQ(columns.size, (Size{3, 2}));
     EXPECT_EQ(columns.bytes, "\1\2\3\4\5\6");
     EXPECT_EQ(decode_npy(npy_file("'>i2'", "(1,)", "\xFF\xFE"), "a.npy").at(0, 0), -2);
     EXPECT_EQ(decode_npy(npy_file("'<f8'", "()", "\0\0\0\0\0\0\xF8\x3F"s), "a.npy").at(0, 0), 1.5);
-    const NumberArray records =
-        decode_npy(npy_file("[('at', '|i1', (2,)), ('on', '|b1')]", "(1,)", "\7\xFF\1"), "a.npy");
+    const Pixels records = decode_npy(npy_file("[('at', '|i1', (2,)), ('on', '|b1')]", "(1,)", "\7\xFF\1"), "a.npy");
     EXPECT_EQ(records.channels.at(1).name, "at[1]");
     EXPECT_EQ(records.at(0, 1), -1);
 }

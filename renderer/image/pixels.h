@@ -77,9 +77,9 @@ struct Pixels {
     std::string packed; // the device's own bytes, for a format that had to be unpacked
 };
 
+/// Its names for an array that was read from a file, and for a buffer.
 using NumberArray = Pixels;
 using BufferData = Pixels;
-using FrameOutput = Pixels;
 
 /// From the bytes of any uncompressed format. Snorm and packed formats become float32, or uint32 if they hold integers.
 Pixels make_pixels(PixelFormat format, Size size, std::string bytes);

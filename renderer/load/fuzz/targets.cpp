@@ -57,7 +57,7 @@ void fuzz_png(std::string_view bytes, std::string_view name) {
 
 /// EXR, KTX2 and .npy. What is read must survive being written again.
 void fuzz_numbers(std::string_view bytes, const std::string& name) {
-    const NumberArray array = decode_numbers(bytes, name);
+    const Pixels array = decode_numbers(bytes, name);
     if (array.bytes.empty() || array.bytes.size() != array.count() * array.element_bytes())
         throw std::logic_error("an array's bytes do not match its size");
     if (bytes.starts_with(exr_signature)) decode_exr(bytes, name);

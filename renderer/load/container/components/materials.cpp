@@ -154,7 +154,9 @@ Surface read_surface(Properties& in, Shading shading) {
     Surface surface = in.shared("Surface", [&](Properties&) {
         Surface common{{.shading = shading}};
         Material& material = common.material;
-        material.base_color = in.get("color", Color{}, 1, "The base or diffuse colour");
+        // An unlit surface may be a lamp, whose colour is its light.
+        material.base_color =
+            in.get("color", Color{.most = shading == Shading::unlit ? 16.0F : 1.0F}, 1, "The base or diffuse colour");
         material.base_color.a *= in.get("alpha", Float{fraction}, 1, "Multiplies the colour's alpha");
         common.read_map(in, "color_map", Map::base_color, "Multiplies the colour and its alpha");
         common.read_map(in, "alpha_map", Map::opacity, "Its red multiplies alpha");
