@@ -57,7 +57,8 @@ protected:
     std::vector<std::string> failures() {
         std::vector<std::string> texts;
         for (const Diagnostic& finding : run().findings)
-            if (finding.fails()) texts.push_back(Diagnostic{finding.kind, finding.place, finding.cause}.text());
+            if (finding.fails())
+                texts.push_back(Diagnostic{finding.kind, finding.place, finding.cause, ExitCode::ok}.text());
         return texts;
     }
 

@@ -122,7 +122,7 @@ struct ShaderReader {
 
     ShaderCode code;
     std::optional<ShaderStage> stage;
-    Settings settings;
+    Settings settings = Settings();
     SharedShader shader;
     DiskCache cache{os::cache_folder()};
     ShaderLibrary library{cache};

@@ -52,7 +52,7 @@ Input Session::load(const Path& path, const Options& options) {
     const Input& loaded = keep(input_, key, [&] {
         drawing_ = {};
         input_ = {};
-        measured_ = {};
+        measured_ = Input();
         constexpr double least_seconds = 10; // a short --timeout is meant for shaders
         const os::WorkerDeadline deadline(std::max(options.settings().device.timeout, least_seconds),
                                           "(--timeout allows longer)");

@@ -82,7 +82,7 @@ Input load_input(const Path& path, const Options& options, const FileReader& fil
     auto scene = std::make_shared<Scene>(load_scene(path, files, options));
     scene->file = path;
     refuse_excess_work(*scene);
-    return with_options({std::move(scene), {}, files.history()}, options);
+    return with_options({std::move(scene), Settings(), files.history()}, options);
 }
 
 Input with_options(const Input& input, const Options& options) {

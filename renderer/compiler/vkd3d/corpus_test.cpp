@@ -1,4 +1,4 @@
-#include "renderer/compiler/vkd3d/differential_test.h"
+#include "renderer/compiler/vkd3d/test_differential.h"
 #include "renderer/os/system.h"
 
 namespace frameproof {

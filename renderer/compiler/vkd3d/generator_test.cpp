@@ -1,6 +1,6 @@
 // Random compute shaders that mix storage classes, types, operators and control flow. Their floats stay small multiples
 // of a power of two, so that every order of evaluation is exact, and their indices and divisors stay in range.
-#include "renderer/compiler/vkd3d/differential_test.h"
+#include "renderer/compiler/vkd3d/test_differential.h"
 #include "renderer/os/system.h"
 
 #include <iostream>

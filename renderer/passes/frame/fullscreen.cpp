@@ -15,12 +15,9 @@ SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixe
     const auto input = std::ranges::find_if_not(pixel.inputs, &SignatureElement::is_system_value);
     const SignatureElement uv =
         input == pixel.inputs.end() ? SignatureElement{.semantic = "texcoord", .register_index = 1, .mask = 3} : *input;
-    if (pixel.is_dxil()) {
-        ShaderCode source;
-        source.file = "fullscreen.dxil";
-        source.code = fullscreen_dxil(uv);
-        return context.shaders.user(source, ShaderStage::vertex, {});
-    }
+    if (pixel.is_dxil())
+        return context.shaders.user({.file = "fullscreen.dxil", .code = fullscreen_dxil(uv)}, ShaderStage::vertex,
+                                    Settings());
     // Vulkan, unlike Direct3D, refuses an output that is wider than its input.
     BuiltinShader vertex{"fullscreen.hlsl",
                          "vertex_main",
