@@ -268,6 +268,7 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
     const CaseContext context{item, made, options};
     result.outputs.reserve(made.outputs.size()); // the parts refer to them
     std::vector<CasePart> parts;
+    parts.reserve(made.outputs.size());
     for (const CaseValues::Output& output : made.outputs)
         parts.push_back(open_part(
             context, output,

@@ -65,6 +65,7 @@ private:
 
 std::vector<std::string> Case::checked_outputs() const {
     std::vector<std::string> ids;
+    ids.reserve(outputs.size());
     for (const std::string& id : outputs) ids.push_back(without_mip(id) == id ? id + "@*" : id);
     for (const Expectation& expected : expectations)
         if (!expected.of.empty()) ids.push_back(expected.of);

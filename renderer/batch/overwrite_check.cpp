@@ -6,6 +6,7 @@
 #include "renderer/core/stream_output.h"
 #include "renderer/core/text.h"
 
+#include <algorithm>
 #include <cctype>
 #include <cstring>
 #include <fstream>
@@ -51,9 +52,10 @@ void FilesRead::add_unfinished(const std::vector<Path>& files) {
         for (const std::string_view extension : {".png", ".jpg", ".jpeg", ".webp", ".exr", ".npy", ".bin"})
             for (size_t at = text.find(extension); at != std::string::npos; at = text.find(extension, at + 1))
                 for (size_t start = at;
-                     start > 0 && at - start < longest_name && !std::strchr("/\\\"<>\n", text[start - 1]);)
-                    if (--start == 0 || !std::isalnum(static_cast<unsigned char>(text[start - 1])))
-                        named_.try_emplace(text.substr(start, at + extension.size() - start), to_utf8(files.front()));
+                     start > 0 && at - start < longest_name && !std::strchr("/\\\"<>\n", text[start - 1]); --start)
+                    if (start == 1 || !std::isalnum(static_cast<unsigned char>(text[start - 2])))
+                        named_.try_emplace(text.substr(start - 1, at + extension.size() - start + 1),
+                                           to_utf8(files.front()));
     }
 }
 
@@ -69,7 +71,9 @@ bool FilesRead::check_replaced(const std::vector<std::string>& outputs) {
             throw InputError(output, format_text("{} did not load, and names a file like this one, which the output "
                                                  "would replace; choose another name or folder",
                                                  named->second));
-        if (files_.contains(real.native()))
+        const auto is_same = [&](const Path& file) { return equivalent(file, real, absent); };
+        if (files_.contains(real.native()) ||
+            (hard_link_count(real, absent) > 1 && std::ranges::any_of(files_, is_same)))
             throw InputError(output,
                              "the output would replace an input, or a file that one reads; choose another name");
     }

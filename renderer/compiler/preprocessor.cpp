@@ -199,6 +199,7 @@ private:
         const SourceFiles::File* file = nullptr;
         try {
             std::vector<Path> chain;
+            chain.reserve(open_.size());
             for (const OpenFile& open : open_) chain.push_back(open.path);
             file = &files_.find_include(name, chain, request_.include_folders);
             if (included_once_.contains(file->path)) return;

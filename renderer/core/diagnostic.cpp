@@ -68,7 +68,7 @@ std::span<const std::string_view> diagnostic_kind_names() {
 }
 
 std::string Diagnostic::text() const {
-    const std::string line = place.empty() ? cause : format_text("{}: {}", place, cause);
+    std::string line = place.empty() ? cause : format_text("{}: {}", place, cause);
     if (!is_finding()) return line;
     return code == ExitCode::check_failed ? format_text("{0} [{1}] (--allow {1} lets it pass)", line, name_of(kind))
                                           : format_text("{} [{}]", line, name_of(kind));

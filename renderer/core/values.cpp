@@ -44,7 +44,10 @@ bool for_each_combination(std::span<const size_t> sizes, size_t most,
     std::vector<size_t> picks(sizes.size());
     for (; count > 0; --count) {
         visit(picks);
-        for (size_t axis = picks.size(); axis-- > 0 && ++picks[axis] == sizes[axis];) picks[axis] = 0;
+        for (size_t axis = picks.size(); axis-- > 0;) {
+            picks[axis] = (picks[axis] + 1) % sizes[axis];
+            if (picks[axis] != 0) break;
+        }
     }
     return true;
 }

@@ -105,7 +105,7 @@ std::string dxc_version(void* function) {
     if (major == 0 || !create_dxc<dxc::Compiler3>(function))
         throw std::runtime_error("this DXC is too old; use 1.7.2212 or later");
 
-    const std::string version = "DXC " + std::to_string(major) + '.' + std::to_string(minor);
+    std::string version = "DXC " + std::to_string(major) + '.' + std::to_string(minor);
     const auto commit = create_dxc<dxc::VersionInfo2>(function); // absent when it was built outside a git checkout
     uint32_t count = 0;
     static char* hash = nullptr; // kept, since each system frees it differently

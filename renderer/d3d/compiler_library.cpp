@@ -75,7 +75,7 @@ std::optional<Path> beside_program(const Path& name) {
 std::optional<Path> chosen_by(const char* variable, const std::vector<Path>& names) {
     const std::string value = os::environment_variable(variable).value_or("");
     if (value.empty()) return std::nullopt;
-    const Path path = absolute(utf8_path(value));
+    Path path = absolute(utf8_path(value));
     if (std::error_code ignored; !is_directory(path, ignored)) return path;
     for (const Path& name : names)
         if (std::optional<Path> found = first_in({path}, name)) return found;

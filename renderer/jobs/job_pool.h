@@ -103,7 +103,7 @@ public:
     /// Its warnings go to this thread's log. Throws what the job throws, or an Error for a crash.
     template <SessionJob Job>
     void run(const Job& job, const Replies<Job>& on_reply) {
-        const auto take = [&](typename Job::Reply reply) {
+        const auto take = [&](auto reply) {
             throw_if_cancelled();
             on_reply(std::move(reply));
         };

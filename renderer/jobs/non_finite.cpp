@@ -153,7 +153,7 @@ NonFiniteValues::NonFiniteValues(const Pixels& array, const std::set<size_t>& st
             const std::span values(run.data(), std::min(run.size(), array.count() - start));
             const bool has_floats = is_float(array.channels[channel].type);
             if (has_floats) array.read(start, channel, values);
-            const auto finite = std::ranges::count_if(values, [](double value) { return value - value == 0; });
+            const auto finite = std::ranges::count_if(values, [](double value) { return std::isfinite(value); });
             has_finite |= !is_alpha && (!has_floats || finite > 0);
             for (size_t at = 0; has_floats && finite < std::ssize(values) && at < values.size(); ++at) {
                 if (std::isfinite(values[at]) || stated.contains((start + at) * channels + channel)) continue;

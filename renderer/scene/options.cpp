@@ -22,7 +22,7 @@ const OptionSpec& spec_named(std::string_view name) {
 
 /// A value in a file, as it would be written on the command line.
 std::string option_text(std::string_view name, const Field& field) {
-    const std::string text = typed_text(field, name == "size" ? "x" : ",");
+    std::string text = typed_text(field, name == "size" ? "x" : ",");
     const bool is_path =
         name == "include" || name == "confine" || (name == "env" && Settings{.env = text}.has_env_file());
     if (!is_path) return text;
