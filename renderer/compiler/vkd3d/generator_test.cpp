@@ -228,7 +228,7 @@ private:
     }
 
     /// Expressions for each kind of scalar. A capital stands for an operand.
-    static inline const std::array<std::vector<std::string_view>, 4> patterns{{
+    static inline const std::array<std::vector<std::string_view>, 4> expressions{{
         {"F + F",
          "F - F",
          "T * T",
@@ -343,7 +343,7 @@ private:
             const std::string start = value(scalar, first, depth - 1);
             return format_text("{}({}, {})", name_of(scalar, width), start, value(scalar, width - first, depth - 1));
         }
-        return "(" + expand(patterns[scalar][below(patterns[scalar].size())], scalar, width, depth - 1) + ")";
+        return "(" + expand(expressions[scalar][below(expressions[scalar].size())], scalar, width, depth - 1) + ")";
     }
 
     std::string assignment(const RandomVariable& to) {
