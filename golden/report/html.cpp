@@ -62,8 +62,11 @@ Json page_run(const Report& report, const RunResults& run, const Path& page_fold
     std::error_code error;
     const Path folder = weakly_canonical(absolute(run.folder), error);
     const Path relative = folder.lexically_proximate(weakly_canonical(absolute(page_folder / "."), error));
-    return Json::Object{
-        {"suite", run.suite}, {"origin", report.origin_of(run)}, {"folder", to_utf8(relative)}, {"id", run.id}};
+    return Json::Object{{"suite", run.suite},
+                        {"origin", report.origin_of(run)},
+                        {"folder", to_utf8(relative)},
+                        {"folderName", to_utf8(folder.filename())},
+                        {"id", run.id}};
 }
 
 /// Users' text reaches the page only as JSON with no '<' in it, and the script shows it only as text.

@@ -36,6 +36,7 @@
  * @property {string} suite
  * @property {string} origin what tells its cases from others of the same name, if there can be any
  * @property {string} folder of its results, from that of the page
+ * @property {string} folderName
  * @property {string} id
  *
  * @typedef {object} ReportData
