@@ -29,7 +29,7 @@ void FilesRead::add(const std::vector<Path>& files) {
         std::error_code absent;
         const Path real = std::filesystem::canonical(file, absent);
         const std::scoped_lock lock(mutex_);
-        if (!absent) files_.insert(real.native());
+        if (!absent && files_.insert(real.native()).second) by_time_.emplace(FileStamp(real).changed, real);
     }
 }
 
@@ -71,9 +71,9 @@ bool FilesRead::check_replaced(const std::vector<std::string>& outputs) {
             throw InputError(output, format_text("{} did not load, and names a file like this one, which the output "
                                                  "would replace; choose another name or folder",
                                                  named->second));
-        const auto is_same = [&](const Path& file) { return equivalent(file, real, absent); };
+        const auto [first, last] = by_time_.equal_range(FileStamp(real).changed);
         if (files_.contains(real.native()) ||
-            (hard_link_count(real, absent) > 1 && std::ranges::any_of(files_, is_same)))
+            std::any_of(first, last, [&](const auto& read) { return equivalent(read.second, real, absent); }))
             throw InputError(output,
                              "the output would replace an input, or a file that one reads; choose another name");
     }

@@ -23,6 +23,7 @@ public:
 private:
     std::mutex mutex_;
     std::set<Path::string_type> files_;
+    std::multimap<std::filesystem::file_time_type, Path> by_time_; // a hard link has its file's time
     std::map<std::string, std::string> named_; // a file's name in lower case, and the unfinished input that has it
 };
 
