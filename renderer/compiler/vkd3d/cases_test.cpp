@@ -32,7 +32,8 @@ TEST_F(BuiltinCases, EachGivesItsColour) {
                                          {"half_global", {255, 255, 255, 255}},
                                          {"matrix_initialiser", {196, 175, 136, 255}},
                                          {"tanh_vector", {118, 118, 0, 194}}})
-        EXPECT_EQ(render_file(file_of(name), {{"size", "1x1"}}).at(0, 0), expected) << name;
+        // A half lies between two levels, and a device may take either.
+        EXPECT_TRUE(is_near(render_file(file_of(name), {{"size", "1x1"}}).at(0, 0), expected, 1)) << name;
 }
 
 TEST_F(BuiltinCases, EachComputesItsNumbers) {

@@ -156,12 +156,16 @@ TEST_F(TextureFiles, TheProcessorDecodesEachFormatAsTheDeviceDoes) {
                    R"("o": {"type": "target", "format": "rgba32f", "size": [32, 16]})");
         const Pixels found = decode_numbers(file, "map.dds");
         ASSERT_GE(found.channels.size(), format.channels) << name;
+        // Direct3D lets a GPU's BC1 to BC5 be off by 3% of the distance between a block's end points.
+        const bool is_loose =
+            test_device_settings().adapter != "warp" && format.name.starts_with("bc") && format.name < "bc6";
+        const double slack = !is_loose ? 0 : format.kind == NumberKind::snorm ? 0.06 : 0.03;
         const double within = format.kind == NumberKind::floating ? 0
                               : format.kind == NumberKind::snorm  ? 2 / 127.0
                                                                   : 2 / 255.0;
         for (size_t i = 0; i < expected.count(); ++i)
             for (size_t c = 0; c < format.channels; ++c)
-                ASSERT_NEAR(found.at(i, c), expected.at(i, c), within + 1e-3 * std::abs(expected.at(i, c)))
+                ASSERT_NEAR(found.at(i, c), expected.at(i, c), within + slack + 1e-3 * std::abs(expected.at(i, c)))
                     << name << " at " << i;
     }
 }
