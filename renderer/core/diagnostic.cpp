@@ -20,13 +20,14 @@ struct KindRow {
 };
 
 // In the order of DiagnosticKind.
-constexpr std::array<KindRow, 18> kind_rows{{
+constexpr std::array<KindRow, 19> kind_rows{{
     {"unchecked", ExitCode::check_failed},
     {"nan", ExitCode::check_failed},
     {"bounds", ExitCode::check_failed},
     {"blank", ExitCode::bad_input}, // --allow-blank allows it
     {"guess", ExitCode::bad_input}, // --lenient allows it
     {"validation", ExitCode::check_failed},
+    {"assertion", ExitCode::check_failed},
     {"inconclusive", ExitCode::check_failed},
     {"missing", ExitCode::check_failed},
     {"stutter", ExitCode::check_failed},

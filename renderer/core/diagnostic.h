@@ -26,6 +26,7 @@ enum class DiagnosticKind : uint8_t {
     blank,
     guess,
     validation,
+    assertion,
     inconclusive,
     missing,
     stutter,

@@ -44,7 +44,8 @@ std::string load_key(const Path& path, const Options& options) {
     const Settings s = options.settings();
     const Policy policy = s.policy();
     return to_bytes(path, s.scene, s.variant, s.set, s.ignored_extensions, s.up, policy.allowed, policy.forbidden,
-                    s.color ? std::bit_cast<uint32_t>(*s.color) : 0, s.confine, s.roots, s.origin, s.include_folders);
+                    s.color ? std::bit_cast<uint32_t>(*s.color) : 0, s.confine, s.roots, s.origin, s.include_folders,
+                    s.scene_text);
 }
 
 Input Session::load(const Path& path, const Options& options) {

@@ -29,7 +29,8 @@ Scene load_scene(const Path& path, const FileReader& files, const Options& optio
     if ((settings.scene || settings.variant) && !is_model_file(path))
         throw InputError(to_utf8(path),
                          "--scene and --variant need a glTF file; in a scene file, they are properties of a model");
-    if (extension == ".json" || extension == ".xml") return load_scene_file(path, files, options);
+    if (extension == ".json" || extension == ".xml" || !settings.scene_text.empty())
+        return load_scene_file(path, files, options);
     const bool is_shader = extension == ".hlsl" || extension == ".dxil" || extension == ".cso";
     if (!is_shader && !is_model_file(path))
         throw InputError(to_utf8(path),

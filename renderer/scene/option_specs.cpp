@@ -204,6 +204,8 @@ constexpr OptionSpec specs[] = {
      .apply = [](Settings& s, Text t) { std::ranges::copy(split_path_list(name_from(t)), std::back_inserter(s.roots)); }},
     {.name = "origin", .kind = value,
      .apply = [](Settings& s, Text t) { s.origin = utf8_path(t); }},
+    {.name = "scene-text", .kind = value,
+     .apply = [](Settings& s, Text t) { s.scene_text = t; }},
     {.name = "confine", .placeholder = "DIR", .help = "Refuse an input that reads any file outside this folder tree",
      .apply = [](Settings& s, Text t) { s.confine = utf8_path(name_from(t)); }},
 

@@ -35,7 +35,7 @@ std::string option_text(std::string_view name, const Field& field) {
 } // namespace
 
 bool is_file_option(std::string_view name) {
-    return name != "root" && name != "origin";
+    return name != "root" && name != "origin" && name != "scene-text";
 }
 
 FileReader reader_for(const Settings& settings) {

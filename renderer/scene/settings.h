@@ -111,6 +111,9 @@ struct Settings {
     /// The file or folder whose roots the input has. load_input makes it the input, unless a suite or a folder holds
     /// that.
     std::filesystem::path origin;
+    /// A scene in JSON, which is loaded in place of what the input's file holds. The file's path still serves for
+    /// messages, and for the paths in the scene.
+    std::string scene_text;
 };
 
 inline Policy Settings::policy() const {

@@ -20,6 +20,7 @@ struct ShaderCode {
     std::vector<std::string> defines;        // NAME or NAME=VALUE
     std::optional<std::string> shader_model; // by default, that of the settings
     std::vector<std::string> compiler_options;
+    std::string root_signature; // as HLSL writes one; gives the static samplers, if the entry point has none
 };
 
 /// A texture that passes write and read.
@@ -33,6 +34,7 @@ struct Target {
     int mips = 1;   // at most those of a full chain
     int samples = 1;
     std::optional<glm::vec4> clear; // what it starts as; by default zeros, or the far plane's depth
+    Id<TextureData> start;          // in place of that, in the target's own format and shape
     bool persist = false;           // only the first frame starts it afresh
 };
 
@@ -111,7 +113,8 @@ struct ConstantValue {
     /// else take turns in the iterations of a repeated pass.
     std::vector<std::vector<double>> values;
     std::vector<double> times;
-    std::string builtin; // in place of those
+    std::string builtin;   // in place of those
+    bool has_bits = false; // some values are the bits of floats, which only a uint can take
 };
 
 /// A value for a name or a register that a shader declares.

@@ -115,7 +115,7 @@ std::vector<Ref> define_all(Container& container, const std::deque<Document>& so
 } // namespace
 
 Scene load_scene_file(const Path& path, const FileReader& files, const Options& given) {
-    std::deque<Document> sources = read_scene_sources(path, files);
+    std::deque<Document> sources = read_scene_sources(path, files, given.settings().scene_text);
     Options options;
     for (const Document& source : sources) options = options.under(read_settings(source));
     apply_overrides(sources, options, given.settings().set);

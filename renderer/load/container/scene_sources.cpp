@@ -92,10 +92,23 @@ public:
 
     void add(const Path& path, const std::string& text, int depth) {
         seen_.insert(identity(path));
-        Document document{path,
-                          lower_extension(path) == ".xml" ? parse_bean_xml(text, to_utf8(path))
-                                                          : parse_json(without_trailing_commas(text), to_utf8(path)),
-                          files_};
+        add({path,
+             lower_extension(path) == ".xml" ? parse_bean_xml(text, to_utf8(path))
+                                             : parse_json(without_trailing_commas(text), to_utf8(path)),
+             files_},
+            depth);
+    }
+
+    void add_inline(const Path& path, const std::string& text) {
+        Json json = parse_json(without_trailing_commas(text), to_utf8(path));
+        if (!json.find("version")) json.set("version", scene_format_version);
+        add({path, std::move(json), files_}, 0);
+    }
+
+    std::deque<Document> documents;
+
+private:
+    void add(Document document, int depth) {
         const Field root = document.root();
         if (root.find("cases")) root.fail("this is a suite, not a scene; run it with 'frameproof test'");
         root.at("version").format_version(scene_format_version);
@@ -105,9 +118,6 @@ public:
         documents.push_back(std::move(document));
     }
 
-    std::deque<Document> documents;
-
-private:
     static Path identity(const Path& path) {
         std::error_code unreadable; // reading the file reports it
         return std::filesystem::weakly_canonical(path, unreadable);
@@ -179,9 +189,12 @@ bool is_scene_setting(std::string_view option) {
            option != "animation";
 }
 
-std::deque<Document> read_scene_sources(const Path& path, const FileReader& files) {
+std::deque<Document> read_scene_sources(const Path& path, const FileReader& files, const std::string& text) {
     SourceReader reader(files);
-    reader.add(path, read_text(path, files), 0);
+    if (text.empty())
+        reader.add(path, read_text(path, files), 0);
+    else
+        reader.add_inline(path, text);
     return std::move(reader.documents);
 }
 

@@ -26,7 +26,8 @@ inline constexpr int scene_format_version = 1;
 bool is_scene_setting(std::string_view option);
 
 /// A scene file and all that it imports, each once, as property trees. A file comes after those that it imports.
-std::deque<Document> read_scene_sources(const Path& path, const FileReader& files);
+/// `text`, unless it is empty, stands for the file, and needs no version.
+std::deque<Document> read_scene_sources(const Path& path, const FileReader& files, const std::string& text = "");
 
 /// Applies ID.PROPERTY=VALUE to the component that has that id. Throws InputError with the cause alone.
 void apply_override(std::deque<Document>& sources, std::string_view assignment);
