@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(frameproof VERSION 1.1.0 DESCRIPTION "Headless Direct3D 12 renderer, golden-image tester and benchmark tool"
+project(frameproof VERSION 2.0.0 DESCRIPTION "Headless Direct3D 12 renderer, golden-image tester and benchmark tool"
         LANGUAGES CXX)
 
 option(FRAMEPROOF_TESTS "Build the tests and the Google Benchmark programs" OFF)

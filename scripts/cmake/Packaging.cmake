@@ -86,7 +86,8 @@ endforeach()
 
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/frameproof-config.cmake.in frameproof-config.cmake
                               INSTALL_DESTINATION ${package_folder} PATH_VARS archive_folder NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(frameproof-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+# A project that asks for 1.0 builds with this version too.
+write_basic_package_version_file(frameproof-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/frameproof-config.cmake ${PROJECT_BINARY_DIR}/frameproof-config-version.cmake
               ${CMAKE_CURRENT_LIST_DIR}/FrameproofSuite.cmake DESTINATION ${package_folder})
 
