@@ -36,7 +36,8 @@ void list_cases(const std::vector<const Case*>& cases, bool as_json) {
 
 std::string describe_case(const CaseResult& result) {
     std::string text = format_text("{:<8} {}", result.status_name(), result.name);
-    for (const std::string& reason : result.reasons) text += "\n         " + replace_all(reason, "\n", "\n         ");
+    for (const std::vector<std::string>& lines : {result.reasons, result.explanation.sentences()})
+        for (const std::string& line : lines) text += replace_all('\n' + line, "\n", "\n         ");
     return text;
 }
 
@@ -116,30 +117,6 @@ ExitCode approve_results(const ApproveArguments& arguments) {
     return ExitCode::ok;
 }
 
-struct ReportArguments {
-    std::vector<Path> results;
-    std::optional<Path> html, junit, summary;
-    bool allow_missing = false;
-};
-
-ExitCode merge_results(const ReportArguments& arguments) {
-    const Report report = Report::load(arguments.results);
-    // An input is a results.json or a PNG, and so of none of these kinds.
-    refuse_overwrites({{arguments.html, html_kind}, {arguments.junit, junit_kind}, {arguments.summary, markdown_kind}},
-                      {});
-    for (const std::string& sentence : report.missing_shards()) {
-        if (!arguments.allow_missing) throw InputError(sentence + "; --allow-missing reports on the others");
-        advise("", sentence);
-    }
-    OutputBatch files;
-    if (arguments.html) files.add(*arguments.html, to_html(report, arguments.html->parent_path()));
-    if (arguments.junit) files.add(*arguments.junit, to_junit(report));
-    if (arguments.summary) files.add(*arguments.summary, to_markdown(report));
-    print_text(report.tally() + '\n');
-    files.commit();
-    return ExitCode::ok;
-}
-
 } // namespace
 
 Command test_command() {
@@ -201,20 +178,6 @@ Command approve_command() {
                       flag("--force", options.force, "Replace a golden even if it has changed since the run"),
                       root_option(options.roots)},
         .run = [given] { return approve_results(*given); }};
-}
-
-Command report_command() {
-    auto given = std::make_shared<ReportArguments>();
-    return {.name = "report",
-            .summary = "Merge results folders, such as the shards of a suite, into one report",
-            .examples = "Example:\n  frameproof report results-1 results-2 -o report.html --summary summary.md",
-            .arguments = {required({"RESULTS_DIR", Argument::Count::many, "DIR", "What 'frameproof test' wrote",
-                                    [given](const std::string& text) { given->results.push_back(utf8_path(text)); }}),
-                          required(path_option("-o,--output", "REPORT.html", given->html, "The HTML report")),
-                          path_option("--junit", "FILE", given->junit, "Also write JUnit XML"),
-                          path_option("--summary", "FILE", given->summary, "Also write a Markdown summary"),
-                          flag("--allow-missing", given->allow_missing, "Mark a missing shard instead of refusing")},
-            .run = [given] { return merge_results(*given); }};
 }
 
 } // namespace frameproof::cli

@@ -52,6 +52,9 @@ Json case_to_json(const std::string& file_name, const CaseResult& result) { // N
     if (!result.warnings.empty()) json.set("warnings", texts_to_json(result.warnings));
     if (!result.findings.empty()) json.set("findings", findings_to_json(result.findings));
     if (!result.golden_hash.empty()) json.set("golden_hash", result.golden_hash);
+    if (result.tries > 1) json.set("tries", result.tries);
+    if (!result.known_failure.empty()) json.set("known_failure", result.known_failure);
+    result.explanation.to_json(json);
     Json::Array outputs;
     for (const CaseResult& output : result.outputs)
         outputs.push_back(case_to_json(golden_name(result.name, output.name), output));
@@ -101,6 +104,9 @@ CaseResult part_from_json(const Field& field) {
 
 CaseResult CaseResult::from_json(const Field& field) {
     CaseResult result = part_from_json(field);
+    result.explanation = Explanation::from_json(field);
+    if (const auto tries = field.find("tries")) result.tries = static_cast<int>(tries->integer(1, INT_MAX));
+    if (const auto reason = field.find("known_failure")) result.known_failure = reason->text();
     if (const auto outputs = field.find("outputs"))
         for (const Field& output : outputs->items()) result.outputs.push_back(part_from_json(output));
     for (const auto& part : result.parts())
@@ -163,6 +169,7 @@ RunResults RunResults::load(const Path& path) {
                    .fail_on_unused = root.at("fail_on_unused").boolean()};
     if (const auto id = root.find("run")) run.id = id->text();
     if (const auto hash = root.find("suite_hash")) run.suite_hash = hash->text();
+    if (const auto base = root.find("against")) run.against = base->text();
     if (const auto strict = root.find("strict")) run.strict = strict->boolean();
     if (const auto findings = root.find("findings")) {
         run.findings = read_findings(*findings);
@@ -195,6 +202,7 @@ Json RunResults::to_json() const {
                      {"fail_on_unused", fail_on_unused}};
     if (!id.empty()) json.set("run", id);
     if (!suite_hash.empty()) json.set("suite_hash", suite_hash);
+    if (!against.empty()) json.set("against", against);
     if (!warnings().empty()) json.set("warnings", texts_to_json(warnings()));
     if (!findings.empty()) json.set("findings", findings_to_json(findings));
     if (strict) json.set("strict", true);
@@ -218,7 +226,7 @@ ExitCode RunResults::exit_code() const {
 
 Path picture_path(std::string_view name, Picture picture, std::string_view extension) {
     return utf8_path(format_text("images/{}.{}{}", file_stem_of(name), picture_names[static_cast<size_t>(picture)],
-                                 picture == Picture::diff ? ".png" : extension));
+                                 picture >= Picture::diff ? ".png" : extension));
 }
 
 } // namespace frameproof

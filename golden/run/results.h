@@ -1,5 +1,6 @@
 #pragma once
 
+#include "golden/run/explanation.h"
 #include "golden/run/goldens.h"
 #include "renderer/core/error.h"
 
@@ -8,14 +9,14 @@
 
 namespace frameproof {
 
-/// In the order in which reports list them.
-enum class Status : uint8_t { error, failed, missing, updated, passed, skipped };
-inline constexpr std::array<std::string_view, 6> status_names{"error",   "failed", "missing",
-                                                              "updated", "passed", "skipped"};
+/// In the order in which reports list them. A flaky case passed on a later try, and a known one failed as it says.
+enum class Status : uint8_t { error, failed, missing, updated, flaky, known, passed, skipped };
+inline constexpr std::array<std::string_view, 8> status_names{"error", "failed",        "missing", "updated",
+                                                              "flaky", "known-failure", "passed",  "skipped"};
 
 /// The pictures that a results folder may keep of a case that did not pass.
-enum class Picture : uint8_t { golden, candidate, diff };
-inline constexpr std::array<std::string_view, 3> picture_names{"golden", "candidate", "diff"};
+enum class Picture : uint8_t { golden, candidate, diff, ids };
+inline constexpr std::array<std::string_view, 4> picture_names{"golden", "candidate", "diff", "ids"};
 
 /// The result of a case, or of one of its outputs. A case's status and reasons cover its outputs; the rest, from
 /// `tolerance` to `values`, is about its picture.
@@ -64,6 +65,9 @@ struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
     std::vector<Diagnostic> findings;
     std::string golden_hash;         // of the file that it was compared with
     std::vector<CaseResult> outputs; // named by their ids
+    Explanation explanation;
+    int tries = 1;
+    std::string known_failure; // the suite's reason, if it expects the case to fail
 };
 
 /// One run of `frameproof test`.
@@ -81,6 +85,7 @@ struct RunResults {
     std::string suite;              // relative to the run's working folder
     std::string suite_from_results; // relative to `folder`, as it was then
     std::string suite_hash;
+    std::string against; // the suite whose pictures took the place of goldens, if any
     Shard shard;
     std::string selection; // a hash of the names that the shards share out
     double seconds = 0;
@@ -96,7 +101,7 @@ inline constexpr std::string_view html_file = "report.html";
 inline constexpr std::string_view markdown_file = "summary.md";
 inline constexpr std::string_view junit_file = "junit.xml";
 
-/// Relative to a results folder. `extension` is that of the golden; a heat map is always a PNG.
+/// Relative to a results folder. `extension` is that of the golden; a heat map and ids are always a PNG.
 Path picture_path(std::string_view name, Picture picture, std::string_view extension);
 
 } // namespace frameproof

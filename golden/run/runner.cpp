@@ -100,7 +100,11 @@ std::vector<CaseResult> run_cases(const Suite& suite, const std::vector<Case>& c
         if (error && error->code == ExitCode::output_failure) throw_error(*error);
         CaseResult& result = results[index];
         if (error) {
-            result = {.name = result.name, .input = result.input, .tags = result.tags, .adapter = result.adapter};
+            result = {.name = result.name,
+                      .input = result.input,
+                      .tags = result.tags,
+                      .adapter = result.adapter,
+                      .explanation = result.explanation};
             diagnostics[index].push_back(*error);
         }
         result.add_diagnostics(diagnostics[index]);
