@@ -48,17 +48,19 @@ endif()
 
 include(Packaging)
 
-# The manual's example, so that it is compiled and linted like the rest.
+# The manual's examples, so that they are compiled and linted like the rest.
 if(FRAMEPROOF_TESTS)
-    add_executable(check_model docs/example/check_model.cpp)
-    frameproof_configure(check_model)
-    target_link_libraries(check_model PRIVATE frameproof::renderer frameproof::compare)
-    set_target_properties(check_model PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    foreach(example IN ITEMS check_model turntable)
+        add_executable(${example} docs/example/${example}.cpp)
+        frameproof_configure(${example})
+        target_link_libraries(${example} PRIVATE frameproof::renderer frameproof::compare)
+        set_target_properties(${example} PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    endforeach()
 endif()
 
 # These spend their time waiting for other folders. -O1 compiles them in two thirds of the time.
 foreach(target IN ITEMS frameproof_cli frameproof_suite frameproof_report frameproof_bench_report frameproof_bench_run
-                        frameproof_bench_harness frameproof_fuzz check_model)
+                        frameproof_bench_harness frameproof_fuzz check_model turntable)
     if(TARGET ${target} AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()

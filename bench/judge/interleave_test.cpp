@@ -75,8 +75,8 @@ struct Scenario {
     bool stored = false;
 };
 
-/// The share of commands that end in each verdict, with stutter as a regression. It also prints the figures that
-/// docs/verdicts.md quotes.
+/// The share of commands that end in each verdict, with stutter as a regression. It also prints them, and
+/// docs/benchmarks.md quotes some.
 std::map<Verdict, double> simulate(const Scenario& scenario) {
     SimulatedMachine machine(scenario.run_spread);
     std::map<Verdict, double> shares;

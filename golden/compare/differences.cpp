@@ -16,7 +16,9 @@ namespace {
 constexpr int drift_tile_side = 32;
 constexpr int speck_reach = 2;
 
-// These are calibrated on pairs from real devices; docs/compare.md has the results.
+// These are calibrated on pairs of pictures from lavapipe and an NVIDIA H100, which docs/compare.md counts. Of faults
+// put at a random place in 98 of the GPU's pictures, they caught a 4x4 magenta block or a 1x16 line in all, 3% darker
+// in 97, a 2x2 magenta block in 93, a 4x4 block 40 levels off in 83, and a shift by one pixel in 67.
 constexpr double contrast_fraction = 0.75;
 constexpr int full_weight_levels = 2; // of an error, in the drift of a tolerance that forgives edges
 constexpr double edge_weight = 0.25;  // of the rest of that error

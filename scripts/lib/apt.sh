@@ -7,7 +7,7 @@ as_root() {
 
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then
-        echo "This is not a Debian system: install the libraries listed in docs/building.md, then use CMake." >&2
+        echo "This is not a Debian system: install the libraries listed in docs/install.md, then use CMake." >&2
         return 1
     fi
     local package installed missing=()

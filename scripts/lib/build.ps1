@@ -7,7 +7,7 @@ function Invoke-CMake([string[]] $Arguments) {
 }
 
 function Build-Frameproof([string] $Root, [switch] $Tests) {
-    if (-not $env:VCPKG_ROOT) { throw 'Set VCPKG_ROOT to a clone of vcpkg; see docs/building.md' }
+    if (-not $env:VCPKG_ROOT) { throw 'Set VCPKG_ROOT to a clone of vcpkg; see docs/install.md' }
     $build = Join-Path $Root 'build'
     $configure = @('-S', $Root, '--preset', 'visual-studio')
     if ($Tests) {
