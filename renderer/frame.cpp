@@ -60,6 +60,11 @@ bool is_all(const Pixels& picture, Rgba8 background) {
     return true;
 }
 
+FrameCapture& capture_of(Shot::State& shot) {
+    if (!shot.capture) shot.capture = std::make_unique<FrameCapture>(shot.plan.resources(), shot.plan.passes());
+    return *shot.capture;
+}
+
 Frame submit_one(const std::shared_ptr<Shot::State>& shot, const FrameRequest& request) {
     const TimedPhase phase("record");
     Timer timer(os::performance_counter());
@@ -72,7 +77,10 @@ Frame submit_one(const std::shared_ptr<Shot::State>& shot, const FrameRequest& r
     queries.begin_frame(list, request.timestamps, request.counters);
     try {
         frame->geometry_in_view =
-            shot->plan.record(list, queries, request.index, request.readback ? &frame->slot->readbacks : nullptr);
+            shot->plan.record(list, queries, request.index, request.readback ? &frame->slot->readbacks : nullptr,
+                              [&](const FrameContext& context, const Pass& pass) {
+                                  if (request.on_write) capture_of(*shot).show(context, pass, request.on_write);
+                              });
     } catch (...) {
         // A pass may have submitted a part of the frame that is still running.
         if (!device.drain(list.last_submission(), shot->plan.input().settings.device.timeout))
@@ -91,12 +99,20 @@ Frame submit_one(const std::shared_ptr<Shot::State>& shot, const FrameRequest& r
 } // namespace
 
 Frame Shot::submit(const FrameRequest& request) {
-    if (state_->plan.resources().storage.has_history())
+    if (has_history())
         for (int index = state_->next_index <= request.index ? state_->next_index : 0; index < request.index; ++index) {
             throw_if_interrupted();
-            submit_one(state_, {.index = index, .readback = false}).wait();
+            submit_one(state_, {.index = index, .readback = false, .on_write = request.on_write}).wait();
         }
     return submit_one(state_, request);
+}
+
+const std::vector<WriteInfo>& Shot::writes() const {
+    return capture_of(*state_).writes();
+}
+
+bool Shot::has_history() const {
+    return state_->plan.resources().storage.has_history();
 }
 
 Frame::Frame(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -165,7 +181,8 @@ Pixels Frame::output(std::string_view name) {
     const auto found = std::ranges::find(outputs, name, &NamedOutput::name);
     gpu::require(state_->request.readback && found != outputs.end(), name, "this output was not asked for");
     wait();
-    return found->with_contents(state_->slot->readbacks.at(1 + (found - outputs.begin())).packed(state_->fence));
+    return state_->shot->plan.resources().contents_of(
+        found->view, state_->slot->readbacks.at(1 + (found - outputs.begin())).packed(state_->fence));
 }
 
 bool Frame::is_blank() {

@@ -46,14 +46,15 @@ std::vector<std::string> Shot::outputs() const {
 }
 
 std::vector<PassInfo> Shot::passes() const {
-    const auto names_of = [](const std::set<const gpu::Resource*>& resources) {
+    const auto names_of = [](const Pass& pass, bool written) {
         std::set<std::string> names;
-        for (const gpu::Resource* resource : resources) names.insert(resource->name());
+        for (const Pass::Access& access : pass.accesses)
+            if (access.writes == written) names.insert(access.resource->name());
         return std::vector(names.begin(), names.end());
     };
     std::vector<PassInfo> passes;
     for (const auto& pass : state_->plan.passes())
-        passes.push_back({pass->name, names_of(pass->inputs), names_of(pass->outputs), pass->kind});
+        passes.push_back({pass->name, names_of(*pass, false), names_of(*pass, true), pass->kind});
     return passes;
 }
 
@@ -103,6 +104,7 @@ Shot Renderer::prepare(const Input& input) {
     const TimedPhase phase("prepare");
     const DiagnosticLog log(input.settings.policy());
     state_->pipelines.trim();
+    state_->shaders.included_files().clear();
     state_->merges_variants = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software &&
                               compiling_outweighs_drawing(input.settings);
     std::erase_if(state_->last_shots, [](const auto& entry) { return entry.second.expired(); });

@@ -3,8 +3,10 @@
 #include "renderer/core/adapter_info.h"
 #include "renderer/core/frame_stats.h"
 #include "renderer/image/pixels.h"
+#include "renderer/passes/frame/write_info.h"
 #include "renderer/scene/input.h"
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -18,6 +20,8 @@ struct FrameRequest {
     bool readback = true; // copy the picture and the outputs to a readback heap, as the pass "readback"
     bool timestamps = false; // fill FrameStats::frame and FrameStats::passes
     bool counters = false;   // fill the counters that come from pipeline statistics
+    /// Stops the frame at each of Shot::writes(), and so any earlier frames that it needs.
+    std::function<void(Write&)> on_write;
 };
 
 /// A submitted frame. As many are in flight as the caller holds. One thread at a time may use it, and that need not
@@ -70,6 +74,10 @@ public:
     [[nodiscard]] std::vector<std::string> outputs() const;
     /// In the order in which they run.
     [[nodiscard]] std::vector<PassInfo> passes() const;
+    /// Each mip level and buffer that each pass writes, in order, and how they depend on each other.
+    [[nodiscard]] const std::vector<WriteInfo>& writes() const;
+    /// Whether a frame depends on the one before it.
+    [[nodiscard]] bool has_history() const;
     /// The part of Renderer::prepare that went into shaders and pipelines. A driver may leave more for the first frame.
     [[nodiscard]] double pipeline_seconds() const;
     /// AdapterInfo::compiler, which made the built-in shaders, and then any other that made the input's own.
@@ -89,7 +97,7 @@ public:
     [[nodiscard]] const Capabilities& capabilities() const;
     /// How many errors and warnings the debug layer has given. Each also goes to warn().
     [[nodiscard]] size_t debug_message_count() const;
-    /// The files that the shaders of its shots include. Input::files has the others.
+    /// Where the shaders of the last prepare() looked for includes, even if it failed. Input::files has the others.
     [[nodiscard]] std::vector<std::filesystem::path> included_files() const;
     /// Locks the GPU's clocks for steadier timings. Throws DeviceError where the system does not allow it.
     void use_stable_power_state();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/passes/frame/frame_capture.h"
 #include "renderer/passes/frame/frame_plan.h"
 #include "renderer/renderer.h"
 
@@ -21,7 +22,8 @@ struct Shot::State {
 
     std::shared_ptr<RenderContext> context;
     FramePlan plan;
-    int next_index = 0; // the frame that what persists is ready for
+    std::unique_ptr<FrameCapture> capture; // made on first use
+    int next_index = 0;                    // the frame that what persists is ready for
     std::mutex mutex;
     std::vector<std::unique_ptr<FrameSlot>> idle_slots;
 };

@@ -259,6 +259,8 @@ void reflect_dxbc(const ContainerPart& container, Shader& shader) {
         length = opcode == Opcode::custom_data ? program.word(at, 1) : program.word(at) >> 24 & 0x7F;
         program.expect(length > 0 && shader.constant_buffers.size() <= 1024);
         declarations.read(opcode, at, length);
+        constexpr Opcode last_immediate_atomic{189};
+        shader.has_atomics |= opcode >= Opcode::increment_counter && opcode <= last_immediate_atomic;
     }
 
     const std::optional<ContainerPart> rdef = container.find("RDEF");

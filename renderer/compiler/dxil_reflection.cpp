@@ -197,8 +197,10 @@ void reflect_dxil(const ContainerPart& container, Shader& shader) {
     // STAT is the same module with names and with no code. -Qstrip_reflect leaves it out.
     const BitcodeModule module(bitcode_of(container.find("STAT").value_or(program)));
 
-    for (const std::string& symbol : module.symbols())
+    for (const std::string& symbol : module.symbols()) {
         shader.has_64_bit_buffer_access |= symbol.starts_with("dx.op.rawBuffer") && symbol.ends_with("64");
+        shader.has_atomics |= symbol.starts_with("dx.op.atomic") || symbol.starts_with("dx.op.bufferUpdateCounter");
+    }
 
     const MetadataNode& resources = module.named("dx.resources")[0];
     DxilLayouts layouts(container, module, (shader.features & feature_16_bit_types) != 0);

@@ -85,8 +85,9 @@ struct Shader {
     std::vector<SignatureElement> inputs;
     std::vector<SignatureElement> outputs; // of a geometry shader, its first stream
     std::array<uint32_t, 3> group_size{1, 1, 1};
-    bool has_64_bit_buffer_access = false;                   // by one operation, which DXC uses from model 6.3 on
-    uint32_t control_points = 0;                             // of the patch that a hull or domain shader takes
+    bool has_64_bit_buffer_access = false; // by one operation, which DXC uses from model 6.3 on
+    bool has_atomics = false;              // that give a value back, which depends on the order in which threads run
+    uint32_t control_points = 0;           // of the patch that a hull or domain shader takes
     D3D_PRIMITIVE input_primitive = D3D_PRIMITIVE_UNDEFINED; // of a geometry shader
 };
 

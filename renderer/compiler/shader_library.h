@@ -33,7 +33,7 @@ public:
     SharedShader builtin(const BuiltinShader& wanted);
     /// Throws InputError with the compiler's messages. With no stage, the entry point or the bytecode tells it.
     SharedShader user(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
-    [[nodiscard]] const std::set<Path>& included_files() const { return user_compiler_.included_files(); }
+    std::set<Path>& included_files() { return user_compiler_.included_files(); }
 
 private:
     const DiskCache& cache_;

@@ -56,12 +56,18 @@ struct CompileJob {
     };
 
     static constexpr std::string_view name = "compile";
-    [[nodiscard]] Reply run() const {
+    /// An error comes with the includes that were read before it.
+    [[nodiscard]] std::pair<Reply, std::optional<Diagnostic>> run() const {
         SourceFiles files{FileReader(roots)};
         CompileRequest staged = request;
-        staged.stage = stage ? *stage : stage_of_entry(request, files);
-        const auto compile = request.model >= 0x60 ? compile_with_dxc : compile_with_fxc;
-        return {library ? compile(*library, staged, files) : compile_dxbc(staged, files), files.record()};
+        try {
+            staged.stage = stage ? *stage : stage_of_entry(request, files);
+            const auto compile = request.model >= 0x60 ? compile_with_dxc : compile_with_fxc;
+            return {Reply{library ? compile(*library, staged, files) : compile_dxbc(staged, files), files.record()},
+                    std::nullopt};
+        } catch (const InputError& error) {
+            return {Reply{{}, files.record()}, error.diagnostic()};
+        }
     }
     void serialize(auto& archive) { archive(request, stage, library, roots); }
 
@@ -141,7 +147,10 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
         "user-shaders", to_bytes(compiler_revision, job.request, stage),
         [&] {
             try {
-                return to_bytes(run_in(*worker_, job));
+                const auto [reply, error] = run_in(*worker_, job);
+                for (const auto& [path, hash] : reply.includes) included_files_.insert(path);
+                if (error) throw_error(*error);
+                return to_bytes(reply);
             } catch (const os::WorkerFailure& failure) {
                 throw InputError(to_utf8(code.file), format_text("the compiler {} ({})", failure.what(), compiler));
             }

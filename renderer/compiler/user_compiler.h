@@ -24,8 +24,8 @@ public:
 
     /// Gives the compiler's warnings, from the cache too. With no stage, the entry point tells it. Throws InputError.
     CompileResult compile(const ShaderCode& code, std::optional<ShaderStage> stage, const Settings& settings);
-    /// Every place where the compilations so far looked for an include.
-    [[nodiscard]] const std::set<Path>& included_files() const { return included_files_; }
+    /// Every place where the compilations looked for an include since the caller emptied it, even those that failed.
+    std::set<Path>& included_files() { return included_files_; }
     /// What compiles each shader model, in two lines.
     std::string describe_compilers();
 

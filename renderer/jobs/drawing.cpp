@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
+#include "renderer/jobs/job_pool.h"
 #include "renderer/jobs/non_finite.h"
 #include "renderer/scene/scene.h"
 
@@ -11,8 +12,11 @@
 namespace frameproof {
 namespace {
 
-Shot prepare_on(SharedDevice& device, const Input& input) {
+Shot prepare_on(SharedDevice& device, const Input& input, std::vector<Path>* includes) {
     const std::scoped_lock lock(device.mutex);
+    const AtExit note([&] {
+        if (includes) *includes = device.renderer.included_files();
+    });
     return device.renderer.prepare(input);
 }
 
@@ -51,8 +55,8 @@ std::string resource_of(std::string_view output) {
     return std::string(output.substr(0, output.rfind('@')));
 }
 
-Drawing::Drawing(std::shared_ptr<SharedDevice> device, Input input)
-    : device_(std::move(device)), input_(std::move(input)), shot_(prepare_on(*device_, input_)),
+Drawing::Drawing(std::shared_ptr<SharedDevice> device, Input input, std::vector<Path>* includes)
+    : device_(std::move(device)), input_(std::move(input)), shot_(prepare_on(*device_, input_, includes)),
       user_passes_(shot_.passes()) {
     std::erase_if(user_passes_, [](const PassInfo& pass) { return pass.kind != PassKind::user; });
 }

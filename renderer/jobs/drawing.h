@@ -27,11 +27,13 @@ struct FrameUse {
 };
 
 class NonFiniteCheck;
+class WriteRecorder;
 
 /// An input on a device, and the rules that its frames are held to. For one thread at a time.
 class Drawing {
 public:
-    Drawing(std::shared_ptr<SharedDevice> device, Input input);
+    /// `includes` gets Renderer::included_files(), even if this throws.
+    Drawing(std::shared_ptr<SharedDevice> device, Input input, std::vector<std::filesystem::path>* includes = nullptr);
     Drawing(Drawing&&) noexcept;
     ~Drawing();
 
@@ -54,6 +56,9 @@ public:
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> unchecked_writes(bool with_picture) const;
     /// 1 for each pixel of the last picture drawn that was NaN or infinite; empty if none was.
     [[nodiscard]] const std::vector<uint8_t>& non_finite_pixels() const { return non_finite_pixels_; }
+
+    /// record_writes() keeps it here, to go on from the frames that it has seen.
+    std::shared_ptr<WriteRecorder> recorder;
 
 private:
     bool is_untouched(Frame& frame, int index, const std::string& output);

@@ -78,7 +78,10 @@ Drawing& Session::prepare(const Input& input, const std::string& key) {
     std::shared_ptr<SharedDevice> device = devices_->get(input.settings.device);
     if (on_device) on_device(input.settings.device.adapter, device->renderer.adapter());
     // The last drawing lives meanwhile, so a new one of its scene shares its meshes and textures.
-    return keep(drawing_, key, [&] { return std::make_unique<Drawing>(std::move(device), input); });
+    return keep(drawing_, key, [&] {
+        drawing_.key.clear(); // should this fail, the includes are no longer the last drawing's
+        return std::make_unique<Drawing>(std::move(device), input, &includes_);
+    });
 }
 
 } // namespace frameproof

@@ -46,6 +46,8 @@ public:
     /// Valid until the next call, or the next load() of another input. With the last call's `key`, unless that is
     /// empty, it is the same drawing, so water and whatever persists go on from the frame before.
     Drawing& prepare(const Input& input, const std::string& key = "");
+    /// Where the shaders of the last prepare() looked for includes, even if it failed.
+    [[nodiscard]] const std::vector<Path>& included_files() const { return includes_; }
 
     /// Told of the device before each input is drawn on it, and may throw.
     std::function<void(const std::string& setting, const AdapterInfo&)> on_device;
@@ -62,6 +64,7 @@ private:
     FileReader files_;
     Kept<Input> input_;
     Kept<Drawing> drawing_;
+    std::vector<Path> includes_;
     Input measured_;
     std::optional<SceneStatistics> statistics_;
 };

@@ -35,8 +35,8 @@ bool is_mirror(const glm::dmat4& matrix) {
 
 /// An odd multiplier gives each node a colour of its own, and neighbours very different ones. Floats hold the
 /// number itself.
-uint32_t id_color_of(Id<Node> node, int bit_depth) {
-    return 0xFF000000 | ((node.index + 1) * (bit_depth == 32 ? 1 : 0x9E3779));
+uint32_t id_color_of(uint32_t index, int bit_depth) {
+    return 0xFF000000 | ((index + 1) * (bit_depth == 32 ? 1 : 0x9E3779));
 }
 
 } // namespace
@@ -158,7 +158,8 @@ void DrawList::add(const Object& object, Id<Vertices> shape, const Bounds& local
     const bool may_join = last && last->pass == pass && last->kind != DrawClass::sorted &&
                           last->part.material == object.part.material && last->part.mesh == object.part.mesh &&
                           last->shape == shape && last->mirrored == mirrored && last->hidden == hidden;
-    const uint32_t id_color = id_color_of(object.node, settings_.bit_depth);
+    const uint32_t id_color =
+        id_color_of(settings_.numbers_materials ? object.part.material.index : object.node.index, settings_.bit_depth);
     if (!may_join || (!settings_.batching && instances_.back().id_color != id_color)) {
         const Material& material = scene_.materials[object.part.material];
         batches_.push_back({object.part,

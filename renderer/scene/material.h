@@ -77,6 +77,7 @@ struct Material {
     int layer = 0;
     bool casts_shadow = true; // blended materials and users' shaders never do
     bool fogged = true;
+    std::string name; // for reports; may be empty
 };
 
 } // namespace frameproof

@@ -78,6 +78,7 @@ struct Node {
     Id<Light> light;
     bool visible = true; // false hides the parts and lights of the node and of all below it
     Id<UserPass> pass;   // draws it, in place of the scene's own passes
+    std::string name;    // for reports; without one, it goes by its parent's
 };
 
 /// Everything that an input describes, as plain, validated data. Right-handed, with +Y up.

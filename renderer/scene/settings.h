@@ -111,6 +111,10 @@ struct Settings {
     /// The file or folder whose roots the input has. load_input makes it the input, unless a suite or a folder holds
     /// that.
     std::filesystem::path origin;
+
+    // No option sets these.
+    bool numbers_materials = false; // OutputChannel::ids shows materials in place of nodes
+    bool readable_depth = false;    // so that FrameRequest::on_write sees a multisampled depth buffer too
     /// A scene in JSON, which is loaded in place of what the input's file holds. The file's path still serves for
     /// messages, and for the paths in the scene.
     std::string scene_text;

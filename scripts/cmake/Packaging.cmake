@@ -19,6 +19,7 @@ set(public_headers
     renderer/image/pixels.h
     renderer/image/png.h
     renderer/load/load.h
+    renderer/passes/frame/write_info.h
     renderer/renderer.h
     renderer/scene/input.h
     renderer/scene/options.h

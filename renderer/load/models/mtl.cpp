@@ -104,6 +104,7 @@ Id<Material> MaterialLibrary::material(const std::string& name) {
     if (found == definitions_.end()) return {};
     Definition& definition = found->second;
     if (!definition.id) definition.id = materials_.add(convert(definition), definition.path);
+    model_.scene.materials[definition.id].name = name;
     return definition.id;
 }
 

@@ -74,7 +74,8 @@ void FramePlan::pose(int index) {
 }
 
 bool FramePlan::record(gpu::CommandList& list, gpu::FrameQueries& queries, int index,
-                       std::deque<gpu::Readback>* readbacks) {
+                       std::deque<gpu::Readback>* readbacks,
+                       const std::function<void(const FrameContext&, const Pass&)>& after_pass) {
     FrameContext frame{list,
                        queries,
                        resources_,
@@ -91,6 +92,7 @@ bool FramePlan::record(gpu::CommandList& list, gpu::FrameQueries& queries, int i
         if (!pass->runs_in(frame)) continue;
         queries.begin_pass(list, pass->name);
         pass->record(frame);
+        if (after_pass) after_pass(frame, *pass);
         queries.end_pass(list);
     }
     return !frame.batches.empty() || draws_.all_batches().size() > draws_.batches().size();

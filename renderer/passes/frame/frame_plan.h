@@ -15,10 +15,12 @@ public:
     /// Brings the draw list to a frame's time. This is what can fail on bad input, so it comes before any recording.
     void pose(int index);
     /// Records the posed frame, with each pass in a scope of `queries`. Returns whether any geometry is in view.
-    bool record(gpu::CommandList& list, gpu::FrameQueries& queries, int index, std::deque<gpu::Readback>* readbacks);
+    bool record(gpu::CommandList& list, gpu::FrameQueries& queries, int index, std::deque<gpu::Readback>* readbacks,
+                const std::function<void(const FrameContext&, const Pass&)>& after_pass = {});
 
     [[nodiscard]] const Input& input() const { return input_; }
     [[nodiscard]] const SceneResources& resources() const { return resources_; }
+    SceneResources& resources() { return resources_; }
     [[nodiscard]] const Passes& passes() const { return passes_; }
     [[nodiscard]] double pipeline_seconds() const { return pipeline_seconds_; }
 

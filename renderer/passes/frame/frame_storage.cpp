@@ -109,6 +109,19 @@ gpu::Buffer& FrameStorage::user_buffer(Id<Buffer> id, bool is_counter) {
     return *working;
 }
 
+FrameStorage::Role FrameStorage::role_of(const gpu::Resource& resource) const {
+    for (const auto& [id, target] : targets_) {
+        if (target.texture.get() == &resource) return {true, scene_.targets[id].persist};
+        if (target.previous.get() == &resource) return {.previous_of = target.texture.get()};
+    }
+    for (const auto& [key, buffer] : buffers_) {
+        const Buffer& declared = scene_.buffers[key.first];
+        if (buffer.working.get() == &resource)
+            return {true, declared.persist, key.second, key.second ? NumberKind::unsigned_integer : declared.kind};
+    }
+    return {};
+}
+
 void FrameStorage::reset(gpu::CommandList& list, bool starts_sequence) {
     for (const auto& [id, target] : targets_) {
         if (target.previous && !starts_sequence) list.copy(*target.texture, *target.previous);

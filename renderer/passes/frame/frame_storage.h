@@ -39,6 +39,16 @@ public:
     void reset(gpu::CommandList& list, bool starts_sequence);
     [[nodiscard]] bool needs_reset() const { return !targets_.empty() || !buffers_.empty(); }
 
+    /// What the scene file makes of a resource. Any other has the defaults.
+    struct Role {
+        bool is_declared = false;
+        bool persists = false;
+        bool is_counter = false;                        // a buffer's own, which has no id
+        NumberKind kind = NumberKind::unsigned_integer; // of a buffer's values
+        const gpu::Resource* previous_of = nullptr;
+    };
+    [[nodiscard]] Role role_of(const gpu::Resource& resource) const;
+
     /// Whether a frame depends on the one before it.
     [[nodiscard]] bool has_history() const { return has_history_; }
 

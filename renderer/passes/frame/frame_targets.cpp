@@ -70,7 +70,7 @@ gpu::TextureDesc FrameTargets::depth_desc() const {
     return {.size = size_,
             .format = depth_format_for(scene),
             .samples = samples_,
-            .sampled = !scene.passes.empty() || !settings_.outputs.empty(),
+            .sampled = !scene.passes.empty() || !settings_.outputs.empty() || settings_.readable_depth,
             .clear_depth = scene.conventions.reversed_z ? 0.0F : 1.0F};
 }
 

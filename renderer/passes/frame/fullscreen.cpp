@@ -38,7 +38,7 @@ FullscreenStep::FullscreenStep(Pass& pass, const BuiltinShader& shader, const gp
     program_ = context.pipelines.program({fullscreen_vertex_shader(context, *pixel, pass.name), pixel}, pass.name);
     pipeline_ = context.pipelines.graphics(program_, state, pass.name);
     tables_ = pass.builtin_tables(*program_, views);
-    pass.writes(*target.texture);
+    pass.writes(*target.texture, target.mip);
 }
 
 void FullscreenStep::operator()(const FrameContext& frame, D3D12_GPU_VIRTUAL_ADDRESS constants,

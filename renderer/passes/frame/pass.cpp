@@ -87,7 +87,9 @@ void FrameContext::set_constants(const gpu::Program& program, D3D12_GPU_VIRTUAL_
 
 gpu::ResourceTables Pass::uses(gpu::ResourceTables tables) {
     for (const gpu::View& view : tables.views()) {
-        (gpu::is_writable(view) ? outputs : inputs).insert(&gpu::resource_of(view));
+        const auto* texture = std::get_if<gpu::TextureView>(&view);
+        const std::optional<int> mip = texture ? texture->mip : std::nullopt;
+        gpu::is_writable(view) ? writes(gpu::resource_of(view), mip.value_or(0)) : reads(gpu::resource_of(view), mip);
         if (const auto* buffer = std::get_if<gpu::BufferView>(&view); buffer && buffer->counter)
             writes(*buffer->counter);
     }

@@ -4,6 +4,7 @@
 #include "renderer/gpu/queries.h"
 #include "renderer/gpu/transfer.h"
 #include "renderer/passes/frame/scene_resources.h"
+#include "renderer/passes/frame/write_info.h"
 
 #include <set>
 
@@ -50,8 +51,13 @@ public:
     [[nodiscard]] virtual bool runs_in(const FrameContext& /*frame*/) const { return true; }
     virtual void record(const FrameContext& frame) = 0;
 
-    void reads(const gpu::Resource& resource) { inputs.insert(&resource); }
-    void writes(const gpu::Resource& resource) { outputs.insert(&resource); }
+    /// With no `mip`, all of them.
+    void reads(gpu::Resource& resource, std::optional<int> mip = {}) {
+        accesses.push_back({&resource, mip, false, declared_iteration});
+    }
+    void writes(gpu::Resource& resource, int mip = 0) {
+        accesses.push_back({&resource, mip, true, declared_iteration});
+    }
     /// Declares all that the tables hold.
     gpu::ResourceTables uses(gpu::ResourceTables tables);
     /// The tables of a built-in program, declared. A name that `own` lacks is an earlier pass's or the environment's.
@@ -61,8 +67,16 @@ public:
     SceneResources& resources;
     std::string name;
     PassKind kind;
-    std::set<const gpu::Resource*> inputs;
-    std::set<const gpu::Resource*> outputs;
+
+    struct Access {
+        gpu::Resource* resource;
+        std::optional<int> mip;
+        bool writes;
+        std::optional<int> iteration; // by default, every one
+    };
+    std::vector<Access> accesses;
+    std::optional<int> declared_iteration; // of a repeated pass: that which later declarations are about
+    WriteOrder order = WriteOrder::fixed;
 };
 
 /// A pass that is a list of steps, and runs if it has any.

@@ -23,8 +23,7 @@ NamedOutput find_output(SceneResources& resources, const std::string& name) {
         throw InputError(format_text("--channel runs no pass, so '{}' would hold nothing", id));
     if (const auto* buffer = std::get_if<Id<Buffer>>(&*resource)) {
         if (at != std::string::npos) throw InputError(format_text("'{}' is a buffer, and has no mip levels", id));
-        return {
-            name, gpu::BufferView{&resources.storage.buffer(*buffer)}, {{"", word_type(scene.buffers[*buffer].kind)}}};
+        return {name, gpu::BufferView{&resources.storage.buffer(*buffer)}};
     }
     gpu::Texture& texture = resources.texture(*resource);
     if (texture.shape().format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT)
@@ -72,9 +71,16 @@ UINT view_capacity(const Scene& scene) {
 
 } // namespace
 
-Pixels NamedOutput::with_contents(std::string bytes) const {
+Pixels SceneResources::contents_of(const gpu::View& view, std::string bytes) const {
     const auto* level = std::get_if<gpu::TextureView>(&view);
-    if (!level) return make_buffer(fields, std::move(bytes));
+    if (!level) {
+        const gpu::Buffer& buffer = *std::get<gpu::BufferView>(view).buffer;
+        const auto declared = buffer_fields.find(&buffer);
+        return make_buffer(declared != buffer_fields.end()
+                               ? declared->second
+                               : std::vector<Pixels::Channel>{{"", word_type(storage.role_of(buffer).kind)}},
+                           std::move(bytes));
+    }
     const gpu::Texture& texture = *level->texture;
     const int mip = level->mip.value_or(0);
     const Size size = texture.mip_size(mip);

@@ -11,12 +11,8 @@ namespace frameproof {
 
 /// A target or buffer that each frame reads back.
 struct NamedOutput {
-    /// Gives the bytes of its readback their type.
-    [[nodiscard]] Pixels with_contents(std::string bytes) const;
-
     std::string name;
     gpu::View view;
-    std::vector<Pixels::Channel> fields; // of a buffer
 };
 
 /// Where the camera and the objects were one frame ago. The first frame is its own previous one.
@@ -32,6 +28,8 @@ struct SceneResources {
 
     /// Of any resource but a buffer. With `is_color`, an sRGB image is decoded when it is read.
     gpu::Texture& texture(const ShaderResource& resource, bool is_color = true);
+    /// Gives the bytes of a readback their type.
+    [[nodiscard]] Pixels contents_of(const gpu::View& view, std::string bytes) const;
     /// Throws InputError when it does not compile, or the device cannot run it.
     SharedShader compile(const ShaderCode& code, ShaderStage stage);
     /// Whether the picture shows light, and not a channel of data.
@@ -55,6 +53,8 @@ struct SceneResources {
     ImageTextures images;
     EnvironmentTextures environment;
     std::vector<NamedOutput> outputs;
+    std::map<const gpu::Buffer*, std::vector<Pixels::Channel>>
+        buffer_fields;                     // as a shader that writes it declares them
     std::set<std::string> compilers;       // of the user's shaders
     std::optional<PreviousFrame> previous; // kept once a pass has asked for it
     bool draws_outside_bounds;             // as the sky, the ground and custom materials may

@@ -94,8 +94,7 @@ class BlendedPass final : public Pass {
 public:
     explicit BlendedPass(OpaquePass& opaque)
         : Pass(opaque.resources, "blended" + opaque.target.suffix), opaque_(opaque) {
-        inputs = opaque.inputs;
-        outputs = opaque.outputs;
+        accesses = opaque.accesses;
     }
 
     void record(const FrameContext& frame) override {

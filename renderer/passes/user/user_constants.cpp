@@ -147,7 +147,7 @@ gpu::Buffer* bound_buffer(Pass& pass, const gpu::Program& program, const Constan
     const auto* id = std::get_if<Id<Buffer>>(&binding->value.front().resource(iteration));
     gpu::Buffer* buffer = id ? &pass.resources.storage.buffer(*id) : nullptr;
     if (!buffer || binding->value.size() > 1 || buffer->size() < layout.initial_bytes.size() ||
-        pass.outputs.contains(buffer))
+        std::ranges::any_of(pass.accesses, [&](const auto& one) { return one.writes && one.resource == buffer; }))
         throw InputError(
             binding->where,
             format_text("the constant buffer '{}' takes one buffer of at least {} bytes, which the pass does not write",

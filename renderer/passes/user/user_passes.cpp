@@ -23,6 +23,7 @@ public:
         program_ = pipelines.program({resources.compile(*pass.shader, ShaderStage::compute)}, file);
         pipeline_ = pipelines.compute(program_, file);
         for (int iteration = 0; iteration < pass.repeat; ++iteration) {
+            declared_iteration = iteration;
             Dispatch& dispatch =
                 dispatches_.emplace_back(Dispatch{bind_user_tables(*this, *program_, pass.bindings, when, iteration),
                                                   {*this, *program_, pass.bindings, iteration},
@@ -186,7 +187,7 @@ private:
         if (texture.format().is_depth() != is_depth)
             throw InputError(format_text("'{}' has the format {}, so it belongs in '{}'", texture.name(),
                                          texture.format().name, is_depth ? "targets" : "depth"));
-        writes(texture);
+        writes(texture, level.mip.value_or(0));
         return resources.descriptors.target_view(texture, level.mip.value_or(0), layer);
     }
 
@@ -213,6 +214,7 @@ private:
     }
 
     void add_iteration(int index, const std::set<D3D_PRIMITIVE_TOPOLOGY>& topologies) {
+        declared_iteration = index;
         const std::vector<gpu::TargetView> targets = blame(pass_.bindings.where, [&] { return targets_of(index); });
         gpu::GraphicsState state;
         for (const gpu::TargetView& target : targets) {

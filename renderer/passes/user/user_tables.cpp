@@ -68,10 +68,9 @@ std::vector<Pixels::Channel> fields_of(const ShaderSlot& slot) {
     return fields;
 }
 
-/// An output's values are shown as the shader that writes them declares them.
+/// A buffer's values are shown as the shader that writes them declares them.
 void declare_fields(SceneResources& resources, const gpu::Buffer& buffer, const std::vector<Pixels::Channel>& fields) {
-    for (NamedOutput& output : resources.outputs)
-        if (&gpu::resource_of(output.view) == &buffer && !fields.empty()) output.fields = fields;
+    if (!fields.empty()) resources.buffer_fields[&buffer] = fields;
 }
 
 /// Shader model 5.0 has a slot for each element that it uses, such as "maps[2]". This is then "maps".
@@ -329,6 +328,9 @@ gpu::TextureView texture_of(SceneResources& resources, const ResourceView& view,
 
 gpu::ResourceTables bind_user_tables(Pass& pass, const gpu::Program& program, const ShaderBindings& bindings,
                                      UserSlot when, int iteration, std::span<const gpu::TargetView> drawn) {
+    for (const SharedShader& shader : program.stages())
+        if (std::ranges::any_of(shader->resources, &ShaderSlot::is_writable))
+            pass.order = std::max(pass.order, shader->has_atomics ? WriteOrder::atomics : WriteOrder::unordered);
     UserTableBuilder builder(pass.resources, program, bindings, when, iteration, drawn);
     return pass.uses({program, pass.resources.descriptors, [&](const ShaderSlot& slot) { return builder.views(slot); },
                       [&](const ShaderSlot& slot) { return builder.sampler(slot); }});

@@ -135,7 +135,7 @@ void make_instanced(Scene& scene, Id<Node> root, const std::vector<glm::dmat4>& 
         Node& node = scene.nodes[id];
         within_root.push_back(within_root[node.parent.index - root.index] *
                               node.matrix.value_or(node.transform.matrix()));
-        Node drawn{.parent = root, .parts = std::exchange(node.parts, {}), .weights = node.weights};
+        Node drawn{.parent = root, .parts = std::exchange(node.parts, {}), .weights = node.weights, .name = node.name};
         if (drawn.parts.empty() || transforms.empty()) continue;
 
         Instances inner{glm::mat4(1)};

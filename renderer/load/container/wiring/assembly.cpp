@@ -6,6 +6,14 @@
 #include "renderer/image/decode.h"
 
 namespace frameproof {
+namespace {
+
+std::string label_of(const Component& component) {
+    if (!component.id.empty()) return component.id;
+    return format_text("{} at line {}", component.type->name, component.source.json().place.line);
+}
+
+} // namespace
 
 void Prefab::add_child(SharedPrefab child) {
     cost.add(child->cost);
@@ -25,7 +33,15 @@ Product Assembly::product(Ref reference) {
     const Component* outer = std::exchange(building_, &component);
     Product made = component.recipe(*this);
     building_ = outer;
-    if (const auto* prefab = std::get_if<SharedPrefab>(&made)) (*prefab)->cost.check(component.source);
+    if (auto* prefab = std::get_if<SharedPrefab>(&made)) {
+        (*prefab)->cost.check(component.source);
+        if (!component.id.empty() || !(*prefab)->node.parts.empty()) {
+            auto named = std::make_shared<Prefab>(**prefab);
+            named->node.name = label_of(component);
+            *prefab = std::move(named);
+        }
+    }
+    if (const auto* material = std::get_if<Id<Material>>(&made)) scene.materials[*material].name = label_of(component);
     if (!component.prototype) singletons_[id.index] = made;
     return made;
 }

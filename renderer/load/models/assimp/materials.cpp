@@ -56,6 +56,7 @@ public:
         if (source.text(AI_MATKEY_NAME) == AI_DEFAULT_MATERIAL_NAME) return {};
         ClassicMaterial classic{plain_material()};
         Material& material = classic.material;
+        material.name = source.text(AI_MATKEY_NAME);
         const auto map = [&](Map role, aiTextureType type) {
             const auto use = texture(source, type);
             if (use) material.maps[role] = *use;

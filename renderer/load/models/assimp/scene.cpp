@@ -21,7 +21,9 @@ std::vector<PlacedNode> add_nodes(Conversion& conversion) {
         pending.pop_back();
         conversion.model.budget.nodes.spend(1, conversion);
         const Id<Node> id = conversion.model.scene.nodes.add(
-            {.parent = parent, .matrix = conversion.matrix(source->mTransformation, "a node's transform")});
+            {.parent = parent,
+             .matrix = conversion.matrix(source->mTransformation, "a node's transform"),
+             .name = std::string(text_of(source->mName))});
         conversion.nodes.try_emplace(text_of(source->mName), id);
         added.emplace_back(source, id);
         for (unsigned child = source->mNumChildren; child-- > 0;) pending.emplace_back(source->mChildren[child], id);

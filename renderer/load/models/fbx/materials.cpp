@@ -112,6 +112,7 @@ Id<Material> MaterialConverter::add(const ufbx_material& source, const UvSets& s
     if (id) return id;
     ClassicMaterial classic{plain_material()};
     Material& material = classic.material;
+    material.name = text_of(source.name);
     const ufbx_material_pbr_maps& pbr = source.pbr;
     const ufbx_material_fbx_maps& fbx = source.fbx;
     const auto map = [&](Map role, const ufbx_material_map& preferred, const ufbx_material_map& other = {}) {

@@ -173,6 +173,7 @@ private:
         for (const ufbx_node* node : source_.nodes) {
             const auto& [translation, rotation, scale] = rest_transform(*node);
             Node added{node->parent ? conversion_.nodes.at(node->parent->typed_id) : root};
+            added.name = text_of(node->name);
             added.transform.translation = vector_of(translation);
             added.transform.rotation = {rotation.w, rotation.x, rotation.y, rotation.z};
             added.transform.scale = vector_of(scale);

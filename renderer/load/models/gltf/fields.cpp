@@ -22,7 +22,7 @@ std::vector<Field> items_of(const Field& object, std::string_view key) {
 
 std::string name_of(const Field& object) {
     const auto name = object.find("name");
-    return name ? name->text() : "";
+    return name && name->is<std::string>() ? name->text() : "";
 }
 
 bool flag_of(const Field& object, std::string_view key) {

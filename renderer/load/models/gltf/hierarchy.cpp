@@ -13,7 +13,7 @@ namespace frameproof::gltf {
 namespace {
 
 Node placed_node(const Field& field) {
-    Node node;
+    Node node{.name = name_of(field)};
     read_into(node.transform.translation, field, "translation");
     read_into(node.transform.scale, field, "scale");
     glm::dvec4 rotation(0, 0, 0, 1);

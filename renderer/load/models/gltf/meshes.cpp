@@ -64,6 +64,7 @@ Meshes::KnownMaterial Meshes::material(const Field& primitive) {
         const bool failed = item && !asset_.options().attempt("draws the material plain",
                                                               [&] { read = read_material(*item, textures_); });
         if (painted || failed) read.material = default_material(asset_.options());
+        if (item) read.material.name = name_of(*item);
         entry->second = {scene_.materials.add(std::move(read.material)), read.needs};
     }
     return entry->second;
