@@ -21,10 +21,10 @@ std::optional<Budget> budget_from(std::string_view measure, std::string_view lim
 
 /// Empty when frameproof measures it.
 std::string unknown_measure_fault(std::string_view measure) {
-    std::vector<std::string_view> known{"frame_ms",     "p95_ms",    "p99_ms",         "cpu_ms",
-                                        "gpu_ms",       "wait_ms",   "png_ms",         "load_ms",
-                                        "device_ms",    "upload_ms", "pipelines_ms",   "flagged_frames",
-                                        "pass_ms/NAME", "max_ms",    "dropped_frames", "mean_ms"};
+    std::vector<std::string_view> known{"frame_ms",     "p95_ms",         "p99_ms",       "cpu_ms",    "gpu_ms",
+                                        "wait_ms",      "png_ms",         "load_ms",      "device_ms", "upload_ms",
+                                        "pipelines_ms", "flagged_frames", "pass_ms/NAME", "max_ms",    "dropped_frames",
+                                        "mean_ms",      "counter/NAME"};
     known.insert(known.end(), counter_names.begin(), counter_names.end());
     if (measure.starts_with(pass_prefix) || is_counter(measure) || std::ranges::find(known, measure) != known.end())
         return "";
@@ -34,7 +34,8 @@ std::string unknown_measure_fault(std::string_view measure) {
 } // namespace
 
 bool is_counter(std::string_view measure) {
-    return std::ranges::find(counter_names, measure.substr(0, measure.find('/'))) != counter_names.end();
+    return measure.starts_with(counter_prefix) ||
+           std::ranges::find(counter_names, measure.substr(0, measure.find('/'))) != counter_names.end();
 }
 
 std::array<uint64_t, counter_names.size()> counter_values(const FrameCounters& counters) {

@@ -16,12 +16,16 @@ namespace frameproof::bench {
 /// Followed by the name of a pass, this names its GPU time.
 inline constexpr std::string_view pass_prefix = "pass_ms/";
 
+/// Followed by a name, this is a counter of another program's own: the most that it counted in a frame.
+inline constexpr std::string_view counter_prefix = "counter/";
+
 /// The measures that are the same in every run on one device.
 inline constexpr std::array<std::string_view, 7> counter_names{
     "draws",           "dispatches", "primitives", "vertex_invocations", "pixel_invocations", "compute_invocations",
     "gpu_memory_bytes"};
 
-/// Whether a measure is one of those, of the whole frame or, as "draws/shadows", of one pass.
+/// Whether a measure is one of those, of the whole frame or, as "draws/shadows", of one pass; or another
+/// program's counter.
 bool is_counter(std::string_view measure);
 
 /// In the order of counter_names.

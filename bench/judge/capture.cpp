@@ -24,13 +24,16 @@ using CsvColumn = CsvReader::Column;
 constexpr std::array<std::string_view, 4> frame_columns{"frame_ms", "FrameTime", "MsBetweenPresents",
                                                         "MsBetweenAppStart"};
 
+/// Measures, such as "pass_ms/sky", and their columns.
+using NamedColumns = std::vector<std::pair<std::string, size_t>>;
+
 /// Where a format of CSV keeps each fact about a frame.
 struct CsvFormat {
     bool is_plain = false; // written by hand, by a spreadsheet or by the user's own code
     CsvColumn frame;
     std::vector<CsvColumn> cpu; // threads that work side by side: the longest counts
     CsvColumn gpu;
-    std::vector<std::pair<std::string, size_t>> passes;
+    NamedColumns named; // passes and counters
     CsvColumn frame_type;
     CsvColumn displayed;
     CsvColumn dropped;
@@ -41,14 +44,14 @@ struct CsvFormat {
     std::vector<CsvColumn> run; // what tells runs apart in the table that `bench --csv` writes
 };
 
-/// The columns that are named "PREFIX/PASS".
-std::vector<std::pair<std::string, size_t>> pass_columns(const CsvReader& csv, std::string_view prefix) {
-    std::vector<std::pair<std::string, size_t>> passes;
+/// Adds the columns that are headed "PREFIX/NAME". In their measures, NAME follows `measure_prefix`.
+void add_columns(NamedColumns& columns, const CsvReader& csv, std::string_view prefix,
+                 std::string_view measure_prefix) {
     for (const std::string& heading : csv.headings())
         if (const size_t slash = heading.find('/');
             slash != std::string::npos && heading_key(heading.substr(0, slash)) == heading_key(prefix))
-            passes.emplace_back(trim(std::string_view(heading).substr(slash + 1)), &heading - csv.headings().data());
-    return passes;
+            columns.emplace_back(std::string(measure_prefix).append(trim(std::string_view(heading).substr(slash + 1))),
+                                 &heading - csv.headings().data());
 }
 
 /// Unreal's CSV profiler adds a column when a statistic first appears. It ends with the whole header and a row of
@@ -60,9 +63,9 @@ CsvFormat unreal_format(CsvReader& csv) {
     csv.allow_extra_cells();
     CsvFormat format{.frame = csv.find({"FrameTime"}),
                      .cpu = {csv.find({"GameThreadTime"}), csv.find({"RenderThreadTime"})},
-                     .gpu = csv.find({"GPUTime"}),
-                     .passes = pass_columns(csv, "GPU")};
-    std::erase_if(format.passes, [](const auto& pass) { return pass.first == "Total"; });
+                     .gpu = csv.find({"GPUTime"})};
+    add_columns(format.named, csv, "GPU", pass_prefix);
+    std::erase_if(format.named, [](const auto& pass) { return pass.first == "pass_ms/Total"; });
     return format;
 }
 
@@ -76,13 +79,13 @@ CsvFormat plain_or_presentmon_format(CsvReader& csv) {
                                         "MsBetweenPresents", "MsBetweenAppStart"}),
                      .cpu = {csv.find({"cpu_ms", "MsCPUBusy", "CPUBusy"})},
                      .gpu = csv.find({"gpu_ms", "MsGPUBusy", "GPUBusy", "msGPUActive"}),
-                     .passes = pass_columns(csv, pass_prefix),
                      .frame_type = frame_type,
                      .displayed = csv.find({"MsUntilDisplayed", "DisplayedTime"}),
                      .dropped = csv.find({"Dropped"}),
                      .application = csv.find({"Application"}),
                      .process = csv.find({"ProcessID"}),
                      .swap_chain = csv.find({"SwapChainAddress"})};
+    for (const std::string_view prefix : {pass_prefix, counter_prefix}) add_columns(format.named, csv, prefix, prefix);
     if (csv.find({"benchmark"}) && csv.find({"side"}))
         format.run = {csv.find({"benchmark"}), csv.find({"side"}), csv.find({"run"})};
     // OCAT describes the machine at the end of the first row, with more cells for each further GPU.
@@ -148,7 +151,7 @@ private:
 
 /// The frames of one swap chain.
 struct SwapChain {
-    static constexpr size_t first_pass = 3; // among `times`
+    static constexpr size_t first_named = 3; // among `times`
 
     [[nodiscard]] size_t size() const { return times.front().values.size(); }
 
@@ -202,21 +205,20 @@ void read_frame(CsvReader& csv, const CsvFormat& format, SwapChain& chain) {
         if ((!frame_ms || (format.is_plain && *frame_ms == 0)) && chain.is_first_loss()) chain.first_loss = csv.place();
         return;
     }
-    for (size_t pass = 0; pass < format.passes.size(); ++pass)
-        chain.times[SwapChain::first_pass + pass].values.push_back(
-            csv.number(format.passes[pass].second).value_or(not_measured));
+    for (size_t index = 0; index < format.named.size(); ++index)
+        chain.times[SwapChain::first_named + index].values.push_back(
+            csv.number(format.named[index].second).value_or(not_measured));
     if (is_dropped(csv, format)) ++chain.dropped;
 }
 
 Applications read_csv(CsvReader& csv, const std::string& name, int warm_up_frames) {
     const CsvFormat format = find_format(csv);
     SwapChain empty{warm_up_frames};
-    for (const auto& pass : format.passes) empty.times.push_back({std::string(pass_prefix) + pass.first});
+    for (const auto& column : format.named) empty.times.push_back({column.first});
     const std::array<CsvColumn, 3> chain_columns{format.application, format.process, format.swap_chain};
     const bool has_chains = format.application || format.process || format.swap_chain;
     const auto text_of = [&](CsvColumn column) { return csv.text(column); };
-    const uint64_t most_rows =
-        std::min(limits::capture_frames, limits::capture_pass_times / (format.passes.size() + 1));
+    const uint64_t most_rows = std::min(limits::capture_frames, limits::capture_pass_times / (format.named.size() + 1));
 
     Applications applications;
     SummaryRows summaries;
@@ -224,9 +226,9 @@ Applications read_csv(CsvReader& csv, const std::string& name, int warm_up_frame
     std::array<std::string, 3> key;
     SwapChain* chain = nullptr;
     for (uint64_t row = 0; csv.next_row(); ++row) {
-        if (row == limits::capture_frames || (row + 1) * format.passes.size() > limits::capture_pass_times)
-            csv.fail(format_text("a capture may have at most {} rows, and {} cells of passes", limits::capture_frames,
-                                 limits::capture_pass_times));
+        if (row == limits::capture_frames || (row + 1) * format.named.size() > limits::capture_pass_times)
+            csv.fail(format_text("a capture may have at most {} rows, and {} cells of passes and counters",
+                                 limits::capture_frames, limits::capture_pass_times));
         if (format.is_plain ? summaries.is_summary(csv)
                             : format.application && csv.text(format.process).empty() && names_a_statistic(csv.text(0)))
             continue;

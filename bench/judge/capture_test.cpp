@@ -34,6 +34,26 @@ TEST(Capture, PlainCsvGivesMediansOfTheCellsThatAreFilled) {
                                       {"max_ms", 20}}));
 }
 
+TEST(Capture, ACounterIsTheMostOfAnyFrameAndMeetsBudgets) {
+    const TempFolder folder;
+    const std::string header = "frame_ms,counter/draws,Counter/ upload_bytes\n9,900,0\n";
+    folder.write("before/1.csv", header + "10,40,1024\n11,40,0\n12,40,\n");
+    folder.write("after/1.csv", header + "10,40,2048\n11,40,0\n13,40,0\n");
+    folder.write("after/2.csv", header + "10,40,0\n11,45,0\n14,40,0\n");
+    const auto judge = [&](std::string_view budget) {
+        return judge_files(folder / "before", folder / "after", {.warm_up_frames = 1},
+                           {.rules = {.metrics = {"none"}}, .budgets = {parse_budget(budget)}});
+    };
+    for (const char* met : {"counter/draws=45", "counter/draws=+13%", "counter/upload_bytes=2 KiB"})
+        EXPECT_EQ(judge(met).exit_code(), ExitCode::ok) << met;
+    for (const char* failed : {"counter/draws=44", "counter/draws=+12%", "counter/upload_bytes=2 kB", "counter/x=9"})
+        EXPECT_EQ(static_cast<int>(judge(failed).exit_code()), 1) << failed;
+    const std::vector<ValueChange> changes = judge("counter/draws=45").comparison->changes.at(0).counters;
+    ASSERT_EQ(changes.size(), 2U);
+    EXPECT_EQ(changes[0].name, "counter/draws");
+    EXPECT_EQ(changes[0].added(), 5);
+}
+
 TEST(Capture, EachWayOfSavingItGivesTheSameFrames) {
     for (const char* text :
          {"frame_ms,gpu_ms\r\n16.5,1\r\n1017.25,2\r\n", "frame_ms,gpu_ms\r16.5,1\r1017.25,2",

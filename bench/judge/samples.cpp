@@ -130,7 +130,9 @@ Run summarise_times(std::vector<FrameTimes> all_times) {
     for (const FrameTimes& times : run.times) {
         values.clear();
         append_measured(values, run, times.measure);
-        run.measures.set(times.measure, quantile_in_place(values, 0.5));
+        // A budget is the most that a counter may be, so no frame may hide behind the median.
+        run.measures.set(times.measure,
+                         is_counter(times.measure) ? std::ranges::max(values) : quantile_in_place(values, 0.5));
     }
     if (!run.times.empty()) add_tail(run, values = run.times.front().values);
     return run;
@@ -184,6 +186,8 @@ void summarise_benchmark(Benchmark& benchmark) {
     for (const char* count : {"flagged_frames", "dropped_frames", "generated_frames", "untimed_frames"})
         if (const std::vector<double> each = benchmark.series(count); !each.empty())
             overall.set(count, std::accumulate(each.begin(), each.end(), 0.0));
+    for (const std::string& measure : benchmark.run_measures())
+        if (measure.starts_with(counter_prefix)) overall.set(measure, std::ranges::max(benchmark.series(measure)));
     if (benchmark.runs.size() > 1) overall.set("spread", relative_deviation(benchmark.series("frame_ms")));
 }
 

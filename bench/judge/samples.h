@@ -34,7 +34,7 @@ struct Percentile {
 inline constexpr std::array<Percentile, 2> percentiles{{{"p95", 0.95, 40}, {"p99", 0.99, 200}}};
 
 /// A run with the medians of these times, of which the first are the frames'. Of those it also has "mean_ms", "max_ms",
-/// and each percentile as "NAME_ms", whose relative standard error is "NAME_error".
+/// and each percentile as "NAME_ms", whose relative standard error is "NAME_error". Of a counter it has the most.
 Run summarise_times(std::vector<FrameTimes> all_times);
 
 /// The same for frames that frameproof drew, followed by `more`. Frames with bad timestamps are counted as

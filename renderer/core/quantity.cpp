@@ -26,7 +26,7 @@ constexpr UnitSuffix unit_suffixes[] = {{Unit::count, "k", 1e3},          {Unit:
 } // namespace
 
 Unit unit_of(std::string_view measure) {
-    const std::string_view name = measure.substr(0, measure.find('/'));
+    const std::string_view name = measure.starts_with("counter/") ? measure : measure.substr(0, measure.find('/'));
     return name.ends_with("_ms") ? Unit::milliseconds : name.ends_with("_bytes") ? Unit::bytes : Unit::count;
 }
 
