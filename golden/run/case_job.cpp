@@ -1,8 +1,10 @@
 #include "golden/run/case_job.h"
 
 #include "bench/judge/samples.h"
+#include "golden/run/explainer.h"
 #include "golden/run/program_picture.h"
 #include "renderer/core/format.h"
+#include "renderer/core/letter_case.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
@@ -28,18 +30,42 @@ void check_coverage(const Drawing& drawing, bool with_picture) {
                          name == picture_resource ? "give the picture a golden" : "name it in 'outputs' or 'expect'"));
 }
 
-/// The frame is drawn as `bench` draws it. Memory is counted on a device that has drawn nothing else.
+/// Explanation::inputs, as far as the case has come.
+std::vector<std::string> list_inputs(const Case& item, const Session& loader, const Settings& settings,
+                                     const Session* preparer) {
+    std::vector<Path> files = loader.files_read();
+    files.push_back(item.input);
+    if (item.mask) files.push_back(*item.mask);
+    if (settings.has_env_file()) files.push_back(utf8_path(settings.env));
+    std::error_code absent;
+    for (const Path& place : preparer ? preparer->included_files() : std::vector<Path>())
+        if (const auto found = find_in_any_case(place.lexically_normal()); found && is_regular_file(*found, absent))
+            files.push_back(*found);
+    std::set<std::string> names;
+    for (const Path& file : files) {
+        const Path plain = relative_path(file);
+        const bool leaves_link = exists(file, absent) && !equivalent(plain, file, absent); // as in "link/../a"
+        names.insert(to_utf8(leaves_link ? relative_path(absolute(file)) : plain));
+    }
+    return {names.begin(), names.end()};
+}
+
+/// The frame is drawn as `bench` draws it.
 Json count_work(const Case& item, Session& session, Input input) {
     input.settings.outputs.clear();
-    Session fresh;
-    Frame frame = (item.counter_limits.contains("gpu_memory_bytes") ? fresh : session)
-                      .prepare(input)
-                      .submit({.index = item.frame.value_or(0), .readback = false, .counters = true});
+    Frame frame = session.prepare(input).submit({.index = item.frame.value_or(0), .readback = false, .counters = true});
     Json counters = Json::Object{};
     for (const bench::Measures& measures :
          {bench::counter_measures(frame.wait().counters), bench::pass_counter_measures(frame.wait())})
         for (const auto& [name, value] : measures.entries()) counters.set(name, value);
     return counters;
+}
+
+void measure_input(const Case& item, Session& session, const Input& input, CaseValues& made) {
+    if (!item.layer.empty()) warn(DiagnosticKind::unchecked, "", "'layer' applies only to an EXR 'image'");
+    hold_to_limits(item.limits, session.statistics().to_json(), "limit", made);
+    if (!session.statistics().bounds.empty()) made.bounds = session.statistics().bounds;
+    if (item.needs_device()) blame(to_utf8(item.input), [&] { item.check_frame(input.settings.frame_count()); });
 }
 
 /// Fills `made`, whose 8-bit picture stays in the readback heap of the frame that is returned.
@@ -90,24 +116,44 @@ void CaseJob::run(Session& session, const Replies<CaseJob>& reply) const {
     };
     if (!item.is_rendered) return check(values_from_program(item));
 
-    if (item.needs_device()) session.open_ahead(item.options);
-    Input input = session.load(item.input, item.options);
-    const DiagnosticLog with_scene_settings(input.settings.policy());
-    if (!item.layer.empty()) warn(DiagnosticKind::unchecked, "", "'layer' applies only to an EXR 'image'");
+    Input input;
     CaseValues made;
-    hold_to_limits(item.limits, session.statistics().to_json(), "limit", made);
-    if (!session.statistics().bounds.empty()) made.bounds = session.statistics().bounds;
-    if (item.needs_device()) blame(to_utf8(item.input), [&] { item.check_frame(input.settings.frame_count()); });
-    if (!item.counter_limits.empty())
-        hold_to_limits(item.counter_limits, count_work(item, session, input), "budget", made);
-    if (!item.checks_values()) return check(made);
+    Session fresh; // memory is counted on a device that has drawn nothing else
+    Session* preparer = nullptr;
+    Drawing* drawing = nullptr;
+    const auto note_inputs = [&] {
+        outcome.result.explanation.inputs = list_inputs(item, session, input.settings, preparer);
+    };
+    std::optional<DiagnosticLog> with_scene_settings;
+    try {
+        if (item.needs_device()) session.open_ahead(item.options);
+        input = session.load(item.input, item.options);
+        with_scene_settings.emplace(input.settings.policy());
+        measure_input(item, session, input, made);
+        if (!item.counter_limits.empty()) {
+            preparer = item.counter_limits.contains("gpu_memory_bytes") ? &fresh : &session;
+            hold_to_limits(item.counter_limits, count_work(item, *preparer, input), "budget", made);
+        }
+        if (item.checks_values()) {
+            input.settings.outputs = item.checked_outputs();
+            preparer = &session;
+            drawing = &session.prepare(input, to_bytes(item.input, item.options, input.settings.outputs));
+        }
+    } catch (const Error&) {
+        note_inputs();
+        reply(outcome);
+        throw;
+    }
+    note_inputs();
+    fresh = Session();
+    if (!drawing) return check(made);
 
-    input.settings.outputs = item.checked_outputs();
-    Drawing& drawing = session.prepare(input, to_bytes(item.input, item.options, input.settings.outputs));
-    outcome.result.adapter.emplace(drawing.adapter()).compiler = drawing.shot().compilers();
+    outcome.result.adapter.emplace(drawing->adapter()).compiler = drawing->shot().compilers();
     reply(outcome);
     std::error_code unreadable;
-    const Frame frame = draw_case(item, drawing, exists(shared_golden, unreadable), made);
+    const Frame frame = draw_case(item, *drawing, exists(shared_golden, unreadable), made);
+    Explainer explainer(*drawing, item.frame.value_or(0), *outcome.result.adapter, outcome.result.explanation.inputs);
+    made.explainer = &explainer;
     check(made);
 }
 

@@ -9,7 +9,7 @@ namespace frameproof {
 struct CaseJob {
     static constexpr std::string_view name = "case";
 
-    /// The first of a case that is drawn has only the adapter, in case there is no second.
+    /// The first of a case that is rendered has only its inputs and the adapter, in case there is no second.
     struct Reply {
         void serialize(auto& archive) { archive(result, files); }
 

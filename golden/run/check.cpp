@@ -4,6 +4,7 @@
 #include "golden/compare/heat_map.h"
 #include "golden/compare/tolerance.h"
 #include "golden/compare/value_differences.h"
+#include "golden/run/explainer.h"
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -42,6 +43,7 @@ struct Verdict {
     bool needs_golden = false;
     std::optional<Image> heat_map;
     std::vector<Diagnostic> findings; // that a new golden would end
+    bool values_differ = false;
 };
 
 Path golden_path(const CaseContext& context, const CasePart& part) {
@@ -141,7 +143,7 @@ Verdict compare_with_golden(const CasePart& part, const Golden& golden, bool wit
     if (golden.adapter && result.adapter)
         for (std::string& change : result.adapter->changes_since(*golden.adapter))
             result.reasons.push_back(std::move(change));
-    return {true, std::move(comparison.heat_map), unchecked_in(comparison, part)};
+    return {true, std::move(comparison.heat_map), unchecked_in(comparison, part), true};
 }
 
 /// Lists a buffer's first values, which is all that a report can show of it.
@@ -184,9 +186,11 @@ Verdict judge_part(const CaseContext& context, const CasePart& part, bool may_up
     return verdict;
 }
 
-std::string encode_candidate(const CaseContext& context, const CasePart& part) {
+std::string encode_candidate(const CaseContext& context, const CasePart& part, bool may_become_golden) {
+    Explainer* explainer = may_become_golden ? context.made.explainer : nullptr;
     return encode_golden(part.output.values, part.result.adapter, part.result.extension,
-                         part.is_picture() ? context.made.bounds : std::nullopt);
+                         part.is_picture() ? context.made.bounds : std::nullopt,
+                         explainer ? explainer->record(part.output.id) : Json());
 }
 
 CaseFile update_golden(const CaseContext& context, const CasePart& part) {
@@ -202,7 +206,38 @@ CaseFile update_golden(const CaseContext& context, const CasePart& part) {
     result.elsewhere = false;
     result.values.clear();
     result.reasons = {format_text("wrote {}", to_utf8(golden_path(context, part)))};
-    return {golden_path(context, part), encode_candidate(context, part), true};
+    return {golden_path(context, part), encode_candidate(context, part, true), true};
+}
+
+/// A stale record would put a later failure down to a change that has been accepted. The golden keeps its values, or
+/// else they could drift by the tolerance in each update.
+std::optional<CaseFile> renew_record(const CaseContext& context, const CasePart& part) {
+    CaseResult& result = part.result;
+    const std::optional<Golden>& golden = part.golden;
+    if (!golden || !context.made.explainer || is_read_only(golden->path) ||
+        result.variant != result.variant_to_write(context.options.per_adapter))
+        return std::nullopt;
+    const std::optional<Json> run = context.made.explainer->renewed_record(*golden, part.output.id);
+    if (!run) return std::nullopt;
+    result.status = Status::updated;
+    result.reasons = {format_text("renewed the record in {}, and kept its values", to_utf8(golden->path))};
+    return CaseFile{golden->path,
+                    encode_golden(golden->values, golden->adapter, result.extension, golden->bounds, *run), true};
+}
+
+/// For a part that differs from its golden. The objects are those of the first that has the frame's size.
+void explain_part(const CaseContext& context, const CasePart& part, const Verdict& verdict, CaseResult& result,
+                  std::vector<CaseFile>& files) {
+    Explainer* explainer = context.made.explainer;
+    if (!explainer || !part.golden || !verdict.values_differ) return;
+    explainer->explain(*part.golden, part.output.id, result.explanation);
+    if (!verdict.heat_map || part.result.is_buffer || verdict.heat_map->size != context.made.size ||
+        result.keeps(Picture::ids))
+        return;
+    if (auto ids = explainer->explain_pixels(*verdict.heat_map, result.explanation)) {
+        files.push_back({picture_path(result.name, Picture::ids, ".png"), encode_golden(std::move(*ids), {})});
+        result.pictures.push_back(Picture::ids);
+    }
 }
 
 void mark_non_finite(const CasePart& part, const std::vector<uint8_t>& non_finite, std::optional<Image>& heat_map) {
@@ -243,7 +278,7 @@ void conclude(const CaseContext& context, const CasePart& part, Verdict verdict,
     };
     // Encoded afresh, a golden of any origin is in a form that the report reads, and shows what was compared.
     if (part.golden) keep(Picture::golden, encode_golden(part.golden->values, part.golden->adapter, result.extension));
-    keep(Picture::candidate, encode_candidate(context, part));
+    keep(Picture::candidate, encode_candidate(context, part, result.needs_golden && is_valid));
     if (verdict.heat_map) keep(Picture::diff, encode_golden(std::move(*verdict.heat_map), {}));
 }
 
@@ -288,12 +323,18 @@ std::vector<CaseFile> check_case(const Case& item, const CaseValues& made, std::
 
     std::vector<CaseFile> files;
     for (size_t i = 0; i < parts.size(); ++i) {
-        if (options.update && is_valid && verdicts[i].needs_golden)
+        const bool updates = options.update && is_valid;
+        if (updates && verdicts[i].needs_golden) {
             files.push_back(update_golden(context, parts[i]));
-        else
+        } else if (auto renewed = updates ? renew_record(context, parts[i]) : std::nullopt) {
+            files.push_back(std::move(*renewed));
+        } else {
+            explain_part(context, parts[i], verdicts[i], result, files);
             conclude(context, parts[i], std::move(verdicts[i]), is_valid, files);
+        }
         if (!parts[i].is_picture()) gather_output(parts[i], result);
     }
+    std::ranges::sort(result.pictures);
     if (!made.broken_limits.empty()) result.fail(made.broken_limits, ExitCode::check_failed);
     return files;
 }

@@ -6,12 +6,14 @@
 
 namespace frameproof {
 
+class Explainer;
+
 /// What a run asks of every case.
 struct CheckOptions {
     Path goldens;                           // the folder
     std::optional<FileReader::Roots> roots; // the suite's, within which its goldens must lie
     std::optional<Tolerance> tolerance;     // replaces the preset of every case
-    bool update = false;                    // write the goldens of the cases that fail
+    bool update = false;                    // write the goldens of the cases that fail, and renew others' records
     bool per_adapter = false;               // write them for this adapter alone
 };
 
@@ -31,6 +33,7 @@ struct CaseValues {
     std::vector<uint8_t> non_finite; // 1 for each pixel of the picture that was NaN or infinite; may be empty
     std::optional<Bounds> bounds;    // of its geometry
     std::vector<std::string> broken_limits;
+    Explainer* explainer = nullptr; // if we drew it
 };
 
 /// A new golden, or a picture for the results folder, to which its path is then relative.

@@ -48,8 +48,8 @@ AdapterRecord::AdapterRecord(const Field& field)
     : name(field.at("name").text()), driver(field.at("driver").text()),
       is_software(field.at("kind").text() == "software"),
       vendor_id(static_cast<uint32_t>(field.at("vendor_id").integer(0, UINT32_MAX))) {
-    if (const auto version = field.find("runtime")) runtime = version->text();
-    if (const auto version = field.find("compiler")) compiler = version->text();
+    if (const auto text = field.find("runtime")) runtime = text->text();
+    if (const auto text = field.find("compiler")) compiler = text->text();
 }
 
 Json AdapterRecord::to_json() const {
@@ -115,15 +115,17 @@ Golden read_golden(const Path& path) {
         record.root().at("version").format_version(golden_version);
         if (const auto adapter = record.root().find("adapter")) golden.adapter.emplace(*adapter);
         if (const auto bounds = record.root().find("bounds")) golden.bounds = read_bounds(*bounds);
+        if (const auto run = record.root().find("run")) golden.run = run->json();
     }
     return golden;
 }
 
 std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
-                          std::string_view extension, const std::optional<Bounds>& bounds) {
+                          std::string_view extension, const std::optional<Bounds>& bounds, const Json& run) {
     Json record = Json::Object{{"version", golden_version}};
     if (adapter) record.set("adapter", adapter->to_json());
     if (bounds) record.set("bounds", bounds_to_json(*bounds));
+    if (std::holds_alternative<Json::Object>(run.value)) record.set("run", run);
     const std::string text = to_json_text(record, false);
     if (extension == ".exr") return encode_exr(values.numbers(), text);
     if (extension == ".npy") return encode_npy(values.numbers(), text);
@@ -132,11 +134,15 @@ std::string encode_golden(const Operand& values, const std::optional<AdapterReco
                          golden_keyword, text);
 }
 
-void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes) {
+bool is_read_only(const Path& golden) {
     using std::filesystem::perms;
     std::error_code absent; // then its permissions are `unknown`, which has every bit set
-    if ((status(path, absent).permissions() & (perms::owner_write | perms::group_write | perms::others_write)) ==
-        perms::none)
+    return (status(golden, absent).permissions() & (perms::owner_write | perms::group_write | perms::others_write)) ==
+           perms::none;
+}
+
+void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes) {
+    if (is_read_only(path))
         throw OutputError(to_utf8(path.lexically_normal()),
                           "the golden is read-only, so none was replaced; check it out for editing, "
                           "or make it writable");

@@ -37,6 +37,7 @@ struct Golden {
     std::optional<Bounds> bounds; // of the geometry that it shows
     std::string hash;             // of the file
     bool has_record = false;      // so frameproof wrote it
+    Json run;                     // a RunRecord, which only a failure or an update reads; null before version 2.0
 };
 
 inline constexpr std::array<std::string_view, 3> golden_extensions{".png", ".exr", ".npy"};
@@ -47,7 +48,9 @@ std::string_view golden_extension_for(const Operand& values);
 Golden read_golden(const Path& path);
 /// The bytes of a golden. Its record of the adapter is inside the file, so that one rename replaces both.
 std::string encode_golden(const Operand& values, const std::optional<AdapterRecord>& adapter,
-                          std::string_view extension = ".png", const std::optional<Bounds>& bounds = {});
+                          std::string_view extension = ".png", const std::optional<Bounds>& bounds = {},
+                          const Json& run = {});
+bool is_read_only(const Path& golden);
 /// Throws OutputError for a golden that is read-only, which Windows would refuse only at the commit, and Linux never.
 void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes);
 

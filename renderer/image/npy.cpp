@@ -17,6 +17,9 @@ namespace {
 constexpr std::array<std::string_view, 13> npy_type_codes{"f2", "f4", "f8", "u1", "u2", "u1", "u2",
                                                           "u4", "u8", "i1", "i2", "i4", "i8"};
 constexpr std::string_view npy_record_mark = "# frameproof ";
+/// NumPy refuses a header of more than 10,000 bytes, and ignores what follows the values. A longer record goes there.
+constexpr size_t longest_npy_header = 9900;
+constexpr std::string_view npy_trailer_mark = "# frameproof: trailing bytes ";
 
 std::string quoted_type(NumberType type) {
     return format_text("'{}{}'", size_of(type) == 1 ? '|' : '<', npy_type_codes.at(static_cast<size_t>(type)));
@@ -36,6 +39,13 @@ public:
         data = bytes.substr(start + length);
         read_list('{', '}', [&] { read_member(); });
         if (fields.empty() || !has_shape_) refuse();
+        rest = trim(rest);
+        if (rest.starts_with(npy_record_mark)) record = rest.substr(npy_record_mark.size());
+        if (!rest.starts_with(npy_trailer_mark)) return;
+        const auto trailing = parse_whole_number(rest.substr(npy_trailer_mark.size()), 0, std::ssize(data));
+        if (!trailing) refuse();
+        record = data.substr(data.size() - *trailing);
+        data.remove_suffix(record->size());
     }
 
     std::vector<Pixels::Channel> fields;
@@ -45,6 +55,7 @@ public:
     bool is_fortran_order = false;
     std::string_view rest;
     std::string_view data;
+    std::optional<std::string_view> record;
 
 private:
     [[noreturn]] static void refuse() { throw InputError("its header is damaged, or nests structures"); }
@@ -207,7 +218,11 @@ std::string encode_npy(const Pixels& array, std::string_view record) {
         shape += format_text(" {},", array.channels.size());
     }
     std::string header = format_text("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}", type, shape);
-    if (!record.empty()) header.append(" ").append(npy_record_mark).append(record);
+    const bool trails = !record.empty() && header.size() + record.size() > longest_npy_header;
+    if (trails)
+        header += format_text(" {}{}", npy_trailer_mark, record.size());
+    else if (!record.empty())
+        header.append(" ").append(npy_record_mark).append(record);
 
     // Version 1 is the one that every reader knows. Its length has two bytes, and the data starts at a multiple of 64.
     const size_t start = header.size() < 65'000 ? 10 : 12;
@@ -215,7 +230,7 @@ std::string encode_npy(const Pixels& array, std::string_view record) {
     const auto length = static_cast<uint32_t>(header.size());
     std::string file(npy_signature);
     file.append(1, start == 10 ? '\1' : '\2').append(1, '\0').append(reinterpret_cast<const char*>(&length), start - 8);
-    return file.append(header).append(array.bytes);
+    return file.append(header).append(array.bytes).append(trails ? record : "");
 }
 
 Pixels decode_npy(std::string_view bytes, std::string_view name) {
@@ -223,9 +238,7 @@ Pixels decode_npy(std::string_view bytes, std::string_view name) {
 }
 
 std::optional<std::string> find_npy_record(std::string_view bytes, std::string_view name) {
-    const std::string_view comment = trim(blame(name, [&] { return NpyHeader(bytes).rest; }));
-    if (!comment.starts_with(npy_record_mark)) return std::nullopt;
-    return std::string(comment.substr(npy_record_mark.size()));
+    return std::optional<std::string>(blame(name, [&] { return NpyHeader(bytes).record; }));
 }
 
 } // namespace frameproof
