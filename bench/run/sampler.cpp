@@ -90,7 +90,7 @@ std::vector<TimedFrame> time_frames(FrameLoop& loop, double seconds, size_t sequ
 
 /// Holds the frame to the rules about blank pictures and NaN.
 void take_picture(Drawing& drawing, int index, RunReport& report) {
-    Frame frame = drawing.draw(index);
+    Frame frame = drawing.draw(index, {.runs_assertions = false});
     const Image image = to_image(frame.pixels());
     report.picture_hash = hash_picture(image);
     report.is_blank = shows_nothing(image, drawing.input().settings.background);

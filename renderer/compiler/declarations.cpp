@@ -46,6 +46,17 @@ std::vector<std::string> output_semantics(const std::vector<HlslDeclaration>& de
     return semantics;
 }
 
+void join_strings(HlslTokens& tokens) {
+    HlslTokens joined;
+    for (HlslToken& token : tokens) {
+        if (token.text.starts_with('"') && !joined.empty() && joined.back().text.starts_with('"'))
+            joined.back().text.replace(joined.back().text.size() - 1, 1, token.text, 1);
+        else
+            joined.push_back(std::move(token));
+    }
+    tokens = std::move(joined);
+}
+
 } // namespace
 
 std::optional<TokenSpan> HlslDeclaration::attribute(std::string_view name) const {
@@ -130,6 +141,29 @@ std::vector<std::string> const_globals(TokenSpan tokens) {
         for (const auto& [name, initialiser] : declaration.initialised_globals())
             if (has_word(declaration.head, "const")) names.push_back(name);
     return names;
+}
+
+std::string take_root_signature(HlslTokens& tokens, std::string_view entry) {
+    join_strings(tokens);
+    std::string text;
+    for (const HlslDeclaration& function : top_level_declarations(tokens)) {
+        const auto arguments = function.attribute("rootsignature");
+        if (!arguments || arguments->size() != 3 || arguments->data() + 3 == tokens.data() + tokens.size()) continue;
+        if (function.function_name() == entry) text = (*arguments)[1].text;
+        for (HlslToken& token : std::span(tokens).subspan(arguments->data() - tokens.data() - 2, 6)) token.text.clear();
+    }
+    std::erase(tokens, "");
+    return text;
+}
+
+bool needs_model_5_1(const HlslTokens& tokens) {
+    for (size_t index = 0; index + 1 < tokens.size(); ++index) {
+        if (tokens[index] == "ConstantBuffer" && tokens[index + 1] == "<") return true;
+        if (tokens[index] != "register") continue;
+        const size_t closing = std::min(closing_bracket(tokens, index + 1), tokens.size() - 1);
+        if (tokens[closing - 1].text.starts_with("space")) return true;
+    }
+    return false;
 }
 
 ShaderStage infer_stage(const std::vector<HlslDeclaration>& declarations, const HlslDeclaration& function) {

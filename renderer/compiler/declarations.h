@@ -31,6 +31,11 @@ const HlslDeclaration* find_function(const std::vector<HlslDeclaration>& declara
 /// The globals that are `const`, have an initialiser, and are not `static`.
 std::vector<std::string> const_globals(std::span<const HlslToken> tokens);
 
+/// Takes every root signature out of the source, and returns the entry point's. Joins neighbouring strings.
+std::string take_root_signature(HlslTokens& tokens, std::string_view entry);
+/// Whether it has a ConstantBuffer or a register space.
+bool needs_model_5_1(const HlslTokens& tokens);
+
 /// The stage of an entry point, by its attributes and the semantics of its outputs.
 ShaderStage infer_stage(const std::vector<HlslDeclaration>& declarations, const HlslDeclaration& function);
 

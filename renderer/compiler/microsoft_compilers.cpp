@@ -134,6 +134,7 @@ CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const Compil
     d3d::CompilerCall call = call_for(request);
     for (const Path& folder : request.include_folders) call.arguments.push_back("-I" + escape_path(folder));
     call.arguments.insert(call.arguments.end(), request.options.begin(), request.options.end());
+    call.arguments.emplace_back("-Ibuilt-in"); // DXC looks for <frameproof/test.hlsli> only in such a folder
     std::set<Path> served;
     d3d::CompilerOutput output =
         compile_with(library, call, [&](const d3d::IncludeQuery& query) -> std::optional<std::string> {

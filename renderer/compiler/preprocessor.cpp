@@ -19,12 +19,33 @@ namespace {
 
 constexpr size_t deepest_include = 200; // as in DXC, which allows more than FXC
 
+/// What DXC defines by itself.
+std::vector<std::string> predefined_macros(const CompileRequest& request) {
+    if (request.model < 0x60) return {};
+    const std::string options = join(request.options, "");
+    const size_t version = options.rfind("-HV");
+    std::vector<std::string> macros{"__hlsl_dx_compiler",
+                                    "__has_include",
+                                    "__HLSL_VERSION=" + (version == std::string::npos
+                                                             ? "2021"
+                                                             : replace_all(options.substr(version + 3, 4), "x", "9")),
+                                    format_text("__SHADER_TARGET_MAJOR={}", request.model >> 4),
+                                    format_text("__SHADER_TARGET_MINOR={}", request.model & 15),
+                                    format_text("__SHADER_TARGET_STAGE={}", static_cast<int>(request.stage))};
+    for (const char* stage : {"PIXEL=0", "VERTEX=1", "GEOMETRY=2", "HULL=3", "DOMAIN=4", "COMPUTE=5", "LIBRARY=6",
+                              "MESH=13", "AMPLIFICATION=14"})
+        macros.push_back(format_text("__SHADER_STAGE_{}", stage));
+    if (options.find("-enable-16bit-types") != std::string::npos) macros.emplace_back("__HLSL_ENABLE_16_BIT");
+    return macros;
+}
+
 class Preprocessor {
 public:
     Preprocessor(const CompileRequest& request, SourceFiles& files) : request_(request), files_(files) {}
 
     PreprocessedSource run() {
         try {
+            for (const std::string& define : predefined_macros(request_)) define_from_option(define);
             for (const std::string& define : request_.defines) define_from_option(define);
             read_file_text(request_.file.lexically_normal(), to_utf8(request_.file), request_.source);
             flush();
@@ -127,7 +148,16 @@ private:
         if (directive == "else") return true;
         if (directive == "ifdef" || directive == "ifndef")
             return macros_.is_defined(name_after(directive, rest)) == (directive == "ifdef");
-        return evaluate_integer(macros_.expand({rest.begin(), rest.end()}, /*in_condition=*/true), directive) != 0;
+        HlslTokens condition;
+        for (size_t index = 0; index < rest.size(); ++index) {
+            HlslToken& token = condition.emplace_back(rest[index]);
+            const size_t closing = token == "__has_include" ? closing_bracket(rest, index + 1) : rest.size();
+            if (closing == rest.size() || !macros_.is_defined(token.text)) continue;
+            const bool exists = has_include(included_name(directive, rest.subspan(index + 2, closing - index - 2)));
+            token = {exists ? "1" : "0", HlslToken::Kind::number, token.file, token.line};
+            index = closing;
+        }
+        return evaluate_integer(macros_.expand(std::move(condition), /*in_condition=*/true), directive) != 0;
     }
 
     /// False for a directive of another kind.
@@ -188,20 +218,37 @@ private:
                                               : output_.file_names[open_.back().name]);
     }
 
-    void include(const HlslToken& directive, Line rest) {
+    std::string included_name(const HlslToken& directive, Line rest) {
         const bool is_macro = !rest.empty() && rest[0].kind == HlslToken::Kind::name;
         const std::string spelled = is_macro ? spell(macros_.expand({rest.begin(), rest.end()})) : spell(rest);
         const size_t end = spelled.starts_with('"')   ? spelled.find('"', 1)
                            : spelled.starts_with('<') ? spelled.find('>')
                                                       : std::string::npos;
         if (end == std::string::npos) throw SourceFault(directive, "#include needs a file's name in quotes");
-        const std::string name = spelled.substr(1, end - 1);
+        return spelled.substr(1, end - 1);
+    }
+
+    const SourceFiles::File& find_include(const std::string& name) {
+        std::vector<Path> chain;
+        chain.reserve(open_.size());
+        for (const OpenFile& open : open_) chain.push_back(open.path);
+        return files_.find_include(name, chain, request_.include_folders);
+    }
+
+    bool has_include(const std::string& name) {
+        try {
+            find_include(name);
+            return true;
+        } catch (const InputError&) {
+            return false;
+        }
+    }
+
+    void include(const HlslToken& directive, Line rest) {
+        const std::string name = included_name(directive, rest);
         const SourceFiles::File* file = nullptr;
         try {
-            std::vector<Path> chain;
-            chain.reserve(open_.size());
-            for (const OpenFile& open : open_) chain.push_back(open.path);
-            file = &files_.find_include(name, chain, request_.include_folders);
+            file = &find_include(name);
             if (included_once_.contains(file->path)) return;
             if (guards_.contains(file->path) && macros_.is_defined(guards_[file->path])) return;
             if (open_.size() > deepest_include)

@@ -75,11 +75,8 @@ SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderSta
     constexpr size_t most_remembered = 128;
     if (users_.size() > most_remembered) users_.clear();
     const std::string name = to_utf8(code.file);
-    const std::string extension = lower_extension(code.file);
-    const bool is_bytecode =
-        code.code.starts_with("DXBC") || extension == ".dxbc" || extension == ".dxil" || extension == ".cso";
     const CompileResult compiled =
-        is_bytecode ? CompileResult{code.code} : user_compiler_.compile(code, stage, settings);
+        is_bytecode(code) ? CompileResult{code.code} : user_compiler_.compile(code, stage, settings);
     SharedShader& shader =
         users_[compiled.compiler + compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
     if (!shader) {

@@ -6,6 +6,7 @@
 #include "renderer/core/letter_case.h"
 #include "renderer/core/text.h"
 #include "renderer/core/utf8.h"
+#include "renderer/shaders/sources.h"
 
 #include <algorithm>
 
@@ -23,7 +24,16 @@ uint64_t fingerprint(const SourceFiles::File* file) {
     return file ? hash_bytes(file->text, hash_bytes(to_utf8(file->path))) : 0;
 }
 
+/// Such as "frameproof/test.hlsli".
+std::string folder_and_name(const Path& path) {
+    return to_lower(to_utf8(path.parent_path().filename()) + '/' + to_utf8(path.filename()));
+}
+
 } // namespace
+
+bool is_builtin_header(const Path& path) {
+    return shader_sources().contains(folder_and_name(path));
+}
 
 std::string hlsl_text(std::string_view bytes, const Path& file) {
     std::string lines =
@@ -40,8 +50,10 @@ const SourceFiles::File* SourceFiles::find(const Path& path) {
     if (known == files_.end()) {
         std::optional<File> file;
         std::error_code error;
-        if (const std::optional<Path> found = find_in_any_case(path.lexically_normal());
-            found && !is_directory(*found, error))
+        if (is_builtin_header(path))
+            file = {folder_and_name(path), shader_sources().at(folder_and_name(path))};
+        else if (const std::optional<Path> found = find_in_any_case(path.lexically_normal());
+                 found && !is_directory(*found, error))
             file = {*found, file_size(*found, error) == 0 ? "" : hlsl_text(reader_.read(*found), *found)};
         known = files_.emplace(path, std::move(file)).first;
     }

@@ -10,6 +10,9 @@ namespace frameproof {
 /// A file's bytes as a compiler wants them. Throws InputError when they are not text.
 std::string hlsl_text(std::string_view bytes, const Path& file);
 
+/// Whether a path ends in frameproof/test.hlsli or frameproof/debug.hlsli. Those are built in, and lie in every folder.
+bool is_builtin_header(const Path& path);
+
 /// The files that one compilation includes, and a record of every place where it looked.
 class SourceFiles {
 public:

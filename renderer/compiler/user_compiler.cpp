@@ -16,9 +16,7 @@
 namespace frameproof {
 namespace {
 
-ShaderStage stage_of_entry(CompileRequest request, SourceFiles& files) {
-    if (request.model >= 0x60)
-        request.defines.insert(request.defines.begin(), {"__hlsl_dx_compiler", "__HLSL_VERSION=2021"});
+ShaderStage stage_of_entry(const CompileRequest& request, SourceFiles& files) {
     PreprocessedSource source;
     try {
         source = preprocess(request, files);
@@ -83,7 +81,9 @@ auto run_in(os::Worker& worker, const auto& job) {
     return worker.run(job, {limits::compile_seconds, limits::compile_memory_bytes});
 }
 
-CompileRequest request_for(const ShaderCode& code, const Settings& settings) {
+} // namespace
+
+CompileRequest compile_request(const ShaderCode& code, const Settings& settings) {
     CompileRequest request{
         .file = code.file, .source = hlsl_text(code.code, code.file), .entry = code.entry, .defines = code.defines};
     if (const std::string stated = code.shader_model.value_or(settings.shader_model); !stated.empty()) {
@@ -99,7 +99,14 @@ CompileRequest request_for(const ShaderCode& code, const Settings& settings) {
     return request;
 }
 
-} // namespace
+FileReader include_reader(const ShaderCode& code, Settings settings) {
+    if (settings.origin.empty()) settings.origin = code.file;
+    return reader_for(settings);
+}
+
+bool is_bytecode(const ShaderCode& code) {
+    return code.code.starts_with("DXBC") || is_one_of(lower_extension(code.file), {".dxbc", ".dxil", ".cso"});
+}
 
 std::vector<os::JobType> compiler_jobs() {
     return {os::job_type<VersionJob>(), os::job_type<CompileJob>()};
@@ -133,10 +140,8 @@ std::string UserCompiler::describe_compilers() {
 
 CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<ShaderStage> stage,
                                     const Settings& settings) {
-    Settings reading = settings;
-    if (reading.origin.empty()) reading.origin = code.file;
-    const FileReader files = reader_for(reading);
-    CompileJob job{request_for(code, settings), stage, {}, files.roots()};
+    const FileReader files = include_reader(code, settings);
+    CompileJob job{compile_request(code, settings), stage, {}, files.roots()};
     job.library = job.request.model >= 0x60 ? d3d::find_dxc() : d3d::find_fxc();
     const std::string& compiler = job.request.compiler =
         job.library ? blame(to_utf8(code.file), [&] { return version_of(*job.library); })
@@ -162,6 +167,7 @@ CompileResult UserCompiler::compile(const ShaderCode& code, std::optional<Shader
     for (const std::string& warning : result.warnings) warn(DiagnosticKind::guess, "", warning);
     if (!result.messages.empty()) advise("", result.messages);
     result.compiler = compiler;
+    if (!code.root_signature.empty()) result.root_signature = code.root_signature;
     return result;
 }
 

@@ -13,6 +13,12 @@ class Worker;
 struct JobType;
 } // namespace os
 
+/// The request for a shader's HLSL, but for its stage. Throws InputError.
+CompileRequest compile_request(const ShaderCode& code, const Settings& settings);
+/// What reads its includes.
+FileReader include_reader(const ShaderCode& code, Settings settings);
+bool is_bytecode(const ShaderCode& code);
+
 /// What a program must serve for UserCompiler to work in a process of its own.
 std::vector<os::JobType> compiler_jobs();
 

@@ -1,1 +1,1 @@
-frameproof_folder(jobs LINK renderer load os)
+frameproof_folder(jobs LINK renderer load compiler os)

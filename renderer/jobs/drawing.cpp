@@ -5,20 +5,13 @@
 #include "renderer/core/log.h"
 #include "renderer/jobs/job_pool.h"
 #include "renderer/jobs/non_finite.h"
+#include "renderer/jobs/shader_debug.h"
 #include "renderer/scene/scene.h"
 
 #include <algorithm>
 
 namespace frameproof {
 namespace {
-
-Shot prepare_on(SharedDevice& device, const Input& input, std::vector<Path>* includes) {
-    const std::scoped_lock lock(device.mutex);
-    const AtExit note([&] {
-        if (includes) *includes = device.renderer.included_files();
-    });
-    return device.renderer.prepare(input);
-}
 
 /// The bytes of a pixel, if all are alike.
 std::optional<std::string> uniform_pixel(const Pixels& pixels) {
@@ -56,9 +49,18 @@ std::string resource_of(std::string_view output) {
 }
 
 Drawing::Drawing(std::shared_ptr<SharedDevice> device, Input input, std::vector<Path>* includes)
-    : device_(std::move(device)), input_(std::move(input)), shot_(prepare_on(*device_, input_, includes)),
-      user_passes_(shot_.passes()) {
+    : device_(std::move(device)), input_(std::move(input)), shot_(prepare(includes)), user_passes_(shot_.passes()) {
     std::erase_if(user_passes_, [](const PassInfo& pass) { return pass.kind != PassKind::user; });
+}
+
+Shot Drawing::prepare(std::vector<Path>* includes) {
+    const std::scoped_lock lock(device_->mutex);
+    const AtExit record([&] {
+        const std::vector<Path> included = device_->renderer.included_files();
+        may_assert_ = std::ranges::any_of(included, is_builtin_header);
+        if (includes) *includes = included;
+    });
+    return device_->renderer.prepare(input_);
 }
 
 Drawing::Drawing(Drawing&&) noexcept = default;
@@ -150,9 +152,20 @@ void Drawing::check_blank(Frame& frame, int index, const std::string& output) {
                      output.empty() ? "the picture" : format_text("'{}'", output), writer->name));
 }
 
+void Drawing::check_assertions(int index) {
+    try {
+        if (!debug_) debug_ = std::make_unique<ShaderDebug>(input_);
+        debug_->check(*this, index);
+    } catch (const InputError& error) {
+        warn(DiagnosticKind::unchecked, to_utf8(input_.scene->file),
+             format_text("ASSERT and PRINT cannot run: {}", error.what()));
+    }
+}
+
 Frame Drawing::draw(int index, const FrameUse& use) {
     const DiagnosticLog log(input_.settings.policy());
     Frame frame = submit({.index = index});
+    if (may_assert_ && use.runs_assertions) check_assertions(index);
     if (use.has_picture && !use.may_be_blank) check_blank(frame, index, "");
     for (const std::string& output : use.may_be_blank ? std::vector<std::string>() : shot_.outputs())
         if (const auto resource = find_resource(*input_.scene, output);

@@ -24,9 +24,11 @@ struct FrameUse {
     bool may_be_blank = false; // the caller has several views, and judges them together
     /// The indices of the values that a test states outright, of an output or of the picture, whose id is empty.
     std::function<std::set<size_t>(const std::string& id, const Pixels&)> stated;
+    bool runs_assertions = true; // ASSERT and PRINT
 };
 
 class NonFiniteCheck;
+class ShaderDebug;
 class WriteRecorder;
 
 /// An input on a device, and the rules that its frames are held to. For one thread at a time.
@@ -37,8 +39,8 @@ public:
     Drawing(Drawing&&) noexcept;
     ~Drawing();
 
-    /// Submits a frame, and warns if it has NaN or if its sequence never shows. Once something has shown, it waits only
-    /// if there are floats or users' shaders to check.
+    /// Submits a frame, and warns if an assertion fails, if it has NaN, or if its sequence never shows. Once something
+    /// has shown, it waits only if there are floats or users' shaders to check.
     Frame draw(int index, const FrameUse& use = {});
     /// The same with no rules.
     Frame submit(const FrameRequest& request);
@@ -61,14 +63,18 @@ public:
     std::shared_ptr<WriteRecorder> recorder;
 
 private:
+    Shot prepare(std::vector<std::filesystem::path>* includes);
     bool is_untouched(Frame& frame, int index, const std::string& output);
     void check_blank(Frame& frame, int index, const std::string& output);
+    void check_assertions(int index);
 
     std::shared_ptr<SharedDevice> device_;
     Input input_;
+    bool may_assert_ = false; // a shader includes the header
     Shot shot_;
     std::vector<PassInfo> user_passes_;
     std::map<std::string, bool> shows_; // for the picture and each output: whether any frame of the sequence does
+    std::unique_ptr<ShaderDebug> debug_;
     std::unique_ptr<NonFiniteCheck> non_finite_;
     std::vector<uint8_t> non_finite_pixels_;
 };

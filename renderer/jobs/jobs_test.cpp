@@ -1,5 +1,6 @@
 #include "renderer/jobs/job_pool.h"
 
+#include "renderer/compiler/user_compiler.h"
 #include "renderer/core/log.h"
 #include "renderer/core/timings.h"
 #include "renderer/image/png.h"
@@ -125,7 +126,9 @@ TEST(Session, ViewsOfOneInputLoadAndUploadItOnceAndGiveTheirOwnPictures) {
 int main(int argc, char** argv) {
     using namespace frameproof;
     os::start_program(argc, argv);
-    os::serve_if_worker(argc, argv, std::array{session_job_type<CountJob>()});
+    std::vector<os::JobType> jobs = compiler_jobs();
+    jobs.push_back(session_job_type<CountJob>());
+    os::serve_if_worker(argc, argv, jobs);
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }

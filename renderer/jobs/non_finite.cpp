@@ -133,12 +133,6 @@ std::vector<std::string> hidden_resources(const Drawing& drawing, bool has_pictu
     return {names.begin(), names.end()};
 }
 
-bool has_history(const Scene& scene) {
-    const auto persists = [](const auto& resource) { return resource.persist; };
-    return std::any_of(scene.targets.begin(), scene.targets.end(), persists) ||
-           std::any_of(scene.buffers.begin(), scene.buffers.end(), persists);
-}
-
 } // namespace
 
 NonFiniteValues::NonFiniteValues(const Pixels& array, const std::set<size_t>& stated)
@@ -199,7 +193,7 @@ std::vector<uint8_t> NonFiniteCheck::check(Drawing& drawing, Frame& frame, int i
             fault = find_fault(*scene, *in_floats_, again, std::ranges::count(hidden, picture_resource) > 0, nullptr);
         }
         // With history, the search runs every earlier frame again, and would find only where the fault has spread.
-        if (fault && (!source_ || !has_history(*scene))) source_ = find_source(drawing, index);
+        if (fault && (!source_ || !drawing.shot().has_history())) source_ = find_source(drawing, index);
     } catch (const InputError& error) {
         if (!fault)
             warn(DiagnosticKind::unchecked, to_utf8(scene->file),

@@ -142,19 +142,6 @@ private:
     std::vector<Line> lines_;
 };
 
-/// Takes the entry point's root signature out of the source, since vkd3d would only warn of it.
-std::string take_root_signature(HlslTokens& tokens, std::string_view entry) {
-    std::string text;
-    for (const HlslDeclaration& function : top_level_declarations(tokens)) {
-        const auto arguments = function.attribute("rootsignature");
-        if (!arguments || arguments->size() != 3 || arguments->data() + 3 == tokens.data() + tokens.size()) continue;
-        if (function.function_name() == entry) text = (*arguments)[1].text;
-        for (HlslToken& token : std::span(tokens).subspan(arguments->data() - tokens.data() - 2, 6)) token.text.clear();
-    }
-    std::erase(tokens, "");
-    return text;
-}
-
 /// Whether that bracket is an index on the left of an assignment, and a name that is on both sides is incremented or
 /// decremented. FXC evaluates the left side first, and vkd3d the right.
 bool depends_on_order(Line tokens, size_t opening) {
@@ -216,16 +203,6 @@ void mark_as_precise(std::string& bytecode) {
     bytecode.replace(4, 16, 16, '\0');
 }
 
-bool needs_model_5_1(const HlslTokens& tokens) {
-    for (size_t index = 0; index + 1 < tokens.size(); ++index) {
-        if (tokens[index] == "ConstantBuffer" && tokens[index + 1] == "<") return true;
-        if (tokens[index] != "register") continue;
-        const size_t closing = std::min(closing_bracket(tokens, index + 1), tokens.size() - 1);
-        if (tokens[closing - 1].text.starts_with("space")) return true;
-    }
-    return false;
-}
-
 } // namespace
 
 CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
@@ -235,8 +212,7 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
     request.model = needs_model_5_1(source.tokens) ? 0x51 : 0x50;
 
     CompileResult result{.warnings = source.warnings, .const_globals = const_globals(source.tokens)};
-    join_strings(source.tokens);
-    result.root_signature = take_root_signature(source.tokens, request.entry);
+    result.root_signature = take_root_signature(source.tokens, request.entry); // vkd3d would only warn of it
     refuse_miscompiled(request, source);
     result.raw_buffers = writable_raw_buffers(source.tokens);
     rewrite_for_vkd3d(source.tokens);

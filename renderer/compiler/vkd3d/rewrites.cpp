@@ -145,17 +145,6 @@ std::string literal_for_vkd3d(std::string_view number) {
 
 } // namespace
 
-void join_strings(HlslTokens& tokens) {
-    HlslTokens joined;
-    for (HlslToken& token : tokens) {
-        if (token.text.starts_with('"') && !joined.empty() && joined.back().text.starts_with('"'))
-            joined.back().text.replace(joined.back().text.size() - 1, 1, token.text, 1);
-        else
-            joined.push_back(std::move(token));
-    }
-    tokens = std::move(joined);
-}
-
 void rewrite_for_vkd3d(HlslTokens& tokens) {
     make_derived_constants_static(tokens);
     hoist_static_members(tokens);

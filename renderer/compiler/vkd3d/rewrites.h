@@ -7,8 +7,6 @@ namespace frameproof {
 
 struct Shader;
 
-void join_strings(HlslTokens& tokens);
-
 /// Spells what FXC has and vkd3d lacks with what vkd3d has.
 void rewrite_for_vkd3d(HlslTokens& tokens);
 

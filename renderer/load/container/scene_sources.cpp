@@ -101,6 +101,7 @@ public:
 
     void add_inline(const Path& path, const std::string& text) {
         Json json = parse_json(without_trailing_commas(text), to_utf8(path));
+        forget_places(json);
         if (!json.find("version")) json.set("version", scene_format_version);
         add({path, std::move(json), files_}, 0);
     }

@@ -26,12 +26,11 @@ void fuzz_hlsl(std::string_view bytes, const Path& file) {
     SourceFiles files(FileReader::within(file.parent_path()));
     PreprocessedSource source = preprocess({.file = file, .source = hlsl_text(bytes, file)}, files);
     const_globals(source.tokens);
-    join_strings(source.tokens);
+    const std::string signature = take_root_signature(source.tokens, "main");
     const std::vector<HlslDeclaration> declarations = top_level_declarations(source.tokens);
     if (const HlslDeclaration* entry = find_function(declarations, "main")) {
         const ShaderStage stage = infer_stage(declarations, *entry);
-        if (const auto signature = entry->attribute("rootsignature"); signature && signature->size() == 3)
-            blame(to_utf8(file), [&] { return parse_static_samplers((*signature)[1].text, stage); });
+        if (!signature.empty()) blame(to_utf8(file), [&] { return parse_static_samplers(signature, stage); });
     }
     rewrite_for_vkd3d(source.tokens);
     split_resource_arrays(source.tokens);

@@ -1,5 +1,6 @@
 #include "renderer/passes/user/user_constants.h"
 
+#include "renderer/compiler/instrument.h"
 #include "renderer/core/log.h"
 #include "renderer/passes/user/user_tables.h"
 
@@ -174,7 +175,7 @@ glm::dmat4 BuiltinValue::evaluate(const FrameContext& frame, const DrawState& dr
 }
 
 UserConstants::UserConstants(Pass& pass, const gpu::Program& program, const ShaderBindings& bindings, int iteration)
-    : program_(&program), iteration_(iteration) {
+    : pass_(&pass), program_(&program), iteration_(iteration) {
     std::vector<std::string> declared;
     std::vector<std::string_view> unset;
     std::set<std::string_view> given;
@@ -197,6 +198,10 @@ UserConstants::UserConstants(Pass& pass, const gpu::Program& program, const Shad
 
 bool UserConstants::assign(SceneResources& resources, Block& block, const ShaderConstant& constant,
                            const ShaderBindings& bindings) {
+    if (constant.name == shader_step_name) {
+        block.step = &constant;
+        return true;
+    }
     const Binding<ConstantValue>* binding = find_binding(bindings.constants, constant.name);
     if (!binding) binding = find_binding(resources.scene.constants, constant.name);
     if (binding && binding->value.builtin.empty()) {
@@ -230,6 +235,7 @@ void UserConstants::set(const FrameContext& frame, Size resolution, std::optiona
             continue;
         }
         std::string bytes = block.bytes;
+        if (block.step) store_scalar(bytes, *block.step, 0, shader_step(pass_->name, iteration_));
         for (const auto& [constant, keys] : block.timed) store_at_time(bytes, *constant, keys, frame.time);
         for (const auto& [constant, builtin] : block.builtins) {
             const glm::dmat4 value = builtin.evaluate(frame, {resolution, iteration_, instance});

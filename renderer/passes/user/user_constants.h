@@ -50,11 +50,13 @@ private:
         gpu::Buffer* buffer = nullptr; // in place of the bytes
         std::vector<std::pair<const ShaderConstant*, BuiltinValue>> builtins;
         std::vector<std::pair<const ShaderConstant*, ConstantValue>> timed;
+        const ShaderConstant* step = nullptr; // of ASSERT and PRINT; the pass gets its last name after it is made
     };
     /// Returns whether the constant got a value.
     bool assign(SceneResources& resources, Block& block, const ShaderConstant& constant,
                 const ShaderBindings& bindings);
 
+    const Pass* pass_;
     const gpu::Program* program_;
     int iteration_;
     std::vector<Block> blocks_;

@@ -1,5 +1,6 @@
 #include "renderer/passes/user/user_tables.h"
 
+#include "renderer/compiler/instrument.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -177,7 +178,7 @@ private:
     }
 
     gpu::View view(const ShaderSlot& slot, const ResourceView& wanted) {
-        if (slot.is_writable() && when_ == UserSlot::material)
+        if (slot.is_writable() && when_ == UserSlot::material && slot.name != shader_log_name)
             throw InputError("a material cannot write to a resource");
         if (wanted.layer || wanted.offset) throw InputError("a shader sees all layers, and a buffer from its start");
         const auto* buffer = std::get_if<Id<Buffer>>(&wanted.resource(iteration_));

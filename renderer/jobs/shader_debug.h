@@ -1,0 +1,39 @@
+#pragma once
+
+#include "renderer/compiler/instrument.h"
+#include "renderer/jobs/drawing.h"
+#include "renderer/scene/scene.h"
+
+namespace frameproof {
+
+/// Evaluates the ASSERT and PRINT of an input's shaders. The frames that are judged, counted and timed never have them:
+/// this draws its own, with instrumented shaders.
+class ShaderDebug {
+public:
+    /// Throws InputError for a shader that cannot be instrumented.
+    explicit ShaderDebug(const Input& input);
+
+    /// Warns of each assertion that fails in that frame, and gives what is printed as advice. Throws InputError when an
+    /// instrumented shader cannot run.
+    void check(const Drawing& drawing, int index);
+
+private:
+    struct Site : CheckSite {
+        ShaderStage stage;
+        bool repeats; // its pass does
+    };
+    struct SiteLog;
+
+    ShaderCode instrument(const ShaderCode& code, ShaderStage stage, bool repeats);
+    std::vector<SiteLog> draw(const Drawing& drawing, std::optional<Drawing>& variant, int index,
+                              const std::vector<SiteLog>& filters);
+    [[nodiscard]] std::vector<std::string> describe_calls(const Site& site, const SiteLog& log) const;
+
+    Input input_;
+    std::shared_ptr<Scene> scene_;
+    std::vector<Site> sites_;
+    std::optional<Drawing> unfiltered_; // it goes on from frame to frame
+    std::set<size_t> narrowed_;         // sites, in any frame so far
+};
+
+} // namespace frameproof
