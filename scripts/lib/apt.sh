@@ -42,31 +42,51 @@ debian_mirror() {
     echo "$mirror"
 }
 
-# download_from_suite deb|deb-src SUITE FOLDER PACKAGE...: with a private source list, so the system's stays as it is.
-download_from_suite() (
-    kind=$1 suite=$2 folder=$3
-    shift 3
+# download_sources SUITE FOLDER PACKAGE...: with a private source list, so the system's stays as it is.
+download_sources() (
+    suite=$1 folder=$2
+    shift 2
     echo "Fetching $* from Debian $suite" >&2
     mirror=$(debian_mirror)
     mkdir -p "$folder/lists/partial"
-    echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$folder/sources.list"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$folder/sources.list"
     options=(-qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)"
         -o Acquire::Languages=none -o Acquire::Retries=3)
     cd "$folder" || exit
     apt-get "${options[@]}" update >&2
-    if [[ $kind == deb ]]; then
-        apt-get "${options[@]}" download "${@/%//$suite}" >&2
-    else
-        apt-get "${options[@]}" source --download-only "$@" >&2
-    fi
+    apt-get "${options[@]}" source --download-only "$@" >&2
 )
 
-# unpack_from_suite SUITE FOLDER PACKAGE...: unpacks without installing.
-unpack_from_suite() (
+# pinned NAME: its path, SHA-1 and SHA-256 in pinned.txt.
+pinned() {
+    local architecture
+    architecture=$(dpkg --print-architecture)
+    sed -nE "s/^$1 +(any|$architecture) +//p" "$(dirname "${BASH_SOURCE[0]}")/pinned.txt" | grep . ||
+        { echo "scripts/lib/pinned.txt has no $1 for $architecture" >&2 && return 1; }
+}
+
+# download_pinned NAME FILE: from the mirror while it has that version, and then from Debian's snapshots.
+download_pinned() {
+    local pin path sha1 sha256 mirror address errors=''
+    pin=$(pinned "$1") && mirror=$(debian_mirror) || return
+    read -r path sha1 sha256 <<<"$pin"
+    echo "Fetching ${path##*/} from Debian" >&2
+    for address in "${mirror%/}/pool/main/$path" "${FRAMEPROOF_DEBIAN_SNAPSHOTS:-http://snapshot.debian.org}/file/$sha1"; do
+        errors+=$(/usr/lib/apt/apt-helper -qq -o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3 \
+            download-file "$address" "$2" "SHA256:$sha256" 2>&1) && return
+        errors+=$'\n'
+        rm -f "$2"
+    done
+    printf %s "$errors" >&2
+    return 1
+}
+
+# unpack_pinned FOLDER NAME...: unpacks those packages without installing them.
+unpack_pinned() (
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    download_from_suite deb "$1" "$scratch" "${@:3}"
-    mkdir -p "$2"
-    for archive in "$scratch"/*.deb; do dpkg -x "$archive" "$2"; done
+    for name in "${@:2}"; do download_pinned "$name" "$scratch/$name.deb" || exit; done
+    mkdir -p "$1"
+    for name in "${@:2}"; do dpkg -x "$scratch/$name.deb" "$1" || exit; done
 )

@@ -2,27 +2,24 @@
 # Libraries that Debian has only as sources. For scripts that have set $root, and have sourced apt.sh and build.sh.
 
 # unpack_source_libraries FOLDER: Debian has no packages of these, but Godot's source package carries them.
-# scripts/cmake/SourceLibraries.cmake compiles them. apt checks the archive's signature. The archive keeps only the
-# newest Godot, so the checksum of what was tested cannot be required.
+# scripts/cmake/SourceLibraries.cmake compiles them.
 unpack_source_libraries() (
-    tested=5bddd19c2e2719de15b76acc94964ba793a0d643320046bc6a1c32eda164f3c3
+    pin=$(pinned godot)
+    mark=${pin##* }
     members=(basis_universal/{LICENSE,transcoder} meshoptimizer minizip/{unzip,ioapi}.{c,h} minizip/ints.h misc/bcdec.h ufbx)
-    [[ ! -e $1/$tested ]] || exit 0
+    [[ ! -e $1/$mark ]] || exit 0
     mkdir -p "$(dirname "$1")"
     scratch=$(mktemp -d "$1.XXXXXX")
     trap 'rm -rf "$scratch"' EXIT
-    download_from_suite deb-src forky "$scratch" godot
+    download_pinned godot "$scratch/godot.tar.xz"
     mkdir "$scratch/src" && cd "$scratch/src" || exit
-    tar xf ../godot_*.orig.tar.* --strip-components=2 --wildcards "${members[@]/#/*/thirdparty/}"
+    tar xf ../godot.tar.xz --strip-components=2 --wildcards "${members[@]/#/*/thirdparty/}"
     # The layout of the makers' own repositories.
     mv misc bcdec && sed -n '/^\/\* LICENSE/,$p' bcdec/bcdec.h >bcdec/LICENSE
     mkdir meshoptimizer/src && mv meshoptimizer/*.{h,cpp} meshoptimizer/src
     mkdir contrib && mv minizip contrib && mkdir minizip && mv contrib minizip
     sed -n '1,/^ *3\. This notice/p' minizip/contrib/minizip/unzip.h >minizip/LICENSE
-    [[ $(find . -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | sha256sum) == "$tested "* ]] ||
-        echo "warning: the libraries in $(basename ../godot_*.dsc .dsc) are not the versions that frameproof is" \
-            "tested with; scripts/test shows whether they work." >&2
-    touch "$tested" && rm -rf "$1" && mv -T "$scratch/src" "$1"
+    touch "$mark" && rm -rf "$1" && mv -T "$scratch/src" "$1"
 )
 
 # build_mingw_libraries PREFIX: builds those that it lacks, with scripts/cmake/mingw-libraries.
@@ -36,7 +33,7 @@ build_mingw_libraries() (
     [[ " ${missing[*]} " != *" openexr "* ]] || missing+=(imath)
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    download_from_suite deb-src bookworm "$scratch" "${missing[@]}"
+    download_sources bookworm "$scratch" "${missing[@]}"
     for name in "${missing[@]}"; do quietly dpkg-source -x "$scratch/$name"_*.dsc "$scratch/$name"; done
     echo "Building ${missing[*]} for Windows" >&2
     quietly cmake -S "$root/scripts/cmake/mingw-libraries" -B "$scratch/build" -G Ninja -DSOURCES="$scratch" \
