@@ -34,6 +34,7 @@ unsigned char* compress_for_stb(const unsigned char* bytes, int size, int* strea
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
 #define STBIW_ZLIB_COMPRESS compress_for_stb
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC // Draco has an stb too, and so may a program that links our library
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
 
