@@ -151,8 +151,10 @@ Panorama::Level Panorama::Level::halved() const {
 }
 
 glm::vec3 Panorama::sample(const glm::vec3& direction, float solid_angle) const {
-    const glm::vec2 uv(std::atan2(direction.z, direction.x) / (2 * pi_float) + 0.5F,
-                       std::acos(std::clamp(direction.y, -1.0F, 1.0F)) / pi_float);
+    // In double, since versions of the C library round these two otherwise in float.
+    const glm::dvec3 wide(direction);
+    const glm::vec2 angles(std::atan2(wide.z, wide.x), std::acos(std::clamp(wide.y, -1.0, 1.0)));
+    const glm::vec2 uv(angles.x / (2 * pi_float) + 0.5F, angles.y / pi_float);
     const float texel_angle = pi_float / static_cast<float>(levels_.front().size.height);
     const float level = std::clamp(0.5F * std::log2(solid_angle / (texel_angle * texel_angle)), 0.0F,
                                    static_cast<float>(levels_.size() - 1));

@@ -75,7 +75,7 @@ TextureTransform transform_of(const ufbx_texture& texture) {
     const glm::dmat4 flip{1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1};
     const glm::mat4 matrix = flip * matrix_of(ufbx_transform_to_matrix(&texture.uv_transform)) * flip;
     if (!is_finite_vector(matrix * glm::vec4(1))) return {};
-    const float angle = std::atan2(-matrix[0].y, matrix[0].x);
+    const auto angle = static_cast<float>(std::atan2(double{-matrix[0].y}, double{matrix[0].x}));
     const float height = glm::dot(glm::vec2(matrix[1]), {std::sin(angle), std::cos(angle)});
     return {matrix[3], angle, {glm::length(glm::vec2(matrix[0])), height}};
 }
