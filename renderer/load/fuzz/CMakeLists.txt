@@ -1,4 +1,4 @@
-frameproof_folder(fuzz LINK container bench_judge compiler USES directx libz EXCLUDE main.cpp)
+frameproof_folder(fuzz LINK container bench_judge compiler USES assimp directx libz EXCLUDE main.cpp)
 
 if(FRAMEPROOF_FUZZ)
     file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/samples samples/*)

@@ -1,6 +1,7 @@
 #include "renderer/load/fuzz/shader_targets.h"
 
 #include "renderer/compiler/declarations.h"
+#include "renderer/compiler/loop_bounds.h"
 #include "renderer/compiler/preprocessor.h"
 #include "renderer/compiler/root_signature.h"
 #include "renderer/compiler/shader_description.h"
@@ -14,6 +15,7 @@ namespace frameproof {
 void fuzz_bytecode(std::string_view bytes, const Path& file) {
     const Shader shader = Shader::reflect(std::string(bytes), to_utf8(file));
     describe_shader(shader);
+    blame(to_utf8(file), [&] { return loops_end_within(shader, 1000); });
     // Values are written to these offsets on trust.
     for (const ConstantBufferLayout& buffer : shader.constant_buffers)
         for (const ShaderConstant& constant : buffer.constants)

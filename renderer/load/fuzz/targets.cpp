@@ -11,6 +11,7 @@
 #include "renderer/image/png_chunks.h"
 #include "renderer/load/container/scene_file.h"
 #include "renderer/load/fuzz/shader_targets.h"
+#include "renderer/load/models/assimp/collada_text.h"
 #include "renderer/load/models/model.h"
 #include "renderer/load/models/three_mf/test_package.h"
 
@@ -107,6 +108,7 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         if (target == FuzzTarget::scene)
             return load_scene_file(write(bytes.starts_with('<') ? "self.xml" : "self.json", bytes), files_, {});
         if (target == FuzzTarget::gltf) return parse_model(bytes, path_ / "self.gltf", files_, options);
+        if (target == FuzzTarget::fbx) return parse_model(bytes, path_ / "self.fbx", files_, options);
         if (target == FuzzTarget::three_mf) // checksums would stop most changes to an archive, so text is zipped here
             return parse_model(bytes.starts_with("@@") ? zip_of(bytes) : bytes, path_ / "self.3mf", files_, options);
         if (bytes.starts_with("ply")) return parse_model(bytes, path_ / "self.ply", files_, options);
@@ -126,6 +128,9 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
             case bytecode: fuzz_bytecode(bytes, file); break;
             case hlsl: fuzz_hlsl(bytes, file); break;
             case capture: fuzz_capture(bytes, to_utf8(file) + ".csv"); break;
+#if FRAMEPROOF_HAS_ASSIMP // only our own pass over the text: Assimp runs in a worker, since it does crash
+            case collada: assimp::prepare_collada(bytes, to_utf8(file), options); break;
+#endif
             default: check_invariants(load(options));
             }
             return std::nullopt;
@@ -134,8 +139,7 @@ std::optional<std::string> FuzzFolder::feed(FuzzTarget target, std::string_view 
         }
     };
     std::optional<std::string> strict = refusal({});
-    if (strict && (target == FuzzTarget::gltf || target == FuzzTarget::mesh || target == FuzzTarget::three_mf))
-        refusal({.lenient = true});
+    if (strict && target < FuzzTarget::scene) refusal({.lenient = true});
     return strict;
 }
 

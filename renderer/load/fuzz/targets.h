@@ -5,7 +5,22 @@
 
 namespace frameproof {
 
-enum class FuzzTarget { gltf, mesh, three_mf, scene, png, radiance, capture, numbers, dds, bytecode, hlsl };
+/// The models come first.
+enum class FuzzTarget {
+    gltf,
+    mesh,
+    three_mf,
+    fbx,
+    collada,
+    scene,
+    png,
+    radiance,
+    capture,
+    numbers,
+    dds,
+    bytecode,
+    hlsl
+};
 
 /// A folder to which fuzzed input is confined. It holds a few sound files for that input to name.
 class FuzzFolder {

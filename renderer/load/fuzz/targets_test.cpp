@@ -49,9 +49,12 @@ TEST_P(FuzzSamples, LoadSoundlyOrAreRefusedByNameWhenDamaged) {
     });
 }
 
+#if FRAMEPROOF_HAS_ASSIMP
+INSTANTIATE_TEST_SUITE_P(Collada, FuzzSamples, testing::Values(std::pair{FuzzTarget::collada, "collada"}));
+#endif
 INSTANTIATE_TEST_SUITE_P(, FuzzSamples,
                          testing::Values(std::pair{FuzzTarget::gltf, "gltf"}, std::pair{FuzzTarget::mesh, "mesh"},
-                                         std::pair{FuzzTarget::three_mf, "three_mf"},
+                                         std::pair{FuzzTarget::three_mf, "three_mf"}, std::pair{FuzzTarget::fbx, "fbx"},
                                          std::pair{FuzzTarget::scene, "scene"}, std::pair{FuzzTarget::png, "png"},
                                          std::pair{FuzzTarget::radiance, "radiance"},
                                          std::pair{FuzzTarget::capture, "capture"},
