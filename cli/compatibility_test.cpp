@@ -1,5 +1,7 @@
-// What version 1.0 offered to scripts. The lists in cli/samples are frozen: mend the program, never a list.
+// What versions 1.0 and 1.1 offered to scripts, and wrote. cli/samples is frozen: mend the program, never a sample.
 #include "cli/commands.h"
+#include "golden/run/goldens.h"
+#include "golden/run/results.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
@@ -8,6 +10,7 @@
 #include "renderer/testing/rendering.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace frameproof {
@@ -16,14 +19,15 @@ namespace {
 using FrozenCheck = std::function<void(std::string_view owner, std::string_view name, std::string_view detail)>;
 
 /// A list's lines are `OWNER,... NAME[=DETAIL]...`, or the same with colons.
-void for_each_frozen(const std::string& list, const FrozenCheck& check) {
-    const std::string text = read_file(source_path("cli/samples/" + list));
+void for_each_frozen(std::initializer_list<const char*> lists, const FrozenCheck& check) {
+    std::string text;
+    for (const char* list : lists) text += read_file(source_path("cli/samples") / list);
     for (const std::string_view line : split(trim(text), '\n')) {
         if (line.starts_with('#')) continue;
         const std::vector<std::string_view> words = split(line, ' ');
         for (const std::string_view owner : split(words.front(), ','))
             for (const std::string_view word : std::span(words).subspan(1)) {
-                SCOPED_TRACE(list + ": " + std::string(owner) + " " + std::string(word));
+                SCOPED_TRACE(std::string(owner) + " " + std::string(word));
                 const size_t end = std::min(word.find_first_of("=:"), word.size());
                 check(owner, word.substr(0, end), word.substr(std::min(end + 1, word.size())));
             }
@@ -32,7 +36,8 @@ void for_each_frozen(const std::string& list, const FrozenCheck& check) {
 
 TEST(Version1, EveryFlagIsStillTaken) {
     const std::vector<cli::Command> commands = cli::all_commands();
-    for_each_frozen("flags_v1.txt", [&](std::string_view owner, std::string_view names, std::string_view value) {
+    for_each_frozen({"flags_v1.txt", "flags_v1_1.txt"}, [&](std::string_view owner, std::string_view names,
+                                                            std::string_view value) {
         const auto command = std::ranges::find(commands, owner, &cli::Command::name);
         ASSERT_NE(command, commands.end());
         for (const std::string_view name : split(names, ',')) {
@@ -49,15 +54,16 @@ TEST(Version1, EveryFlagIsStillTaken) {
 }
 
 TEST(Version1, EverySceneKeyIsStillTaken) {
-    for_each_frozen("scene_keys_v1.txt", [](std::string_view type, std::string_view key, std::string_view inner) {
-        const std::vector<Declaration> properties = describe_type(type_named(component_types(), type));
-        const auto property = std::ranges::find(properties, key, &Declaration::name);
-        ASSERT_NE(property, properties.end());
-        if (inner.empty()) return;
-        const std::string schema = to_json_text(property->syntax.schema, false);
-        for (const std::string_view word : split(inner, '|'))
-            EXPECT_TRUE(contains(schema, '"' + std::string(word) + '"'));
-    });
+    for_each_frozen({"scene_keys_v1.txt", "scene_keys_v1_1.txt"},
+                    [](std::string_view type, std::string_view key, std::string_view inner) {
+                        const std::vector<Declaration> properties = describe_type(type_named(component_types(), type));
+                        const auto property = std::ranges::find(properties, key, &Declaration::name);
+                        ASSERT_NE(property, properties.end());
+                        if (inner.empty()) return;
+                        const std::string schema = to_json_text(property->syntax.schema, false);
+                        for (const std::string_view word : split(inner, '|'))
+                            EXPECT_TRUE(contains(schema, '"' + std::string(word) + '"'));
+                    });
 }
 
 /// Adds "PATH KEY" and "PATH KEY:TYPE" for each member.
@@ -96,12 +102,122 @@ TEST(Version1, EveryJsonKeyIsStillPrinted) {
             "--budget=draws=9", "-o", result, "--csv", folder.argument("frames.csv")});
     run(1, {"bench-compare", result, result});
 
-    for_each_frozen("json_keys_v1.txt", [&](std::string_view path, std::string_view key, std::string_view type) {
+    for_each_frozen({"json_keys_v1.txt"}, [&](std::string_view path, std::string_view key, std::string_view type) {
         EXPECT_TRUE(keys.contains(format_text("{} {}:{}", path, key, type)));
     });
     EXPECT_TRUE(
         contains(read_file(folder / "frames.csv"),
                  "benchmark,side,run,frame,frame_ms,record_ms,submit_ms,wait_ms,png_ms,gpu_ms,flagged,pass_ms/"));
+}
+
+/// Whether `now` has each value of `then`, in the same place. Only the compiler may be another.
+void expect_holds(const Json& now, const Json& then, const std::string& path = "") {
+    const auto* items = std::get_if<Json::Array>(&then.value);
+    const auto* items_now = std::get_if<Json::Array>(&now.value);
+    const auto* number = std::get_if<double>(&then.value);
+    const auto* number_now = std::get_if<double>(&now.value);
+    if (const auto* members = std::get_if<Json::Object>(&then.value)) {
+        for (const auto& [key, member] : *members) {
+            ASSERT_TRUE(now.find(key)) << path << '.' << key;
+            if (key != "compiler") expect_holds(*now.find(key), member, format_text("{}.{}", path, key));
+        }
+    } else if (items && items_now && items->size() == items_now->size()) {
+        for (size_t i = 0; i < items->size(); ++i) expect_holds((*items_now)[i], (*items)[i], path);
+    } else if (number && number_now) {
+        EXPECT_NEAR(*number_now, *number, std::abs(*number) * 1e-5) << path;
+    } else {
+        EXPECT_EQ(to_json_text(now), to_json_text(then)) << path;
+    }
+}
+
+/// A copy of a project whose goldens, results and history version 1.1 wrote. `printed` holds what its commands printed.
+class StoredByVersion11 : public testing::Test {
+protected:
+    StoredByVersion11() {
+        copy(source_path("cli/samples/v1_1"), folder.path(), std::filesystem::copy_options::recursive);
+    }
+
+    [[nodiscard]] Json stored(const std::string& name) const { return parse_json(read_file(folder / name), name); }
+
+    /// Runs a command with --json. ADAPTER stands for the tests' device.
+    Json run(int exit_code, std::string_view command) const {
+        std::vector<std::string> arguments;
+        for (const std::string_view word : split(command, ' '))
+            arguments.emplace_back(word == "ADAPTER" ? "--adapter=" + test_device_settings().adapter : word);
+        arguments.emplace_back("--json");
+        const os::ProcessResult printed = run_frameproof_in(folder.path(), arguments);
+        EXPECT_EQ(printed.exit_code, exit_code) << command << '\n' << printed.errors;
+        return parse_json(printed.output, command);
+    }
+
+    void expect_keys(const Json& now, const std::string& name) const {
+        std::set<std::string> keys;
+        std::set<std::string> old_keys;
+        collect_keys(now, name, keys);
+        collect_keys(stored(name), name, old_keys);
+        for (const std::string& key : old_keys) EXPECT_TRUE(keys.contains(key)) << key;
+    }
+
+    /// The change that made the stored results fail.
+    void raise_gain() const {
+        folder.write("scene.json", replace_all(read_file(folder / "scene.json"), R"("gain": 2)", R"("gain": 3)"));
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(StoredByVersion11, GoldensOfEachKindKeepTheirRecordsAndPass) {
+    int count = 0;
+    for (const std::string& file : folder.files()) {
+        if (!file.starts_with("goldens") || file.ends_with("own.exr")) continue;
+        const Golden golden = read_golden(folder / file);
+        ASSERT_TRUE(golden.adapter) << file;
+        EXPECT_EQ(golden.adapter->driver, "llvmpipe Mesa 22.3.6 (LLVM 15.0.6)");
+        EXPECT_EQ(golden.adapter->runtime, "vkd3d 2.1");
+        EXPECT_TRUE(golden.adapter->compiler.starts_with("vkd3d-shader 2.1"));
+        EXPECT_EQ(golden.bounds.has_value(), file.ends_with("model.png")) << file;
+        ++count;
+    }
+    EXPECT_EQ(count, 9);
+    expect_holds(run(0, "test suite.json ADAPTER --fail-on-unused --results=again"),
+                 parse_json(R"({"counts": {"passed": 5}})", ""));
+}
+
+TEST_F(StoredByVersion11, ResultsKeepEveryValueAndCanBeApproved) {
+    expect_holds(RunResults::load(folder / "results").to_json(), stored("results/results.json"));
+
+    raise_gain();
+    std::filesystem::remove(folder / "goldens/own.exr");
+    const std::string_view test = "test suite.json ADAPTER -DLEVEL=0.75 --results=again";
+    expect_keys(run(1, test), "results/results.json");
+    EXPECT_EQ(run_frameproof_in(folder.path(), {"report", "results", "-o", "report.html"}).exit_code, 0);
+    EXPECT_TRUE(contains(read_file(folder / "report.html"), "particles[0].at.y: expected 2, found 3"));
+    EXPECT_EQ(run_frameproof_in(folder.path(), {"approve", "results"}).exit_code, 0);
+    run(0, test);
+}
+
+TEST_F(StoredByVersion11, BenchmarksAndHistoriesKeepTheirMeaning) {
+    expect_holds(run(0, "trend history"), stored("printed/trend.json"));
+    expect_holds(run(0, "bench-compare benchmark.json benchmark.json --budget=draws=9 --allow=inconclusive"),
+                 stored("printed/bench_compare.json"));
+    expect_keys(run(0, "bench tetrahedron.obj ADAPTER --size=32x32 --runs=2 --run-time=0 --warm-up=0 --budget=draws=9 "
+                       "--csv=again.csv"),
+                "benchmark.json");
+    const std::string frames = read_file(folder / "frames.csv");
+    EXPECT_TRUE(contains(read_file(folder / "again.csv"), frames.substr(0, frames.find(",pass_ms"))));
+}
+
+TEST_F(StoredByVersion11, CommandsPrintWhatTheyPrinted) {
+    expect_holds(run(0, "info tetrahedron.obj scene.json flat.hlsl own.exr"), stored("printed/info.json"));
+    expect_holds(run(1, "compare results/images/passes.light.golden.exr results/images/passes.light.candidate.exr"),
+                 stored("printed/compare_numbers.json"));
+    expect_holds(
+        run(1, "compare results/images/passes.particles.golden.npy results/images/passes.particles.candidate.npy"),
+        stored("printed/compare_buffers.json"));
+    expect_keys(run(0, "adapters --timings"), "printed/adapters.json");
+    expect_keys(run(0, "render tetrahedron.obj ADAPTER --size=16x16 -o {name}.png"), "printed/render.json");
+    expect_keys(run(0, "compare tetrahedron.obj tetrahedron.obj ADAPTER --size=16x16 --views=1"),
+                "printed/compare_models.json");
 }
 
 TEST(Versions, OfTheRuntimeAndTheCompilerAreInVersionAndAdapters) {
