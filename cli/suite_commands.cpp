@@ -11,16 +11,34 @@
 #include "renderer/core/text.h"
 #include "renderer/core/write_file.h"
 
+#include <utility>
+
 namespace frameproof::cli {
 namespace {
 
 struct TestArguments {
-    std::optional<Path> suite;
+    std::vector<std::string> inputs;
+    std::optional<Path> against;
     RunOptions run;
     Options overrides;
     bool list = false;
     bool as_json = false;
 };
+
+Suite load_inputs(const TestArguments& arguments) {
+    const auto is_hlsl = [](const std::string& name) { return lower_extension(utf8_path(name)).starts_with(".hlsl"); };
+    if (std::ranges::all_of(arguments.inputs, is_hlsl)) return load_tests(arguments.inputs, arguments.overrides);
+    if (arguments.inputs.size() > 1) throw InputError("give one suite, or any number of .hlsl files of tests");
+    // Results and reports hold what follows from these paths, and should not tell where a checkout lies.
+    return load_suite(relative_path(utf8_path(arguments.inputs.front())), arguments.overrides);
+}
+
+Suite load_base(const TestArguments& arguments, const Path& file, const Suite& suite) {
+    if (std::error_code absent; equivalent(file, suite.document->path, absent))
+        advise("--against", "the suite is its own base, so this shows only that it draws the same twice");
+    const DiagnosticLog unheard({}, DiagnosticLog::Mode::silent);
+    return load_suite(relative_path(file), arguments.overrides);
+}
 
 void list_cases(const std::vector<const Case*>& cases, bool as_json) {
     Json::Array entries;
@@ -30,12 +48,15 @@ void list_cases(const std::vector<const Case*>& cases, bool as_json) {
                                           {"input", to_utf8(item->input)},
                                           {"tags", Json::Array(item->tags.begin(), item->tags.end())}});
         lines += item->name + '\n';
+        if (item->fault) relay(*item->fault);
     }
     print_text(as_json ? to_json_text(Json::Object{{"cases", entries}}) : lines);
 }
 
 std::string describe_case(const CaseResult& result) {
     std::string text = format_text("{:<8} {}", result.status_name(), result.name);
+    if (result.tries > 1) text += format_text(" (try {})", result.tries);
+    if (result.status == Status::known) return format_text("{}: {}", text, result.known_failure);
     for (const std::vector<std::string>& lines : {result.reasons, result.explanation.sentences()})
         for (const std::string& line : lines) text += replace_all('\n' + line, "\n", "\n         ");
     return text;
@@ -45,7 +66,7 @@ std::string describe_run(const Report& report) {
     const RunResults& run = report.runs().front();
     std::string text;
     for (const CaseResult& result : run.cases)
-        if (result.status == Status::updated) text += describe_case(result) + '\n';
+        if (result.is_ok() && result.status < Status::passed) text += describe_case(result) + '\n';
     for (const std::string& name : run.unused_goldens) text += format_text("unused golden: {}\n", name);
     if (const std::string note = report.elsewhere_note(); !note.empty()) text += note + '\n';
     text += format_text("{} in {:.2f} s\n", report.tally(), run.seconds);
@@ -63,27 +84,32 @@ void check_report_paths(const std::vector<std::optional<Path>>& inputs, const Ru
 }
 
 ExitCode test_suite(const TestArguments& arguments) {
-    // Results and reports hold what follows from these paths, and should not tell where a checkout lies.
-    const Path file = relative_path(arguments.suite.value_or(""));
     if (arguments.list) {
-        const Suite suite = load_suite(file, arguments.overrides);
+        const Suite suite = load_inputs(arguments);
         list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
         return ExitCode::ok;
     }
     RunOptions options = arguments.run;
     if (options.per_adapter && !options.update) throw InputError("--per-adapter needs --update");
+    if (arguments.against && options.update)
+        throw InputError("--against uses no goldens, so there are none to --update");
     const auto lock = lock_results(options.results);
-    std::vector<std::optional<Path>> inputs{file};
+    std::vector<std::optional<Path>> inputs{utf8_path(arguments.inputs.front()), arguments.against};
     check_report_paths(inputs, options);
-    const Suite suite = load_suite(file, arguments.overrides);
+    const Suite suite = load_inputs(arguments);
+    if (arguments.against) options.against = load_base(arguments, *arguments.against, suite);
     for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
     check_report_paths(inputs, options);
 
     StatusLine status;
+    std::vector<std::string> last_reasons;
     options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
         // As with every command, errors go to stderr.
+        // One that fails all the tests of a file is given once.
+        const bool repeats = std::exchange(last_reasons, result.reasons) == result.reasons;
         if (result.status == Status::error)
-            print_message(describe_case(result));
+            print_message(describe_case(
+                repeats ? CaseResult{.name = result.name, .status = result.status, .reasons = {"the same"}} : result));
         else if (!result.is_ok() && !arguments.as_json)
             print_text(describe_case(result) + '\n');
         status.show(format_text("{} of {}: {}", done, total, result.name));
@@ -124,15 +150,22 @@ Command test_command() {
     RunOptions& run = given->run;
     Command command{
         .name = "test",
-        .summary = "Render the cases of a suite and check them against their goldens",
+        .summary = "Check the cases of a suite against their goldens, or run tests written in HLSL",
         .examples = "Render options replace those of every case.\n\n"
                     "Examples:\n"
                     "  frameproof test suite.json --update\n"
+                    "  frameproof test tests/packing.hlsl 'tests/brdf/*.hlsl'\n"
+                    "  frameproof test suite.json --against ../main/suite.json\n"
                     "  frameproof test suite.json --warp --shard 2/4 --results results-2\n"
                     "  frameproof test suite.json --adapter hardware --tolerance cross-device",
-        .arguments = {required(path_option("SUITE", "FILE", given->suite, "The suite's JSON file")),
+        .arguments = {required(list_option("SUITE", "FILE", given->inputs,
+                                           "The suite's JSON file; or .hlsl files of tests, or globs of them")),
                       flag("--update", run.update, "Write the goldens that are missing or do not match"),
                       flag("--per-adapter", run.per_adapter, "With --update, write them for this adapter alone"),
+                      path_option("--against", "SUITE", given->against,
+                                  "Compare with what that suite draws now, in place of goldens"),
+                      count_option("--retries", "N", run.retries, 0, 100,
+                                   "Try a case that fails up to N times more; if it then passes, it is flaky"),
                       list_option("--filter", "GLOB", run.selection.filters, "Only the cases whose names match"),
                       list_option("--tag", "TAG", run.selection.tags, "Only the cases with this tag"),
                       list_option("--skip-tag", "TAG", run.selection.skipped_tags, "Not the cases with this tag"),

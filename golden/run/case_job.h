@@ -49,19 +49,21 @@ void serialize(Archive& archive, CaseTolerance& tolerance) {
 
 template <class Archive>
 void serialize(Archive& archive, Expectation& e) {
-    archive(e.of, e.kind, e.color, e.values, e.offset, e.element, e.region, e.repeats, e.within, e.relative, e.ulps);
+    archive(e.of, e.kind, e.color, e.values, e.offset, e.element, e.region, e.repeats, e.within, e.relative, e.ulps,
+            e.min, e.max, e.is_per_channel);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Case& c) {
     archive(c.name, c.input, c.is_rendered, c.options, c.frame, c.tags, c.command, c.command_folder, c.has_golden,
             c.outputs, c.layer, c.tolerance, c.tolerance_elsewhere, c.mask, c.ignore, c.expectations, c.limits,
-            c.counter_limits, c.own_keys);
+            c.counter_limits, c.own_keys, c.variables, c.screenshots, c.picture, c.adapter, c.test, c.known_failure,
+            c.fault);
 }
 
 template <class Archive>
 void serialize(Archive& archive, CheckOptions& options) {
-    archive(options.goldens, options.roots, options.tolerance, options.update, options.per_adapter);
+    archive(options.goldens, options.roots, options.tolerance, options.update, options.per_adapter, options.is_base);
 }
 
 template <class Archive>

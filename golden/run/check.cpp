@@ -149,7 +149,9 @@ Verdict compare_with_golden(const CasePart& part, const Golden& golden, bool wit
 /// Lists a buffer's first values, which is all that a report can show of it.
 Verdict note_missing_golden(const CaseContext& context, const CasePart& part) {
     CaseResult& result = part.result;
-    result.reasons.push_back(format_text("there is no golden at {}", to_utf8(golden_path(context, part))));
+    result.reasons.push_back(context.options.is_base
+                                 ? "the base drew nothing to compare it with"
+                                 : format_text("there is no golden at {}", to_utf8(golden_path(context, part))));
     if (!result.is_buffer || !result.values.empty()) return {true};
     const Pixels& buffer = part.output.values.numbers();
     const size_t fields = buffer.channels.size();

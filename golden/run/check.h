@@ -15,6 +15,7 @@ struct CheckOptions {
     std::optional<Tolerance> tolerance;     // replaces the preset of every case
     bool update = false;                    // write the goldens of the cases that fail, and renew others' records
     bool per_adapter = false;               // write them for this adapter alone
+    bool is_base = false;                   // they are what another suite has just drawn
 };
 
 /// What a case made.

@@ -6,6 +6,7 @@
 #include "renderer/core/log.h"
 #include "renderer/image/convert.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace frameproof {
@@ -63,6 +64,103 @@ void for_each_start(const Expectation& expected, const Pixels& array, const std:
             visit((static_cast<size_t>(y) * array.size.width + x) * channels);
 }
 
+/// A buffer of plain 32-bit words has no type but the one that an expectation gives it.
+bool has_plain_words(const Pixels& array) {
+    const auto& [name, type] = array.channels.front();
+    return array.is_buffer && array.channels.size() == 1 && name.empty() && size_of(type) == 4;
+}
+
+/// The least and the greatest value of a type. A float may also be NaN, which breaks any bound.
+std::pair<double, double> range_of(NumberType type) {
+    if (!is_integer(type)) return is_unorm(type) ? std::pair(0.0, 1.0) : std::pair(-HUGE_VAL, HUGE_VAL);
+    const double count = std::ldexp(1, 8 * static_cast<int>(size_of(type)));
+    return type >= NumberType::int8 ? std::pair(-count / 2, count / 2 - 1) : std::pair(0.0, count - 1);
+}
+
+/// What `min` and `max` allow in one channel.
+struct ChannelBounds {
+    ChannelBounds(const Expectation& expected, size_t channel, NumberType type) {
+        // A float that a shader wrote as 0.1 is not above a bound of 0.1.
+        const auto bound = [&](const std::vector<double>& given, double none) {
+            const double value = given.empty() ? none : given[expected.is_per_channel ? channel : 0];
+            return type == NumberType::float32 ? static_cast<float>(value) : value;
+        };
+        min = bound(expected.min, -HUGE_VAL);
+        max = bound(expected.max, HUGE_VAL);
+        can_fail = is_float(type) || min > range_of(type).first || max < range_of(type).second;
+        const NumberType shown = type == NumberType::float32 ? type : NumberType::float64;
+        text = expected.min.empty()   ? "at most " + value_text(max, shown)
+               : expected.max.empty() ? "at least " + value_text(min, shown)
+                                      : format_text("{} to {}", value_text(min, shown), value_text(max, shown));
+    }
+
+    /// By how much a value lies outside them.
+    [[nodiscard]] double excess(double value) const {
+        return std::isnan(value) ? HUGE_VAL : value < min ? min - value : value > max ? value - max : 0;
+    }
+
+    double min = 0;
+    double max = 0;
+    bool can_fail = false;
+    std::string text;
+};
+
+/// The elements that an expectation's bounds apply to, as rows. A buffer is one row.
+Region bounded_region(const Expectation& expected, const Pixels& array) {
+    if (!expected.element) return expected.region.value_or(Region{0, 0, array.size.width, array.size.height});
+    if (*expected.element >= array.count())
+        throw InputError(format_text("there is no element {}, but only {} in all", *expected.element, array.count()));
+    const auto width = static_cast<size_t>(array.size.width);
+    return {static_cast<int>(*expected.element % width), static_cast<int>(*expected.element / width), 1, 1};
+}
+
+void check_bounds(const Expectation& expected, const Pixels& stored, CaseResult& result) {
+    const auto has_fraction = [](double bound) { return bound != std::floor(bound); };
+    std::optional<Pixels> as_floats;
+    if (has_plain_words(stored) && stored.channels.front().type == NumberType::uint32 &&
+        (std::ranges::any_of(expected.min, has_fraction) || std::ranges::any_of(expected.max, has_fraction)))
+        as_floats.emplace(stored).channels.front().type = NumberType::float32;
+    const Pixels& array = as_floats ? *as_floats : stored;
+    const size_t channels =
+        expected.is_per_channel ? std::max(expected.min.size(), expected.max.size()) : array.channels.size();
+    if (channels > array.channels.size())
+        throw InputError(format_text("there are bounds for {} channels, of {}", channels, array.channels.size()));
+    std::vector<ChannelBounds> bounds;
+    bounds.reserve(channels);
+    for (size_t channel = 0; channel < channels; ++channel)
+        bounds.emplace_back(expected, channel, array.channels[channel].type);
+    if (std::ranges::none_of(bounds, &ChannelBounds::can_fail))
+        warn(DiagnosticKind::unchecked, expected.of,
+             format_text("a {} is always {}, so the expectation cannot fail", name_of(array.channels.front().type),
+                         bounds.front().text));
+
+    const auto described = [&](size_t element, size_t channel) {
+        const NumberType type = array.channels[channel].type;
+        return WrongValue{element, channel, place_text(array, element, channel), bounds[channel].text,
+                          value_text(array.at(element, channel), is_unorm(type) ? NumberType::float32 : type)};
+    };
+    const Region region = bounded_region(expected, array);
+    WrongPixels wrong;
+    std::tuple<double, size_t, size_t> worst{0, 0, 0};
+    std::vector<double> row(static_cast<size_t>(region.width));
+    for (int y = region.y; y < region.y + region.height; ++y)
+        for (size_t channel = 0; channel < channels; ++channel) {
+            const size_t first = static_cast<size_t>(y) * array.size.width + region.x;
+            array.read(first, channel, row);
+            for (size_t x = 0; x < row.size(); ++x) {
+                const double excess = bounds[channel].excess(row[x]);
+                if (excess == 0) continue;
+                wrong.add(region.x + static_cast<int>(x), y, 1);
+                if (excess > std::get<0>(worst)) worst = {excess, first + x, channel};
+                if (result.values.size() < most_listed_values) result.values.push_back(described(first + x, channel));
+            }
+        }
+    if (wrong.count == 0) return;
+    result.reasons.push_back(explain_wrong_value(described(std::get<1>(worst), std::get<2>(worst)), wrong.count - 1) +
+                             (wrong.count > 1 ? ", and none is further out" : ""));
+    if (!array.is_buffer) result.where = wrong.bounds();
+}
+
 /// Compares the values of one expectation, and keeps those that are wrong.
 class ValueCheck {
 public:
@@ -92,11 +190,9 @@ public:
     }
 
 private:
-    /// A buffer of plain words has no type but the one that the expectation gives it.
     [[nodiscard]] std::pair<double, NumberType> read(size_t element, size_t channel, double expected) const {
-        const auto& [name, type] = array_.channels[channel];
-        if (!array_.is_buffer || !name.empty() || array_.channels.size() > 1 || size_of(type) != 4)
-            return {array_.at(element, channel), type};
+        const NumberType type = array_.channels[channel].type;
+        if (!has_plain_words(array_)) return {array_.at(element, channel), type};
         uint32_t word = 0;
         std::memcpy(&word, &array_.bytes[element * sizeof word], sizeof word);
         if (expected_.kind == Expectation::Kind::floats) return {std::bit_cast<float>(word), NumberType::float32};
@@ -147,6 +243,7 @@ void check_expectation(const Expectation& expected, const Operand& found, const 
     if (expected.kind == Expectation::Kind::color) return check_color(expected, found, tolerance, result);
     const Pixels& array = found.numbers();
     if (expected.region) require_inside(*expected.region, found);
+    if (expected.kind == Expectation::Kind::bounds) return check_bounds(expected, array, result);
     if (expected.region && expected.repeats && expected.values.size() > array.channels.size())
         throw InputError(format_text("each pixel of a 'region' has {} values, not {}", array.channels.size(),
                                      expected.values.size()));

@@ -1,5 +1,6 @@
 #include "golden/run/approve.h"
 #include "golden/run/runner.h"
+#include "renderer/core/text.h"
 #include "renderer/image/png.h"
 #include "renderer/testing/testing.h"
 
@@ -48,7 +49,9 @@ TEST(Version1, GoldenKeepsItsRecord) {
 
 TEST(Version1, ResultsKeepEveryKeyAndCanBeApproved) {
     const RunResults run = RunResults::load(stored_sample("results_v1"));
-    EXPECT_EQ(to_json_text(run.to_json()), read_file(stored_sample("results_v1/results.json")));
+    const std::string_view newer_counts = "    \"flaky\": 0,\n    \"known-failure\": 0,\n";
+    EXPECT_EQ(replace_all(to_json_text(run.to_json()), newer_counts, ""),
+              read_file(stored_sample("results_v1/results.json")));
 
     const TempFolder folder;
     const Path suite = folder.write("suite.json", read_file(stored_sample("suite_v1.json")));

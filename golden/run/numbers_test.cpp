@@ -2,8 +2,11 @@
 #include "golden/run/runner.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/image/npy.h"
 #include "renderer/image/png.h"
 #include "renderer/testing/rendering.h"
+
+#include <cmath>
 
 namespace frameproof {
 namespace {
@@ -179,6 +182,51 @@ TEST_F(NumberRun, ConfinesGoldensToTheirFolder) {
                              "through a link, this leads outside"));
     EXPECT_EQ(read_png(folder / "outside.png"), outside);
     EXPECT_FALSE(exists(folder / "results/images"));
+}
+
+TEST_F(NumberRun, OnDeviceMinAndMaxBoundEveryValueAndNameTheWorst) {
+    // The target holds (10 x + 5, 10 y + 5, -1, 0).
+    const auto bounded = [&](std::string_view keys) {
+        return text_of(run(format_text(R"({{"input": "ramp.json", "golden": false, "expect": [
+            {{"of": "light", "min": -1}}, {{"of": "light", {}}}]}})",
+                                       keys)));
+    };
+    EXPECT_EQ(bounded(R"("min": -1, "max": 35)"), "passed:  | ");
+    EXPECT_EQ(
+        bounded(R"("max": 20)"),
+        "failed: light: (3, 0) R: expected at most 20, found 35; 3 more values are wrong, and none is further out; "
+        "light was last written by the pass 'fill' | ");
+    EXPECT_TRUE(contains(bounded(R"("max": 20, "region": [0, 0, 2, 2])"), "passed"));
+    EXPECT_TRUE(contains(bounded(R"("min": [5, 5], "max": [35, 15])"), "passed"));
+    EXPECT_TRUE(contains(bounded(R"("min": [5, 6])"), "(0, 0) G: expected at least 6, found 5"));
+    EXPECT_TRUE(contains(bounded(R"("max": 1, "region": [3, 0, 2, 1])"), "lies outside"));
+}
+
+TEST_F(NumberRun, NanBreaksAnyBoundAndABoundThatCannotFailIsRefused) {
+    const std::vector<float> values{0.1F, NAN};
+    folder.write("errors.npy", encode_npy(float_pixels({2, 1}, values)));
+    write_png(folder / "grey.png", Image({1, 1}, {51, 51, 51, 255}));
+    const auto bounded = [&](std::string_view file, std::string_view keys) {
+        return text_of(
+            run(format_text(R"({{"image": "{}", "golden": false, "allow": "nan", "expect": {{{}}}}})", file, keys)));
+    };
+    EXPECT_TRUE(contains(bounded("errors.npy", R"("max": 0.1, "at": [0, 0])"), "passed"));
+    EXPECT_TRUE(contains(bounded("errors.npy", R"("max": 0.1)"), "found NaN"));
+    EXPECT_TRUE(contains(bounded("grey.png", R"("min": [0.2], "max": [0.2])"), "passed"));
+    EXPECT_TRUE(contains(bounded("grey.png", R"("max": 255)"), "failed: a unorm8 is always at most 255"));
+}
+
+TEST_F(NumberRun, OnDeviceASceneMayBeWrittenInItsCase) {
+    const auto with_first = [&](int first) {
+        return format_text(R"({{"name": "from-{0}", "golden": false, "expect": {{"of": "light", "floats": [{0}, 5]}},
+            "input": {{"components": {{"light": {{"type": "target", "format": "rgba32f", "size": 1}}}},
+                      "scene": [{{"type": "fullscreen_pass", "shader": "{1}", "targets": ["light"]}}]}}}})",
+                           first, first == 5 ? "ramp.hlsl" : "other.hlsl");
+    };
+    folder.write("other.hlsl", "float4 main() : SV_Target { return float4(7, 5, 0, 0); }");
+    const RunResults results = run(with_first(5) + ',' + with_first(7));
+    EXPECT_EQ(text_of(results, 0), "passed:  | ");
+    EXPECT_EQ(text_of(results, 1), "passed:  | ");
 }
 
 } // namespace

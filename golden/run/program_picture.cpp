@@ -3,19 +3,19 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/jobs/non_finite.h"
-#include "renderer/os/user_command.h"
 
 #include <algorithm>
 
 namespace frameproof {
 namespace {
 
-std::string run_command(const Case& item, const Settings& settings) {
-    // Cases run side by side, but an engine may expect to have the GPU and its own cache files to itself.
-    static std::mutex one_at_a_time;
-    const std::scoped_lock lock(one_at_a_time);
-    return os::run_user_command(
-        {item.command, item.command_folder, settings.device.timeout, settings.confine.has_value()}, ".png");
+/// Its errors do not give the temporary path.
+std::string read_picture(const Path& file, const std::string& name) {
+    try {
+        return read_file(file);
+    } catch (const InputError& error) {
+        throw InputError(name, error.diagnostic().cause);
+    }
 }
 
 /// Black all over, and so what an engine leaves when it draws nothing. A varying alpha is a picture of its own.
@@ -40,12 +40,14 @@ void check_render_options(const Case& item, const Settings& settings, const Oper
     const Size size = picture.size();
     const auto bits = static_cast<int>(8 * size_of(picture.type()));
     for (const std::string& key : item.own_keys) {
-        if (key == "size" && size != settings.size)
+        if (key == "size" && size != settings.size && !picture.is_buffer())
             made.broken_limits.push_back(format_text("the picture is {}x{}, and the case's size is {}x{}", size.width,
                                                      size.height, settings.size.width, settings.size.height));
         if (key == "bit-depth" && bits != settings.bit_depth)
             made.broken_limits.push_back(
                 format_text("the picture has {} bits, and the case's bit-depth is {}", bits, settings.bit_depth));
+        if (key == "tolerance-elsewhere" && !item.adapter.find("name"))
+            advise("", "'tolerance-elsewhere' needs an adapter, which only a command can record; 'tolerance' applies");
         if (key == "frame" || (key == "budget" && item.command.empty()) ||
             (item.options.has(key) && key != "size" && key != "bit-depth" && std::ranges::count(general, key) == 0))
             warn(DiagnosticKind::unchecked, "", format_text("'{}' has no effect on another program's picture", key));
@@ -67,12 +69,12 @@ void hold_to_limits(const AssetLimits& limits, const Json& numbers, std::string_
 CaseValues values_from_program(const Case& item) {
     const Settings settings = item.options.settings();
     const bool is_file = item.command.empty();
-    const std::string name = (is_file ? "" : "the output of ") + to_utf8(item.input);
-    const std::string bytes = is_file ? reader_for(settings).read(item.input) : run_command(item, settings);
+    const std::string name = is_file ? to_utf8(item.input) : format_text("the picture of '{}'", item.name);
+    const std::string bytes = is_file ? reader_for(settings).read(item.input) : read_picture(item.picture, name);
     Operand picture = Operand::decode(bytes, name, item.layer);
     CaseValues made{.size = picture.size()};
-    if (const std::string extension = lower_extension(item.input);
-        is_file && (extension == ".npy" || extension == ".exr"))
+    if (const std::string extension = lower_extension(is_file ? item.input : item.picture);
+        extension == ".npy" || extension == ".exr")
         made.picture_extension = extension;
     hold_to_limits(item.limits,
                    Json::Object{{"width", made.size.width},

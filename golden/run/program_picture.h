@@ -4,7 +4,7 @@
 
 namespace frameproof {
 
-/// The picture of a case's `command` or `image`.
+/// The picture of a case's `image`, or one that its `command` has left.
 CaseValues values_from_program(const Case& item);
 
 /// Adds the limits that `numbers` break to those of `made`. `word` is what the suite calls one.

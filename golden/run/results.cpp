@@ -102,6 +102,16 @@ CaseResult part_from_json(const Field& field) {
 
 } // namespace
 
+std::optional<AdapterRecord> adapter_of(const Case& item) {
+    const Document record{{}, item.adapter};
+    return record.json.find("name") ? std::optional<AdapterRecord>(record.root()) : std::nullopt;
+}
+
+CaseResult CaseResult::of(const Case& item) {
+    return {
+        .name = item.name, .input = to_utf8(relative_path(item.input)), .tags = item.tags, .adapter = adapter_of(item)};
+}
+
 CaseResult CaseResult::from_json(const Field& field) {
     CaseResult result = part_from_json(field);
     result.explanation = Explanation::from_json(field);
@@ -144,9 +154,10 @@ std::vector<std::pair<std::string, const CaseResult*>> CaseResult::parts() const
 std::string CaseResult::variant_to_write(bool per_adapter) const {
     if (!per_adapter) return variant;
     if (adapter) return adapter->variant();
-    throw InputError(format_text("--per-adapter: '{}' is a picture from another program, so its adapter is not known "
-                                 "and it has only the shared golden",
-                                 name));
+    throw InputError(
+        format_text("--per-adapter: '{}' is a picture from another program that did not record its adapter, "
+                    "so it has only the shared golden",
+                    name));
 }
 
 RunResults RunResults::load(const Path& path) {

@@ -22,9 +22,7 @@ inline constexpr std::array<std::string_view, 4> picture_names{"golden", "candid
 /// `tolerance` to `values`, is about its picture.
 struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
     /// The case with nothing known of it yet.
-    static CaseResult of(const Case& item) {
-        return {.name = item.name, .input = to_utf8(relative_path(item.input)), .tags = item.tags};
-    }
+    static CaseResult of(const Case& item);
     /// Throws InputError.
     static CaseResult from_json(const Field& field);
     [[nodiscard]] Json to_json() const;
@@ -69,6 +67,9 @@ struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
     int tries = 1;
     std::string known_failure; // the suite's reason, if it expects the case to fail
 };
+
+/// That which a case's command recorded, if any.
+std::optional<AdapterRecord> adapter_of(const Case& item);
 
 /// One run of `frameproof test`.
 struct RunResults {

@@ -1,9 +1,11 @@
 #include "golden/run/runner.h"
 
 #include "bench/judge/budget.h"
-#include "golden/run/case_job.h"
+#include "golden/run/base_drawing.h"
 #include "golden/run/results_folder.h"
+#include "golden/run/tries.h"
 #include "renderer/core/format.h"
+#include "renderer/core/glob.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
@@ -12,6 +14,7 @@
 #include <algorithm>
 #include <random>
 #include <set>
+#include <utility>
 
 namespace frameproof {
 namespace {
@@ -53,68 +56,23 @@ std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector
     return findings;
 }
 
-JobPlan plan_cases(const std::vector<Case>& cases, int jobs) {
-    JobPlan plan{.jobs = jobs};
-    // A lone case has no others to protect from its frames.
-    const bool has_several = std::ranges::count_if(cases, &Case::needs_device) > 1;
-    for (const Case& item : cases) {
-        JobPlan::Item& planned = plan.items.emplace_back(plan_input(item.input, item.options));
-        if (!item.is_rendered) planned.input.clear();
-        planned.isolated = item.checks_anything() && item.command.empty() && (planned.isolated || has_several);
-    }
-    return plan;
+/// A mask among a command's goldens is not one of them.
+std::vector<std::string> unused_goldens(const Suite& suite) {
+    if (suite.goldens.empty()) return {};
+    std::vector<Case> users = suite.cases;
+    for (const Case& item : suite.cases)
+        if (item.overrides)
+            for (const auto& [glob, keys] : item.overrides->members())
+                if (const auto mask = keys.find("mask")) users.emplace_back(item).mask = mask->path();
+    return GoldenFolder(suite.goldens, suite.document->files).unused_by(users);
 }
 
-std::vector<CaseResult> run_cases(const Suite& suite, const std::vector<Case>& cases, const RunOptions& options,
-                                  OutputBatch& staged) {
-    const CheckOptions checks{suite.goldens, suite.document->files.roots(), options.tolerance, options.update,
-                              options.per_adapter};
-    OutputBatch pictures;
-    std::vector<CaseResult> results(cases.size());
-    std::vector<std::vector<Diagnostic>> diagnostics(cases.size());
-    const auto attempt = [&](Executor& executor, size_t index) {
-        CaseJob::Reply outcome{CaseResult::of(cases[index])};
-        const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
-        const AtExit keep([&] {
-            results[index] = std::move(outcome.result);
-            diagnostics[index] = log.entries();
-        });
-        if (!cases[index].checks_anything()) {
-            outcome.result.status = Status::skipped;
-            outcome.result.reasons = {"it has only a budget, which 'frameproof bench' checks"};
-            return;
-        }
-        CaseJob job{cases[index], checks};
-        if (job.item.options.has("confine")) job.options.roots = FileReader::within(suite.goldens).roots();
-        executor.run(job, [&](CaseJob::Reply reply) { outcome = std::move(reply); });
-        // The debug layer may have spoken on a thread of the driver's, unheard by the job.
-        if (outcome.result.status == Status::updated && log.has_failure()) {
-            outcome.result.reasons.clear();
-            return;
-        }
-        for (const CaseFile& file : outcome.files)
-            file.is_golden ? stage_golden(staged, file.path, file.bytes)
-                           : stage_picture(pictures, options.results, file.path, file.bytes);
-    };
-    const auto finish = [&](size_t index, const std::optional<Diagnostic>& error) {
-        if (error && error->code == ExitCode::output_failure) throw_error(*error);
-        CaseResult& result = results[index];
-        if (error) {
-            result = {.name = result.name,
-                      .input = result.input,
-                      .tags = result.tags,
-                      .adapter = result.adapter,
-                      .explanation = result.explanation};
-            diagnostics[index].push_back(*error);
-        }
-        result.add_diagnostics(diagnostics[index]);
-        for (const Diagnostic& one : std::exchange(diagnostics[index], {}))
-            if (!one.fails()) relay(one.is_finding() ? one.within(result.name) : one);
-        if (options.on_result) options.on_result(result, index + 1, cases.size());
-    };
-    run_jobs(plan_cases(cases, options.jobs), attempt, finish);
-    pictures.commit();
-    return results;
+/// Whether a filter chooses any of a command's pictures is known only once that has run.
+bool chose_anything(const std::string& filter, const std::vector<Case>& cases, const RunResults& run) {
+    return std::ranges::any_of(cases, [&](const Case& item) { return matches_glob(item.name, filter); }) ||
+           std::ranges::any_of(run.cases, [&](const CaseResult& result) {
+               return matches_glob(result.name, filter) || result.status == Status::error;
+           });
 }
 
 } // namespace
@@ -124,8 +82,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     const std::vector<const Case*> chosen = select_cases(suite, options.selection);
     if (std::ranges::none_of(chosen,
                              [&](const Case* item) { return with_counter_limits(*item, options).checks_anything(); }))
-        throw InputError(to_utf8(suite.document->path),
-                         "nothing to test: each case has only a budget, which 'frameproof bench' checks");
+        throw InputError(suite.name, "nothing to test: each case has only a budget, which 'frameproof bench' checks");
     std::vector<Case> cases;
     for (const Case* item : take_shard(chosen, options.shard)) cases.push_back(with_counter_limits(*item, options));
     uint64_t selection = 0;
@@ -136,20 +93,40 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     refuse_foreign_reports(options.results, options.junit);
     RunResults run{.folder = options.results,
                    .id = format_text("{:08x}", std::random_device{}()),
-                   .suite = to_utf8(relative_path(suite.document->path)),
+                   .suite = suite.name,
                    .suite_from_results = to_utf8(relative_path(suite.document->path, options.results)),
                    .suite_hash = hash_of_suite(*suite.document),
+                   .against = options.against ? options.against->name : "",
                    .shard = options.shard,
                    .selection = format_text("{:016x}", selection),
-                   .unused_goldens = GoldenFolder(suite.goldens, suite.document->files).unused_by(suite.cases),
                    .fail_on_unused = options.fail_on_unused,
                    .strict = !policy.allows(DiagnosticKind::fallback)};
-    run.findings = findings_of_unused(suite, run.unused_goldens, policy);
+    CheckOptions checks{suite.goldens, suite.document->files.roots(), options.tolerance, options.update,
+                        options.per_adapter};
+    if (!options.against) run.unused_goldens = unused_goldens(suite);
     clear_results(options.results, options.junit);
+    std::optional<BaseDrawing> base;
+    if (options.against) {
+        checks = base.emplace(*options.against, cases, options).checks();
+        run.unused_goldens = base->unused_by(suite);
+    }
     OutputBatch staged;
-    run.cases = run_cases(suite, cases, options, staged);
+    Tries tries{suite, options, checks, take_picture_goldens(suite.cases, run.unused_goldens), staged};
+    if (base) tries.conclude = [&](CaseResult& result) { base->explain(result); };
+    for (Tries::Results& results : tries.run(cases))
+        for (auto& [name, result] : results) run.cases.push_back(std::move(result));
+
+    run.findings = findings_of_unused(suite, run.unused_goldens, policy);
+    for (const std::string& filter : options.selection.filters)
+        if (options.shard.count == 1 && !chose_anything(filter, cases, run))
+            run.findings.push_back(
+                policy.judge(DiagnosticKind::input, "", format_text("no case matches the filter '{}'", filter)));
+    if (options.shard.count == 1 &&
+        std::ranges::all_of(run.cases, [](const CaseResult& one) { return one.status == Status::skipped; }))
+        run.findings.push_back(policy.judge(DiagnosticKind::unchecked, "", "no case was checked"));
     std::ranges::for_each(run.findings, relay);
-    run.findings.insert(run.findings.end(), suite.findings.begin(), suite.findings.end());
+    for (const auto* more : {&suite.findings, &std::as_const(tries.findings)})
+        run.findings.insert(run.findings.end(), more->begin(), more->end());
     run.seconds = seconds_since_start() - start;
     if (options.on_finish) options.on_finish(run, staged);
     staged.commit();

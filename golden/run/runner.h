@@ -16,8 +16,10 @@ struct RunOptions {
     bool per_adapter = false;           // write them for this adapter alone
     bool fail_on_unused = false;
     bool ignore_budgets = false;
-    int jobs = 0; // how many cases run at once; 0 chooses
-    /// Called for each case in order, on any thread but one at a time.
+    int jobs = 0;                 // how many cases run at once; 0 chooses
+    int retries = 0;              // how many more tries a case gets that fails
+    std::optional<Suite> against; // what this draws takes the place of the goldens
+    /// Called for each try of each case, on any thread but one at a time.
     std::function<void(const CaseResult&, size_t done, size_t total)> on_result;
     /// Called before any golden is replaced, so none is if it throws. Files that it adds appear with the goldens.
     std::function<void(const RunResults&, OutputBatch&)> on_finish;

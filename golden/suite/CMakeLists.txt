@@ -1,1 +1,1 @@
-frameproof_folder(suite LINK compare scene)
+frameproof_folder(suite LINK compare jobs)

@@ -2,10 +2,16 @@
 
 #include "golden/suite/suite.h"
 
+#include <array>
+
 namespace frameproof {
 
 /// The items of a list, or else the value itself.
 std::vector<Field> one_or_many(const Field& field);
+
+/// The keys that name a case's file, or a glob of files.
+inline constexpr std::array<std::string_view, 3> file_keys{"input", "image", "tests"};
+void set_case_file(Case& target, std::string_view key, Path file);
 
 /// The keys of a case, render options included, but for "name" and "matrix".
 std::vector<std::string_view> case_keys();

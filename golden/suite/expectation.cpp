@@ -1,13 +1,16 @@
 #include "golden/suite/expectation.h"
 
+#include "golden/suite/case_keys.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/image/color.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <climits>
 #include <cmath>
+#include <functional>
 
 namespace frameproof {
 namespace {
@@ -53,6 +56,22 @@ void read_expected_values(const Field& field, Expectation& expectation) {
     for (const Field& item : field.items()) read_expected_values(item, expectation);
 }
 
+void read_expected_bounds(const Field& field, Expectation& expectation) {
+    field.allow_only({"of", "min", "max", "at", "region"});
+    expectation.kind = Expectation::Kind::bounds;
+    for (const auto& [key, bounds] : {std::pair{"min", &expectation.min}, {"max", &expectation.max}}) {
+        const auto given = field.find(key);
+        if (!given) continue;
+        expectation.is_per_channel |= given->is<Json::Array>();
+        for (const Field& item : one_or_many(*given)) bounds->push_back(item.number(-FLT_MAX, FLT_MAX));
+        if (bounds->empty()) given->fail("has no values, so it could never fail");
+    }
+    if (expectation.min.empty() || expectation.max.empty()) return;
+    if (expectation.min.size() != expectation.max.size())
+        field.fail("'min' and 'max' need as many values as each other");
+    if (!std::ranges::equal(expectation.min, expectation.max, std::less_equal())) field.fail("'min' is above 'max'");
+}
+
 void read_expected_place(const Field& field, Expectation& expectation) {
     const auto offset = field.find("offset");
     const auto at = field.find("at");
@@ -77,7 +96,8 @@ void read_expected_place(const Field& field, Expectation& expectation) {
 
 Expectation read_expectation(const Field& field) {
     using enum Expectation::Kind;
-    field.allow_only({"of", "color", "floats", "integers", "offset", "at", "region", "within", "relative", "ulps"});
+    field.allow_only(
+        {"of", "color", "floats", "integers", "min", "max", "offset", "at", "region", "within", "relative", "ulps"});
     Expectation expectation;
     if (const auto of = field.find("of")) expectation.of = of->text();
     int kinds = 0;
@@ -91,7 +111,10 @@ Expectation read_expectation(const Field& field) {
         else
             read_expected_values(*given, expectation);
     }
-    if (kinds != 1) field.fail("needs one of 'color', 'floats' and 'integers'");
+    const bool has_bounds = field.find("min") || field.find("max");
+    if (kinds != (has_bounds ? 0 : 1))
+        field.fail("needs one of 'color', 'floats' and 'integers', or else 'min' or 'max'");
+    if (has_bounds) read_expected_bounds(field, expectation);
     read_expected_place(field, expectation);
 
     if (const auto within = field.find("within"))

@@ -5,14 +5,16 @@
 
 namespace frameproof {
 
-/// One item of a case's `expect`: a colour that each pixel of a region must have, or values.
+/// One item of a case's `expect`: a colour that each pixel of a region must have, values, or bounds on them.
 struct Expectation {
-    enum class Kind : uint8_t { color, floats, integers };
+    enum class Kind : uint8_t { color, floats, integers, bounds };
 
     std::string of; // a target or a buffer; empty for the picture
     Kind kind = Kind::color;
     Rgba8 color;
     std::vector<double> values;
+    std::vector<double> min, max; // one for all channels, or one for each of the first
+    bool is_per_channel = false;
 
     // Where it starts: at an offset, at an element of a buffer, or at a pixel.
     size_t offset = 0; // in values

@@ -6,6 +6,9 @@
 #include "renderer/core/utf8.h"
 
 #include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
 
 namespace frameproof {
 namespace {
@@ -55,6 +58,34 @@ std::string file_stem_of(std::string_view case_name) {
             format_text("the name is too long for a file: the limit is {} bytes between slashes, {} in all",
                         longest_name_part, longest_file_stem));
     return stem;
+}
+
+std::string name_of_stem(std::string_view stem) {
+    std::string name;
+    for (size_t at = 0; at < stem.size(); ++at) {
+        uint8_t code = 0;
+        const char* digits = stem.data() + at + 1;
+        const bool is_escape =
+            stem[at] == '%' && at + 2 < stem.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        name += is_escape ? static_cast<char>(code) : stem[at];
+        at += is_escape ? 2 : 0;
+    }
+    return name;
+}
+
+void label_by_stem(std::vector<GlobMatch>& files, const Path& base) {
+    std::set<Path> seen;
+    std::vector<GlobMatch> distinct;
+    std::ranges::copy_if(files, std::back_inserter(distinct),
+                         [&](const GlobMatch& file) { return seen.insert(real_path(file.path)).second; });
+    files = std::move(distinct);
+    std::map<std::string, int> uses;
+    for (const GlobMatch& file : files) ++uses[to_lower(to_utf8(file.path.stem()))];
+    for (GlobMatch& file : files) {
+        file.label = to_utf8(file.path.stem());
+        if (uses[to_lower(file.label)] > 1)
+            file.label = replace_all(to_utf8(relative_path(file.path, base).replace_extension()), "../", "");
+    }
 }
 
 } // namespace frameproof

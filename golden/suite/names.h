@@ -1,5 +1,7 @@
 #pragma once
 
+#include "renderer/core/glob.h"
+
 #include <string>
 #include <string_view>
 
@@ -8,6 +10,12 @@ namespace frameproof {
 /// A case's name as a relative path that is valid on every system and stays in its folder. Slashes make subfolders;
 /// what a file name cannot hold is percent-encoded. Throws InputError with the cause alone.
 std::string file_stem_of(std::string_view case_name);
+
+/// The name that has this stem.
+std::string name_of_stem(std::string_view stem);
+
+/// Drops repeated files, and labels each with its stem, or where two share one, with its path from `base`.
+void label_by_stem(std::vector<GlobMatch>& files, const Path& base);
 
 /// Without the "@2" of a mip level.
 inline std::string_view without_mip(std::string_view name) {

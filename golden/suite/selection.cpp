@@ -13,6 +13,14 @@
 namespace frameproof {
 namespace {
 
+/// The names of a command's pictures, and of the tests of a broken file, are not known yet.
+bool may_match(const Case& item, std::string_view filter) {
+    if (!item.command.empty() || item.fault)
+        for (size_t slash = filter.find('/'); slash != std::string_view::npos; slash = filter.find('/', slash + 1))
+            if (matches_glob(item.name, filter.substr(0, slash))) return true;
+    return matches_glob(item.name, filter);
+}
+
 void refuse_unmatched_choices(const Suite& suite, const Selection& selection) {
     std::vector<std::string_view> names;
     std::set<std::string_view> tags;
@@ -20,9 +28,9 @@ void refuse_unmatched_choices(const Suite& suite, const Selection& selection) {
         names.emplace_back(item.name);
         tags.insert(item.tags.begin(), item.tags.end());
     }
-    const std::string file = to_utf8(suite.document->path);
+    const std::string& file = suite.name;
     for (const std::string& filter : selection.filters)
-        if (std::ranges::none_of(names, [&](std::string_view name) { return matches_glob(name, filter); }))
+        if (std::ranges::none_of(suite.cases, [&](const Case& item) { return may_match(item, filter); }))
             throw InputError(file, format_text("no case matches the filter '{}'{}", filter, suggest(filter, names)));
     for (const auto* list : {&selection.tags, &selection.skipped_tags})
         for (const std::string& tag : *list)
@@ -42,18 +50,23 @@ Shard Shard::parse(std::string_view text) {
     return {static_cast<int>(index), static_cast<int>(count)};
 }
 
+bool Selection::matches(std::string_view name) const {
+    return filters.empty() ||
+           std::ranges::any_of(filters, [&](const std::string& filter) { return matches_glob(name, filter); });
+}
+
 std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection) {
     refuse_unmatched_choices(suite, selection);
     std::vector<const Case*> chosen;
     for (const Case& item : suite.cases) {
-        const auto matches = [&](const std::string& filter) { return matches_glob(item.name, filter); };
+        const auto matches = [&](const std::string& filter) { return may_match(item, filter); };
         const auto is_tagged = [&](const std::string& tag) { return std::ranges::count(item.tags, tag) > 0; };
         if ((selection.filters.empty() || std::ranges::any_of(selection.filters, matches)) &&
             (selection.tags.empty() || std::ranges::any_of(selection.tags, is_tagged)) &&
             std::ranges::none_of(selection.skipped_tags, is_tagged))
             chosen.push_back(&item);
     }
-    if (chosen.empty()) throw InputError(to_utf8(suite.document->path), "the filters and tags together leave no case");
+    if (chosen.empty()) throw InputError(suite.name, "the filters and tags together leave no case");
     return chosen;
 }
 

@@ -9,6 +9,7 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/values.h"
+#include "renderer/jobs/shader_tests.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -18,12 +19,61 @@ namespace {
 
 constexpr int suite_version = 1;
 
-/// Checks finished cases, and makes one of each frame of a sequence.
+/// Refuses a key of the case's own that its kind of case has no use for.
+void check_own_keys(const Case& made, const Field& entry) {
+    const auto refuse_any = [&](std::initializer_list<const char*> keys, std::string_view why) {
+        for (const char* key : keys)
+            if (made.own_keys.contains(key)) entry.find(key).value_or(entry).fail(format_text("'{}' {}", key, why));
+    };
+    if (made.command.empty()) refuse_any({"variables", "screenshots"}, "needs a 'command'");
+    if (made.command.empty() && !made.test) refuse_any({"overrides"}, "needs a 'command' or 'tests'");
+    if (made.test)
+        refuse_any({"outputs", "expect", "frame", "tolerance", "tolerance-elsewhere", "mask", "ignore", "limits",
+                    "budget", "layer"},
+                   "has no effect on 'tests', which state their own expectations");
+}
+
+/// A case for each test of a file. If they cannot be found, the file is one case that fails for it.
+std::vector<Case> cases_of_tests(const Case& given) {
+    Case file{.name = given.name,
+              .input = given.input,
+              .is_rendered = false,
+              .options = given.options,
+              .tags = given.tags,
+              .test = "",
+              .known_failure = given.known_failure,
+              .has_golden = false,
+              .own_keys = given.own_keys,
+              .overrides = given.overrides};
+    std::vector<std::string> names;
+    try {
+        for (ShaderTest& test : find_shader_tests(file.input, file.options)) names.push_back(std::move(test.name));
+    } catch (const InputError& error) {
+        file.fault = error.diagnostic();
+        return {file};
+    }
+
+    std::vector<Case> cases;
+    cases.reserve(names.size());
+    for (const std::string& name : names) cases.emplace_back(file.part(name)).test = name;
+    return cases;
+}
+
+/// Checks finished cases, and makes one of each frame of a sequence, and of each test of a file.
 class CaseList {
 public:
     void add(Case made, const Field& entry) {
         if (made.input.empty())
-            entry.fail("needs an 'input' to render, or an 'image' from another program, or a 'command' that runs one");
+            entry.fail("needs an 'input' to render, or an 'image' from another program, or a 'command' that runs one, "
+                       "or 'tests' in HLSL");
+        check_own_keys(made, entry);
+        if (made.test) {
+            for (Case& test : cases_of_tests(made)) {
+                check_own_keys(test, entry);
+                add_one(std::move(test), entry);
+            }
+            return;
+        }
         if (!made.checks_anything() && !made.budget)
             entry.fail("with no golden and nothing to 'expect', this case could never fail");
         if (!made.is_rendered && !made.checked_outputs().empty())
@@ -88,11 +138,10 @@ void Case::check_frame(int frame_count) const {
                 : format_text("frame {} is outside the sequence, whose frames are 0 to {}", *frame, frame_count - 1));
 }
 
-Suite load_suite(const Path& path, const Options& overrides) {
-    const Options with_origin = Options(overrides).add("origin", to_utf8(path));
-    const Settings given = with_origin.settings();
-
-    Suite suite{.document = std::make_shared<const Document>(Document::load(path, reader_for(given)))};
+Suite load_suite(const Path& path, const Options& given) {
+    const Options with_origin = Options(given).add("origin", to_utf8(path));
+    Suite suite{.document = std::make_shared<const Document>(Document::load(path, reader_for(with_origin.settings()))),
+                .name = to_utf8(relative_path(path))};
     const Field root = suite.document->root();
     suite.goldens = goldens_folder_of(*suite.document);
 
@@ -101,16 +150,23 @@ Suite load_suite(const Path& path, const Options& overrides) {
         field->allow_only(case_keys());
         apply_case_keys(defaults, *field);
     }
-    suite.policy = defaults.options.under(overrides).settings().policy();
+    suite.policy = defaults.options.under(given).settings().policy();
     const DiagnosticLog log(suite.policy);
     std::set<std::string> shared_keys = std::exchange(defaults.own_keys, {});
-    for (const Options::Entry& option : overrides.entries()) shared_keys.insert(option.name);
+    for (const Options::Entry& option : given.entries()) shared_keys.insert(option.name);
     CaseList list;
     for (const Field& entry : root.at("cases").items()) {
+        const size_t first = list.cases.size();
         expand_entry(defaults, entry, list.room(), [&](Case made) {
             made.options = made.options.under(with_origin);
             list.add(std::move(made), entry);
         });
+        const auto made = std::span(list.cases).subspan(first);
+        if (std::ranges::all_of(made, [](const Case& item) { return item.test && !item.fault; })) {
+            std::vector<std::string> names(made.size());
+            std::ranges::transform(made, names.begin(), [](const Case& item) { return item.test.value_or(""); });
+            made.front().check_overrides(names);
+        }
         if (auto glob = glob_of(entry)) suite.globs.push_back(std::move(*glob));
     }
     suite.cases = std::move(list.cases);
@@ -118,6 +174,38 @@ Suite load_suite(const Path& path, const Options& overrides) {
         for (Case& item : suite.cases)
             for (const char* key : {"size", "bit-depth"})
                 if (shared_keys.contains(key)) item.own_keys.insert(key);
+    suite.findings = findings_of(log.entries());
+    return suite;
+}
+
+Suite load_tests(const std::vector<std::string>& patterns, const Options& given) {
+    const Policy policy = given.settings().policy();
+    const DiagnosticLog log(policy);
+    std::vector<GlobMatch> files;
+    for (const std::string& pattern : patterns) {
+        std::error_code absent;
+        const std::vector<GlobMatch> matches = is_glob(pattern) && !exists(utf8_path(pattern), absent)
+                                                   ? find_files({}, pattern)
+                                                   : std::vector{GlobMatch{utf8_path(pattern)}};
+        if (matches.empty()) throw InputError(pattern, "no file matches");
+        files.insert(files.end(), matches.begin(), matches.end());
+    }
+    label_by_stem(files, ".");
+    Json::Array labels;
+    for (const GlobMatch& file : files) labels.emplace_back(file.label);
+    const Path first = relative_path(files.front().path);
+    Suite suite{.document = std::make_shared<const Document>(Document{first, std::move(labels)}),
+                .name = to_utf8(first) + (files.size() > 1 ? format_text(" and {} more", files.size() - 1) : ""),
+                .policy = policy};
+    CaseList list;
+    for (const GlobMatch& file : files) {
+        const Path input = relative_path(file.path);
+        const Document place{input};
+        list.add(
+            {.name = file.label, .input = input, .options = Options(given).add("origin", to_utf8(input)), .test = ""},
+            place.root());
+    }
+    suite.cases = std::move(list.cases);
     suite.findings = findings_of(log.entries());
     return suite;
 }

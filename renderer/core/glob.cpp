@@ -4,6 +4,7 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -83,7 +84,8 @@ Path glob_folder(std::string_view pattern) {
     return utf8_path(glob.substr(0, glob.rfind('/', glob.find_first_of("*?")) + 1)); // empty when there is no slash
 }
 
-std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, const FileReader& files) {
+std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, const FileReader& files,
+                                  std::span<const std::string_view> extensions) {
     const std::string glob = replace_all(pattern, "\\", "/");
     const size_t fixed = glob.rfind('/', glob.find_first_of("*?")) + 1;
     const Path root = folder / glob_folder(glob);
@@ -91,6 +93,10 @@ std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, 
     collect_matches(root, split(std::string_view(glob).substr(fixed), '/'), found);
     for (const std::string& name : found.unreadable_folders)
         warn(DiagnosticKind::unchecked, name, "this folder cannot be read, so its files are left out");
+
+    std::erase_if(found.files, [&](const std::string& name) {
+        return !extensions.empty() && std::ranges::count(extensions, lower_extension(utf8_path(name))) == 0;
+    });
 
     const auto label_of = [&](const Path& path) { return root.empty() ? path : path.lexically_relative(root); };
     const auto stem_of = [&](const Path& path) { return to_utf8(label_of(path).replace_extension()); };

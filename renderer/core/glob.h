@@ -2,6 +2,7 @@
 
 #include "renderer/core/files.h"
 
+#include <span>
 #include <vector>
 
 namespace frameproof {
@@ -17,8 +18,10 @@ struct GlobMatch {
 
 /// The files that match, in any letter case, sorted. `**` stands for any number of folders. Wildcards pass over names
 /// that start with a dot. Only `pattern` is a glob, and it is relative to `folder`. Warns of each folder
-/// that the system will not list, and throws InputError for one that lies outside the roots.
-std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, const FileReader& files = {});
+/// that the system will not list, and throws InputError for one that lies outside the roots. With `extensions`, which
+/// are in lower case, it finds only files that have one of them.
+std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, const FileReader& files = {},
+                                  std::span<const std::string_view> extensions = {});
 /// The folder in which a pattern's first wildcard applies.
 Path glob_folder(std::string_view pattern);
 

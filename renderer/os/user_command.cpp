@@ -1,11 +1,9 @@
 #include "renderer/os/user_command.h"
 
-#include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
 #include "renderer/core/utf8.h"
-#include "renderer/core/write_file.h"
 #include "renderer/os/child_process.h"
 #include "renderer/os/system.h"
 
@@ -14,30 +12,6 @@
 
 namespace frameproof::os {
 namespace {
-
-/// A new folder, so that no earlier run's file can pass for this one's.
-class ScratchFolder {
-public:
-    ScratchFolder() {
-
-        std::error_code error;
-        const Path parent = std::filesystem::temp_directory_path(error);
-        if (!error) path_ = temporary_path(absolute(parent));
-        if (error || !create_directory(path_, error))
-            throw OutputError("cannot make a temporary folder: " + error.message());
-    }
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-    ~ScratchFolder() {
-        std::error_code ignored;
-        remove_all(path_, ignored);
-    }
-
-    [[nodiscard]] const Path& path() const { return path_; }
-
-private:
-    Path path_;
-};
 
 /// With nothing in it that could move a terminal's cursor.
 std::string last_lines(std::string_view text) {
@@ -93,38 +67,51 @@ std::vector<std::string> split_command(std::string_view line, bool windows_paths
     return words;
 }
 
-std::string run_user_command(const UserCommand& command, std::string_view extension) {
+CommandRun::CommandRun(const UserCommand& command, std::string_view extension)
+    : output_(scratch_.path() / format_text("output{}", extension)), program_(command.words.at(0)) {
     if (command.is_confined)
-        throw InputError(command.words.at(0), "--confine refuses commands, since a program can read any file");
-    const ScratchFolder scratch;
-    const Path output = scratch.path() / format_text("output{}", extension);
-    ProcessRequest request{.program = utf8_path(command.words.at(0)),
-                           .environment = {{"FRAMEPROOF_OUTPUT", to_utf8(output)}},
-                           .folder = command.folder,
-                           .kept_output = limits::command_output_bytes + 1,
-                           .kept_errors = limits::command_output_bytes + 1};
-    for (size_t index = 1; index < command.words.size(); ++index)
-        request.arguments.push_back(replace_all(command.words[index], "{output}", to_utf8(output)));
+        throw InputError(program_, "--confine refuses commands, since a program can read any file");
+    if (std::error_code error; !create_directory(output_dir(), error))
+        throw OutputError(to_utf8(output_dir()), error.message());
+    const auto filled = [&](std::string_view text) {
+        return replace_all(replace_all(text, "{output}", to_utf8(output_)), "{output_dir}", to_utf8(output_dir()));
+    };
+    ProcessRequest request{
+        .program = utf8_path(program_),
+        .environment = {{"FRAMEPROOF_OUTPUT", to_utf8(output_)}, {"FRAMEPROOF_OUTPUT_DIR", to_utf8(output_dir())}},
+        .folder = command.folder,
+        .kept_output = limits::command_output_bytes + 1,
+        .kept_errors = limits::command_output_bytes + 1};
+    for (const std::string& word : std::span(command.words).subspan(1)) request.arguments.push_back(filled(word));
+    for (const auto& [name, value] : command.variables) request.environment.emplace_back(name, filled(value));
 
     ChildProcess child(std::move(request), ChildProcess::Input::empty);
     const ProcessResult& result = child.result;
     const auto floods = [&] { return result.output.size() + result.errors.size() > limits::command_output_bytes; };
-    const auto fills_disk = [&] { return bytes_in(output) > limits::file_bytes; };
+    const auto fills_disk = [&] { return bytes_in(output_) > limits::file_bytes; };
     child.wait(command.timeout, [&] { return floods() || fills_disk(); });
 
-    const auto fail = [&](const std::string& cause) {
-        throw InputError(
-            format_text("{} {}{}", command.words.front(), cause,
-                        trim(result.errors).empty() ? "" : "; its stderr ends:" + last_lines(result.errors)));
-    };
+    if (!trim(result.errors).empty()) errors_ = "; its stderr ends:" + last_lines(result.errors);
     if (floods()) fail(format_text("printed more than {} MiB, which is the limit", limits::command_output_bytes >> 20));
     if (fills_disk())
         fail(format_text("wrote more than {} bytes to {{output}}, which is the limit", limits::file_bytes));
     if (result.timed_out) fail(result.ending + " (--timeout allows longer)");
     if (result.exit_code != 0) fail(result.ending);
-    if (bytes_in(output) == 0)
-        fail(format_text("wrote nothing to the {} file that {{output}} and FRAMEPROOF_OUTPUT name", extension));
-    return read_file(output);
+}
+
+bool CommandRun::has_output() const {
+    return bytes_in(output_) > 0;
+}
+
+void CommandRun::fail(std::string_view cause) const {
+    throw InputError(format_text("{} {}{}", program_, cause, errors_));
+}
+
+std::string run_user_command(const UserCommand& command, std::string_view extension) {
+    const CommandRun run(command, extension);
+    if (!run.has_output())
+        run.fail(format_text("wrote nothing to the {} file that {{output}} and FRAMEPROOF_OUTPUT name", extension));
+    return read_file(run.output());
 }
 
 } // namespace frameproof::os

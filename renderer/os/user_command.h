@@ -1,25 +1,46 @@
 #pragma once
 
-#include "renderer/core/files.h"
+#include "renderer/os/scratch_folder.h"
 
+#include <map>
 #include <vector>
 
 namespace frameproof::os {
 
 /// A user's own program, which writes a picture or frame times for us to judge.
 struct UserCommand {
-    std::vector<std::string> words; // the program and its arguments
-    Path folder;                    // its working folder; empty is ours
-    double timeout = 0;             // seconds
-    bool is_confined = false;       // by --confine, which no program can be held to, so it is refused
+    std::vector<std::string> words;               // the program and its arguments
+    Path folder;                                  // its working folder; empty is ours
+    double timeout = 0;                           // seconds
+    bool is_confined = false;                     // by --confine, which no program can be held to, so it is refused
+    std::map<std::string, std::string> variables; // added to its environment
 };
 
 /// Splits a line into words by the quoting rules of a POSIX shell, and gives no other character a meaning. With
 /// `windows_paths`, a backslash escapes only a double quote. Throws InputError with the cause alone.
 std::vector<std::string> split_command(std::string_view line, bool windows_paths);
 
-/// Runs the command with the name of a temporary file in place of {output} and in FRAMEPROOF_OUTPUT, and returns what
-/// it wrote there. Throws InputError, with the end of its stderr, when it fails, hangs, floods or writes nothing.
+/// One run of a command. What it wrote lives as long as this, in a new folder where no earlier run has left anything.
+class CommandRun {
+public:
+    /// The command is told of output() by {output} and FRAMEPROOF_OUTPUT, and of output_dir() by {output_dir} and
+    /// FRAMEPROOF_OUTPUT_DIR. Throws InputError when it fails, hangs or floods.
+    CommandRun(const UserCommand& command, std::string_view extension);
+
+    [[nodiscard]] const Path& output() const { return output_; }
+    [[nodiscard]] bool has_output() const;
+    [[nodiscard]] Path output_dir() const { return scratch_.path() / "pictures"; }
+    /// Throws an InputError that names the program, and ends with the end of its stderr.
+    [[noreturn]] void fail(std::string_view cause) const;
+
+private:
+    ScratchFolder scratch_;
+    Path output_;
+    std::string program_;
+    std::string errors_;
+};
+
+/// What the command wrote to {output}. Throws InputError, also when that is nothing.
 std::string run_user_command(const UserCommand& command, std::string_view extension);
 
 } // namespace frameproof::os

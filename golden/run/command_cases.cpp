@@ -1,0 +1,149 @@
+#include "golden/run/command_cases.h"
+
+#include "golden/suite/names.h"
+#include "renderer/core/format.h"
+#include "renderer/core/limits.h"
+#include "renderer/core/text.h"
+#include "renderer/core/utf8.h"
+#include "renderer/core/values.h"
+
+#include <algorithm>
+
+namespace frameproof {
+namespace {
+
+/// Any file that looks like a picture is a case, so that none is passed over in silence.
+constexpr std::array<std::string_view, 13> picture_extensions{
+    ".png", ".exr", ".dds", ".npy", ".jpg", ".jpeg", ".bmp", ".tga", ".webp", ".ktx2", ".hdr", ".tiff", ".tif"};
+
+std::vector<GlobMatch> screenshots_of(const Case& item, const FileReader& files) {
+    if (item.screenshots.empty()) return {};
+    return find_files(item.command_folder, item.screenshots, files, picture_extensions);
+}
+
+Json recorded_adapter(const os::CommandRun& run) {
+    const Path file = run.output_dir() / "adapter.json";
+    if (std::error_code absent; !exists(file, absent)) return {};
+    try {
+        return AdapterRecord(Document::load(file).root()).to_json();
+    } catch (const InputError& error) {
+        run.fail("left a faulty adapter.json: " + error.diagnostic().cause);
+    }
+}
+
+/// Each name must be able to have a golden of its own.
+void check_names(const std::vector<Case>& cases, const Case& item, const std::vector<Case>& others) {
+    if (cases.size() > limits::suite_cases)
+        throw InputError(format_text("it left {} pictures, and the limit is {}", cases.size(), limits::suite_cases));
+    std::set<std::string> stems;
+    for (const Case& other : others)
+        if (other.name != item.name) stems.insert(to_lower(file_stem_of(other.name)));
+    for (const Case& made : cases)
+        if (!stems.insert(to_lower(file_stem_of(made.name))).second)
+            throw InputError(
+                format_text("another case or picture is already named '{}' (letter case does not count)", made.name));
+}
+
+} // namespace
+
+PictureGoldens take_picture_goldens(const std::vector<Case>& cases, std::vector<std::string>& unused) {
+    PictureGoldens goldens;
+    for (const Case& item : cases)
+        if (!item.command.empty()) goldens[item.name];
+    std::erase_if(unused, [&](const std::string& file) {
+        const size_t start = file.starts_with('@') ? file.find('/') + 1 : 0;
+        const std::string name = name_of_stem(file.substr(start, file.rfind('.') - start));
+        for (std::string owner = name; owner.find('/') != std::string::npos;) {
+            owner.erase(owner.rfind('/'));
+            if (!goldens.contains(owner)) continue;
+            goldens[owner].insert(name);
+            return true;
+        }
+        return false;
+    });
+    return goldens;
+}
+
+CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, const Path& goldens,
+                           const std::set<std::string>& expected) {
+    try {
+        const Case recorded = collect(item);
+        check_names(cases, item, others);
+        add_absent(recorded, GoldenFolder(goldens), expected);
+        std::vector<std::string> names;
+        for (const Case& made : cases)
+            if (made.name != item.name) names.push_back(made.name.substr(item.name.size() + 1));
+        item.check_overrides(names);
+    } catch (const InputError& error) {
+        cases = {item};
+        cases.front().fault = error.diagnostic();
+        has_failed = true;
+    }
+}
+
+Case CommandCases::collect(const Case& item) {
+    const Settings settings = item.options.settings();
+    const FileReader files = reader_for(settings);
+    std::map<Path, FileStamp> before;
+    for (const GlobMatch& file : screenshots_of(item, files)) before.emplace(file.path, file.path);
+    const auto start = std::filesystem::file_time_type::clock::now();
+    const os::CommandRun& run = run_.emplace(os::UserCommand{item.command, item.command_folder, settings.device.timeout,
+                                                             settings.confine.has_value(), item.variables},
+                                             ".png");
+    if (std::error_code absent; exists(run.output_dir() / "error.txt", absent))
+        run.fail(format_text("left error.txt, which says: {:.2000}",
+                             trim(to_valid_utf8(read_file(run.output_dir() / "error.txt")))));
+
+    Case common = item;
+    common.adapter = recorded_adapter(run);
+    if (run.has_output()) cases.emplace_back(common).picture = run.output();
+    for (const GlobMatch& file : find_files(run.output_dir(), "**/*", {}, picture_extensions))
+        cases.emplace_back(common.part(file.label)).picture = file.path;
+    add_screenshots(common, files, before, start);
+    if (cases.empty())
+        run.fail(
+            "wrote nothing to the .png file that {output} and FRAMEPROOF_OUTPUT name, and no picture to {output_dir}" +
+            (item.screenshots.empty() ? "" : format_text(" or '{}'", item.screenshots)));
+    return common;
+}
+
+void CommandCases::add_absent(const Case& item, const GoldenFolder& goldens, std::set<std::string> expected) {
+    expected.insert(item.name);
+    for (const Case& made : cases) expected.erase(made.name);
+    for (const std::string& name : expected) {
+        const auto has_golden = [&](std::string_view extension) {
+            std::error_code unreadable;
+            return exists(goldens.path_of(name, goldens.variant_for(name, adapter_of(item), extension), extension),
+                          unreadable);
+        };
+        Case lost = name == item.name ? item : item.part(name.substr(item.name.size() + 1));
+        if (!lost.has_golden || std::ranges::none_of(golden_extensions, has_golden)) continue;
+        lost.fault = Policy().judge(
+            DiagnosticKind::mismatch, "",
+            "it has a golden, but the command left no such picture; if that is gone for good, delete the golden");
+        cases.push_back(std::move(lost));
+    }
+}
+
+void CommandCases::add_screenshots(const Case& item, const FileReader& files, const std::map<Path, FileStamp>& before,
+                                   std::filesystem::file_time_type start) {
+    constexpr std::chrono::seconds coarsest_clock{2}; // that of FAT
+    for (const GlobMatch& file : screenshots_of(item, files)) {
+        Case& made = cases.emplace_back(item.part(file.label));
+        const FileStamp stamp(file.path);
+        const auto earlier = before.find(file.path);
+        if (stamp.changed < start - coarsest_clock || (earlier != before.end() && earlier->second == stamp)) {
+            made.fault = Policy().judge(DiagnosticKind::input, to_utf8(relative_path(file.path)),
+                                        "this picture is older than the run, so the command did not write it");
+            continue;
+        }
+        // The next command may write to the same place before this picture is checked.
+        made.picture =
+            run_.value().output().parent_path() / format_text("{}{}", cases.size(), lower_extension(file.path));
+        files.require_within_roots(file.path);
+        if (std::error_code error; !copy_file(file.path, made.picture, error))
+            made.fault = system_diagnostic(to_utf8(relative_path(file.path)), error, "cannot copy it");
+    }
+}
+
+} // namespace frameproof
