@@ -200,7 +200,7 @@ Suite load_tests(const std::vector<std::string>& patterns, const Options& given)
     CaseList list;
     for (const GlobMatch& file : files) {
         const Path input = relative_path(file.path);
-        const Document place{input};
+        const Document place{input, Json::Object{}};
         list.add(
             {.name = file.label, .input = input, .options = Options(given).add("origin", to_utf8(input)), .test = ""},
             place.root());
