@@ -38,15 +38,12 @@ public:
     }
 
     RenderResults run() {
-        constexpr uint64_t usual_limit = uint64_t{4} << 30;
         JobPlan plan{.jobs = batch_.jobs,
                      .memory_limit =
-                         batch_.keep_going ? batch_.memory_limit.value_or(usual_limit) : batch_.memory_limit,
+                         batch_.keep_going ? batch_.memory_limit.value_or(usual_memory_limit) : batch_.memory_limit,
                      .stops_at_failure = !batch_.keep_going};
-        for (const InputFile& input : batch_.inputs.files) {
+        for (const InputFile& input : batch_.inputs.files)
             plan.items.push_back(plan_input(utf8_path(input.file), batch_.job.options));
-            plan.items.back().isolated |= plan.memory_limit.has_value();
-        }
         run_jobs(plan, std::bind_front(&BatchRun::attempt, this), std::bind_front(&BatchRun::finish, this));
 
         // A file that exists may be the texture of a later input, so it is replaced only now.
@@ -120,14 +117,13 @@ private:
         read_.add(state.sources);
 
         const DiagnosticLog log;
-        const AtExit keep([&] { result.findings = findings_of(log.entries()); });
-        draw(executor, index);
+        {
+            const AtExit keep([&] { result.findings = findings_of(log.entries()); });
+            draw(executor, index);
+        }
         for (const Diagnostic& finding : log.entries())
             if (finding.fails()) throw_error(finding);
-        if (batch_.keep_going && !read_.check_replaced(result.outputs)) {
-            result.findings = findings_of(log.entries());
-            commit(index);
-        }
+        if (batch_.keep_going && !read_.check_replaced(result.outputs)) commit(index);
     }
 
     void draw(Executor& executor, size_t index) {

@@ -26,10 +26,10 @@ bool holds_another_kind(const Path& path, const FileKind& kind) {
 
 void FilesRead::add(const std::vector<Path>& files) {
     for (const Path& file : files) {
-        std::error_code absent;
-        const Path real = std::filesystem::canonical(file, absent);
+        if (std::error_code unreadable; !exists(file, unreadable)) continue;
+        const Path real = real_path(file);
         const std::scoped_lock lock(mutex_);
-        if (!absent && files_.insert(real.native()).second) by_time_.emplace(FileStamp(real).changed, real);
+        if (files_.insert(real.native()).second) by_time_.emplace(FileStamp(real).changed, real);
     }
 }
 
@@ -63,8 +63,8 @@ bool FilesRead::check_replaced(const std::vector<std::string>& outputs) {
     bool replaces = false;
     for (const std::string& output : outputs) {
         std::error_code absent;
-        const Path real = std::filesystem::canonical(utf8_path(output), absent);
-        if (absent) continue;
+        if (!exists(utf8_path(output), absent)) continue;
+        const Path real = real_path(utf8_path(output));
         replaces = true;
         const std::scoped_lock lock(mutex_);
         if (const auto named = named_.find(to_lower(to_utf8(real.filename()))); named != named_.end())

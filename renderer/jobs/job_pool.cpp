@@ -67,7 +67,7 @@ public:
 
     [[nodiscard]] bool is_cancelled() const { return is_cancelled_; }
     [[nodiscard]] uint64_t memory_limit() const {
-        return plan_.memory_limit.value_or(std::max(os::physical_memory_bytes() / 2, uint64_t{4} << 30));
+        return plan_.memory_limit.value_or(std::max(os::physical_memory_bytes() / 2, usual_memory_limit));
     }
 
 private:
@@ -111,7 +111,7 @@ private:
     /// Returns whether the failure may have been a neighbour's.
     bool try_item(Executor& executor, size_t index) {
         executor.item_ = &plan_.items[index];
-        executor.is_isolated_ = executor.item_->isolated && os::Worker::is_available();
+        executor.is_isolated_ = (executor.item_->isolated || plan_.memory_limit) && os::Worker::is_available();
         executor.has_used_device_ = executor.has_crashed_ = false;
         std::optional<Diagnostic>& error = outcomes_[index].error = std::nullopt;
         try {
@@ -184,7 +184,7 @@ private:
     const Attempt& attempt_;
     const Finish& finish_;
     DiagnosticLog* log_ = DiagnosticLog::current();
-    bool is_isolating_ = std::ranges::any_of(plan_.items, &JobPlan::Item::isolated);
+    bool is_isolating_ = plan_.memory_limit || std::ranges::any_of(plan_.items, &JobPlan::Item::isolated);
     std::vector<Outcome> outcomes_;
     std::atomic<bool> is_stopping_ = false;  // no more items start
     std::atomic<bool> is_cancelled_ = false; // and those that run are given up

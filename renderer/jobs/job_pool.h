@@ -75,6 +75,9 @@ private:
     Action action_;
 };
 
+/// Of a process that draws files which nobody has checked.
+inline constexpr uint64_t usual_memory_limit = uint64_t{4} << 30;
+
 struct JobPlan {
     struct Item {
         std::string file;           // for messages
@@ -85,8 +88,10 @@ struct JobPlan {
     };
 
     std::vector<Item> items;
-    int jobs = 0;                         // how many run at once; 0 leaves it to the pool
-    std::optional<uint64_t> memory_limit; // of each process; by default half the machine's memory, or 4 GiB if more
+    int jobs = 0; // how many run at once; 0 leaves it to the pool
+    /// Of each process, so it isolates every item. Otherwise those that are isolated have half the machine's memory, or
+    /// usual_memory_limit if that is more.
+    std::optional<uint64_t> memory_limit;
     bool stops_at_failure = false;
 };
 
