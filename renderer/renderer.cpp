@@ -1,5 +1,6 @@
 #include "renderer/renderer.h"
 
+#include "renderer/core/at_exit.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -10,20 +11,24 @@
 
 namespace frameproof {
 
-namespace {
-
-/// The software device takes about as long to compile a material's shader as to draw four million pixels with it.
-bool compiling_outweighs_drawing(const Settings& settings) {
-    const double pixels = static_cast<double>(settings.size.area()) * settings.supersample * settings.supersample;
-    return pixels * settings.frame_count() <= 8e6;
-}
-
-} // namespace
-
 struct Renderer::State : RenderContext {
     using RenderContext::RenderContext;
 
-    bool prefers_frame_rate = false;
+    /// It shares meshes and textures with the last shot of its scene.
+    static Shot prepare(const std::shared_ptr<State>& self, const Input& input) {
+        self->pipelines.trim();
+        std::unique_lock lock(self->shots_mutex);
+        std::erase_if(self->last_shots, [](const auto& entry) { return entry.second.expired(); });
+        const std::shared_ptr<Shot::State> last = self->last_shots[input.scene.get()].lock();
+        lock.unlock();
+        auto shot = std::make_shared<Shot::State>(self, input, last.get());
+        lock.lock();
+        self->last_shots[input.scene.get()] = shot;
+        return Shot(std::move(shot));
+    }
+
+    std::mutex user_shaders_mutex;
+    std::mutex shots_mutex;
     std::map<const Scene*, std::weak_ptr<Shot::State>> last_shots;
 };
 
@@ -87,11 +92,6 @@ size_t Renderer::debug_message_count() const {
     return state_->device.report_debug_messages();
 }
 
-std::vector<Path> Renderer::included_files() const {
-    const std::set<Path>& files = state_->shaders.included_files();
-    return {files.begin(), files.end()};
-}
-
 void Renderer::use_stable_power_state() {
     d3d::set_stable_power_state(state_->device.native());
 }
@@ -100,18 +100,17 @@ void Renderer::prefer_frame_rate() {
     state_->prefers_frame_rate = true;
 }
 
-Shot Renderer::prepare(const Input& input) {
+Shot Renderer::prepare(const Input& input, std::vector<Path>* includes) {
     const TimedPhase phase("prepare");
     const DiagnosticLog log(input.settings.policy());
-    state_->pipelines.trim();
-    state_->shaders.included_files().clear();
-    state_->merges_variants = !state_->prefers_frame_rate && adapter().kind == AdapterInfo::Kind::software &&
-                              compiling_outweighs_drawing(input.settings);
-    std::erase_if(state_->last_shots, [](const auto& entry) { return entry.second.expired(); });
-    std::weak_ptr<Shot::State>& last = state_->last_shots[input.scene.get()];
-    auto shot = std::make_shared<Shot::State>(state_, input, last.lock().get());
-    last = shot;
-    return Shot(std::move(shot));
+    if (includes) includes->clear();
+    if (input.scene->passes.empty() && !has_user_materials(*input.scene)) return State::prepare(state_, input);
+    const std::scoped_lock one_compiler(state_->user_shaders_mutex);
+    const AtExit note([&] {
+        const std::set<Path> files = std::exchange(state_->shaders.included_files(), {});
+        if (includes) includes->assign(files.begin(), files.end());
+    });
+    return State::prepare(state_, input);
 }
 
 Image Renderer::render(const Input& input, int frame) {

@@ -87,8 +87,8 @@ private:
     std::shared_ptr<State> state_;
 };
 
-/// One device. Use it, and its shots, from one thread at a time. Failures are an InputError or a DeviceError; after
-/// a DeviceError, make a new Renderer.
+/// One device. Threads may share it, but the shots of one scene are for one thread at a time. Failures are an
+/// InputError or a DeviceError; after a DeviceError, make a new Renderer.
 class Renderer {
 public:
     explicit Renderer(const DeviceSettings& settings = {});
@@ -97,17 +97,16 @@ public:
     [[nodiscard]] const Capabilities& capabilities() const;
     /// How many errors and warnings the debug layer has given. Each also goes to warn().
     [[nodiscard]] size_t debug_message_count() const;
-    /// Where the shaders of the last prepare() looked for includes, even if it failed. Input::files has the others.
-    [[nodiscard]] std::vector<std::filesystem::path> included_files() const;
     /// Locks the GPU's clocks for steadier timings. Throws DeviceError where the system does not allow it.
     void use_stable_power_state();
     /// Later shots are made for drawing many times, as in a benchmark. Otherwise, on the software device, a still's
-    /// materials share shaders, which are compiled sooner and draw the same pixels a little more slowly.
+    /// materials share shaders, and the CPU culls triangles in frames that are not measured.
     void prefer_frame_rate();
 
     /// The device is this renderer's, whatever the input's settings name; only their timeout applies. While the
     /// last shot of a scene lives, the next shares its meshes and textures.
-    Shot prepare(const Input& input);
+    /// `includes` gets the places where its shaders looked for includes, even if this throws.
+    Shot prepare(const Input& input, std::vector<std::filesystem::path>* includes = nullptr);
     /// One 8-bit frame, from start to finish. A blank picture is an InputError.
     Image render(const Input& input, int frame = 0);
 

@@ -119,7 +119,7 @@ void sample(const RunRequest& request, Session& session, DeviceSet& devices, con
     report.measures.set("load_ms", 1000 * setup.tick());
 
     if (sampling.busy_wait) d3d::enable_busy_waiting();
-    Renderer& renderer = devices.get(settings.device)->renderer;
+    Renderer& renderer = *devices.get(settings.device);
     renderer.prefer_frame_rate();
     if (sampling.stable_power) renderer.use_stable_power_state();
     report.adapter = renderer.adapter();
@@ -140,7 +140,7 @@ void sample(const RunRequest& request, Session& session, DeviceSet& devices, con
     const FrameStats first_frame = drawing.submit({.index = range.first, .readback = false, .counters = true}).wait();
     if (request.trial) {
         report.measures = pass_counter_measures(first_frame);
-        report.files = renderer.included_files();
+        report.files = session.included_files();
         return;
     }
 

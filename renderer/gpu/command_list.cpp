@@ -55,12 +55,22 @@ void UploadArena::rewind() {
     offset_ = used_ = 0;
 }
 
+void UploadArena::release() {
+    rewind();
+    pages_.clear();
+    capacity_ = 0;
+}
+
 CommandList::CommandList(Device& device, Use use) : device_(device), use_(use), upload_(device) {
     device.check(device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, IID_PPV_ARGS(&allocator_)),
                  "create a command allocator");
     device.check(
         device->CreateCommandList(0, D3D12_COMMAND_LIST_TYPE_DIRECT, allocator_.Get(), nullptr, IID_PPV_ARGS(&list_)),
         "create a command list");
+}
+
+CommandList::~CommandList() {
+    if (is_open_ && use_ == Use::execution) device_.resource_pool().invalidate();
 }
 
 void CommandList::resume() {
@@ -210,7 +220,10 @@ void CommandList::copy(Resource& source, Resource& destination) {
     transition(source, D3D12_RESOURCE_STATE_COPY_SOURCE);
     transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);
     flush_barriers();
-    list_->CopyResource(destination.native(), source.native());
+    if (source.desc().Dimension == D3D12_RESOURCE_DIMENSION_BUFFER) // which may be longer than was asked for
+        list_->CopyBufferRegion(destination.native(), 0, source.native(), 0, source.desc().Width);
+    else
+        list_->CopyResource(destination.native(), source.native());
 }
 
 size_t CommandList::write(Texture& texture, UINT subresource, const void* texels) {
@@ -242,16 +255,19 @@ void CommandList::read_back(Texture& texture, Buffer& destination, UINT subresou
     list_->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
 }
 
-void CommandList::draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance) {
+void CommandList::begin_draw() {
     begin_command();
-    list_->DrawInstanced(vertices, instances, first_vertex, first_instance);
     ++draws_;
 }
 
+void CommandList::draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance) {
+    begin_draw();
+    list_->DrawInstanced(vertices, instances, first_vertex, first_instance);
+}
+
 void CommandList::draw_indexed(UINT indices, UINT instances, UINT first_index, INT base_vertex, UINT first_instance) {
-    begin_command();
+    begin_draw();
     list_->DrawIndexedInstanced(indices, instances, first_index, base_vertex, first_instance);
-    ++draws_;
 }
 
 void CommandList::dispatch(UINT x, UINT y, UINT z) {
@@ -282,9 +298,9 @@ CommandListPool::List CommandListPool::take() {
 }
 
 void CommandListPool::Recycle::operator()(CommandList* list) const noexcept {
-    constexpr uint64_t most_kept_bytes = 16 << 20;
     std::unique_ptr<CommandList> owned(list);
-    if (list->is_open() || list->upload().capacity() > most_kept_bytes) return;
+    if (list->is_open()) return;
+    list->upload().release();
     const std::scoped_lock lock(pool->mutex_);
     for (std::unique_ptr<CommandList>& idle : pool->idle_)
         if (!idle) idle = std::exchange(owned, nullptr);

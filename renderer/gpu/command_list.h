@@ -26,6 +26,8 @@ public:
     D3D12_GPU_VIRTUAL_ADDRESS push(const void* bytes, uint64_t size);
     /// Makes all of its memory available again.
     void rewind();
+    /// Gives its memory back to the device.
+    void release();
     [[nodiscard]] uint64_t used() const { return used_; }
     [[nodiscard]] uint64_t capacity() const { return capacity_; }
 
@@ -52,6 +54,9 @@ public:
 
     /// It starts open for recording.
     explicit CommandList(Device& device, Use use = Use::execution);
+    CommandList(const CommandList&) = delete;
+    CommandList& operator=(const CommandList&) = delete;
+    ~CommandList();
 
     /// For the commands that need no help.
     ID3D12GraphicsCommandList* operator->() const { return list_.Get(); }
@@ -94,6 +99,8 @@ public:
     /// Copies a subresource to a readback buffer, laid out as its footprint says.
     void read_back(Texture& texture, Buffer& destination, UINT subresource = 0, uint64_t offset = 0);
 
+    /// Readies and counts a draw that the caller records itself, in any number of calls.
+    void begin_draw();
     void draw(UINT vertices, UINT instances, UINT first_vertex, UINT first_instance);
     void draw_indexed(UINT indices, UINT instances, UINT first_index, INT base_vertex, UINT first_instance);
     void dispatch(UINT x, UINT y, UINT z);
@@ -121,8 +128,8 @@ private:
     uint64_t dispatches_ = 0;
 };
 
-/// Keeps a few finished command lists for the next scene. A GPU's driver takes longer to make and free one, with its
-/// upload memory, than to draw a small scene. Safe on any thread; it must outlive its lists.
+/// Keeps a few finished command lists for the next scene. A GPU's driver takes longer to make and free one than to
+/// draw a small scene. Safe on any thread; it must outlive its lists.
 class CommandListPool {
 public:
     struct Recycle {
@@ -139,7 +146,7 @@ public:
 private:
     Device& device_;
     std::mutex mutex_;
-    std::array<std::unique_ptr<CommandList>, 2> idle_;
+    std::array<std::unique_ptr<CommandList>, 16> idle_;
 };
 
 } // namespace frameproof::gpu

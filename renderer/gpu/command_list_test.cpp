@@ -83,21 +83,43 @@ TEST_F(Commands, ABatchLargerThanItsStagingMemoryArrivesWholeInSeveralSubmission
     EXPECT_TRUE(read(buffer) == expected);
 }
 
-TEST_F(Commands, APoolGivesAFinishedListAgainButNotOneLeftHalfRecordedOrHuge) {
+TEST_F(Commands, APoolGivesAFinishedListAgainButNotOneLeftHalfRecorded) {
     CommandListPool lists(device);
-    const auto kept_bytes = [&](uint64_t bytes, bool submits) {
-        {
-            const CommandListPool::List used = lists.take();
-            used->upload().allocate(bytes);
-            if (submits) device.wait(used->submit(), timeout);
-        }
+    const FenceValue end = [&] {
+        const CommandListPool::List used = lists.take();
+        used->upload().allocate(1 << 20);
+        device.wait(used->submit(), timeout);
+        return used->last_submission();
+    }();
+    {
         const CommandListPool::List next = lists.take();
-        EXPECT_EQ(next->upload().used(), 0U);
-        return next->upload().capacity();
-    };
-    EXPECT_EQ(kept_bytes(1 << 20, true), 1U << 20);
-    EXPECT_EQ(kept_bytes(1 << 20, false), 0U);
-    EXPECT_EQ(kept_bytes(32 << 20, true), 0U);
+        EXPECT_EQ(next->last_submission().value, end.value);
+        EXPECT_EQ(next->upload().capacity(), 0U);
+    }
+    EXPECT_EQ(lists.take()->last_submission().value, 0U);
+}
+
+TEST_F(Commands, AResourceIsUsedAgainInItsLastStateUnlessThatIsInDoubt) {
+    const TextureDesc desc{.size = {4, 4}, .render_target = true};
+    ComPtr<ID3D12Resource> first; // held, so that no other has its address
+    {
+        Texture texture(device, "first", desc);
+        first = texture.native();
+        draw_columns(texture, 4);
+        read(texture);
+    }
+    EXPECT_EQ(device.memory_bytes, 0U);
+    EXPECT_NE(Texture(device, "red", {.size = {4, 4}, .render_target = true, .clear_color = {1}}).native(),
+              first.Get());
+    {
+        Texture texture(device, "second", desc);
+        EXPECT_EQ(texture.native(), first.Get());
+        EXPECT_EQ(texture.tracked().states.front(), D3D12_RESOURCE_STATE_COPY_SOURCE);
+        draw_columns(texture, 0);
+        EXPECT_EQ(read(texture), std::vector<uint32_t>(16, 0));
+        CommandList(device).transition(texture, D3D12_RESOURCE_STATE_COPY_DEST);
+    }
+    EXPECT_NE(Texture(device, "third", desc).native(), first.Get());
 }
 
 TEST_F(Commands, EachDispatchSeesTheLastOnesWrites) {

@@ -7,6 +7,7 @@
 #include "renderer/core/text.h"
 #include "renderer/gpu/rules.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace frameproof::gpu {
@@ -62,6 +63,9 @@ Device::Device(std::string_view adapter, bool debug) : runtime_(debug), has_debu
     const D3D12_COMMAND_QUEUE_DESC queue{.Type = D3D12_COMMAND_LIST_TYPE_DIRECT};
     check(device_->CreateCommandQueue(&queue, IID_PPV_ARGS(&queue_)), "create the command queue");
     check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)), "create a fence");
+    // A software device's memory is the process's own, and counts towards its limit.
+    constexpr uint64_t least_kept = 64 << 20;
+    resource_pool_.emplace(std::clamp(adapter_.memory_bytes / 16, least_kept, 8 * least_kept));
     query_capabilities();
     runtime_.amend_capabilities(index, capabilities_);
 }
@@ -91,6 +95,7 @@ size_t Device::report_debug_messages() {
 
 FenceValue Device::execute(ID3D12CommandList* list) {
     if (hung_) throw DeviceError("the device is still busy with a frame that timed out");
+    const std::scoped_lock lock(queue_mutex_);
     queue_->ExecuteCommandLists(1, &list);
     check(queue_->Signal(fence_.Get(), last_signalled_ + 1), "submit work");
     return {++last_signalled_};

@@ -2,6 +2,7 @@
 
 #include "renderer/core/adapter_info.h"
 #include "renderer/d3d/runtime.h"
+#include "renderer/gpu/resource_pool.h"
 
 #include <atomic>
 #include <mutex>
@@ -22,7 +23,7 @@ struct FenceValue {
     uint64_t value = 0;
 };
 
-/// A device with its one command queue and the fence that follows that queue.
+/// A device with its one command queue and the fence that follows that queue. Safe on any thread.
 class Device {
 public:
     /// `adapter` is as for choose_adapter.
@@ -36,6 +37,7 @@ public:
     [[nodiscard]] ID3D12CommandQueue* queue() const { return queue_.Get(); }
     [[nodiscard]] const AdapterInfo& adapter() const { return adapter_; }
     [[nodiscard]] bool has_debug_layer() const { return has_debug_layer_; }
+    ResourcePool& resource_pool() { return *resource_pool_; }
 
     /// As d3d::check, with the reason when the device has been removed.
     void check(HRESULT result, std::string_view action) const;
@@ -49,7 +51,7 @@ public:
 
     FenceValue execute(ID3D12CommandList* list);
     [[nodiscard]] bool has_reached(FenceValue point) const;
-    /// Safe on any thread. Throws DeviceError when the device is lost, or when no submission ends for that long.
+    /// Throws DeviceError when the device is lost, or when no submission ends for that long.
     void wait(FenceValue point, double timeout_seconds);
     /// The same for destructors: it ignores Ctrl-C. When it returns false, the GPU may still be running, and whatever
     /// that work uses must never be released.
@@ -71,6 +73,8 @@ private:
     ComPtr<ID3D12Device> device_;
     ComPtr<ID3D12CommandQueue> queue_;
     ComPtr<ID3D12Fence> fence_;
+    std::optional<ResourcePool> resource_pool_;
+    std::mutex queue_mutex_;
     uint64_t last_signalled_ = 0;
     std::atomic<bool> hung_ = false;
     std::mutex mutex_;

@@ -166,6 +166,7 @@ GraphicsState::GraphicsState()
             D3D12_COLOR_WRITE_ENABLE_ALL} {}
 
 std::shared_ptr<const Program> PipelineCache::program(const std::vector<SharedShader>& stages, std::string_view name) {
+    const std::scoped_lock lock(mutex_);
     auto& program = programs_[stages];
     if (!program) program = std::make_shared<Program>(device_, stages, name);
     return program;
@@ -173,6 +174,7 @@ std::shared_ptr<const Program> PipelineCache::program(const std::vector<SharedSh
 
 Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, const GraphicsState& state,
                                  std::string_view name) {
+    const std::scoped_lock lock(mutex_);
     Pipeline& pipeline = pipelines_[{program, key_of(state)}];
     if (pipeline) return pipeline;
     check_state(*program, state, name);
@@ -206,6 +208,7 @@ Pipeline PipelineCache::graphics(const std::shared_ptr<const Program>& program, 
 }
 
 Pipeline PipelineCache::compute(const std::shared_ptr<const Program>& program, std::string_view name) {
+    const std::scoped_lock lock(mutex_);
     Pipeline& pipeline = pipelines_[{program, ""}];
     if (pipeline) return pipeline;
     const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{program->root_signature(), bytecode_of(*program->stages().front())};
@@ -214,6 +217,7 @@ Pipeline PipelineCache::compute(const std::shared_ptr<const Program>& program, s
 }
 
 ID3D12CommandSignature* PipelineCache::dispatch_signature() {
+    const std::scoped_lock lock(mutex_);
     if (dispatch_signature_) return dispatch_signature_.Get();
     const D3D12_INDIRECT_ARGUMENT_DESC argument{D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH};
     const D3D12_COMMAND_SIGNATURE_DESC desc{sizeof(D3D12_DISPATCH_ARGUMENTS), 1, &argument, 0};
@@ -222,8 +226,14 @@ ID3D12CommandSignature* PipelineCache::dispatch_signature() {
     return dispatch_signature_.Get();
 }
 
+size_t PipelineCache::size() const {
+    const std::scoped_lock lock(mutex_);
+    return pipelines_.size();
+}
+
 void PipelineCache::trim() {
     constexpr size_t most_pipelines = 128;
+    const std::scoped_lock lock(mutex_);
     if (pipelines_.size() <= most_pipelines && programs_.size() <= most_pipelines) return;
     pipelines_.clear();
     programs_.clear();

@@ -2,6 +2,8 @@
 
 #include "renderer/gpu/program.h"
 
+#include <mutex>
+
 namespace frameproof::gpu {
 
 /// All of a graphics pipeline but its shaders. The default draws filled triangles with no test and no blending.
@@ -26,7 +28,7 @@ inline bool is_generated(const SignatureElement& input) {
 using Pipeline = ComPtr<ID3D12PipelineState>;
 
 /// Programs and pipelines, made once for each device. When it has grown large it forgets them all; what is in use
-/// lives on in its users.
+/// lives on in its users. Safe on any thread.
 class PipelineCache {
 public:
     explicit PipelineCache(Device& device) : device_(device) {}
@@ -37,13 +39,14 @@ public:
     Pipeline compute(const std::shared_ptr<const Program>& program, std::string_view name);
     /// For indirect dispatches.
     ID3D12CommandSignature* dispatch_signature();
-    [[nodiscard]] size_t size() const { return pipelines_.size(); }
+    [[nodiscard]] size_t size() const;
     void trim();
 
 private:
     void check_created(HRESULT result, std::string_view name) const;
 
     Device& device_;
+    mutable std::mutex mutex_;
     std::map<std::vector<SharedShader>, std::shared_ptr<const Program>> programs_;
     std::map<std::pair<std::shared_ptr<const Program>, std::string>, Pipeline> pipelines_;
     ComPtr<ID3D12CommandSignature> dispatch_signature_;

@@ -17,6 +17,8 @@ public:
     /// In the middle of a pass: submits the list, waits for it, and opens it again.
     void split_pass(CommandList& list, double timeout_seconds);
     void end_frame(CommandList& list);
+    /// Whether this frame is timed or counted.
+    [[nodiscard]] bool measures() const { return timestamps_ || counters_; }
     /// Fills in the spans and the counters.
     void read(FenceValue finished, FrameStats& stats);
 

@@ -3,6 +3,7 @@
 #include "renderer/gpu/rules.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace frameproof::gpu {
 namespace {
@@ -75,28 +76,51 @@ struct OptimisedClear {
     D3D12_CLEAR_VALUE value{};
 };
 
+/// Small buffers come in few sizes, so that one is often idle.
+D3D12_RESOURCE_DESC with_common_size(D3D12_RESOURCE_DESC desc) {
+    constexpr uint64_t largest_rounded = 16 << 20;
+    if (desc.Dimension == D3D12_RESOURCE_DIMENSION_BUFFER && desc.Width <= largest_rounded)
+        desc.Width = std::bit_ceil(std::max<uint64_t>(desc.Width, D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT));
+    return desc;
+}
+
+ResourcePool::Key pool_key(const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE heap, const D3D12_CLEAR_VALUE* clear) {
+    const auto color = clear ? std::bit_cast<std::array<uint64_t, 2>>(clear->Color) : std::array<uint64_t, 2>{};
+    const auto words = [](auto... values) { return ResourcePool::Key{static_cast<uint64_t>(values)...}; };
+    return words(heap, desc.Dimension, desc.Width, desc.Height, desc.DepthOrArraySize, desc.MipLevels, desc.Format,
+                 desc.SampleDesc.Count, desc.Flags, clear ? clear->Format : DXGI_FORMAT_UNKNOWN, color[0], color[1]);
+}
+
 } // namespace
 
 Resource::Resource(Device& device, std::string name, const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE heap,
                    D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE* clear)
     : device_(device), desc_(desc) {
-    const D3D12_HEAP_PROPERTIES properties{.Type = heap};
-    device.check(device->CreateCommittedResource(&properties, D3D12_HEAP_FLAG_NONE, &desc, state, clear,
-                                                 IID_PPV_ARGS(&resource_)),
-                 "create " + name);
-    resource_->SetName(std::wstring(name.begin(), name.end()).c_str()); // for the debug layer's messages
+    const D3D12_RESOURCE_DESC made = with_common_size(desc);
     const bool is_buffer = desc.Dimension == D3D12_RESOURCE_DIMENSION_BUFFER;
+    allocated_bytes_ = heap == D3D12_HEAP_TYPE_DEFAULT ? d3d::allocation_size(device.native(), desc) : 0;
+    pooled_ = device.resource_pool().take(pool_key(made, heap, clear));
+    if (!pooled_.resource) {
+        const D3D12_HEAP_PROPERTIES properties{.Type = heap};
+        device.check(device->CreateCommittedResource(&properties, D3D12_HEAP_FLAG_NONE, &made, state, clear,
+                                                     IID_PPV_ARGS(&pooled_.resource)),
+                     "create " + name);
+        const size_t layers = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D ? 1 : desc.DepthOrArraySize;
+        pooled_.states.assign(layers * desc.MipLevels, state);
+        pooled_.bytes = is_buffer ? made.Width : allocated_bytes_;
+    }
+    native()->SetName(std::wstring(name.begin(), name.end()).c_str()); // for the debug layer's messages
     const auto kind = heap != D3D12_HEAP_TYPE_DEFAULT ? TrackedState::Kind::fixed
                       : is_buffer                     ? TrackedState::Kind::buffer
                                                       : TrackedState::Kind::texture;
-    const size_t layers = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D ? 1 : desc.DepthOrArraySize;
-    tracked_ = {resource_.Get(), std::move(name), kind, std::vector(layers * desc.MipLevels, state)};
-    allocated_bytes_ = heap == D3D12_HEAP_TYPE_DEFAULT ? d3d::allocation_size(device.native(), desc) : 0;
+    tracked_ = {native(), std::move(name), kind, std::move(pooled_.states)};
     device.memory_bytes += allocated_bytes_;
 }
 
 Resource::~Resource() {
     device_.memory_bytes -= allocated_bytes_;
+    pooled_.states = std::move(tracked_.states);
+    device_.resource_pool().give_back(std::move(pooled_));
 }
 
 Buffer::Buffer(Device& device, std::string name, uint64_t size, Use use)

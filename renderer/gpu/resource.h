@@ -17,13 +17,13 @@ inline DXGI_FORMAT dxgi_format(PixelFormat format) {
 }
 
 /// A committed resource and its tracked state. Command lists hold no references, so its owner keeps it until the
-/// fence has passed.
+/// fence has passed. It may be a used one from the device's pool, so it starts with any contents.
 class Resource {
 public:
     Resource(const Resource&) = delete;
     Resource& operator=(const Resource&) = delete;
 
-    [[nodiscard]] ID3D12Resource* native() const { return resource_.Get(); }
+    [[nodiscard]] ID3D12Resource* native() const { return pooled_.resource.Get(); }
     [[nodiscard]] const D3D12_RESOURCE_DESC& desc() const { return desc_; }
     [[nodiscard]] const std::string& name() const { return tracked_.name; }
     TrackedState& tracked() { return tracked_; }
@@ -37,7 +37,7 @@ protected:
 
 private:
     D3D12_RESOURCE_DESC desc_;
-    ComPtr<ID3D12Resource> resource_;
+    ResourcePool::Entry pooled_;
     TrackedState tracked_;
     uint64_t allocated_bytes_;
 };

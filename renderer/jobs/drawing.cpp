@@ -3,7 +3,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
-#include "renderer/jobs/job_pool.h"
 #include "renderer/jobs/non_finite.h"
 #include "renderer/jobs/shader_debug.h"
 #include "renderer/scene/scene.h"
@@ -48,19 +47,17 @@ std::string resource_of(std::string_view output) {
     return std::string(output.substr(0, output.rfind('@')));
 }
 
-Drawing::Drawing(std::shared_ptr<SharedDevice> device, Input input, std::vector<Path>* includes)
+Drawing::Drawing(std::shared_ptr<Renderer> device, Input input, std::vector<Path>* includes)
     : device_(std::move(device)), input_(std::move(input)), shot_(prepare(includes)), user_passes_(shot_.passes()) {
     std::erase_if(user_passes_, [](const PassInfo& pass) { return pass.kind != PassKind::user; });
 }
 
 Shot Drawing::prepare(std::vector<Path>* includes) {
-    const std::scoped_lock lock(device_->mutex);
-    const AtExit record([&] {
-        const std::vector<Path> included = device_->renderer.included_files();
-        may_assert_ = std::ranges::any_of(included, is_builtin_header);
-        if (includes) *includes = included;
-    });
-    return device_->renderer.prepare(input_);
+    std::vector<Path> own;
+    std::vector<Path>& included = includes ? *includes : own;
+    Shot shot = device_->prepare(input_, &included);
+    may_assert_ = std::ranges::any_of(included, is_builtin_header);
+    return shot;
 }
 
 Drawing::Drawing(Drawing&&) noexcept = default;
@@ -94,7 +91,6 @@ std::vector<std::pair<std::string, std::string>> Drawing::unchecked_writes(bool 
 }
 
 Frame Drawing::submit(const FrameRequest& request) {
-    const std::scoped_lock lock(device_->mutex);
     throw_if_interrupted();
     return shot_.submit(request);
 }

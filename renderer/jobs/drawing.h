@@ -5,18 +5,9 @@
 
 #include <functional>
 #include <map>
-#include <mutex>
 #include <set>
 
 namespace frameproof {
-
-/// Threads take turns at it.
-struct SharedDevice {
-    explicit SharedDevice(const DeviceSettings& settings) : renderer(settings) {}
-
-    Renderer renderer;
-    std::mutex mutex;
-};
 
 /// What a caller does with a frame, and so what must not be blank or NaN.
 struct FrameUse {
@@ -34,8 +25,8 @@ class WriteRecorder;
 /// An input on a device, and the rules that its frames are held to. For one thread at a time.
 class Drawing {
 public:
-    /// `includes` gets Renderer::included_files(), even if this throws.
-    Drawing(std::shared_ptr<SharedDevice> device, Input input, std::vector<std::filesystem::path>* includes = nullptr);
+    /// `includes` is as for Renderer::prepare.
+    Drawing(std::shared_ptr<Renderer> device, Input input, std::vector<std::filesystem::path>* includes = nullptr);
     Drawing(Drawing&&) noexcept;
     ~Drawing();
 
@@ -49,7 +40,7 @@ public:
 
     [[nodiscard]] const Input& input() const { return input_; }
     [[nodiscard]] const Shot& shot() const { return shot_; }
-    [[nodiscard]] const AdapterInfo& adapter() const { return device_->renderer.adapter(); }
+    [[nodiscard]] const AdapterInfo& adapter() const { return device_->adapter(); }
     /// The passes that are the input's own, in order.
     [[nodiscard]] const std::vector<PassInfo>& user_passes() const { return user_passes_; }
     /// The last of those that writes an output, or null.
@@ -68,7 +59,7 @@ private:
     void check_blank(Frame& frame, int index, const std::string& output);
     void check_assertions(int index);
 
-    std::shared_ptr<SharedDevice> device_;
+    std::shared_ptr<Renderer> device_;
     Input input_;
     bool may_assert_ = false; // a shader includes the header
     Shot shot_;

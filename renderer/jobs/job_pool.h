@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/core/at_exit.h"
 #include "renderer/jobs/session.h"
 #include "renderer/os/worker.h"
 
@@ -61,19 +62,6 @@ os::JobType session_job_type() {
                                  [&] { from_bytes<Job>(std::move(request)).run(worker_session(), pass_on); });
             }};
 }
-
-/// Calls a function as its scope ends, by an exception too.
-template <class Action>
-class AtExit {
-public:
-    explicit AtExit(Action action) : action_(std::move(action)) {}
-    AtExit(const AtExit&) = delete;
-    AtExit& operator=(const AtExit&) = delete;
-    ~AtExit() { action_(); }
-
-private:
-    Action action_;
-};
 
 /// Of a process that draws files which nobody has checked.
 inline constexpr uint64_t usual_memory_limit = uint64_t{4} << 30;

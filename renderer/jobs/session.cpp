@@ -30,11 +30,11 @@ DeviceSet::Slot& DeviceSet::opening(const DeviceSettings& settings) {
     const std::scoped_lock lock(mutex_);
     Slot& slot = slots_[{settings.adapter, settings.debug}];
     const DiagnosticLog::Borrow no_log(nullptr); // the task may outlive the job that starts it
-    if (!slot.task) slot.task.emplace([&slot, settings] { slot.device = std::make_shared<SharedDevice>(settings); });
+    if (!slot.task) slot.task.emplace([&slot, settings] { slot.device = std::make_shared<Renderer>(settings); });
     return slot;
 }
 
-std::shared_ptr<SharedDevice> DeviceSet::get(const DeviceSettings& settings) {
+std::shared_ptr<Renderer> DeviceSet::get(const DeviceSettings& settings) {
     Slot& slot = opening(settings);
     slot.task->wait();
     return slot.device;
@@ -75,8 +75,8 @@ const SceneStatistics& Session::statistics() {
 Drawing& Session::prepare(const Input& input, const std::string& key) {
     constexpr double driver_seconds = 900; // beyond what the compiler's own limit allows for several shaders
     const os::WorkerDeadline deadline(driver_seconds + input.settings.device.timeout, "to prepare");
-    std::shared_ptr<SharedDevice> device = devices_->get(input.settings.device);
-    if (on_device) on_device(input.settings.device.adapter, device->renderer.adapter());
+    std::shared_ptr<Renderer> device = devices_->get(input.settings.device);
+    if (on_device) on_device(input.settings.device.adapter, device->adapter());
     // The last drawing lives meanwhile, so a new one of its scene shares its meshes and textures.
     return keep(drawing_, key, [&] {
         drawing_.key.clear(); // should this fail, the includes are no longer the last drawing's

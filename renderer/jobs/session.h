@@ -6,6 +6,7 @@
 #include "renderer/scene/statistics.h"
 
 #include <map>
+#include <mutex>
 
 namespace frameproof {
 
@@ -15,11 +16,11 @@ public:
     /// Starts to make it, and leaves a failure for get().
     void open_ahead(const DeviceSettings& settings) { opening(settings); }
     /// Throws DeviceError. A device that could not be made is not tried again.
-    std::shared_ptr<SharedDevice> get(const DeviceSettings& settings);
+    std::shared_ptr<Renderer> get(const DeviceSettings& settings);
 
 private:
     struct Slot {
-        std::shared_ptr<SharedDevice> device;
+        std::shared_ptr<Renderer> device;
         std::optional<Task> task;
     };
     Slot& opening(const DeviceSettings& settings);

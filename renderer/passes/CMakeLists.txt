@@ -1,1 +1,2 @@
-frameproof_folder(passes LINK gpu lighting bvh shaders USES directx FOLDERS frame raster rays user)
+frameproof_folder(passes LINK gpu lighting bvh shaders USES directx xsimd FOLDERS frame raster rays user
+                  ALONE raster/triangle_culling.cpp)

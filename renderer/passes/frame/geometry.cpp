@@ -48,7 +48,7 @@ Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawLis
         buffers_.assign(earlier->buffers_.begin(), earlier->buffers_.begin() + std::ptrdiff_t(earlier->mesh_buffers_));
     // Measured first, so that thousands of meshes share a few buffers of the right size.
     uint64_t remaining = 0;
-    const Place measure = [&](std::span<const std::byte> bytes) {
+    const Place measure = [&](std::span<const std::byte> bytes, Id<Mesh> /*mesh*/) {
         return remaining += gpu::align_up(bytes.size(), 16);
     };
     place_fixed(measure, earlier);
@@ -57,7 +57,7 @@ Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawLis
 
     constexpr uint64_t usual_buffer = 256 << 20;
     uint64_t used = buffers_.empty() ? 0 : buffers_.back()->size();
-    const Place write = [&](std::span<const std::byte> bytes) {
+    const Place write = [&](std::span<const std::byte> bytes, Id<Mesh> mesh) {
         const uint64_t size = gpu::align_up(bytes.size(), 16);
         if (buffers_.empty() || used + size > buffers_.back()->size()) {
             buffers_.push_back(std::make_shared<gpu::Buffer>(device, "a vertex buffer",
@@ -65,24 +65,35 @@ Geometry::Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawLis
                                                              gpu::Buffer::Use::gpu_read));
             used = 0;
         }
-        uploads.write(*buffers_.back(), used, bytes);
+        if (mesh)
+            meshes_[mesh.index].waiting.push_back({bytes, buffers_.back().get(), used});
+        else
+            uploads.write(*buffers_.back(), used, bytes);
         remaining -= size;
         return buffers_.back()->address() + std::exchange(used, used + size);
     };
     place_fixed(write, earlier);
     mesh_buffers_ = buffers_.size();
     if (!draws.moves()) place_posed(write);
+    for (const Batch& batch : draws.all_batches())
+        if (batch.pass) upload(uploads, batch.part.mesh);
+}
+
+void Geometry::upload(gpu::UploadBatch& uploads, Id<Mesh> mesh) {
+    for (const Copy& copy : std::exchange(meshes_[mesh.index].waiting, {}))
+        uploads.write(*copy.buffer, copy.offset, copy.bytes);
 }
 
 void Geometry::place_fixed(const Place& place, const Geometry* earlier) {
-    defaults_ = earlier ? earlier->defaults_ : place(std::as_bytes(std::span(stream_defaults)));
+    defaults_ = earlier ? earlier->defaults_ : place(std::as_bytes(std::span(stream_defaults)), {});
     meshes_ = earlier ? earlier->meshes_ : std::vector<PlacedMesh>(draws_.scene().meshes.size());
     for (const Batch& batch : draws_.all_batches()) {
         const Mesh& mesh = draws_.scene().meshes[batch.part.mesh];
         PlacedMesh& placed = meshes_[batch.part.mesh.index];
-        if (!batch.shape && placed.streams[0].SizeInBytes == 0) placed.streams = place_streams(mesh.vertices, place);
+        if (!batch.shape && placed.streams[0].SizeInBytes == 0)
+            placed.streams = place_streams(mesh.vertices, place, batch.part.mesh);
         if (const auto bytes = std::as_bytes(std::span(mesh.indices)); bytes.size() != placed.indices.SizeInBytes)
-            placed.indices = {place(bytes), static_cast<UINT>(bytes.size()), DXGI_FORMAT_R32_UINT};
+            placed.indices = {place(bytes, batch.part.mesh), static_cast<UINT>(bytes.size()), DXGI_FORMAT_R32_UINT};
     }
 }
 
@@ -90,17 +101,18 @@ void Geometry::place_posed(const Place& place) {
     shapes_.clear();
     for (const Vertices& shape : draws_.shapes()) shapes_.push_back(place_streams(shape, place));
     const auto bytes = std::as_bytes(std::span(draws_.instances()));
-    instances_ = {place(bytes), static_cast<UINT>(bytes.size()), sizeof(Instance)};
+    instances_ = {place(bytes, {}), static_cast<UINT>(bytes.size()), sizeof(Instance)};
 }
 
-Geometry::Streams Geometry::place_streams(const Vertices& vertices, const Place& place) const {
-    const auto stream = [&](UINT slot, const auto& values) -> D3D12_VERTEX_BUFFER_VIEW {
-        if (values.empty()) return {defaults_ + slot * sizeof(glm::vec4), sizeof(glm::vec4), 0};
-        const auto bytes = std::as_bytes(std::span(values));
-        return {place(bytes), static_cast<UINT>(bytes.size()), sizeof values[0]};
-    };
-    return {stream(0, vertices.positions), stream(1, vertices.normals), stream(2, vertices.tangents),
-            stream(3, vertices.uvs[0]),    stream(4, vertices.uvs[1]),  stream(5, vertices.colors)};
+Geometry::Streams Geometry::place_streams(const Vertices& vertices, const Place& place, Id<Mesh> mesh) const {
+    Streams streams{};
+    for_each_stream(vertices, [&](UINT slot, const auto& values) {
+        if (const auto bytes = std::as_bytes(std::span(values)); bytes.empty())
+            streams[slot] = {defaults_ + slot * sizeof(glm::vec4), sizeof(glm::vec4), 0};
+        else
+            streams[slot] = {place(bytes, mesh), static_cast<UINT>(bytes.size()), sizeof values[0]};
+    });
+    return streams;
 }
 
 void Geometry::update(gpu::CommandList& list) {
@@ -108,7 +120,9 @@ void Geometry::update(gpu::CommandList& list) {
     for (const std::shared_ptr<gpu::Buffer>& buffer : buffers_)
         list.transition(*buffer, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_INDEX_BUFFER);
     if (draws_.moves())
-        place_posed([&](std::span<const std::byte> bytes) { return list.upload().push(bytes.data(), bytes.size()); });
+        place_posed([&](std::span<const std::byte> bytes, Id<Mesh> /*mesh*/) {
+            return list.upload().push(bytes.data(), bytes.size());
+        });
 }
 
 void Geometry::bind_instances(gpu::CommandList& list) const {
@@ -117,7 +131,8 @@ void Geometry::bind_instances(gpu::CommandList& list) const {
 
 void Geometry::bind(gpu::CommandList& list, const Batch& batch) const {
     const PlacedMesh& placed = meshes_[batch.part.mesh.index];
-    list->IASetVertexBuffers(0, stream_count, (batch.shape ? shapes_[batch.shape.index] : placed.streams).data());
+    const Streams& streams = batch.shape ? shapes_[batch.shape.index] : placed.streams;
+    list->IASetVertexBuffers(0, static_cast<UINT>(streams.size()), streams.data());
     if (placed.indices.SizeInBytes > 0) list->IASetIndexBuffer(&placed.indices);
 }
 

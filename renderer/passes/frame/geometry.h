@@ -17,13 +17,27 @@ struct MeshTraits {
 };
 MeshTraits traits_of(const Mesh& mesh);
 
+/// Calls `visit` with the input slot and the array of each attribute.
+void for_each_stream(const Vertices& vertices, const auto& visit) {
+    visit(0, vertices.positions);
+    visit(1, vertices.normals);
+    visit(2, vertices.tangents);
+    visit(3, vertices.uvs[0]);
+    visit(4, vertices.uvs[1]);
+    visit(5, vertices.colors);
+}
+
 /// A draw list's vertices, indices and instances on the GPU. Each attribute is a stream of its own, so arrays are
 /// copied as they are. What moves goes through each frame's upload memory; the rest is uploaded once.
 class Geometry {
 public:
+    using Streams = std::array<D3D12_VERTEX_BUFFER_VIEW, 6>;
+
     /// It shares the meshes that `earlier`, of the same scene, has uploaded.
     Geometry(gpu::Device& device, gpu::UploadBatch& uploads, const DrawList& draws, const Geometry* earlier);
 
+    /// Each mesh has its room from the start, but is copied there only by this, which must come before it is drawn.
+    void upload(gpu::UploadBatch& uploads, Id<Mesh> mesh);
     /// Call it at the start of each frame, with the draw list at that frame's time.
     void update(gpu::CommandList& list);
     void bind_instances(gpu::CommandList& list) const;
@@ -32,17 +46,23 @@ public:
     void draw(gpu::CommandList& list, const Batch& batch, uint32_t first, uint32_t count) const;
 
 private:
-    static constexpr size_t stream_count = 6;
-    using Streams = std::array<D3D12_VERTEX_BUFFER_VIEW, stream_count>;
-    using Place = std::function<D3D12_GPU_VIRTUAL_ADDRESS(std::span<const std::byte>)>;
+    /// Bytes of a mesh, and where they go.
+    struct Copy {
+        std::span<const std::byte> bytes;
+        gpu::Buffer* buffer;
+        uint64_t offset;
+    };
+    /// Takes the mesh that the bytes belong to, if any.
+    using Place = std::function<D3D12_GPU_VIRTUAL_ADDRESS(std::span<const std::byte>, Id<Mesh>)>;
 
     void place_fixed(const Place& place, const Geometry* earlier);
     void place_posed(const Place& place);
-    [[nodiscard]] Streams place_streams(const Vertices& vertices, const Place& place) const;
+    [[nodiscard]] Streams place_streams(const Vertices& vertices, const Place& place, Id<Mesh> mesh = {}) const;
 
     struct PlacedMesh {
         Streams streams{};
         D3D12_INDEX_BUFFER_VIEW indices{};
+        std::vector<Copy> waiting; // for upload()
     };
     const DrawList& draws_;
     std::vector<std::shared_ptr<gpu::Buffer>> buffers_;

@@ -9,9 +9,14 @@
 
 namespace frameproof {
 
-/// A device, and what its scenes share.
+/// A device, and what its scenes share. Safe on any thread, but for compiling users' shaders.
 struct RenderContext {
     explicit RenderContext(const DeviceSettings& settings) : device(settings.adapter, settings.debug) {}
+
+    /// Whether to spare the software device work that a benchmark would want it to do.
+    [[nodiscard]] bool favors_first_frame() const {
+        return !prefers_frame_rate && device.adapter().kind == AdapterInfo::Kind::software;
+    }
 
     gpu::Device device;
     DiskCache cache{os::cache_folder()};
@@ -22,7 +27,7 @@ struct RenderContext {
                           }};
     gpu::PipelineCache pipelines{device};
     gpu::CommandListPool lists{device};
-    bool merges_variants = false; // for the input being prepared; see merge_variants
+    bool prefers_frame_rate = false;
 };
 
 } // namespace frameproof

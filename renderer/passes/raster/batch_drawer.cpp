@@ -24,6 +24,12 @@ void compile_on_all_cores(ShaderLibrary& library, std::span<const MaterialVarian
     parallel_for(shaders.size(), [&](size_t index) { library.builtin(shaders[index]); });
 }
 
+/// The software device takes about as long to compile a material's shader as to draw four million pixels with it.
+bool compiling_outweighs_drawing(const Settings& settings) {
+    const double pixels = static_cast<double>(settings.size.area()) * settings.supersample * settings.supersample;
+    return pixels * settings.frame_count() <= 8e6;
+}
+
 bool writes_depth(const gpu::GraphicsState& state) {
     return state.depth_stencil.DepthWriteMask != D3D12_DEPTH_WRITE_MASK_ZERO ||
            state.depth_stencil.StencilWriteMask != 0;
@@ -42,7 +48,7 @@ Blend without_own_color(const std::optional<Blend>& blend) {
 BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_state, const Macros& target_macros)
     : pass_(pass), resources_(pass.resources), purpose_(purpose),
       conventions_(purpose == Purpose::shadow ? Conventions{} : resources_.scene.conventions),
-      target_state_(std::move(target_state)),
+      target_state_(std::move(target_state)), culled_meshes_(meshes_to_cull(resources_)),
       line_width_(purpose == Purpose::picture ? resources_.targets.size().width / resources_.settings.size.width : 1) {
     SceneResources& resources = resources_;
     Macros lighting = resources.lights.macros();
@@ -70,13 +76,16 @@ BatchDrawer::BatchDrawer(Pass& pass, Purpose purpose, gpu::GraphicsState target_
         builtins.push_back(&surface);
         variants.push_back(std::move(variant));
     }
-    if (resources.context.merges_variants) merge_variants(variants);
+    if (resources.context.favors_first_frame() && compiling_outweighs_drawing(resources.settings))
+        merge_variants(variants);
     compile_on_all_cores(resources.context.shaders, variants);
     for (size_t index = 0; index < builtins.size(); ++index) assemble_builtin(*builtins[index], variants[index]);
     const size_t known_pipelines = resources.context.pipelines.size();
     for (const Batch& batch : resources.draws.batches())
-        if (const auto found = surfaces_.find(key_of(batch)); found != surfaces_.end())
+        if (const auto found = surfaces_.find(key_of(batch)); found != surfaces_.end()) {
             pipeline(found->second, batch.mirrored);
+            if (!is_culled(batch)) resources.geometry.upload(resources.uploads, batch.part.mesh);
+        }
     needs_warm_up_ = resources.context.pipelines.size() > known_pipelines + 1;
 }
 
@@ -93,6 +102,13 @@ BatchDrawer::Key BatchDrawer::key_of(const Batch& batch) const {
 bool BatchDrawer::is_drawn(const Material& material) const {
     if (purpose_ == Purpose::shadow) return casts_shadow(material);
     return purpose_ == Purpose::picture || material.transmission == 0;
+}
+
+// A user's vertex shader sees every vertex. Shadows would multiply the upload memory by the number of lights.
+bool BatchDrawer::is_culled(const Batch& batch) const {
+    const Material& material = resources_.scene.materials[batch.part.material];
+    return culled_meshes_[batch.part.mesh.index] && purpose_ != Purpose::shadow && is_drawn(material) && !batch.shape &&
+           !material.shaders && !material.state.wireframe;
 }
 
 gpu::GraphicsState BatchDrawer::state_of(const Material& material, MeshTraits mesh) const {
@@ -163,7 +179,13 @@ ID3D12PipelineState* BatchDrawer::pipeline(Surface& surface, bool mirrored) {
 void BatchDrawer::record(const FrameContext& frame, std::span<const Batch* const> batches,
                          std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
     if (std::exchange(needs_warm_up_, false)) warm_up_pipelines(frame, batches, colors, depth);
-    record_draws(frame, batches, colors, depth);
+    std::vector<CulledBatches::Request> requests;
+    for (const Batch* batch : batches)
+        if (is_culled(*batch) && !frame.queries.measures())
+            requests.push_back(
+                {batch, &surfaces_.at(key_of(*batch)).state, batch->mirrored == conventions_.left_handed});
+    record_draws(frame, batches, colors, depth,
+                 requests.empty() ? CulledBatches() : CulledBatches(frame, requests, *depth.texture));
 }
 
 // vkd3d compiles a pipeline when its first draw is recorded. One draw with each, recorded on all cores, spares the
@@ -178,12 +200,13 @@ void BatchDrawer::warm_up_pipelines(const FrameContext& frame, std::span<const B
             firsts.push_back(batch);
     parallel_for(firsts.size(), [&](size_t index) {
         gpu::CommandList list(resources_.context.device, gpu::CommandList::Use::warm_up);
-        record_draws(frame.on(list), {&firsts[index], 1}, colors, depth);
+        record_draws(frame.on(list), {&firsts[index], 1}, colors, depth, {});
     });
 }
 
 void BatchDrawer::record_draws(const FrameContext& frame, std::span<const Batch* const> batches,
-                               std::span<const gpu::TargetView> colors, const gpu::TargetView& depth) {
+                               std::span<const gpu::TargetView> colors, const gpu::TargetView& depth,
+                               const CulledBatches& culled) {
     // Batches come sorted, so most of them find what they need already set.
     const Batch* last = nullptr;
     Surface* surface = nullptr;
@@ -203,6 +226,8 @@ void BatchDrawer::record_draws(const FrameContext& frame, std::span<const Batch*
         if (ID3D12PipelineState* wanted = pipeline(*surface, batch->mirrored); wanted != bound_pipeline)
             frame.list->SetPipelineState(bound_pipeline = wanted);
         if (!same_mesh) resources_.geometry.bind(frame.list, *batch);
+        last = nullptr;
+        if (culled.draw(frame.list, *batch)) continue;
         if (const int width = line_width(*surface); width > 1)
             draw_widened(frame, *surface, *batch, width);
         else

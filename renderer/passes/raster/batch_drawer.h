@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/passes/raster/culled_batches.h"
 #include "renderer/passes/raster/material_variant.h"
 #include "renderer/passes/user/user_constants.h"
 #include "renderer/passes/user/user_pipeline.h"
@@ -35,6 +36,7 @@ private:
 
     [[nodiscard]] Key key_of(const Batch& batch) const;
     [[nodiscard]] bool is_drawn(const Material& material) const;
+    [[nodiscard]] bool is_culled(const Batch& batch) const;
     [[nodiscard]] gpu::GraphicsState state_of(const Material& material, MeshTraits mesh) const;
     void assemble_builtin(Surface& surface, const MaterialVariant& variant);
     void assemble_user(Surface& surface, const MaterialShaders& shaders);
@@ -42,7 +44,8 @@ private:
     void warm_up_pipelines(const FrameContext& frame, std::span<const Batch* const> batches,
                            std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
     void record_draws(const FrameContext& frame, std::span<const Batch* const> batches,
-                      std::span<const gpu::TargetView> colors, const gpu::TargetView& depth);
+                      std::span<const gpu::TargetView> colors, const gpu::TargetView& depth,
+                      const CulledBatches& culled);
     void bind(const FrameContext& frame, const Surface& surface) const;
     void draw(const FrameContext& frame, const Surface& surface, const Batch& batch) const;
     [[nodiscard]] int line_width(const Surface& surface) const;
@@ -54,6 +57,7 @@ private:
     Conventions conventions_; // shadow maps keep our own
     gpu::GraphicsState target_state_;
     std::map<Key, Surface> surfaces_;
+    std::vector<bool> culled_meshes_;
     int line_width_; // of points and lines, in the target's pixels
     bool needs_warm_up_ = false;
 };

@@ -56,7 +56,7 @@ TEST(VariantMerging, KeepsEveryPixelWithFewerPipelines) {
     device.adapter = "warp";
     const auto draw = [&](const Input& input, bool merges) {
         const auto context = std::make_shared<RenderContext>(device);
-        context->merges_variants = merges;
+        context->prefers_frame_rate = !merges;
         Image picture = to_image(Shot(std::make_shared<Shot::State>(context, input, nullptr)).submit().pixels());
         return std::pair(std::move(picture), context->pipelines.size());
     };
