@@ -81,19 +81,20 @@ LogEstimate estimate_ratio(const Benchmark& baseline, const Benchmark& candidate
     return ratio;
 }
 
-/// A measure on each side, averaged as its ratio is, so that the two times never contradict the change.
+/// A measure on each side, averaged as the ratio of `whole` is. So the two times of a metric never contradict its
+/// change, and a part is never longer than its whole.
 ValueChange typical_times(const Benchmark& baseline, const Benchmark& candidate, std::string name,
-                          const std::string& measure, bool paired) {
+                          const std::string& measure, const std::string& whole, bool paired) {
     const auto has_estimate = [&](const Benchmark& side) {
-        return side.run_count() >= fewest_runs && has_times(side, measure);
+        return side.run_count() >= fewest_runs && has_times(side, whole);
     };
-    if (!has_estimate(baseline) || !has_estimate(candidate))
-        return {std::move(name), baseline.value(measure), candidate.value(measure)};
-    if (!paired)
-        return {std::move(name), std::exp(side_estimate(baseline, measure).centre),
-                std::exp(side_estimate(candidate, measure).centre)};
-    const auto [before, after] = paired_times(baseline.series(measure), candidate.series(measure));
-    return {std::move(name), before, after};
+    const auto typical = [&](const Benchmark& side) -> std::optional<double> {
+        if (!has_estimate(baseline) || !has_estimate(candidate) || !has_times(side, measure))
+            return side.value(measure);
+        if (!paired) return std::exp(side_estimate(side, measure).centre);
+        return geometric_mean(side.series(measure), kept_pairs(baseline.series(whole), candidate.series(whole)));
+    };
+    return {std::move(name), typical(baseline), typical(candidate)};
 }
 
 std::string advice_for(const Benchmark& candidate, const LogEstimate& ratio, const TestCriteria& criteria) {
@@ -110,7 +111,7 @@ std::string advice_for(const Benchmark& candidate, const LogEstimate& ratio, con
 /// Gives `change` its times. When there is no estimate, its advice says why.
 std::optional<LogEstimate> estimate_metric(const Benchmark& baseline, const Benchmark& candidate,
                                            const std::string& metric, bool paired, MetricChange& change) {
-    change.time = typical_times(baseline, candidate, metric, metric + "_ms", paired);
+    change.time = typical_times(baseline, candidate, metric, metric + "_ms", metric + "_ms", paired);
     change.advice = why_no_estimate(candidate, metric, "candidate");
     if (change.advice.empty()) change.advice = why_no_estimate(baseline, metric, "baseline");
     return change.advice.empty() ? std::optional(estimate_ratio(baseline, candidate, metric, paired)) : std::nullopt;
@@ -159,7 +160,7 @@ void find_stutter(const Benchmark& baseline, const Benchmark& candidate, const R
     constexpr double large_growth = 1.5;
     const TestCriteria criteria = criteria_for(rules, design, false_stutter_risk, metrics.size());
     const double median_ratio =
-        std::max(1.0, ratio_of(typical_times(baseline, candidate, "", "frame_ms", design.paired)));
+        std::max(1.0, ratio_of(typical_times(baseline, candidate, "", "frame_ms", "frame_ms", design.paired)));
     const bool has_tail = std::min(baseline.value("frames"), candidate.value("frames")) >=
                           static_cast<double>(percentiles.front().fewest_frames);
     for (const std::string metric : metrics) {
@@ -187,16 +188,18 @@ std::vector<ValueChange> pass_changes(const Benchmark& baseline, const Benchmark
     std::vector<std::string> dropped = baseline.pass_names();
     std::erase_if(dropped, [&](const std::string& pass) { return candidate.pass_ms(pass).has_value(); });
 
+    const std::string whole = baseline.value("gpu_ms") > 0.0 && candidate.value("gpu_ms") > 0.0 ? "gpu_ms" : "frame_ms";
+    const auto times_of = [&](const std::string& pass) {
+        return typical_times(baseline, candidate, pass, std::string(pass_prefix) + pass, whole, paired);
+    };
     std::vector<ValueChange> passes;
-    for (const std::string& pass : candidate.pass_names())
-        passes.push_back(typical_times(baseline, candidate, pass, std::string(pass_prefix) + pass, paired));
+    std::ranges::transform(candidate.pass_names(), std::back_inserter(passes), times_of);
     // One pass gone and one new is a renamed pass, as when two shader files are compared.
     const auto is_new = [](const ValueChange& pass) { return !pass.baseline; };
-    if (dropped.size() == 1 && std::ranges::count_if(passes, is_new) == 1) {
-        std::ranges::find_if(passes, is_new)->baseline = baseline.pass_ms(dropped.front());
-        return passes;
-    }
-    for (const std::string& pass : dropped) passes.push_back({pass, baseline.pass_ms(pass), std::nullopt});
+    if (dropped.size() == 1 && std::ranges::count_if(passes, is_new) == 1)
+        std::ranges::find_if(passes, is_new)->baseline = times_of(dropped.front()).baseline;
+    else
+        std::ranges::transform(dropped, std::back_inserter(passes), times_of);
     return passes;
 }
 

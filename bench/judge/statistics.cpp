@@ -110,17 +110,18 @@ LogEstimate paired_ratio(std::span<const double> baseline, std::span<const doubl
     return estimate_time(ratios);
 }
 
-std::pair<double, double> paired_times(std::span<const double> baseline, std::span<const double> candidate) {
+std::vector<size_t> kept_pairs(std::span<const double> baseline, std::span<const double> candidate) {
     std::vector<size_t> order(baseline.size());
     std::iota(order.begin(), order.end(), size_t{0});
     std::ranges::sort(order, {}, [&](size_t run) { return candidate[run] / baseline[run]; });
-    const size_t cut = runs_to_trim(order.size());
-    const auto geometric_mean = [&](std::span<const double> times) {
-        std::vector<double> logs;
-        for (size_t rank = cut; rank + cut < order.size(); ++rank) logs.push_back(std::log(times[order[rank]]));
-        return std::exp(mean(logs));
-    };
-    return {geometric_mean(baseline), geometric_mean(candidate)};
+    const auto cut = static_cast<ptrdiff_t>(runs_to_trim(order.size()));
+    return {order.begin() + cut, order.end() - cut};
+}
+
+double geometric_mean(std::span<const double> times, std::span<const size_t> runs) {
+    double sum = 0;
+    for (const size_t run : runs) sum += std::log(times[run]);
+    return std::exp(sum / static_cast<double>(runs.size()));
 }
 
 LogEstimate estimate_from_moments(double mean, double deviation, size_t runs) {

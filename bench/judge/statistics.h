@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace frameproof::bench {
@@ -50,8 +49,9 @@ struct LogEstimate {
 LogEstimate estimate_time(std::span<const double> times);
 /// Run i of one side was made next to run i of the other, so whatever both suffered cancels.
 LogEstimate paired_ratio(std::span<const double> baseline, std::span<const double> candidate);
-/// The geometric means of the two sides over the pairs that paired_ratio keeps, so that their ratio is its centre.
-std::pair<double, double> paired_times(std::span<const double> baseline, std::span<const double> candidate);
+/// The pairs that paired_ratio keeps. Over them, the ratio of the two sides' geometric means is its centre.
+std::vector<size_t> kept_pairs(std::span<const double> baseline, std::span<const double> candidate);
+double geometric_mean(std::span<const double> times, std::span<const size_t> runs);
 
 /// For results that kept only their aggregates.
 LogEstimate estimate_from_moments(double mean, double deviation, size_t runs);

@@ -100,8 +100,9 @@ TEST(Ratio, EstimatesTheRunsThatAVerdictNeeds) {
 
 TEST(Ratio, TheTimesOfPairsHaveThePairsRatio) {
     // Trimming each side by itself would leave out other runs.
-    const auto [before, after] = paired_times(exponentials(first_drug), exponentials(second_drug));
-    EXPECT_NEAR(std::log(after / before), 8.0 / 6, 1e-12);
+    const std::vector<double> before = exponentials(first_drug), after = exponentials(second_drug);
+    const std::vector<size_t> kept = kept_pairs(before, after);
+    EXPECT_NEAR(std::log(geometric_mean(after, kept) / geometric_mean(before, kept)), 8.0 / 6, 1e-12);
 }
 
 } // namespace
