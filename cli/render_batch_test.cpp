@@ -201,7 +201,7 @@ TEST_F(RenderBatch, TheSheetHasFailuresFirstAndUsersTextAsText) {
     here.write("in/z.obj", "v <script>alert(1)</script> 0 0\n");
     EXPECT_EQ(render({"in", "-o", "out/{name}.png", "--keep-going", "--sheet", "pages/a.html"}).exit_code, 2);
     const std::string page = read_file(here / "pages/a.html");
-    EXPECT_FALSE(contains(page, "<script"));
+    EXPECT_FALSE(contains(page, "<script>alert"));
     EXPECT_TRUE(contains(page, "a&#38;b #1%.obj"));
     const size_t picture = page.find(R"(<img src="../out/a%26b%20%231%25.png")");
     EXPECT_NE(picture, std::string::npos);

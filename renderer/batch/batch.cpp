@@ -16,7 +16,7 @@ namespace {
 
 /// For --incremental: the files that an input was made from and those that were made from it, as the cache keeps them.
 struct RenderRecord {
-    void serialize(auto& archive) { archive(sources, outputs, stamps); }
+    void serialize(auto& archive) { archive(sources, outputs, triangles, file_bytes, stamps); }
     [[nodiscard]] std::vector<FileStamp> stamps_now() const {
         std::vector<FileStamp> all(sources.begin(), sources.end());
         for (const std::string& output : outputs) all.emplace_back(utf8_path(output));
@@ -25,6 +25,8 @@ struct RenderRecord {
 
     std::vector<Path> sources;
     std::vector<std::string> outputs;
+    double triangles = 0;
+    double file_bytes = 0;
     std::vector<FileStamp> stamps;
 };
 
@@ -75,6 +77,7 @@ private:
         RenderJob job = batch_.job;
         job.file = utf8_path(input.file);
         job.options = input.with_origin(job.options);
+        job.measures = batch_.sheet || batch_.incremental; // a later run's sheet gets the figures from the record
         return job;
     }
 
@@ -90,6 +93,8 @@ private:
         if (record.stamps != record.stamps_now()) return false;
         read_.add(record.sources);
         result.outputs = std::move(record.outputs);
+        result.triangles = record.triangles;
+        result.file_bytes = record.file_bytes;
         return true;
     }
 
@@ -100,7 +105,7 @@ private:
         const InputResult& result = results_.inputs[index];
         const auto has_changed = [&](const Path& source) { return FileStamp(source).changed >= started_; };
         if (!state.is_recorded || !result.findings.empty() || std::ranges::any_of(state.sources, has_changed)) return;
-        RenderRecord record{state.sources, result.outputs};
+        RenderRecord record{state.sources, result.outputs, result.triangles, result.file_bytes};
         record.stamps = record.stamps_now();
         cache_.get(
             "renders", record_key(result.input), [&] { return to_bytes(record); },
@@ -141,6 +146,8 @@ private:
                 state.is_recorded = batch_.incremental && !summary.has_user_shaders;
                 result.outputs = output_files(destinations, result.input, summary.frames);
                 read_.check_replaced(result.outputs);
+                result.triangles = summary.triangles;
+                result.file_bytes = summary.file_bytes;
                 animation.resize(summary.frames);
                 return;
             }

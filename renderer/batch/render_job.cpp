@@ -6,6 +6,7 @@
 #include "renderer/image/encode.h"
 #include "renderer/image/png.h"
 #include "renderer/scene/draw_list.h"
+#include "renderer/scene/statistics.h"
 
 #include <algorithm>
 #include <deque>
@@ -56,6 +57,11 @@ void RenderJob::run(Session& session, const Replies<RenderJob>& reply) const {
     Summary summary{input.files, settings.frame_count(), settings.size, settings.fps,
                     !input.scene->passes.empty() || has_user_materials(*input.scene)};
     if (settings.has_env_file()) summary.files.push_back(utf8_path(settings.env));
+    if (measures) {
+        const SceneStatistics statistics = measure_scene(input);
+        summary.triangles = statistics.triangles;
+        summary.file_bytes = statistics.file_bytes;
+    }
     reply(std::move(summary));
     fit_to_destinations(settings, destinations);
 

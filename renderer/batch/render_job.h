@@ -11,13 +11,15 @@ struct RenderJob {
 
     /// The first reply. If the input does not load, it has only `files`.
     struct Summary {
-        void serialize(auto& archive) { archive(files, frames, size, fps, has_user_shaders); }
+        void serialize(auto& archive) { archive(files, frames, size, fps, has_user_shaders, triangles, file_bytes); }
 
         std::vector<Path> files;
         int frames = 0;
         Size size;
         double fps = 0;
         bool has_user_shaders = false; // which may include more files
+        double triangles = 0;          // these two only if the job `measures`
+        double file_bytes = 0;
     };
     struct File {
         void serialize(auto& archive) { archive(destination, frame, bytes); }
@@ -28,7 +30,7 @@ struct RenderJob {
     };
     using Reply = std::variant<Summary, File>;
 
-    void serialize(auto& archive) { archive(file, options, destinations, quality); }
+    void serialize(auto& archive) { archive(file, options, destinations, quality, measures); }
     /// Stops at a finding that fails.
     void run(Session& session, const Replies<RenderJob>& reply) const;
 
@@ -36,6 +38,7 @@ struct RenderJob {
     Options options;
     std::vector<Destination> destinations;
     int quality = 90;
+    bool measures = false;
 };
 
 } // namespace frameproof

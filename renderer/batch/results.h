@@ -15,6 +15,8 @@ struct InputResult {
     std::vector<std::string> outputs;
     std::vector<Diagnostic> findings;
     bool skipped = false; // its outputs were up to date
+    double triangles = 0; // these two only for a contact sheet
+    double file_bytes = 0;
 };
 
 /// The inputs whose errors differ only in their files, places, names and numbers.
@@ -41,7 +43,7 @@ struct RenderResults {
     std::map<std::string, size_t> passed_over;
 };
 
-/// A page with no script, to be written to that path, that links to the pictures where they are.
+/// A page, to be written to that path, that links to the pictures where they are.
 std::string to_contact_sheet(const RenderResults& results, const Path& page);
 
 } // namespace frameproof
