@@ -126,24 +126,6 @@ void read_details(Benchmark& benchmark, const Field& details) {
     for (Run& run : benchmark.runs) run.measures.erase({"cpu_ms", 0});
 }
 
-Result read_document(const Document& document) {
-    const Field root = document.root();
-    const auto additions = root.find("frameproof");
-    if (additions) additions->at("version").format_version(result_format_version);
-    if (!root.find("benchmarks")) root.fail("this is no benchmark result: it has no 'benchmarks' list");
-
-    Result result{.source = path_text(document.path),
-                  .benchmarks = read_benchmarks(root.at("benchmarks")),
-                  .files = {document.path}};
-    result.times_frames = additions.has_value();
-    if (const auto context = root.find("context")) result.context = read_properties(*context);
-    if (additions)
-        for (Benchmark& benchmark : result.benchmarks)
-            if (const auto details = additions->at("benchmarks").find(benchmark.name))
-                read_details(benchmark, *details);
-    return result;
-}
-
 struct AggregateKind {
     const char* name;
     const char* unit;
@@ -242,8 +224,26 @@ std::vector<Path> files_in(const Path& folder, std::initializer_list<std::string
     return files;
 }
 
+Result read_result(const Document& document) {
+    const Field root = document.root();
+    const auto additions = root.find("frameproof");
+    if (additions) additions->at("version").format_version(result_format_version);
+    if (!root.find("benchmarks")) root.fail("this is no benchmark result: it has no 'benchmarks' list");
+
+    Result result{.source = path_text(document.path),
+                  .benchmarks = read_benchmarks(root.at("benchmarks")),
+                  .files = {document.path}};
+    result.times_frames = additions.has_value();
+    if (const auto context = root.find("context")) result.context = read_properties(*context);
+    if (additions)
+        for (Benchmark& benchmark : result.benchmarks)
+            if (const auto details = additions->at("benchmarks").find(benchmark.name))
+                read_details(benchmark, *details);
+    return result;
+}
+
 Result parse_result(std::string_view text, const Path& path) {
-    return read_document({path, parse_json(without_non_finite_words(text), to_utf8(path))});
+    return read_result({path, parse_json(without_non_finite_words(text), to_utf8(path))});
 }
 
 Json properties_json(const Properties& properties) {

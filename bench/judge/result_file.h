@@ -13,6 +13,7 @@ Json result_json(const Result& result);
 
 /// Reads our results, or those of any Google Benchmark program. Times become milliseconds. Throws InputError.
 Result parse_result(std::string_view text, const Path& path);
+Result read_result(const Document& document);
 
 /// The files of a folder that have one of these extensions, in natural order. Throws InputError.
 std::vector<Path> files_in(const Path& folder, std::initializer_list<std::string_view> extensions);

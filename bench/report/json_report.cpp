@@ -72,6 +72,7 @@ Json verdict_json(const Outcome& outcome) {
     if (const auto& comparison = outcome.comparison) {
         json.set("verdict", verdict_name(comparison->verdict()));
         json.set("threshold_percent", 100 * comparison->threshold);
+        json.set("baseline_source", outcome.baseline->source);
         json.set("interleaved", comparison->interleaved);
         json.set("comparisons", list_of(comparison->changes, change_json));
         json.set("only_in_baseline", text_list(comparison->only_in_baseline));

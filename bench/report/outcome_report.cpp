@@ -78,15 +78,6 @@ void note_faults(Findings& findings, const Result& result, const std::string& si
     }
 }
 
-void note_change(Findings& findings, const BenchmarkChange& change) {
-    if (const auto& culprit = change.culprit)
-        findings.add(change.name,
-                     format_text("the regression is in {}: {} to {} ({})",
-                                 culprit->name == cpu_part ? "the CPU's work" : "pass '" + culprit->name + "'",
-                                 time_text(culprit->baseline), time_text(culprit->candidate),
-                                 value_change_text(*culprit)));
-}
-
 std::vector<std::string> list_findings(const Outcome& outcome) {
     Findings findings;
     for (const Diagnostic& finding : outcome.findings)
@@ -97,11 +88,12 @@ std::vector<std::string> list_findings(const Outcome& outcome) {
 
     const Comparison& comparison = *outcome.comparison;
     note_faults(findings, *outcome.baseline, " (baseline)");
-    for (const BenchmarkChange& change : comparison.changes) note_change(findings, change);
+    for (const BenchmarkChange& change : comparison.changes)
+        if (change.culprit) findings.add(change.name, describe_culprit(*change.culprit));
     std::vector<std::string> lines = findings.lines();
     lines.insert(lines.end(), comparison.differences.begin(), comparison.differences.end());
-    if (outcome.candidate.times_frames && !outcome.candidate.holds(Origin::capture) && !comparison.interleaved &&
-        comparison.verdict() == Verdict::regression)
+    if ((outcome.candidate.holds(Origin::renderer) || outcome.candidate.holds(Origin::command)) &&
+        !comparison.interleaved && comparison.verdict() == Verdict::regression)
         lines.emplace_back("The baseline was measured at another time; --against would rule out a slower machine.");
     return lines;
 }
@@ -169,26 +161,6 @@ std::string conclude(const Outcome& outcome) {
     return join(sentences, " ");
 }
 
-Summary summarise(const Outcome& outcome) {
-    const Result& result = outcome.candidate;
-    Summary summary{.title = "Benchmarks",
-                    .subject = title_of(result),
-                    .context = describe_context(result),
-                    .findings = list_findings(outcome),
-                    .conclusion = conclude(outcome)};
-    if (outcome.comparison && outcome.baseline) {
-        summary.tables.push_back(comparison_table(*outcome.comparison, result.times_frames));
-        summary.tables.push_back(cause_table(*outcome.comparison));
-        summary.tables.push_back(tail_table(*outcome.baseline, result));
-    } else {
-        summary.tables.insert(summary.tables.end(), {frame_table(result), breakdown_table(result),
-                                                     counter_table(result), setup_table(result)});
-    }
-    summary.tables.push_back(budget_table(outcome.budgets));
-    std::erase_if(summary.tables, [](const TextTable& table) { return table.rows.empty(); });
-    return summary;
-}
-
 /// Null when the benchmark was not compared.
 const BenchmarkChange* change_of(const Outcome& outcome, const Benchmark& benchmark) {
     if (outcome.comparison)
@@ -225,7 +197,7 @@ std::string benchmark_section(const Outcome& outcome, const Benchmark& benchmark
     if (!benchmark.input.empty()) facts.push_back(benchmark.input);
     for (const auto& [name, value] : benchmark.settings) facts.push_back(format_text("{} {}", name, value));
     const char* legend = R"( <span class="key baseline">baseline</span> <span class="key candidate">candidate</span>)";
-    return html_section(escape_markup(benchmark.name) + (sides.size() > 1 ? legend : ""), join(facts, "; "), plots);
+    return html_section(escape_markup(benchmark.name) + (change ? legend : ""), join(facts, "; "), plots);
 }
 
 std::string_view outcome_tone(const Outcome& outcome) {
@@ -235,6 +207,34 @@ std::string_view outcome_tone(const Outcome& outcome) {
 
 } // namespace
 
+std::string describe_culprit(const ValueChange& culprit) {
+    const std::string part = culprit.name == cpu_part ? "the CPU's work" : "pass '" + culprit.name + "'";
+    if (!culprit.candidate) return "the regression is in " + part;
+    return format_text("the regression is in {}: {} to {} ({})", part, time_text(culprit.baseline),
+                       time_text(culprit.candidate), value_change_text(culprit));
+}
+
+Summary summarise(const Outcome& outcome) {
+    const Result& result = outcome.candidate;
+    Summary summary{.title = "Benchmarks",
+                    .subject = title_of(result),
+                    .context = describe_context(result),
+                    .findings = list_findings(outcome),
+                    .conclusion = conclude(outcome)};
+    if (outcome.comparison && outcome.baseline) {
+        summary.tables.push_back(comparison_table(*outcome.comparison, result.times_frames));
+        summary.tables.push_back(cause_table(*outcome.comparison));
+        summary.tables.push_back(tail_table(*outcome.baseline, result));
+    } else {
+        summary.tables.insert(summary.tables.end(), {frame_table(result), breakdown_table(result),
+                                                     counter_table(result), setup_table(result)});
+    }
+    summary.tables.push_back(own_counter_table(result));
+    summary.tables.push_back(budget_table(outcome.budgets));
+    std::erase_if(summary.tables, [](const TextTable& table) { return table.rows.empty(); });
+    return summary;
+}
+
 std::string terminal_report(const Outcome& outcome) {
     return terminal_text(summarise(outcome));
 }
@@ -243,7 +243,7 @@ std::string markdown_report(const Outcome& outcome) {
     return markdown_text(summarise(outcome));
 }
 
-std::string html_report(const Outcome& outcome) {
+std::string html_article(const Outcome& outcome) {
     Summary summary = summarise(outcome);
     const Result& result = outcome.candidate;
     // A page has room for what the summary of a comparison leaves out.
@@ -251,7 +251,11 @@ std::string html_report(const Outcome& outcome) {
         summary.tables.insert(summary.tables.end(), {counter_table(result), setup_table(result)});
     std::string sections;
     for (const Benchmark& benchmark : result.benchmarks) sections += benchmark_section(outcome, benchmark);
-    return html_page(summary, outcome_tone(outcome), sections);
+    return html_article(summary, outcome_tone(outcome), sections);
+}
+
+std::string html_report(const Outcome& outcome) {
+    return html_page(summarise(outcome), html_article(outcome));
 }
 
 } // namespace frameproof::bench

@@ -19,11 +19,12 @@ constexpr double plot_right = plot_width - 20;
 constexpr double plot_top = 10;
 constexpr double plot_bottom = plot_height - 42;
 
-std::string svg_figure(std::string_view title, double height, std::string_view content) {
-    return format_text(R"(<figure><figcaption>{0}</figcaption>)"
+std::string svg_figure(std::string_view title, double height, std::string_view content, std::string_view points = {}) {
+    return format_text(R"(<figure{4}><figcaption>{0}</figcaption>)"
                        R"(<svg role="img" aria-label="{0}" viewBox="0 0 {1} {2}">{3}</svg></figure>)"
                        "\n",
-                       escape_markup(title), plot_width, height, content);
+                       escape_markup(title), plot_width, height, content,
+                       points.empty() ? "" : format_text(R"( data-points="{}")", points));
 }
 
 /// 1, 2 or 5 times a power of ten.
@@ -105,6 +106,11 @@ void Canvas::dot(std::string_view style, PlotPoint centre, std::string_view tool
                           place(centre).x, place(centre).y, escape_markup(tooltip));
 }
 
+void Canvas::readable_point(PlotPoint point, size_t label, std::string_view value) {
+    readable_points_ += format_text("{}{:.1f},{:.1f},{},{}", readable_points_.empty() ? "" : ";", place(point).x,
+                                    place(point).y, label, value);
+}
+
 std::string Canvas::svg(std::string_view title) const {
     std::string axes;
     for (const double tick : y_.ticks())
@@ -119,7 +125,7 @@ std::string Canvas::svg(std::string_view title) const {
                         plot_height - 6, x_.label);
     axes += format_text(R"svg(<text class="middle" transform="translate(12 {}) rotate(-90)">{}</text>)svg",
                         (plot_top + plot_bottom) / 2, y_.label);
-    return svg_figure(title, plot_height, axes + marks_);
+    return svg_figure(title, plot_height, axes + marks_, readable_points_);
 }
 
 std::string frame_plot(std::span<const SidedBenchmark> sides, const std::string& metric) {

@@ -36,6 +36,8 @@ public:
     void line(std::string_view style, std::span<const PlotPoint> points, size_t most = 400);
     void box(std::string_view style, PlotPoint lower_left, PlotPoint upper_right);
     void dot(std::string_view style, PlotPoint centre, std::string_view tooltip);
+    /// Points that the trend's script lets the reader pick. Each has a label, by its index in the page's list.
+    void readable_point(PlotPoint point, size_t label, std::string_view value);
 
     [[nodiscard]] std::string svg(std::string_view title) const;
 
@@ -45,6 +47,7 @@ private:
     Axis x_;
     Axis y_;
     std::string marks_;
+    std::string readable_points_;
 };
 
 /// In a plot, the name of the side is also the class that colours it.

@@ -2,6 +2,7 @@
 
 #include "bench/judge/numbers.h"
 #include "bench/judge/samples.h"
+#include "bench/report/overview.h"
 #include "renderer/core/document.h"
 #include "renderer/core/text.h"
 #include "renderer/testing/testing.h"
@@ -167,6 +168,74 @@ TEST(Report, ABudgetThatWasNotCheckedIsNotCalledMet) {
     const Result result = result_with_frames("a", "blur", 4);
     const Criteria criteria{.budgets = {parse_budget("draws=1")}, .policy = Policy().allow("unchecked")};
     EXPECT_FALSE(contains(terminal_report(judge_results(result, result, criteria)), "Every budget is met"));
+}
+
+TEST(Report, APassIsNeverLongerThanItsFrame) {
+    // Each pass is all of its frame. The median of these runs is not their geometric mean, and the last is disturbed.
+    const auto side = [](const std::string& pass, const std::vector<double>& times) {
+        Benchmark benchmark{.name = "a"};
+        for (const double time : times)
+            benchmark.runs.push_back(summarise_times({{"frame_ms", {time}}, {"pass_ms/" + pass, {time}}}));
+        return benchmark;
+    };
+    for (const bool paired : {false, true}) {
+        const BenchmarkChange change = compare_benchmark(side("old", {1, 1, 1, 4, 4, 4, 4, 90}),
+                                                         side("new", {2, 2, 2, 9, 9, 9, 9, 9}), {}, {.paired = paired});
+        ASSERT_EQ(change.passes.size(), 1U);
+        EXPECT_EQ(change.passes[0].baseline, change.metrics.at(0).time.baseline);
+        EXPECT_EQ(change.passes[0].candidate, change.metrics.at(0).time.candidate);
+    }
+}
+
+Outcome read_back(const std::string& text, const char* name) {
+    return read_verdict({name, parse_json(text, name)});
+}
+
+TEST(Overview, AVerdictThatIsReadBackIsWrittenTheSame) {
+    const Outcome outcome = judge_results(result_with_frames("a", "blur", 4), result_with_frames("a", "blur", 5),
+                                          {.budgets = {parse_budget("gpu_ms=1")}});
+    for (const auto report : {verdict_report, result_and_verdict_report})
+        EXPECT_EQ(verdict_report(read_back(report(outcome), "a.json")), verdict_report(outcome));
+    EXPECT_THROW(read_back(result_report(outcome), "a.json"), InputError);
+    EXPECT_THROW(read_back(replace_all(verdict_report(outcome), "\n      \"verdict\": \"regression",
+                                       "\n\"verdict\": \"unchanged"),
+                           "a.json"),
+                 InputError);
+}
+
+TEST(Overview, OpensWhatVersion1Printed) {
+    const auto sample = [](const std::string& name) {
+        return read_back(read_file(source_path("bench/report/samples/" + name)), name.c_str());
+    };
+    const Overview overview({sample("bench_v1.json"), sample("bench_compare_v1.json")});
+    EXPECT_EQ(overview.tally(), "2 slower");
+    EXPECT_FALSE(overview.passed());
+    const Overview::Row& heavy = *std::ranges::find(overview.rows(), "heavy", &Overview::Row::name);
+    EXPECT_EQ(heavy.culprit, "pass 'heavy'");
+    for (const char* reason : {"grew from 116.8 us to 32.75 ms", "budget on draws", "8064 pixels are wrong"})
+        EXPECT_TRUE(contains(join(heavy.reasons, "\n"), reason));
+    EXPECT_TRUE(contains(overview.html(), "pass &#39;blur&#39;: 4.01 ms to 5.01 ms"));
+}
+
+TEST(Overview, TellsAnotherDeviceFromARepeatedShard) {
+    const auto on = [](const char* adapter, const char* file) {
+        Outcome outcome = slower_outcome();
+        outcome.candidate.source = file;
+        outcome.candidate.context["adapter"] = adapter;
+        return outcome;
+    };
+    const Overview overview({on("A", "1.json"), on("B", "2.json"), on("A", "3.json")});
+    EXPECT_EQ(overview.rows().at(1).name, "2.json: waves");
+    EXPECT_EQ(overview.repeats(), std::vector<std::string>{"the benchmark 'waves' is in both 1.json and 3.json"});
+}
+
+TEST(Overview, AFailureOfNoOneBenchmarkFailsIt) {
+    Outcome outcome{.candidate = result_with_frames("a", "blur", 4)};
+    outcome.candidate.source = "a.json";
+    EXPECT_TRUE(Overview({outcome}).passed());
+    outcome.findings.push_back(Policy().judge(DiagnosticKind::inconclusive, "", "the same measurement"));
+    EXPECT_FALSE(Overview({outcome}).passed());
+    EXPECT_EQ(Overview({outcome}).tally(), "1 failed, 1 measured");
 }
 
 TEST(Report, ATrendNamesTheResultAndThePassOfAChange) {

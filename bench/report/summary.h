@@ -29,9 +29,15 @@ struct Summary {
 std::string terminal_text(const Summary& summary);
 std::string markdown_text(const Summary& summary);
 
-/// One file, with no script. `tone` is the class that colours the conclusion, and `more` is HTML that follows the
-/// tables.
-std::string html_page(const Summary& summary, std::string_view tone, std::string_view more);
+std::string markdown_table(const TextTable& table);
+std::string html_table(const TextTable& table);
+
+/// `tone` is the class that colours the conclusion, and `more` is HTML that follows the tables.
+std::string html_article(const Summary& summary, std::string_view tone, std::string_view more);
+/// The element that styles articles, and nothing else of a page that holds them.
+std::string html_style();
+/// One file, of that article.
+std::string html_page(const Summary& summary, std::string_view article, std::string_view script = {});
 /// `heading` and `figures` are HTML, and `facts` is text.
 std::string html_section(std::string_view heading, std::string_view facts, std::string_view figures);
 

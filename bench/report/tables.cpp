@@ -109,6 +109,19 @@ TextTable counter_table(const Result& result) {
     return table;
 }
 
+TextTable own_counter_table(const Result& result) {
+    constexpr std::string_view prefix = "counter/";
+    TextTable table{"The program's own counters", {"benchmark", "counter", "most in a frame"}, 2};
+    for (const Benchmark& benchmark : result.benchmarks) {
+        std::string name = benchmark.name;
+        for (const std::string& measure : benchmark.run_measures())
+            if (measure.starts_with(prefix))
+                table.rows.push_back(
+                    {std::exchange(name, ""), measure.substr(prefix.size()), cell_text(benchmark, measure)});
+    }
+    return table;
+}
+
 TextTable setup_table(const Result& result) {
     return measure_table("Before the timed frames", result,
                          {{"load", "load_ms"},

@@ -12,6 +12,8 @@ TextTable frame_table(const Result& result);
 TextTable tail_table(const Result& baseline, const Result& candidate);
 TextTable breakdown_table(const Result& result);
 TextTable counter_table(const Result& result);
+/// Those that a program reports itself, as "counter/NAME".
+TextTable own_counter_table(const Result& result);
 TextTable setup_table(const Result& result);
 TextTable budget_table(std::span<const BudgetCheck> checks);
 TextTable comparison_table(const Comparison& comparison, bool times_frames);

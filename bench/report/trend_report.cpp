@@ -12,6 +12,10 @@
 namespace frameproof::bench {
 namespace {
 
+constexpr char trend_script[] = {
+#include "trend.js.inc"
+};
+
 std::string line_name(std::string_view measure) {
     if (measure.starts_with(pass_prefix)) return format_text("pass {}", measure.substr(pass_prefix.size()));
     return metric_text(measure.substr(0, measure.rfind('_')));
@@ -63,7 +67,7 @@ size_t count_slower(const Trend& trend) {
     return std::ranges::count_if(trend.changes, [](const TrendChange& change) { return change.time.added() > 0; });
 }
 
-Summary summarise(const Trend& trend) {
+Summary summarise_trend(const Trend& trend) {
     const size_t slower = count_slower(trend);
     Summary summary{.title = "Trend",
                     .subject = format_text("{} to {}", trend.results.front().title(), trend.results.back().title()),
@@ -96,7 +100,10 @@ std::string trend_plot(const Trend& trend, const TrendLine& line) {
     Canvas canvas({"result", 1, static_cast<double>(trend.results.size()), 1}, {"ms", least, most});
     std::vector<PlotPoint> points;
     points.reserve(line.times.size());
-    for (const double time : line.times) points.push_back({x_of(points.size()), time});
+    for (size_t index = 0; index < line.times.size(); ++index) {
+        points.push_back({x_of(index), line.times[index]});
+        canvas.readable_point(points.back(), line.results[index], time_text(line.times[index]));
+    }
     canvas.line("noise", points);
 
     std::vector<PlotPoint> steps;
@@ -123,11 +130,11 @@ std::string trend_plot(const Trend& trend, const TrendLine& line) {
 } // namespace
 
 std::string terminal_report(const Trend& trend) {
-    return terminal_text(summarise(trend));
+    return terminal_text(summarise_trend(trend));
 }
 
 std::string markdown_report(const Trend& trend) {
-    return markdown_text(summarise(trend));
+    return markdown_text(summarise_trend(trend));
 }
 
 std::string html_report(const Trend& trend) {
@@ -137,7 +144,13 @@ std::string html_report(const Trend& trend) {
         for (const TrendLine& line : series.lines) plots += trend_plot(trend, line);
         sections += html_section(escape_markup(series.benchmark), series.environment, plots);
     }
-    return html_page(summarise(trend), count_slower(trend) > 0 || !trend.stopped.empty() ? "bad" : "good", sections);
+    sections += "<ol id=\"results\" hidden>";
+    for (const TrendResult& result : trend.results)
+        sections +=
+            format_text("<li>{}</li>", escape_markup(result.title() + (result.date.empty() ? "" : ", ") + result.date));
+    const Summary summary = summarise_trend(trend);
+    const char* tone = count_slower(trend) > 0 || !trend.stopped.empty() ? "bad" : "good";
+    return html_page(summary, html_article(summary, tone, sections + "</ol>\n"), {trend_script, sizeof trend_script});
 }
 
 } // namespace frameproof::bench

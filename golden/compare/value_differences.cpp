@@ -219,4 +219,13 @@ ValueDifferences find_value_differences(const Pixels& reference, const Pixels& t
     return ValueScan(reference, test, options).run();
 }
 
+std::vector<WrongValue> first_values(const Pixels& array) {
+    const size_t fields = array.channels.size();
+    std::vector<WrongValue> values(std::min(most_listed_values, array.count() * fields));
+    for (size_t i = 0; i < values.size(); ++i)
+        values[i] = {i / fields, i % fields, place_text(array, i / fields, i % fields), "",
+                     value_text(array.at(i / fields, i % fields), array.channels[i % fields].type)};
+    return values;
+}
+
 } // namespace frameproof

@@ -23,5 +23,7 @@ inline constexpr uint8_t not_finite_error = 255;
 
 /// The arrays have the same size, and the same number of channels.
 ValueDifferences find_value_differences(const Pixels& reference, const Pixels& test, const CompareOptions& options);
+/// The first values of an array, as a list of wrong ones has them, with nothing expected.
+std::vector<WrongValue> first_values(const Pixels& array);
 
 } // namespace frameproof

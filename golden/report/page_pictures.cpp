@@ -28,28 +28,21 @@ std::string to_base64(std::string_view bytes) {
     return text;
 }
 
-struct PageFile {
-    const RunResults* run;
-    const CaseResult* part;
-    Picture kind;
-    Path path;                     // in the run's folder
+struct PageFile : PagePicture {
+    size_t group = 0;
     size_t bytes = 0;              // that it would take of the page
     std::string text;              // in base 64
     std::optional<Size> full_size; // of the picture, when `text` is a preview of it
 };
 
-std::vector<PageFile> page_files(const Report& report) {
+std::vector<PageFile> page_files(const std::vector<std::vector<PagePicture>>& groups) {
     std::vector<PageFile> files;
-    for (const auto& [run, result] : report.entries())
-        for (const auto& [name, part] : result->parts()) {
-            if (part->is_buffer) continue;
-            for (const Picture kind : part->pictures) {
-                const Path path = picture_path(name, kind, part->extension);
-                std::error_code absent;
-                const uintmax_t size = file_size(run->folder / path, absent);
-                if (absent) read_file(run->folder / path); // it says why
-                files.push_back({run, part, kind, path, static_cast<size_t>(size) / 3 * 4 + element_overhead});
-            }
+    for (size_t group = 0; group < groups.size(); ++group)
+        for (const PagePicture& picture : groups[group]) {
+            std::error_code absent;
+            const uintmax_t size = file_size(picture.folder / picture.file, absent);
+            if (absent) read_file(picture.folder / picture.file); // it says why
+            files.push_back({picture, group, static_cast<size_t>(size) / 3 * 4 + element_overhead});
         }
     return files;
 }
@@ -81,7 +74,7 @@ Image downsample_for_preview(const PixelView& picture, size_t most_pixels, bool 
 }
 
 void make_preview(PageFile& file, std::string_view bytes, size_t most_pixels) {
-    const Operand values = Operand::decode(bytes, to_utf8(file.run->folder / file.path));
+    const Operand values = Operand::decode(bytes, to_utf8(file.folder / file.file));
     const Image shown = values.view() ? Image() : to_preview(values.numbers());
     file.text = to_base64(
         encode_png(downsample_for_preview(values.view().value_or(shown), most_pixels, file.kind == Picture::diff)));
@@ -90,8 +83,9 @@ void make_preview(PageFile& file, std::string_view bytes, size_t most_pixels) {
 
 } // namespace
 
-PagePictures::PagePictures(const Report& report, size_t room) {
-    std::vector<PageFile> files = page_files(report);
+PagePictures::PagePictures(const std::vector<std::vector<PagePicture>>& groups, size_t room)
+    : descriptions(groups.size(), Json::Object{}) {
+    std::vector<PageFile> files = page_files(groups);
     size_t total = 0;
     for (const PageFile& file : files) total += file.bytes;
     // When they do not all fit, the first get a third of the room, and previews of the others share the rest.
@@ -99,13 +93,15 @@ PagePictures::PagePictures(const Report& report, size_t room) {
     size_t whole = 0;
     size_t used = 0;
     for (size_t i = 0, sum = 0; i < files.size() && (sum += files[i].bytes) <= room_for_files; ++i)
-        if (i + 1 == files.size() || files[i + 1].part != files[i].part) std::tie(whole, used) = std::pair(i + 1, sum);
+        if (i + 1 == files.size() || files[i + 1].group != files[i].group)
+            std::tie(whole, used) = std::pair(i + 1, sum);
     const size_t share = (room - used) / std::max<size_t>(files.size() - whole, 1);
     const size_t preview_pixels = std::min(
         (std::max(share, element_overhead) - element_overhead) / most_bytes_per_preview_pixel, most_preview_pixels);
 
     parallel_for(preview_pixels < fewest_preview_pixels ? whole : files.size(), [&](size_t i) {
-        const std::string bytes = FileReader::within(files[i].run->folder).read(files[i].run->folder / files[i].path);
+        if (i >= whole && files[i].kind == Picture::ids) return; // the mean of two ids is a third
+        const std::string bytes = FileReader::within(files[i].folder).read(files[i].folder / files[i].file);
         if (i < whole)
             files[i].text = to_base64(bytes);
         else
@@ -113,7 +109,7 @@ PagePictures::PagePictures(const Report& report, size_t room) {
     });
     for (size_t i = 0; i < files.size(); ++i) {
         PageFile& file = files[i];
-        Json description = Json::Object{{"file", to_utf8(file.path)}};
+        Json description = Json::Object{{"file", to_utf8(file.file)}};
         if (!file.text.empty()) {
             const std::string id = format_text("picture-{}", i);
             elements +=
@@ -121,13 +117,8 @@ PagePictures::PagePictures(const Report& report, size_t room) {
             description.set(file.full_size ? "preview" : "element", id);
         }
         if (file.full_size) description.set("size", Json::Array{file.full_size->width, file.full_size->height});
-        descriptions_[file.part].set(picture_names.at(static_cast<size_t>(file.kind)), std::move(description));
+        descriptions[file.group].set(picture_names.at(static_cast<size_t>(file.kind)), std::move(description));
     }
-}
-
-Json PagePictures::describe(const CaseResult& part) const {
-    const auto found = descriptions_.find(&part);
-    return found == descriptions_.end() ? Json::Object{} : found->second;
 }
 
 } // namespace frameproof

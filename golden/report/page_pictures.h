@@ -1,25 +1,25 @@
 #pragma once
 
-#include "golden/report/report.h"
-
-#include <map>
+#include "golden/run/results.h"
 
 namespace frameproof {
 
-/// The pictures of an HTML report, as elements that its script reads only when it shows them. They are the files of
-/// the results folders for as long as those fit; the later ones are small previews, with the address of the file.
-class PagePictures {
-public:
-    /// `room` is in bytes of the page. Throws InputError when a results folder lacks a file.
-    PagePictures(const Report& report, size_t room);
+struct PagePicture {
+    Path folder;
+    Path file; // in that folder
+    Picture kind = Picture::candidate;
+};
 
-    /// For a case or one of its outputs: each kind of picture, with its `file` and perhaps an `element` or a `preview`.
-    [[nodiscard]] Json describe(const CaseResult& part) const;
+/// The pictures of a page, as elements that its script reads only when it shows them. They are the files themselves
+/// for as long as those fit; the later ones are small previews, with the address of the file.
+struct PagePictures {
+    /// The pictures of a group are shown together. `room` is in bytes of the page. Throws InputError when a file is
+    /// absent.
+    PagePictures(const std::vector<std::vector<PagePicture>>& groups, size_t room);
 
     std::string elements;
-
-private:
-    std::map<const CaseResult*, Json> descriptions_;
+    /// For each group, each kind of picture, with its `file` and perhaps an `element` or a `preview`.
+    Json::Array descriptions;
 };
 
 } // namespace frameproof

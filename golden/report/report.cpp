@@ -1,5 +1,6 @@
 #include "golden/report/report.h"
 
+#include "bench/report/report.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
 #include "renderer/os/system.h"
@@ -10,15 +11,46 @@
 
 namespace frameproof {
 
-Report Report::load(const std::vector<Path>& folders) {
+namespace {
+
+std::set<std::string> adapters_of(const RunResults& run) {
+    std::set<std::string> adapters;
+    for (const CaseResult& result : run.cases)
+        if (result.adapter) adapters.insert(to_json_text(result.adapter->to_json()));
+    return adapters;
+}
+
+} // namespace
+
+Report Report::load(const std::vector<Path>& inputs) {
     std::vector<RunResults> runs;
-    std::set<Path> seen;
-    for (const Path& folder : folders) {
-        runs.push_back(RunResults::load(folder));
-        if (!seen.insert(std::filesystem::canonical(runs.back().folder)).second)
-            throw InputError(to_utf8(folder), "these results are named twice");
+    std::vector<bench::Outcome> outcomes;
+    std::vector<std::string> absent;
+    std::map<std::string, Path> by_contents;
+    for (const Path& input : inputs) {
+        std::error_code error;
+        const bool is_folder = is_directory(input, error);
+        const Path file = is_folder ? input / results_file : input;
+        // A command that could not start leaves no file, or an empty one if its output was redirected.
+        const bool is_absent = !exists(file, error) && !error;
+        if (is_absent || (is_regular_file(file, error) && is_empty(file, error))) {
+            absent.push_back(format_text("{} is {}", to_utf8(relative_path(file)), is_absent ? "missing" : "empty"));
+            continue;
+        }
+        const Document document = Document::load(file);
+        if (const auto [first, is_new] = by_contents.emplace(to_json_text(document.json, false), input); !is_new)
+            throw InputError(to_utf8(input), first->second == input
+                                                 ? "these results are named twice"
+                                                 : "these results are the same as " + to_utf8(first->second));
+        if (is_folder || document.json.find("suite_from_results"))
+            runs.push_back(RunResults::load(file));
+        else
+            outcomes.push_back(bench::read_verdict(document));
     }
-    return Report(std::move(runs));
+    if (runs.empty() && outcomes.empty()) throw InputError("there is nothing to report: " + join(absent, ", "));
+    Report report(std::move(runs), bench::Overview(std::move(outcomes)));
+    report.absent_inputs_ = std::move(absent);
+    return report;
 }
 
 std::vector<Report::Entry> Report::entries() const {
@@ -38,7 +70,7 @@ std::vector<std::string> Report::missing_shards() const {
     std::map<std::tuple<std::string_view, std::string_view, int>, std::vector<const RunResults*>> groups;
     for (const RunResults& run : runs_) groups[{run.suite_hash, run.selection, run.shard.count}].push_back(&run);
 
-    std::vector<std::string> sentences;
+    std::vector<std::string> sentences = absent_inputs_;
     for (const auto& [key, group] : groups) {
         const int count = std::get<int>(key);
         std::vector<int> copies(static_cast<size_t>(count));
@@ -57,6 +89,22 @@ std::vector<std::string> Report::missing_shards() const {
                                             missing.size() == 1 ? "is" : "are",
                                             has_other_version ? ", or of another version of the suite" : ""));
     }
+    return sentences;
+}
+
+std::vector<std::string> Report::repeats() const {
+    std::vector<std::string> sentences;
+    std::map<std::tuple<std::string_view, std::string_view, std::string_view, int, int, std::set<std::string>>, Path>
+        seen;
+    for (const RunResults& run : runs_) {
+        const auto [first, is_new] = seen.try_emplace(
+            {run.suite, run.suite_hash, run.selection, run.shard.index, run.shard.count, adapters_of(run)}, run.folder);
+        if (!is_new)
+            sentences.push_back(format_text("{}: shard {}/{} is in both {} and {}", run.suite, run.shard.index,
+                                            run.shard.count, to_utf8(relative_path(first->second)),
+                                            to_utf8(relative_path(run.folder))));
+    }
+    sentences.insert(sentences.end(), benchmarks_.repeats().begin(), benchmarks_.repeats().end());
     return sentences;
 }
 
@@ -99,7 +147,7 @@ std::string Report::tally() const {
     parts.reserve(counts.size());
     for (const auto& [status, count] : counts)
         parts.push_back(format_text("{} {}{}", count, status_names[static_cast<size_t>(status)],
-                                    status == Status::error && count > 1 ? "s" : ""));
+                                    (status == Status::error || status == Status::known) && count > 1 ? "s" : ""));
     const auto fails_for_unused = [](const RunResults& run) {
         return std::ranges::any_of(
             run.findings, [](const Diagnostic& one) { return one.kind == DiagnosticKind::unused && one.fails(); });
@@ -122,6 +170,19 @@ std::string Report::tally() const {
     return join(parts, ", ");
 }
 
+bool Report::tests_passed() const {
+    return std::ranges::all_of(runs_, [](const RunResults& run) { return run.exit_code() == ExitCode::ok; });
+}
+
+std::string Report::verdicts() const {
+    const std::string caveat = missing_shards().empty() ? "" : "; the report is incomplete";
+    if (benchmarks_.empty()) return tally() + caveat;
+    const std::string rest =
+        format_text("{} ({}){}", benchmarks_.passed() ? "passed" : "failed", benchmarks_.tally(), caveat);
+    if (runs_.empty()) return "Benchmarks " + rest;
+    return format_text("Tests {} ({}); benchmarks {}", tests_passed() ? "passed" : "failed", tally(), rest);
+}
+
 std::string Report::elsewhere_note() const {
     ptrdiff_t count = 0;
     for (const RunResults& run : runs_) count += std::ranges::count_if(run.cases, &CaseResult::elsewhere);
@@ -129,6 +190,12 @@ std::string Report::elsewhere_note() const {
     return format_text("{} used tolerance-elsewhere: {} from another adapter or driver",
                        count == 1 ? "1 case" : format_text("{} cases", count),
                        count == 1 ? "its golden is" : "their goldens are");
+}
+
+std::string status_note(const CaseResult& result) {
+    if (result.status == Status::known) return "known failure: " + result.known_failure;
+    if (result.status == Status::flaky) return format_text("it passed only on try {}", result.tries);
+    return result.tries > 1 ? format_text("it failed all {} tries", result.tries) : "";
 }
 
 std::string approve_hint(const RunResults& run) {

@@ -10,8 +10,10 @@
 namespace frameproof {
 namespace {
 
-/// The first line of a summary is "### SUITE: TALLY".
+/// The first line of a summary is "### SUITE: TALLY", unless it has benchmarks.
 bool is_summary(std::string_view start) {
+    for (const char* verdict : {"Tests passed (", "Tests failed (", "Benchmarks passed (", "Benchmarks failed ("})
+        if (start.starts_with("### ") && start.substr(4).starts_with(verdict)) return true;
     const std::string_view line = start.substr(0, start.find('\n'));
     const std::vector<std::string_view> words = split(line.substr(line.rfind(": ") + 2), ' ');
     const auto is_status = [&](std::string_view status) { return words[1].starts_with(status); };

@@ -1,4 +1,4 @@
-/* exported element, make, setText, clamp */
+/* exported element, make, setList, setText, clamp */
 "use strict";
 
 /**
@@ -28,6 +28,11 @@ function make(tag, ...children) {
 /** @param {string} selector @param {string} text */
 function setText(selector, text) {
   element(selector, HTMLElement).textContent = text;
+}
+
+/** @param {string} selector @param {string[]} items */
+function setList(selector, items) {
+  element(selector, HTMLElement).replaceChildren(...items.map((item) => make("li", item)));
 }
 
 /** @param {number} value @param {number} least @param {number} most */

@@ -5,7 +5,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "max-lines-per-function": ["error", 80] } },
   {
-    files: ["*.js"],
+    files: ["**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: {
       "no-restricted-properties": [
@@ -17,5 +17,5 @@ export default [
       ],
     },
   },
-  { files: ["*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 
 export const AWKWARD = `-<img src=x onerror="alert(1)"></script><!-- '絵' & $(false)`;
@@ -13,8 +13,20 @@ export const RED = [250, 20, 30, 255];
 const FAINT = [201, 77, 13, 3]; // a browser's own decoder would not give these values back
 
 export const folder = mkdtempSync(join(tmpdir(), "frameproof-web-"));
-const frameproof = (...words) => spawnSync(process.env.FRAMEPROOF, words, { cwd: folder, encoding: "utf8" });
-const write = (name, contents) => writeFileSync(join(folder, name), contents);
+const frameproof = (...words) => spawnSync(process.env.FRAMEPROOF, words, { cwd: folder, encoding: "utf8", env: { FRAMEPROOF_CACHE: join(folder, "cache"), ...process.env } });
+const read = (name) => readFileSync(join(folder, name), "utf8");
+
+function write(name, contents) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), contents);
+}
+
+/** Runs the program, which must end with that code. */
+function expect(status, ...words) {
+  const run = frameproof(...words);
+  assert.equal(run.status, status, run.stderr);
+  return run.stdout;
+}
 
 function chunk(type, data) {
   const framed = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
@@ -36,7 +48,7 @@ function writePng(name, side, colorAt) {
     chunk("IDAT", deflateSync(Buffer.from(rows))),
     chunk("IEND", Buffer.alloc(0)),
   ];
-  writeFileSync(join(folder, name), Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]));
+  write(name, Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...chunks]));
 }
 
 function writeNpy(name, type, shape, values) {
@@ -58,10 +70,11 @@ function writePictureReport() {
     { name: AWKWARD, image: "grey.png" },
   ];
   write("suite.json", JSON.stringify({ version: 1, cases }));
-  assert.equal(frameproof("test", "suite.json").status, 1);
+  for (const name of ["suite.json", "goldens"]) cpSync(join(folder, name), join(folder, "clean", name), { recursive: true });
+  expect(1, "test", "suite.json");
   renameSync(join(folder, "frameproof-results"), join(folder, "my download"));
   frameproof("test", "suite.json", "--shard", "1/2", "--results", "first");
-  assert.equal(frameproof("report", "first", "-o", "part.html", "--allow-missing").status, 0);
+  expect(0, "report", "first", "-o", "part.html", "--allow-missing");
 }
 
 function writeNumberReport() {
@@ -72,27 +85,83 @@ function writeNumberReport() {
     { name: "block", input: "light.json", outputs: ["light"], size: "16x20", adapter: "warp" },
     { name: "sums", image: "sums.npy" },
     { name: "ids", image: "ids.npy" },
+    { name: "z-sun", image: "sun.npy" },
+    { name: "z-depth", image: "depth.npy" },
   ];
   write("numbers.json", JSON.stringify({ version: 1, goldens: "numbers", cases }));
   for (const isRight of [true, false]) {
     write("light.hlsl", shader(isRight ? "2" : "2.0000005"));
     writeNpy("sums.npy", "<u4", 3, Uint32Array.of(1, isRight ? 4 : 4e9, 9));
     writeNpy("ids.npy", "<i4", "1, 2", Int32Array.of(7, isRight ? 8 : -8));
-    assert.equal(frameproof("test", "numbers.json", "--results", "floats", ...(isRight ? ["--update"] : [])).status, isRight ? 0 : 1);
+    writeNpy("sun.npy", "<f4", "16, 16", Float32Array.from({ length: 256 }, (_, at) => (at === 0 ? (isRight ? 6e4 : 5e4) : at % 16 < 8 ? 8 : 64)));
+    writeNpy("depth.npy", "<f4", "1, 2", Float32Array.of(isRight ? 0.99 : 0.9901, 0.999));
+    expect(isRight ? 0 : 1, "test", "numbers.json", "--results", "floats", ...(isRight ? ["--update"] : []));
   }
-  assert.equal(frameproof("report", "my download", "floats", "-o", "merged.html").status, 0);
+  expect(0, "report", "my download", "floats", "-o", "merged.html");
 }
 
 /** What a page past its size limit says of "block": the heat map stands in for each preview. */
 function writeFullPage() {
-  const page = readFileSync(join(folder, "my download/report.html"), "utf8");
+  const page = read("my download/report.html");
   write("my download/full.html", page.replace(/"element":"picture-[012]"/g, '"preview":"picture-2","size":[64,64]'));
   copyFileSync(join(folder, "my download/full.html"), join(folder, "alone/full.html"));
 }
 
+/** The first results as a run would leave them that had a base, retries, a known failure and tests in HLSL. */
+function writeExplainedReport() {
+  cpSync(join(folder, "my download"), join(folder, "explained"), { recursive: true });
+  writePng("explained/images/block.ids.png", 64, (x, y) => (y < 16 ? [0, 0, 0, 255] : x < 40 ? [1, 0, 0, 255] : [44, 1, 0, 255]));
+  const results = JSON.parse(read("explained/results.json"));
+  const [passed, block, resized] = results.cases;
+  const objects = Array.from({ length: 300 }, (_, at) => ({ node: at < 299 ? "Wheel" : AWKWARD, material: `paint ${at + 1}`, pixels: 289 }));
+  Object.assign(block, { objects: objects.slice(0, 1), object_ids: objects, changed_inputs: ["blur.hlsl"] });
+  block.first_difference = { pass: "blur", resource: "bloom", mip: 2, frame: 0, change: "values" };
+  block.images.ids = "images/block.ids.png";
+  Object.assign(resized, { status: "flaky", exit_code: 0, tries: 2 });
+  const reasons = ["tests/brdf.hlsl:12: EXPECT_NEAR(a, b, 0.002)\n  a = 1\n  b = 2"];
+  const tests = Array.from({ length: 3000 }, (_, at) => ({ ...passed, name: `brdf/Test${at}`, tags: [], tolerance: "", metrics: null }));
+  Object.assign(tests[7], { status: "failed", exit_code: 1, reasons });
+  Object.assign(tests[8], { status: "known-failure", known_failure: AWKWARD, reasons });
+  const cases = [block, resized, ...tests].map((item) => ({ ...item, approvable: false }));
+  write("explained/results.json", JSON.stringify({ ...results, against: "base/suite.json", cases }));
+  expect(0, "report", "explained", "-o", "explained.html");
+}
+
+/** The pass is renamed, and takes all of the frame. The median of its runs is above their geometric mean. */
+function writeBenchmarkReports() {
+  for (const [side, pass, time] of [["before", "old", 4], ["after", AWKWARD.replaceAll('"', '""'), 6]]) {
+    [0.99, 1, 1, 1].forEach((noise, run) => write(`${side}/${run}.csv`, `frame_ms,"pass_ms/${pass}"\n${`${time * noise},${time * noise}\n`.repeat(5)}`));
+  }
+  write("bench.json", expect(1, "bench-compare", "before", "after", "--json", "--html", "bench.html"));
+  expect(0, "report", "my download", "bench.json", "-o", "joined.html");
+  expect(0, "report", "bench.json", "-o", "benchmarks.html");
+
+  for (let at = 0; at < 12; at++) {
+    const context = { label: at === 3 ? AWKWARD : `commit-${at}`, date: `2026-01-${10 + at}` };
+    const benchmarks = [{ name: "city/a-name-of-some-length/1920x1080", real_time: (at < 8 ? 4 : 5) + (at % 4) / 100, time_unit: "ms" }];
+    write(`history/${at}.json`, JSON.stringify({ context, benchmarks }));
+  }
+  expect(0, "trend", "history", "--html", "trend.html");
+}
+
+function writeContactSheet() {
+  const corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
+  write("models/chair.obj", `${corners}f 1 2 3\n`);
+  write("models/lamp.obj", `mtllib gone.mtl\n${corners}f 1 2 3 4\n`);
+  write("models/props/table.obj", `${corners}${"f 1 2 3\n".repeat(1200)}`);
+  write("models/broken-chair.obj", "v <b>x</b> 0 0\n");
+  const options = ["--size", "32x32", "--warp", "--keep-going", "--lenient", "--incremental"];
+  expect(2, "render", "models", "-o", "thumbs/{name}.png", ...options);
+  expect(2, "render", "models", "-o", "thumbs/{name}.png", ...options, "--sheet", "sheet.html");
+}
+
 export function writeReports() {
-  for (const name of ["goldens", "alone"]) mkdirSync(join(folder, name));
+  mkdirSync(join(folder, "alone"));
   writePictureReport();
   writeNumberReport();
   writeFullPage();
+  writeExplainedReport();
+  writeBenchmarkReports();
+  writeContactSheet();
+  rmSync(join(folder, "suite.json")); // approval is tried in copies of "clean"
 }

@@ -1,13 +1,13 @@
 /* global decodeFile, element */
-/* exported Picture, PictureLoader, valueText, findDifferences */
+/* exported PLAIN_LOOK, Picture, PictureLoader, addressOf, valueText, findDifferences */
 "use strict";
 
 /**
- * @typedef {"golden" | "candidate" | "diff"} PictureKind
+ * @typedef {"golden" | "candidate" | "diff" | "ids"} PictureKind
  * @typedef {Partial<Record<PictureKind, Picture>>} Pictures
  * @typedef {[x: number, y: number, width: number, height: number]} Region
  * @typedef {{x: number, y: number}} Point
- * @typedef {{channel: string, exposure: number}} Look the channel is empty for colour; the exposure is in stops
+ * @typedef {{channel: string, exposure: number, black: number}} Look the channel is empty for colour; the exposure is in stops
  * @typedef {{region: Region, worst: Point, heat: number}} Difference
  *
  * @typedef {object} PictureSource
@@ -17,6 +17,8 @@
  * @property {[number, number]} [size]
  */
 
+/** @type {Look} */
+const PLAIN_LOOK = { channel: "", exposure: 0, black: 0 };
 const SRGB_STEPS = 4095;
 const SRGB_LEVELS = Uint8Array.from({ length: SRGB_STEPS + 1 }, (_, step) => {
   const light = step / SRGB_STEPS;
@@ -66,22 +68,25 @@ class Picture {
     return channels.includes(channel) ? [channels.indexOf(channel)] : [...channels.keys()].slice(0, 3);
   }
 
-  /** The exposure at which the largest finite value is white. @param {string} channel */
-  fittingExposure(channel) {
-    if (!this.values) return 0;
-    const { data, channels, opaque = 1 } = this.values;
-    let largest = 0;
-    for (const c of this.shownChannels(channel)) {
-      for (let at = c; at < data.length; at += channels.length) {
-        if (Number.isFinite(data[at])) largest = Math.max(largest, Math.abs(data[at]));
+  /** The sizes of the finite values but 0, from a sample of the pixels, in rising order. @param {string} channel */
+  magnitudes(channel) {
+    const { data = [], channels = [] } = this.values ?? {};
+    const shown = this.shownChannels(channel);
+    /** @type {(stride: number) => Float64Array} */
+    const sample = (stride) => {
+      const found = [];
+      for (let at = 0; at < data.length; at += stride * channels.length) {
+        for (const c of shown) if (data[at + c] && Number.isFinite(data[at + c])) found.push(Math.abs(data[at + c]));
       }
-    }
-    return largest > 0 ? Math.floor(2 * Math.log2(opaque / largest)) / 2 : 0;
+      return Float64Array.from(found).sort();
+    };
+    const few = sample(this.width * this.height > 100_000 ? 61 : 1);
+    return few.length > 0 ? few : sample(1);
   }
 
   /** NaN and infinities are magenta. In a single channel, what is negative is red. @param {Look} look */
-  drawn({ channel, exposure }) {
-    if (!this.values || this.drawnLook === `${channel} ${exposure}`) return this.image;
+  drawn({ channel, exposure, black }) {
+    if (!this.values || this.drawnLook === `${channel} ${exposure} ${black}`) return this.image;
     const { data, channels, kind, opaque = 1 } = this.values;
     const shown = this.shownChannels(channel);
     const scale = 2 ** exposure / opaque;
@@ -94,7 +99,7 @@ class Picture {
       let sum = 0;
       for (let c = 0; c < shown.length; c++) {
         sum += data[at + shown[c]];
-        out[to + c] = level(Math.max(data[at + shown[c]], 0));
+        out[to + c] = level(Math.max(data[at + shown[c]] - black, 0));
       }
       if (!Number.isFinite(sum)) out.set([255, 0, 255], to);
       else if (shown.length === 1 && first < 0) out[to] = level(-first);
@@ -103,7 +108,7 @@ class Picture {
     }
     const canvas = new OffscreenCanvas(this.width, this.height);
     canvas.getContext("2d")?.putImageData(pixels, 0, 0);
-    this.drawnLook = `${channel} ${exposure}`;
+    this.drawnLook = `${channel} ${exposure} ${black}`;
     return (this.image = canvas);
   }
 }
@@ -150,6 +155,11 @@ function findDifferences({ data, width, height }) {
   return places.sort((a, b) => Number(b.heat > a.heat) - Number(b.heat < a.heat));
 }
 
+/** From the page. @param {RunData} run @param {string} file in its folder */
+function addressOf(run, file) {
+  return `${run.folder}/${file}`.split("/").map(encodeURIComponent).join("/");
+}
+
 /** Gets a picture from the page itself, or else from its results folder, or else makes do with its preview. */
 class PictureLoader {
   /** What the reader has opened, since a page from a disk may show files beside it but not read them. @type {File[]} */
@@ -165,7 +175,7 @@ class PictureLoader {
 
   /** @param {string} file @param {RunData} run */
   async fromFolder(file, run) {
-    const address = `${run.folder}/${file}`.split("/").map(encodeURIComponent).join("/");
+    const address = addressOf(run, file);
     const matches = this.openedFiles.filter((opened) => `/${opened.webkitRelativePath}`.endsWith(`/${file}`));
     /** @type {Blob | undefined} */
     let blob = matches.length === 1 ? matches[0] : matches.find((opened) => opened.webkitRelativePath.endsWith(`${run.folderName}/${file}`));
@@ -187,7 +197,7 @@ class PictureLoader {
       return await this.fromFolder(source.file, run);
     } catch {
       if (!source.preview || !source.size) throw new Error(`${source.file} is not beside this page`);
-      const image = (await this.embedded(source.preview)).drawn({ channel: "", exposure: 0 });
+      const image = (await this.embedded(source.preview)).drawn(PLAIN_LOOK);
       return Object.assign(new Picture(...source.size), { image, isPreview: true });
     }
   }

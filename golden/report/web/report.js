@@ -1,191 +1,131 @@
-/* global PictureLoader, Viewer, approveCommand, defaultPageFolder, element, make, setCommand, setText */
+/* global CaseView, PictureLoader, Viewer, approveCommand, defaultPageFolder, element, findFetchable, isFetched, make, setCommand, setList, setText */
 "use strict";
 
 /**
- * @typedef {"error" | "failed" | "missing" | "updated" | "passed" | "skipped"} Status
- *
- * @typedef {object} Metrics
- * @property {{compared: number, differing: number, wrong: number, max_error: number}} pixels
- * @property {{wrong: number, nan: number, infinite: number, max_relative: number, max_ulps: number}} [values]
- * @property {number | null} psnr
- * @property {number} [ssim]
- * @property {{mean: number, max: number}} [flip]
- *
- * @typedef {object} PartData the picture of a case, or one of its outputs
- * @property {string} name empty for the picture
- * @property {Status} status
- * @property {string} tolerance
- * @property {Metrics | null} metrics
- * @property {Region | null} where
- * @property {[index: number, place: string, expected: string, found: string][]} values
- * @property {Partial<Record<PictureKind, PictureSource>>} pictures
- *
- * @typedef {object} CaseData
- * @property {string} name
- * @property {number} run
- * @property {Status} status
- * @property {string[]} reasons
- * @property {string[]} warnings
- * @property {string} input
- * @property {string[]} tags
- * @property {string} adapter
- * @property {boolean} approvable
- * @property {PartData[]} parts
- *
  * @typedef {object} RunData
- * @property {string} suite
- * @property {string} origin what tells its cases from others of the same name, if there can be any
+ * @property {string} [suite]
+ * @property {string} [origin] what tells its cases from others of the same name, if there can be any
+ * @property {string} [against] the suite that took the place of goldens
  * @property {string} folder of its results, from that of the page
- * @property {string} folderName
- * @property {string} id
+ * @property {string} [folderName]
+ * @property {string} [folderAsNamed] from the working folder of the command that made the page
+ * @property {string} [id]
+ * @property {boolean} [isFetchable] from the page's server, by anyone
  *
  * @typedef {object} ReportData
  * @property {string} title
  * @property {string} tally
+ * @property {string} verdicts
+ * @property {boolean} passed
+ * @property {{tally: string, passed: boolean}} [benchmarks]
  * @property {string[]} missingShards
  * @property {string[]} warnings
  * @property {string[]} unusedGoldens
  * @property {RunData[]} runs
  * @property {CaseData[]} cases failures first
+ *
+ * @typedef {{pass: string, resource: string, mip: number, format: string, file: string, previous: number, values?: ListedValue[]}} Step
  */
 
-/** @type {ReportData} */
-const report = JSON.parse(element("#data", HTMLElement).textContent ?? "");
-const viewer = new Viewer();
+/** @type {ReportData | {title: string, steps: Step[]}} */
+const data = JSON.parse(element("#data", HTMLElement).textContent);
+/** @type {PictureGroup[]} */
+const pictureGroups = JSON.parse(element("#pictures", HTMLElement).textContent);
+const report = "steps" in data ? reportOfSteps(data.title, data.steps) : data;
+const viewer = new Viewer("steps" in data);
 const loader = new PictureLoader();
+const caseView = new CaseView(viewer, loader, pictureGroups);
 const filter = element("#filter", HTMLInputElement);
+const pageFolder = element("#folder input", HTMLInputElement);
 const rows = report.cases.map(makeRow);
 let selected = 0;
-/** @type {PartData | null} */
-let shownPart = null;
 
-/** @param {string} selector @param {string[]} items */
-function setList(selector, items) {
-  element(selector, HTMLElement).replaceChildren(...items.map((item) => make("li", item)));
-}
-
-/** @param {string} status */
-function makeStatus(status) {
-  return Object.assign(make("span", status), { className: "status" });
+/** Each step is a case, whose golden is what was there before. @param {string} title @param {Step[]} steps @returns {ReportData} */
+function reportOfSteps(title, steps) {
+  const cases = steps.map(({ pass, resource, mip, format, file, previous, values = [] }, group) => {
+    const before = pictureGroups[previous]?.candidate;
+    if (before) pictureGroups[group].golden = before;
+    const name = `${group + 1}. ${pass} \u2192 ${resource}${mip > 0 ? `, mip ${mip}` : ""}`;
+    return { name, run: 0, status: format, reasons: [], warnings: [], input: file, tags: [], parts: [{ name: "", values, group }] };
+  });
+  const tally = `${steps.length} step${steps.length === 1 ? "" : "s"}`;
+  return { title, tally, verdicts: tally, passed: true, missingShards: [], warnings: [], unusedGoldens: [], runs: [{ folder: "." }], cases };
 }
 
 /** @param {CaseData} item @param {number} index */
 function makeRow(item, index) {
   const { origin } = report.runs[item.run];
   const status = item.status === "passed" && item.warnings.length > 0 ? "warning" : item.status;
-  const button = make("button", make("span", item.name, ...(origin ? [make("small", origin)] : [])), makeStatus(status));
-  Object.assign(button, { tabIndex: -1, onclick: () => select(index) });
-  const tick = Object.assign(make("input"), { type: "checkbox", tabIndex: -1, disabled: !item.approvable, onchange: showCommands });
+  const name = make("span", item.name, ...(origin ? [make("small", origin)] : []));
+  const button = make("button", name, Object.assign(make("span", status), { className: "status" }));
+  button.tabIndex = -1;
+  button.onclick = () => {
+    select(index);
+    scrollTo(0, 0); // on a phone, the case is above the list
+  };
+  const tick = Object.assign(make("input"), { type: "checkbox", tabIndex: -1, disabled: !item.approves, onchange: showCommands });
   tick.setAttribute("aria-label", `Approve ${item.name}`);
   const row = make("div", tick, button);
   row.dataset.status = status;
   return { row, tick, button };
 }
 
-/** @param {string} text such as "2 errors, " */
-function makeCount(text) {
-  const count = make("span", text);
-  count.dataset.status = text.match(/error|failed|missing|updated|passed|skipped|unused|warning/)?.[0];
-  return count;
+/** @param {string} tally such as "2 errors, 1 passed" */
+function makeCounts(tally) {
+  return tally.split(/(?<=, )/).map((text) => {
+    const count = make("span", text);
+    count.dataset.status = text.match(/^\d+ (error|fail|missing|updated|flaky|known-failure|passed|skipped|unused|warning|slower|inconclusive|faster)/)?.[1];
+    return count;
+  });
 }
 
+/** What the reader has chosen outlasts a reload, unless that brings the page of another run. */
+const choices = {
+  page: JSON.stringify([report.runs, report.verdicts]),
+  link: location.hash,
+  retry: 0,
+  save() {
+    const ticks = [...rows.keys()].filter((index) => rows[index].tick.checked);
+    const state = { page: this.page, ticks, filter: filter.value, folder: pageFolder.value, view: document.body.dataset.view };
+    clearTimeout(this.retry);
+    try {
+      history.replaceState(state, "", this.link || null);
+    } catch {
+      this.retry = setTimeout(() => this.save(), 1000); // a key that is held down passes the browser's rate limit
+    }
+  },
+  /** @returns {{ticks?: number[], filter?: string, folder?: string, view?: string}} */
+  load() {
+    return history.state?.page === this.page ? history.state : {};
+  },
+};
+
+/** The ticked cases, or else all that the filter lets through. */
 function showCommands() {
   const item = report.cases[selected];
-  setCommand("#approve", item?.approvable ? approveCommand(report.runs[item.run], [item.name]) : "");
-  const ticked = report.cases.filter((_, index) => rows[index].tick.checked);
-  const chosen = ticked.length > 0 ? ticked : report.cases.filter(({ approvable }) => approvable);
+  const approvable = [...rows.keys()].filter((index) => report.cases[index].approves);
+  const ticked = approvable.filter((index) => rows[index].tick.checked);
+  const chosen = ticked.length > 0 ? ticked : approvable.filter((index) => !rows[index].row.hidden);
+  const isAll = ticked.length === 0 && chosen.length === approvable.length;
   const commands = report.runs.flatMap((run, index) => {
-    const names = chosen.filter((one) => one.run === index).map(({ name }) => name);
-    return names.length > 0 ? approveCommand(run, ticked.length > 0 ? names : []) : [];
+    const cases = chosen.map((at) => report.cases[at]).filter((one) => one.run === index);
+    return cases.length > 0 ? approveCommand(run, cases, isAll) : [];
   });
-  setText("#approve-all span", ticked.length > 0 ? `Approve ${ticked.length} ticked` : "Approve all");
+  setText("#approve-all span", isAll ? `Approve all ${chosen.length}` : `Approve ${chosen.length} ${ticked.length > 0 ? "ticked" : "shown"}`);
   setCommand("#approve-all", commands.join("\n"));
-  element("#folder", HTMLElement).hidden = !item?.approvable;
-  if (item) setText("#folder small", `Run it where ${report.runs[item.run].suite} is found, or add --suite.`);
-}
-
-/** @param {PartData} part */
-function showFacts({ metrics, tolerance }) {
-  /** @type {(value: number | undefined) => string | undefined} */
-  const brief = (value) => (value === undefined ? value : String(Number.isInteger(value) ? value : Number(value.toPrecision(4))));
-  const values = metrics?.values;
-  const facts = {
-    "Differing pixels": values ? "" : metrics?.pixels.differing.toLocaleString("en"),
-    "Wrong values": values?.wrong.toLocaleString("en"),
-    "Largest error": brief(metrics?.pixels.max_error),
-    Relative: brief(values?.max_relative),
-    "In ULPs": values?.max_ulps.toLocaleString("en"),
-    NaN: brief(values?.nan || undefined),
-    Infinite: brief(values?.infinite || undefined),
-    PSNR: values ? "" : metrics?.psnr?.toFixed(1).concat(" dB"),
-    SSIM: metrics?.ssim?.toFixed(4),
-    "Mean FLIP": metrics?.flip?.mean.toFixed(4),
-    Tolerance: tolerance,
-  };
-  element("#facts", HTMLElement).replaceChildren(
-    ...Object.entries(facts).flatMap(([name, value]) => (value ? make("div", make("dt", name), make("dd", value)) : [])),
-  );
-}
-
-/** @param {PartData} part */
-function showValues({ values, metrics, pictures }) {
-  const table = element("#values", HTMLElement);
-  table.hidden = values.length === 0;
-  const isListing = values.every(([, , expected]) => !expected);
-  const total = metrics?.values?.wrong ?? 0;
-  setText("#values caption", isListing ? "Its first values" : total > values.length ? `The first ${values.length} of ${total} wrong values` : "Wrong values");
-  const lines = values.map(([index, place, expected, found]) => {
-    const change = Number(found) - Number(expected);
-    const link = pictures.candidate ? Object.assign(make("button", place), { onclick: () => viewer.goToPixel(index) }) : place;
-    const cells = [link, expected, found, isListing || !Number.isFinite(change) ? "" : `${change > 0 ? "+" : ""}${Number(change.toPrecision(10))}`];
-    return make("tr", ...cells.map((cell) => make("td", cell)));
-  });
-  element("#values tbody", HTMLElement).replaceChildren(...lines);
-}
-
-/** @param {CaseData} item @param {PartData} part */
-async function showPart(item, part) {
-  shownPart = part;
-  element("#parts", HTMLElement).querySelectorAll("button").forEach((button, index) => {
-    button.setAttribute("aria-pressed", String(item.parts[index] === part));
-  });
-  showFacts(part);
-  showValues(part);
-
-  // The last case's pictures must not stand under this one's name while its own are decoded.
-  const section = element("#viewer", HTMLElement);
-  section.hidden = !part.pictures.candidate;
-  section.style.visibility = "hidden";
-  element("#partial", HTMLElement).hidden = true;
-  if (section.hidden) return;
-  let note = "";
-  try {
-    const loading = Object.entries(part.pictures).map(async ([kind, source]) => [kind, await loader.load(source, report.runs[item.run])]);
-    /** @type {Pictures} */
-    const pictures = Object.fromEntries(await Promise.all(loading));
-    if (shownPart !== part) return;
-    viewer.show(pictures, part.where, part.values.map(([index]) => index));
-    section.style.visibility = "";
-    if (!pictures.candidate?.values) note = pictures.candidate?.isPreview ? "This is a small preview." : "The values of its pixels are not in this page.";
-  } catch (error) {
-    if (shownPart !== part) return;
-    section.hidden = true;
-    note = `Its pictures cannot be shown: ${error instanceof Error ? error.message : error}.`;
+  setCommand("#approve", item?.approves ? approveCommand(report.runs[item.run], [item], false) : "");
+  element("#folder", HTMLElement).hidden = !item?.approves;
+  if (item?.approves) {
+    const run = report.runs[item.run];
+    const first = pageFolder.value.trim() || isFetched(run) ? "" : `If the results are not in ${run.folderAsNamed}, download them and enter the folder. `;
+    setText("#folder small", `${first}Run the command where ${run.suite} is found, or add --suite.`);
   }
-  element("#partial", HTMLElement).hidden = !note;
-  setText("#partial span", note);
-}
-
-/** Messages spell a colour in hexadecimal, and the rest of the page in levels. @param {string} text */
-function inLevels(text) {
-  return text.replace(/(?<=(?:expected|found) )#((?:[0-9A-F]{2}){3,4})\b/g, (_, digits) =>
-    (digits.padEnd(8, "F").match(/../g) ?? []).map((/** @type {string} */ pair) => parseInt(pair, 16)).join(" "),
-  );
+  choices.save();
 }
 
 /** @param {CaseData} item */
 function linkOf({ name, run }) {
-  return [name, report.runs[run].origin].filter(Boolean);
+  return [name, report.runs[run].origin ?? ""].filter(Boolean);
 }
 
 /** @param {number} index */
@@ -194,31 +134,29 @@ function select(index) {
     rows[at].button.setAttribute("aria-current", String(isCurrent));
     rows[at].button.tabIndex = rows[at].tick.tabIndex = isCurrent ? 0 : -1;
   }
-  rows[index].row.scrollIntoView({ block: "nearest" });
+  // Only the list scrolls: on a phone, scrollIntoView would take the page away from the picture.
+  const list = element("#cases", HTMLElement);
+  const [row, view] = [rows[index].row, list].map((each) => each.getBoundingClientRect());
+  list.scrollTop += Math.min(row.top - view.top, 0) || Math.max(row.bottom - view.bottom, 0);
   selected = index;
   const item = report.cases[index];
-  history.replaceState(null, "", `#${linkOf(item).map(encodeURIComponent).join("&")}`);
+  choices.link = `#${linkOf(item).map(encodeURIComponent).join("&")}`;
   element("#unknown", HTMLElement).hidden = true;
-  Object.assign(element("main", HTMLElement), { hidden: false }).dataset.status = item.status;
-  setText("#name", item.name);
-  setText("#status", item.status);
-  setText("#source", [report.runs[item.run].origin, item.input, item.tags.join(", "), item.adapter].filter(Boolean).join("  \u00b7  "));
-  setList("#reasons", item.reasons.map(inLevels));
-  setList("#warnings", item.warnings.filter((warning) => !item.reasons.includes(`--strict: ${warning}`)));
+  caseView.show(item, report.runs[item.run]);
   showCommands();
-  const tabs = item.parts.map((part) => Object.assign(make("button", part.name || "picture"), { onclick: () => showPart(item, part) }));
-  /** @type {(part: PartData) => boolean} */
-  const hasFindings = (part) => part.values.length > 0 || "candidate" in part.pictures;
-  item.parts.forEach((part, at) => tabs[at].classList.toggle("flagged", hasFindings(part)));
-  element("#parts", HTMLElement).replaceChildren(...(item.parts.some(({ name }) => name) ? tabs : []));
-  showPart(item, item.parts.find(hasFindings) ?? item.parts[0]);
+}
+
+/** @param {string} view "tests", "benchmarks" or "steps" */
+function showView(view) {
+  document.body.dataset.view = view;
+  for (const button of element("#views", HTMLElement).querySelectorAll("button")) button.ariaPressed = String(button.value === view);
 }
 
 /** Opens the case that the address names. A link to one that is not here opens none. */
 function followLink() {
   /** @type {(text: string) => string} */
   const decode = (text) => new URLSearchParams(`a=${text.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("a") ?? "";
-  const link = location.hash.slice(1);
+  const link = (choices.link = location.hash).slice(1);
   const [name, origin] = link.split("&").map(decode);
   const named = report.cases.filter((item) => item.name === decode(link) || (item.name === name && report.runs[item.run].origin === origin));
   if (link && named.length !== 1) {
@@ -240,7 +178,7 @@ function selectNeighbour(direction) {
   while (rows[index]?.row.hidden) index += direction;
   if (!rows[index]) return;
   select(index);
-  rows[index].button.focus();
+  rows[index].button.focus({ preventScroll: true });
 }
 
 /** @param {boolean} movesSelection */
@@ -253,6 +191,7 @@ function applyFilter(movesSelection) {
   const first = rows.findIndex(({ row }) => !row.hidden);
   element("#no-match", HTMLElement).hidden = first >= 0;
   if (movesSelection && first >= 0 && rows[selected].row.hidden) select(first);
+  else showCommands();
 }
 
 /** @type {Record<string, (distance: number) => void>} */
@@ -278,13 +217,13 @@ const KEYS = {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const key = event.key.toLowerCase();
-  if (event.target === filter || event.target === element("#folder input", HTMLElement)) {
+  if (event.target === filter || event.target === pageFolder) {
     if (key === "enter" || key === "escape") /** @type {HTMLElement} */ (event.target).blur();
     return;
   }
   const isBrowsers = event.metaKey || event.ctrlKey !== event.altKey; // both together are AltGr, which types [ and ]
   const isControls = key.startsWith("arrow") && [viewer.split, viewer.exposure, viewer.channel].some((one) => one === event.target);
-  if (isBrowsers || isControls || !Object.hasOwn(KEYS, key) || rows.length === 0) return;
+  if (isBrowsers || isControls || !Object.hasOwn(KEYS, key) || rows.length === 0 || document.body.dataset.view === "benchmarks") return;
   event.preventDefault();
   KEYS[key](event.shiftKey ? 10 : 1);
 }
@@ -293,38 +232,56 @@ function listen() {
   element("#modes", HTMLElement).querySelectorAll("button").forEach((button, index) => {
     KEYS[index + 1] = button.onclick = () => viewer.choose(/** @type {Mode} */ (button.dataset.mode));
   });
-  for (const [id, key] of Object.entries({ "#fit": "0", "#find": "f", "#next": "n", "#zoom-in": "+", "#zoom-out": "-" })) {
-    element(id, HTMLButtonElement).onclick = () => KEYS[key](1);
+  const buttons = { "#fit": "0", "#find": "f", "#next": "n", "#zoom-in": "+", "#zoom-out": "-", "#earlier": "k", "#later": "j" };
+  for (const [id, key] of Object.entries(buttons)) element(id, HTMLButtonElement).onclick = () => KEYS[key](1);
+  for (const button of element("#views", HTMLElement).querySelectorAll("button")) {
+    button.onclick = () => {
+      showView(button.value);
+      choices.save();
+    };
   }
   element("#auto", HTMLButtonElement).onclick = () => viewer.fitExposure();
   const opened = element("#partial input", HTMLInputElement);
   element("#partial button", HTMLButtonElement).onclick = () => opened.click();
   opened.onchange = () => {
     loader.openedFiles = [...(opened.files ?? [])];
-    if (shownPart) showPart(report.cases[selected], shownPart);
+    caseView.reload();
   };
-  element("#folder input", HTMLInputElement).oninput = showCommands;
+  pageFolder.oninput = showCommands;
   filter.addEventListener("input", () => applyFilter(true));
-  addEventListener("hashchange", followLink);
+  addEventListener("hashchange", () => {
+    if (rows.length === 0) return;
+    if (report.benchmarks) showView("tests");
+    followLink();
+  });
   document.addEventListener("keydown", onKey);
 }
 
 function showReport() {
-  document.title = `${report.tally} | ${report.title}`;
+  const { benchmarks, runs } = report;
+  document.title = [report.verdicts, report.title].filter(Boolean).join(" | ");
   setText("#title", report.title);
-  element("#tally", HTMLElement).append(...report.tally.split(/(?<=, )/).map(makeCount));
+  element("#tally", HTMLElement).append(...makeCounts(report.tally));
+  element("#benchmark-tally", HTMLElement).append(...makeCounts(benchmarks?.tally ?? ""));
+  element("#views", HTMLElement).classList.toggle("both", Boolean(benchmarks) && runs.length > 0);
   element("#incomplete", HTMLElement).hidden = report.missingShards.length === 0;
   setText("#incomplete", `This report is incomplete. ${report.missingShards.join(". ")}.`);
   element("#unused", HTMLElement).hidden = report.unusedGoldens.length === 0;
   setText("#unused summary", `Unused goldens (${report.unusedGoldens.length})`);
   setList("#unused ul", report.unusedGoldens);
   setList("#run-warnings", report.warnings);
-  element("#folder input", HTMLInputElement).value = defaultPageFolder();
+
+  const saved = choices.load();
+  const opensBenchmarks = benchmarks && (runs.length === 0 || (report.passed && !benchmarks.passed && !location.hash));
+  showView(saved.view ?? ("steps" in data ? "steps" : opensBenchmarks ? "benchmarks" : "tests"));
+  pageFolder.value = saved.folder ?? defaultPageFolder();
+  filter.value = saved.filter ?? "";
+  for (const index of saved.ticks ?? []) rows[index].tick.checked = true;
   const list = element("#cases", HTMLElement);
   for (const { row } of rows) list.append(row);
-  showCommands();
   element("main", HTMLElement).hidden = true;
   if (rows.length > 0) followLink();
+  findFetchable(runs.filter((_, index) => report.cases.some((item) => item.run === index && item.approves))).then(showCommands);
 }
 
 listen();

@@ -1,14 +1,10 @@
-/* global clamp, element, findDifferences, make, setText, valueText */
+/* global PLAIN_LOOK, clamp, element, findDifferences, make, setText, valueText */
 /* exported Viewer */
 "use strict";
 
-/** @typedef {PictureKind | "slider" | "flicker"} Mode */
+/** @typedef {"golden" | "candidate" | "diff" | "slider" | "flicker"} Mode */
 
-const LABELS = {
-  golden: "Golden",
-  candidate: "Candidate",
-  diff: "Wrong: red (faint) to white (strong). Forgiven: blue. NaN or infinite: magenta",
-};
+const HEAT_MAP_KEY = "Wrong: red (faint) to white (strong). Forgiven: blue. NaN or infinite: magenta";
 const FLICKER_MILLISECONDS = 500;
 const ZOOM_FOR_VALUES = 56; // four lines of text fit in a pixel
 
@@ -33,11 +29,21 @@ class Viewer {
   zoom = 1;
   isFitted = true; // until the reader zooms or pans
   centre = { x: 0, y: 0 }; // of the view, in pixels of the picture
-  cursor = { x: 0, y: 0 };
+  chosenPixel = { x: 0, y: 0 }; // the worst, until the reader clicks or goes to another
+  /** @type {Point | null} */
+  hoveredPixel = null;
+  black = 0; // the value that is drawn as black
+  reference = "golden"; // what the reader knows that side as
+  /** @type {(pixel: Point) => string} */
+  describeObject = () => "";
 
-  constructor() {
+  /** @param {boolean} showsSteps of a frame, and not cases */
+  constructor(showsSteps) {
+    this.showsSteps = showsSteps;
+    if (showsSteps) this.chosenMode = "candidate";
     new ResizeObserver(() => (this.isFitted ? this.fit() : this.draw())).observe(this.canvas);
-    for (const control of [this.split, this.channel, this.exposure]) control.addEventListener("input", () => this.draw());
+    for (const control of [this.split, this.exposure]) control.addEventListener("input", () => this.draw());
+    this.channel.addEventListener("input", () => this.resetExposure());
     this.listenToPointer();
     setInterval(() => {
       this.flickerShowsGolden = !this.flickerShowsGolden;
@@ -45,21 +51,32 @@ class Viewer {
     }, FLICKER_MILLISECONDS);
   }
 
+  /** The pixel that is read out. */
+  get cursor() {
+    return this.hoveredPixel ?? this.chosenPixel;
+  }
+
+  set cursor(pixel) {
+    [this.chosenPixel, this.hoveredPixel] = [pixel, null];
+  }
+
   /** One pointer drags the picture or the divider, and two pinch. */
   listenToPointer() {
     /** @type {Map<number, Point>} */
     const pressed = new Map();
     let dragsDivider = false;
-    /** @param {PointerEvent} event */
-    const readPixel = (event) => {
-      const { x, y } = this.toPicture(event.offsetX, event.offsetY);
-      this.pointAt(x, y);
-    };
+    /** @type {(event: PointerEvent) => Point} */
+    const pixelUnder = (event) => this.nearestPixel(this.toPicture(event.offsetX, event.offsetY));
     this.canvas.addEventListener("pointerdown", (event) => {
       pressed.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
       dragsDivider = pressed.size === 1 && this.isOnDivider(event);
       this.canvas.setPointerCapture(event.pointerId);
-      if (pressed.size === 1) readPixel(event);
+      if (pressed.size === 1 && (!dragsDivider || event.pointerType === "touch")) this.cursor = pixelUnder(event);
+      this.draw();
+    });
+    this.canvas.addEventListener("pointerleave", () => {
+      this.hoveredPixel = null;
+      this.draw();
     });
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
       this.canvas.addEventListener(type, (event) => pressed.delete(event.pointerId));
@@ -80,7 +97,8 @@ class Viewer {
         this.isFitted = false;
       }
       this.canvas.style.cursor = this.isOnDivider(event) ? "ew-resize" : "";
-      readPixel(event);
+      this.hoveredPixel = pixelUnder(event);
+      this.draw();
     });
     this.canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -93,22 +111,24 @@ class Viewer {
     this.pictures = pictures;
     this.where = where;
     const all = Object.values(pictures);
-    this.size = { width: Math.max(...all.map((p) => p.width)), height: Math.max(...all.map((p) => p.height)) };
+    const size = { width: Math.max(...all.map((p) => p.width)), height: Math.max(...all.map((p) => p.height)) };
+    // From step to step, the reader follows one place.
+    const keepsView = this.showsSteps && size.width === this.size.width && size.height === this.size.height;
+    this.size = size;
     const [x, y, width, height] = where ?? [0, 0, this.size.width, this.size.height];
     const listed = [...new Set(wrongPixels)].map((index) => this.pixelAt(index));
     this.differences = pictures.diff?.values
       ? findDifferences(pictures.diff.values)
       : listed.map((worst) => ({ region: [worst.x, worst.y, 1, 1], worst, heat: 0 }));
     this.difference = -1;
-    this.cursor = this.differences[0]?.worst ?? { x: x + (width >> 1), y: y + (height >> 1) };
+    if (!keepsView) this.cursor = this.differences[0]?.worst ?? { x: x + (width >> 1), y: y + (height >> 1) };
 
     const values = pictures.candidate?.values;
     const channels = values && values.channels.length > 1 ? values.channels : [];
     this.channel.replaceChildren(Object.assign(make("option", channels.length ? "Colour" : "Value"), { value: "" }), ...channels.map((name) => make("option", name)));
-    this.exposure.valueAsNumber = 0;
     element("#look", HTMLElement).hidden = !values;
-    if (values?.kind === "integers") this.fitExposure();
-    this.fit();
+    this.resetExposure();
+    if (!keepsView || this.isFitted) this.fit();
   }
 
   /** @param {Mode} mode */
@@ -166,14 +186,35 @@ class Viewer {
     return { x: index % width, y: Math.floor(index / width) };
   }
 
-  fitExposure() {
-    const shown = [this.pictures.golden, this.pictures.candidate].flatMap((picture) => picture ?? []);
-    this.exposure.valueAsNumber = Math.min(...shown.map((picture) => picture.fittingExposure(this.channel.value)));
+  /** Levels are shown as they are. Floats and integers may have any range. */
+  resetExposure() {
+    if ((this.pictures.candidate?.values?.kind ?? "levels") !== "levels") return this.fitExposure();
+    [this.exposure.valueAsNumber, this.black] = [0, 0];
     this.draw();
   }
 
+  /** Makes white of all but the brightest hundredth, so that a sun does not leave the rest black. */
+  fitExposure() {
+    const { golden, candidate } = this.pictures;
+    const { opaque = 1, kind, channels = [] } = candidate?.values ?? {};
+    const sides = [golden, candidate].map((picture) => picture?.magnitudes(this.channel.value) ?? []).filter(({ length }) => length > 0);
+    const least = Math.min(...sides.map((sizes) => sizes[0]));
+    const most = Math.max(...sides.map((sizes) => sizes[Math.floor(0.99 * sizes.length)]));
+    // A depth buffer's values lie close together.
+    this.black = kind === "floats" && channels.length === 1 && least > most / 2 && least < most ? least : 0;
+    this.exposure.valueAsNumber = most > 0 ? Math.floor(2 * Math.log2(opaque / (most - this.black))) / 2 : 0;
+    this.draw();
+  }
+
+  /** The middle of the cursor's pixel, unless that is out of view. */
+  cursorInView() {
+    const middle = { x: this.cursor.x + 0.5, y: this.cursor.y + 0.5 };
+    const { x, y } = this.toScreen(middle.x, middle.y);
+    return x < 0 || y < 0 || x > this.canvas.clientWidth || y > this.canvas.clientHeight ? null : middle;
+  }
+
   /** @param {number} factor @param {Point} [fixed] the point that stays where it is */
-  zoomBy(factor, fixed = { x: this.cursor.x + 0.5, y: this.cursor.y + 0.5 }) {
+  zoomBy(factor, fixed = this.cursorInView() ?? this.centre) {
     const zoom = clamp(this.zoom * factor, 0.01, 128);
     const ratio = this.zoom / zoom;
     this.centre = { x: fixed.x + (this.centre.x - fixed.x) * ratio, y: fixed.y + (this.centre.y - fixed.y) * ratio };
@@ -190,16 +231,14 @@ class Viewer {
 
   /** Moves the cursor, and the view if the cursor would leave it. @param {number} right @param {number} down */
   step(right, down) {
-    this.pointAt(this.cursor.x + right, this.cursor.y + down);
-    const { x, y } = this.toScreen(this.cursor.x + 0.5, this.cursor.y + 0.5);
-    if (x < 0 || y < 0 || x > this.canvas.clientWidth || y > this.canvas.clientHeight) this.centre = this.cursor;
+    this.cursor = this.nearestPixel({ x: this.cursor.x + right, y: this.cursor.y + down });
+    if (!this.cursorInView()) this.centre = this.cursor;
     this.draw();
   }
 
-  /** @param {number} x @param {number} y */
-  pointAt(x, y) {
-    this.cursor = { x: clamp(Math.floor(x), 0, this.size.width - 1), y: clamp(Math.floor(y), 0, this.size.height - 1) };
-    this.draw();
+  /** @param {Point} point */
+  nearestPixel({ x, y }) {
+    return { x: clamp(Math.floor(x), 0, this.size.width - 1), y: clamp(Math.floor(y), 0, this.size.height - 1) };
   }
 
   /** @param {number} x @param {number} y */
@@ -217,8 +256,15 @@ class Viewer {
     return { x: (x - origin.x) / this.zoom, y: (y - origin.y) / this.zoom };
   }
 
+  /** Where pixels show their values it runs between them, since half of each side's digits would read as a third value. */
   divider() {
-    return Math.round((this.canvas.clientWidth * this.split.valueAsNumber) / 100);
+    const x = (this.canvas.clientWidth * this.split.valueAsNumber) / 100;
+    return Math.round(this.zoom < ZOOM_FOR_VALUES ? x : this.toScreen(Math.round(this.toPicture(x, 0).x), 0).x);
+  }
+
+  /** @param {"golden" | "candidate"} side */
+  nameOf(side) {
+    return side === "golden" ? this.reference : this.showsSteps ? "after" : side;
   }
 
   /** @param {PointerEvent} event */
@@ -237,15 +283,16 @@ class Viewer {
     this.drawPicture(this.pictures[left], 0, mode === "slider" ? this.divider() : width);
     if (mode === "slider") this.drawPicture(this.pictures.candidate, this.divider(), width);
     this.drawMarks();
-    setText("#left-label", LABELS[left]);
-    setText("#right-label", mode === "slider" ? LABELS.candidate : "");
+    setText("#left-label", left === "diff" ? HEAT_MAP_KEY : this.nameOf(left));
+    setText("#right-label", mode === "slider" ? this.nameOf("candidate") : "");
+    setText("#object", this.describeObject(this.cursor));
     this.updateControls();
   }
 
   /** @param {Picture | undefined} picture @param {number} left @param {number} right */
   drawPicture(picture, left, right) {
-    const look = { channel: this.channel.value, exposure: this.exposure.valueAsNumber };
-    const image = picture?.drawn(picture === this.pictures.diff ? { channel: "", exposure: 0 } : look);
+    const look = { channel: this.channel.value, exposure: this.exposure.valueAsNumber, black: this.black };
+    const image = picture?.drawn(picture === this.pictures.diff ? PLAIN_LOOK : look);
     if (!picture || !image) return;
     const context = this.context;
     const { x, y } = this.toScreen(0, 0);
@@ -310,7 +357,7 @@ class Viewer {
     context.shadowBlur = 3;
     context.fillRect(this.divider() - 1, 0, 2, this.canvas.clientHeight);
     context.beginPath();
-    context.roundRect(this.divider() - 6, this.canvas.clientHeight - 52, 12, 36, 6);
+    context.roundRect(this.divider() - 6, this.canvas.clientHeight - 76, 12, 36, 6);
     context.fill();
   }
 
@@ -319,6 +366,7 @@ class Viewer {
       const mode = /** @type {Mode} */ (button.dataset.mode);
       button.disabled = !this.canShow(mode);
       button.ariaPressed = String(mode === this.mode());
+      if (mode === "golden" || mode === "candidate") setText(`[data-mode=${mode}] span`, this.nameOf(mode));
     }
     this.split.style.visibility = this.mode() === "slider" ? "" : "hidden";
     element("#find", HTMLButtonElement).disabled = !this.where;
@@ -326,7 +374,7 @@ class Viewer {
     setText("#place", this.difference >= 0 ? `${this.difference + 1} of ${this.differences.length}` : `${this.differences.length} in all`);
     element("#place", HTMLElement).hidden = this.differences.length === 0;
     setText("#zoom", `${Math.round(100 * this.zoom)}%`);
-    setText("#stops", `${this.exposure.valueAsNumber > 0 ? "+" : ""}${this.exposure.valueAsNumber}`);
+    setText("#stops", `${this.exposure.valueAsNumber > 0 ? "+" : ""}${this.exposure.valueAsNumber}${this.black ? ` from ${this.black.toPrecision(4)}` : ""}`);
 
     const { x, y } = this.cursor;
     const [golden, candidate] = [this.pictures.golden?.at(x, y) ?? [], this.pictures.candidate?.at(x, y) ?? []];
@@ -334,7 +382,7 @@ class Viewer {
       const by = Object.is(value, golden[i]) ? 0 : value - golden[i];
       return `${by > 0 ? "+" : ""}${Number.isInteger(by) ? by : Number(by.toPrecision(4))}`;
     });
-    const parts = Object.entries({ golden: golden.map(valueText), candidate: candidate.map(valueText), change })
+    const parts = Object.entries({ [this.nameOf("golden")]: golden.map(valueText), [this.nameOf("candidate")]: candidate.map(valueText), change })
       .filter(([, values]) => values.length > 0)
       .map(([name, values]) => `${name} ${values.join(" ")}`);
     setText("#pixel", [`(${x}, ${y})`, ...parts].join("   "));
