@@ -25,6 +25,11 @@ protected:
         words.insert(words.begin(), {"report", "-o", "a.html", "--summary", "a.md", "--junit", "a.xml"});
         return run(words);
     }
+    [[nodiscard]] testing::AssertionResult is_refused(std::vector<std::string> words, std::string_view part) const {
+        const os::ProcessResult result = report(std::move(words));
+        if (result.exit_code == 2) return contains(result.errors, part);
+        return testing::AssertionFailure() << "exit code " << result.exit_code << ": " << result.errors;
+    }
 
     TempFolder here;
 };
@@ -49,11 +54,11 @@ TEST_F(ReportCommand, RefusesWhatIsAbsentOrRepeated) {
     here.write("empty.json", "");
     here.write("copy.json", read_file(here / "same.json"));
     std::filesystem::copy(here / "results", here / "copy", std::filesystem::copy_options::recursive);
-    EXPECT_TRUE(is_refused(report({"results", "empty.json"}), 2, "empty.json is empty; --allow-missing"));
-    EXPECT_TRUE(is_refused(report({"gone", "--allow-missing"}), 2, "nothing to report: gone is missing"));
-    EXPECT_TRUE(is_refused(report({"same.json", "copy.json"}), 2, "are the same as same.json"));
-    EXPECT_TRUE(is_refused(report({"results", "copy"}), 2, "are the same as results"));
-    EXPECT_TRUE(is_refused(report({"suite.json"}), 2, "neither a results.json nor"));
+    EXPECT_TRUE(is_refused({"results", "empty.json"}, "empty.json is empty; --allow-missing"));
+    EXPECT_TRUE(is_refused({"gone", "--allow-missing"}, "nothing to report: gone is missing"));
+    EXPECT_TRUE(is_refused({"same.json", "copy.json"}, "are the same as same.json"));
+    EXPECT_TRUE(is_refused({"results", "copy"}, "are the same as results"));
+    EXPECT_TRUE(is_refused({"suite.json"}, "neither a results.json nor"));
     EXPECT_FALSE(exists(here / "a.md"));
 
     EXPECT_EQ(report({"same.json", "gone", "--allow-missing"}).output,

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace frameproof::bench {
 namespace {
@@ -59,6 +60,16 @@ std::string csv_times(const FrameSample& frame, const std::vector<std::string>& 
         cells += is_foreign && time == 0 ? "," : cell(time);
     cells += cell(frame.time("png_ms")) + cell(frame.time("gpu_ms")) + (frame.gpu || is_foreign ? ",0" : ",1");
     for (const std::string& pass : passes) cells += cell(frame.time(std::string(pass_prefix) + pass));
+    return cells;
+}
+
+std::string csv_counters(const Run& run, size_t frame, const std::set<std::string>& counters) {
+    std::string cells;
+    for (const std::string& counter : counters) {
+        const auto column = std::ranges::find(run.times, counter, &FrameTimes::measure);
+        const double value = column == run.times.end() ? not_measured : column->values.at(frame);
+        cells += std::isnan(value) ? "," : format_text(",{}", value);
+    }
     return cells;
 }
 
@@ -141,16 +152,22 @@ std::string csv_report(const Outcome& outcome) {
     for (const SidedBenchmark& each : benchmarks)
         for (const std::string& pass : each.benchmark->pass_names())
             if (std::ranges::find(passes, pass) == passes.end()) passes.push_back(pass);
+    std::set<std::string> counters;
+    for (const SidedBenchmark& each : benchmarks)
+        for (const std::string& measure : each.benchmark->run_measures())
+            if (measure.starts_with(counter_prefix)) counters.insert(measure);
 
     std::string csv = "benchmark,side,run,frame,frame_ms,record_ms,submit_ms,wait_ms,png_ms,gpu_ms,flagged";
     for (const std::string& pass : passes) csv += ',' + csv_text(std::string(pass_prefix) + pass);
+    for (const std::string& counter : counters) csv += ',' + csv_text(counter);
     csv += '\n';
     for (const auto& [side, benchmark] : benchmarks)
         for (size_t run = 0; run < benchmark->runs.size(); ++run) {
             const std::vector<FrameSample> frames = timeline_of(benchmark->runs[run]);
             for (size_t frame = 0; frame < frames.size(); ++frame)
-                csv += format_text("{},{},{},{}{}\n", csv_text(benchmark->name), side, run, frame,
-                                   csv_times(frames[frame], passes, benchmark->origin));
+                csv += format_text("{},{},{},{}{}{}\n", csv_text(benchmark->name), side, run, frame,
+                                   csv_times(frames[frame], passes, benchmark->origin),
+                                   csv_counters(benchmark->runs[run], frame, counters));
         }
     return csv;
 }

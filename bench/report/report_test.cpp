@@ -97,6 +97,16 @@ TEST(Report, AnotherProgramsFramesAreLaidEndToEnd) {
     EXPECT_TRUE(contains(trace_report(outcome), R"("name":"b","ph":"X","pid":10,"tid":12,"ts":12000,"dur":4000)"));
 }
 
+TEST(Report, AnotherProgramsCountersAreInTheTablesAndTheCsv) {
+    const bench::Run run = summarise_times({{"frame_ms", {10, 12, 11}}, {"counter/draws", {1200, not_measured, 7}}});
+    const Outcome outcome{.candidate = {.benchmarks = {{.name = "game", .origin = Origin::command, .runs = {run}}}}};
+    EXPECT_TRUE(contains(markdown_report(outcome), "| game | draws | 1,200 |"));
+    EXPECT_TRUE(csv_report(outcome).ends_with("flagged,counter/draws\n"
+                                              "game,candidate,0,0,10.000000,,,,,,0,1200\n"
+                                              "game,candidate,0,1,12.000000,,,,,,0,\n"
+                                              "game,candidate,0,2,11.000000,,,,,,0,7\n"));
+}
+
 TEST(Report, TheTraceIsInMicrosecondsWithRunsOneAfterAnother) {
     const Document document{"", parse_json(trace_report({.candidate = result_with_frames("a", "blur", 4)}), "")};
     std::vector<double> starts;

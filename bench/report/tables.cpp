@@ -110,14 +110,13 @@ TextTable counter_table(const Result& result) {
 }
 
 TextTable own_counter_table(const Result& result) {
-    constexpr std::string_view prefix = "counter/";
     TextTable table{"The program's own counters", {"benchmark", "counter", "most in a frame"}, 2};
     for (const Benchmark& benchmark : result.benchmarks) {
         std::string name = benchmark.name;
         for (const std::string& measure : benchmark.run_measures())
-            if (measure.starts_with(prefix))
+            if (measure.starts_with(counter_prefix))
                 table.rows.push_back(
-                    {std::exchange(name, ""), measure.substr(prefix.size()), cell_text(benchmark, measure)});
+                    {std::exchange(name, ""), measure.substr(counter_prefix.size()), cell_text(benchmark, measure)});
     }
     return table;
 }
