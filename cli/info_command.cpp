@@ -2,9 +2,11 @@
 
 #include "cli/terminal.h"
 #include "renderer/batch/info.h"
+#include "renderer/core/compact_json.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
 
 #include <algorithm>
 #include <iterator>
@@ -16,22 +18,29 @@ struct InfoArguments : InfoRequest {
     std::vector<std::string> files;
     bool json = false;
     bool scene_template = false;
+    std::optional<Path> output;
 };
 
 ExitCode print_scene_template(const InfoArguments& request) {
     if (request.files.size() != 1) throw InputError("--scene-template takes one shader");
-    const SceneTemplate made = scene_template_for(utf8_path(request.files[0]), request);
-    print_text(to_json_text(made.scene));
+    if (request.output && (lower_extension(*request.output) != ".json" || exists(*request.output)))
+        throw InputError(to_utf8(*request.output), "a template goes to a .json file that does not exist yet");
+    const SceneTemplate made = scene_template_for(utf8_path(request.files[0]), request, request.output);
+    constexpr size_t width = 100;
+    const std::string text = to_compact_json(made.scene, width);
+    request.output ? write_file(*request.output, text) : print_text(text);
     std::string outputs = made.outputs.empty() ? " -o picture.png" : "";
     for (const std::string& id : made.outputs) outputs += format_text(" --save {0}={0}.npy", id);
-    print_message(
-        format_text("Save this here as scene.json, fill it in, and run: frameproof render scene.json{}", outputs));
+    print_message(format_text("{} it in, and run: frameproof render {}{}",
+                              request.output ? "Wrote the scene. Fill" : "Save this here as scene.json, fill",
+                              to_utf8(request.output.value_or("scene.json")), outputs));
     return ExitCode::ok;
 }
 
 ExitCode run_info(const InfoArguments& request) {
     const DiagnosticLog log(request.options.settings().policy());
     if (request.scene_template) return print_scene_template(request);
+    if (request.output) throw InputError("--output needs --scene-template");
     Json::Array entries;
     const auto report = [&](const std::string& file, FileInfo info, const std::optional<Diagnostic>& error) {
         if (error) {
@@ -84,6 +93,7 @@ Command info_command() {
                       flag("--json", request->json, "Print one JSON document"),
                       flag("--scene-template", request->scene_template,
                            "Print a scene that binds all that a shader needs"),
+                      path_option("-o,--output", "FILE", request->output, "Write that scene to a new file"),
                       text_option("--entry", "NAME", request->shader.entry, "A shader's entry point; by default, main"),
                       stage_option(request->stage),
                       list_option("--compiler-option", "WORD", request->shader.compiler_options,

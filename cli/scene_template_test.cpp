@@ -60,5 +60,24 @@ TEST_F(SceneTemplates, ThatOfAPixelShaderRuns) {
     EXPECT_EQ(read_file(folder / "out.bin").substr(0, 4), std::string("\1\0\0\0", 4));
 }
 
+TEST_F(SceneTemplates, IsWrittenCompactlyToANewFileWhoseScenePassesInfoLists) {
+    folder.write("hlsl/fill.hlsl", "RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() { data[0] = 7; }");
+    const std::vector<std::string> write{"info", "hlsl/fill.hlsl", "--scene-template", "-o", "scenes/fill.json"};
+    ASSERT_EQ(run_frameproof_in(folder.path(), write).exit_code, 0);
+    const std::string text = read_file(folder / "scenes/fill.json");
+    EXPECT_TRUE(contains(text, R"("settings": {"size": "256x256"},)"));
+    EXPECT_TRUE(contains(text, R"("shader": "../hlsl/fill.hlsl")"));
+    EXPECT_EQ(run_frameproof_in(folder.path(), write).exit_code, 2) << "it may have been filled in";
+
+    const std::string listed = run_frameproof_in(folder.path(), {"info", "scenes/fill.json"}).output;
+    EXPECT_TRUE(contains(listed, "compute_pass, hlsl"));
+    EXPECT_TRUE(contains(listed, "buffer, bytes 256"));
+    const Json json = parse_json(run_frameproof_in(folder.path(), {"info", "scenes/fill.json", "--json"}).output, "");
+    const Json& scene = std::get<Json::Array>(json.find("files")->value).at(0);
+    EXPECT_EQ(to_json_text(*scene.find("resources"), false),
+              R"([{"name":"data","type":"buffer","bytes":256,"persist":false}])");
+    EXPECT_TRUE(contains(to_json_text(*scene.find("passes"), false), R"("resources":["data"])"));
+}
+
 } // namespace
 } // namespace frameproof

@@ -1,5 +1,6 @@
 #include "renderer/batch/info.h"
 
+#include "renderer/batch/pass_list.h"
 #include "renderer/compiler/shader_description.h"
 #include "renderer/compiler/shader_library.h"
 #include "renderer/core/format.h"
@@ -60,6 +61,7 @@ FileInfo scene_info(Session& session, const Path& file, const Options& options) 
     info.text = info.kind + '\n' + info_table(info.json) + info_row("bounds", describe_bounds(statistics.bounds));
     add_list(info, "camera_names", names_in(input.scene->cameras));
     add_list(info, "animation_names", names_in(input.scene->animations));
+    if (!is_model_file(file)) list_passes_and_resources(*input.scene, info.json, info.text);
     info.json.emplace_back("warnings", texts_to_json(warning_texts(findings_of(log.entries()))));
     info.json.emplace_back("findings", findings_to_json(findings_of(log.entries())));
     return info;
@@ -161,10 +163,15 @@ void describe_files(const std::vector<InputFile>& files, const InfoRequest& requ
     });
 }
 
-SceneTemplate scene_template_for(const Path& shader, const InfoRequest& request) {
+SceneTemplate scene_template_for(const Path& shader, const InfoRequest& request, const std::optional<Path>& scene) {
     if (!is_shader_file(shader)) throw InputError("--scene-template takes one shader");
     ShaderReader reader{request.shader, request.stage};
     reader.read(shader, request.options);
+    if (scene) {
+        const Path folder = absolute(*scene).parent_path();
+        reader.code.file = relative_path(shader, folder);
+        for (Path& included : reader.settings.include_folders) included = relative_path(included, folder);
+    }
     return scene_template(*reader.shader, reader.code, reader.settings);
 }
 

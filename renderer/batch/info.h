@@ -38,7 +38,7 @@ struct InfoRequest {
 void describe_files(
     const std::vector<InputFile>& files, const InfoRequest& request,
     const std::function<void(const std::string& file, FileInfo, const std::optional<Diagnostic>&)>& report);
-/// Throws InputError.
-SceneTemplate scene_template_for(const Path& shader, const InfoRequest& request);
+/// Its paths lead from the `scene` file, or else from the working folder. Throws InputError.
+SceneTemplate scene_template_for(const Path& shader, const InfoRequest& request, const std::optional<Path>& scene);
 
 } // namespace frameproof

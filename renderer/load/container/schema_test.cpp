@@ -1,3 +1,4 @@
+#include "renderer/core/compact_json.h"
 #include "renderer/core/format.h"
 #include "renderer/core/json.h"
 #include "renderer/core/text.h"
@@ -207,22 +208,8 @@ void expect_generated(std::string_view file, const std::string& text) {
         << file << " is behind the registry; run this test with FRAMEPROOF_UPDATE_DOCS=1";
 }
 
-/// Indents only what is too long for one line, which keeps the schema to about a line for each property.
-std::string compact_text(const Json& json, const std::string& indent = "") {
-    std::string line = to_json_text(json, false);
-    if (line.size() <= 200) return line;
-    const std::string inner = indent + "  ";
-    std::vector<std::string> parts;
-    if (const auto* items = std::get_if<Json::Array>(&json.value))
-        for (const Json& item : *items) parts.push_back(compact_text(item, inner));
-    if (const auto* members = std::get_if<Json::Object>(&json.value))
-        for (const auto& [key, member] : *members) parts.push_back("\"" + key + "\": " + compact_text(member, inner));
-    if (parts.empty()) return line;
-    return format_text("{}\n{}{}\n{}{}", line.front(), inner, join(parts, ",\n" + inner), indent, line.back());
-}
-
 TEST(Registry, TheSchemaFileMatchesIt) {
-    expect_generated("docs/scene.schema.json", compact_text(scene_schema()) + "\n");
+    expect_generated("docs/scene.schema.json", to_compact_json(scene_schema(), 200, ""));
 }
 
 TEST(Registry, TheReferenceMatchesIt) {

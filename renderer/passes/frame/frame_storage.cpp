@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/gpu/rules.h"
+#include "renderer/image/pack.h"
 
 #include <algorithm>
 
@@ -67,6 +68,25 @@ gpu::TextureDesc FrameStorage::desc_of(const Target& target, Size frame_size) co
     return desc;
 }
 
+/// The file fills the first mip level, and the others are zeros.
+std::unique_ptr<gpu::Texture> FrameStorage::upload_start(const Target& target, const gpu::TextureDesc& desc) {
+    const TextureData& start = scene_.texture_data[target.start];
+    const Size all_layers{start.size.width, start.size.height * start.layers};
+    // The search for NaN widens a target's format.
+    const std::string texels = start.format == target.format
+                                   ? start.bytes
+                                   : pack_pixels(make_pixels(start.format, all_layers, start.bytes), target.format);
+    const std::string zeros(desc.mips > 1 ? texels.size() : 0, '\0');
+    auto texture = std::make_unique<gpu::Texture>(device_, target.name, desc);
+    for (size_t layer = 0, offset = 0; layer < static_cast<size_t>(texture->array_size()); ++layer)
+        for (int mip = 0; mip < desc.mips; ++mip) {
+            const size_t taken = uploads_.write(*texture, texture->subresource(mip, static_cast<int>(layer)),
+                                                mip == 0 ? &texels[offset] : zeros.data());
+            if (mip == 0) offset += taken;
+        }
+    return texture;
+}
+
 gpu::Texture& FrameStorage::target(Id<Target> id, Size frame_size) {
     if (const auto found = targets_.find(id); found != targets_.end()) return *found->second.texture;
     const Target& target = scene_.targets[id];
@@ -74,6 +94,7 @@ gpu::Texture& FrameStorage::target(Id<Target> id, Size frame_size) {
     UserTarget made{std::make_unique<gpu::Texture>(device_, target.name, desc_of(target, frame_size))};
     for (int mip = 0; mip < made.texture->shape().mips; ++mip)
         made.mips.push_back(descriptors_.target_view(*made.texture, mip));
+    if (target.start) made.start = upload_start(target, made.texture->shape());
     return *(targets_[id] = std::move(made)).texture;
 }
 
@@ -125,7 +146,9 @@ FrameStorage::Role FrameStorage::role_of(const gpu::Resource& resource) const {
 void FrameStorage::reset(gpu::CommandList& list, bool starts_sequence) {
     for (const auto& [id, target] : targets_) {
         if (target.previous && !starts_sequence) list.copy(*target.texture, *target.previous);
-        if (starts_sequence || !scene_.targets[id].persist)
+        const bool starts = starts_sequence || !scene_.targets[id].persist;
+        if (starts && target.start) list.copy(*target.start, *target.texture);
+        if (starts && !target.start)
             for (const gpu::TargetView& mip : target.mips) list.clear(mip);
         if (target.previous && starts_sequence) list.copy(*target.texture, *target.previous);
     }

@@ -57,12 +57,14 @@ private:
         std::unique_ptr<gpu::Texture> texture;
         std::vector<gpu::TargetView> mips;
         std::unique_ptr<gpu::Texture> previous;
+        std::unique_ptr<gpu::Texture> start; // from a file
     };
     struct UserBuffer {
         std::unique_ptr<gpu::Buffer> initial;
         std::unique_ptr<gpu::Buffer> working;
     };
     [[nodiscard]] gpu::TextureDesc desc_of(const Target& target, Size frame_size) const;
+    std::unique_ptr<gpu::Texture> upload_start(const Target& target, const gpu::TextureDesc& desc);
     gpu::Buffer& user_buffer(Id<Buffer> id, bool is_counter);
 
     gpu::Device& device_;

@@ -206,6 +206,9 @@ bool UserConstants::assign(SceneResources& resources, Block& block, const Shader
     if (!binding) binding = find_binding(resources.scene.constants, constant.name);
     if (binding && binding->value.builtin.empty()) {
         ConstantValue value = binding->value;
+        if (value.has_bits && constant.type != D3D_SVT_UINT)
+            throw InputError(binding->where,
+                             format_text("'float_bits' needs a uint, and the shader's '{}' is none", constant.name));
         for (std::vector<double>& numbers : value.values) numbers = fitted(numbers, constant, binding->where);
         const std::vector<double>& turn = value.values[iteration_ % value.values.size()];
         for (uint32_t scalar = 0; scalar < turn.size(); ++scalar)

@@ -4,6 +4,7 @@
 #include "renderer/core/limits.h"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 
 namespace frameproof::values {
@@ -22,6 +23,27 @@ struct NumbersOrColor {
         return {"numbers or colour", schema_any_of({Numbers{}.syntax().schema, Color::syntax().schema})};
     }
 };
+
+std::vector<double> read_float_bits(Properties& in) {
+    std::vector<double> numbers = in.required("float_bits", Numbers{1, {-FLT_MAX, FLT_MAX}},
+                                              "For a `uint`: each number is stored as `asuint` gives it");
+    for (double& number : numbers) number = std::bit_cast<uint32_t>(static_cast<float>(number));
+    return numbers;
+}
+
+bool is_float_bits(const Field& field) {
+    return field.is<Json::Object>() && field.find("float_bits");
+}
+
+/// Such a record, or a list of numbers with some among them.
+ConstantValue read_with_bits(const Field& field) {
+    ConstantValue value{.values = {{}}, .has_bits = true};
+    for (const Field& item : field.is<Json::Array>() ? field.items() : std::vector{field})
+        for (const double number :
+             is_float_bits(item) ? Record("Float bits", read_float_bits).read(item) : NumbersOrColor::read(item))
+            value.values[0].push_back(number);
+    return value;
+}
 
 ConstantValue read_changing_value(Properties& in) {
     ConstantValue value{
@@ -63,6 +85,8 @@ PendingView read_view(Properties& in, const Reference& component) {
 } // namespace
 
 ConstantValue Constant::read(const Field& field) {
+    if (is_float_bits(field) || (field.is<Json::Array>() && std::ranges::any_of(field.items(), is_float_bits)))
+        return read_with_bits(field);
     if (field.is<Json::Object>()) return Record("Changing value", read_changing_value).read(field);
     if (field.is<std::string>() && field.text().find_first_of("-.0123456789") == 0)
         field.fail(format_text("expected a number without quotes, found '{}'", field.text()));
@@ -73,9 +97,12 @@ ConstantValue Constant::read(const Field& field) {
 
 Syntax Constant::syntax() {
     Syntax any_form = Record("Changing value", read_changing_value).syntax();
-    any_form.schema =
-        schema_any_of({NumbersOrColor::syntax().schema, choice_syntax(builtin_value_names).schema, any_form.schema});
-    any_form.label = "numbers, colour, built-in value, or " + any_form.label;
+    const Syntax bits = Record("Float bits", read_float_bits).syntax();
+    const Json mixed =
+        Json::Object{{"type", "array"}, {"items", schema_any_of({Numbers{}.syntax().schema, bits.schema})}};
+    any_form.schema = schema_any_of({NumbersOrColor::syntax().schema, choice_syntax(builtin_value_names).schema,
+                                     bits.schema, mixed, any_form.schema});
+    any_form.label = "numbers, colour, built-in value, `{\"float_bits\": numbers}`, or " + any_form.label;
     any_form.form = Syntax::Form::literal;
     return any_form;
 }

@@ -1,6 +1,10 @@
 // The targets and buffers that users' passes write.
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
+#include "renderer/image/exr.h"
+#include "renderer/image/npy.h"
+#include "renderer/image/number_array.h"
+#include "renderer/image/pack.h"
 #include "renderer/load/container/wiring/assembly.h"
 #include "renderer/load/container/wiring/properties.h"
 
@@ -72,6 +76,50 @@ std::string read_buffer_contents(Properties& in) {
     return {reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size()};
 }
 
+/// Gives a target its first contents, and the size and the format that it was not given.
+void start_from_file(Assembly& assembly, Target& target, const FileName& file, bool has_format) {
+    const std::string name = to_utf8(file.path);
+    const std::string bytes = assembly.files().read(file.path);
+    Pixels pixels = bytes.starts_with(exr_signature) ? decode_exr(bytes, name) : decode_numbers(bytes, name);
+    if (pixels.is_buffer && target.size && pixels.count() == target.size->area() * target.layers)
+        pixels.size = {target.size->width, target.size->height * target.layers}; // too tall to be read as a picture
+    const Size layer{pixels.size.width, pixels.size.height / target.layers};
+    if (pixels.size.height % target.layers != 0 || target.size.value_or(layer) != layer ||
+        layer.width > limits::image_side || pixels.channels.size() > 4)
+        throw InputError(name,
+                         format_text("it is {}x{} with {} channels, which does not fit the target; layers lie one "
+                                     "below another, and the last of three or more axes is the channels",
+                                     pixels.size.width, pixels.size.height, pixels.channels.size()));
+    target.size = layer;
+    blame(name, [&] {
+        if (!has_format) target.format = natural_format(pixels);
+        target.start = assembly.scene.texture_data.add(
+            {target.format, layer, target.shape, target.layers, 1, pack_pixels(pixels, target.format)});
+    });
+}
+
+/// A .npy file gives its values, in the buffer's format or else as 32 bits each. Any other file gives its bytes.
+void fill_from_file(Buffer& buffer, std::string bytes, const std::string& name) {
+    if (!bytes.starts_with(npy_signature)) {
+        buffer.contents = std::move(bytes);
+        return;
+    }
+    Pixels array = decode_npy(bytes, name);
+    const NumberType type = array.channels.front().type;
+    if (!buffer.format || format_info(*buffer.format).bits[0] == 32)
+        buffer.kind = buffer.format              ? format_info(*buffer.format).kind
+                      : is_float(type)           ? NumberKind::floating
+                      : type >= NumberType::int8 ? NumberKind::signed_integer
+                                                 : NumberKind::unsigned_integer;
+    buffer.contents = blame(name, [&] {
+        if (!buffer.format) return pack_words(array);
+        const FormatInfo& format = format_info(*buffer.format);
+        if (!array.is_all(type) || array.count() * array.channels.size() % format.channels != 0)
+            throw InputError(format_text("{} needs values of one type, in groups of {}", format.name, format.channels));
+        return pack_pixels(make_buffer({format.channels, {"", type}}, std::move(array.bytes)), format.format);
+    });
+}
+
 } // namespace
 
 Recipe target_recipe(Properties& in) {
@@ -87,12 +135,22 @@ Recipe target_recipe(Properties& in) {
     in.check(!outline.clear || !format_info(outline.format).is_depth() ||
                  (outline.clear->x >= 0 && outline.clear->x <= 1),
              "clear", "depth runs from 0 to 1");
+    const auto file = in.optional(
+        "file", File{}, "In place of `clear`: an image or a `.npy`. It gives the default `size` and `format`");
+    in.at_most_one_of({"clear", "file"});
+    in.at_most_one_of({"scale", "file"});
+    in.check(!file || outline.samples == 1, "file", "a multisampled target cannot start from a file");
     outline.persist = read_persist(in);
     in.will_cost(
         {.pixels = static_cast<double>(outline.size.value_or(Size{}).area()) * outline.layers * outline.samples});
-    return [outline](Assembly& assembly) -> Product {
+    return [=, has_format = in.source().find("format").has_value()](Assembly& assembly) -> Product {
         Target target = outline;
         target.name = assembly.name_or("target");
+        if (file) {
+            blame(file->source, [&] { start_from_file(assembly, target, *file, has_format); });
+            const std::string& texels = assembly.scene.texture_data[target.start].bytes;
+            assembly.charge({.pixels = static_cast<double>(texels.size()) / sizeof(Rgba8)}, file->source);
+        }
         return assembly.scene.targets.add(std::move(target));
     };
 }
@@ -103,7 +161,8 @@ Recipe buffer_recipe(Properties& in) {
                                 "A multiple of 4; by default, the size of the contents. The rest is zeros")
                         .value_or(0);
     outline.contents = read_buffer_contents(in);
-    const auto file = in.optional("file", File{}, "In place of `floats`: its first bytes, raw");
+    const auto file =
+        in.optional("file", File{}, "In place of `floats`: its first bytes, raw, or the values of a `.npy`");
     in.at_most_one_of({"floats", "integers", "file"});
     if (in.source().find("floats")) outline.kind = NumberKind::floating;
     outline.format =
@@ -120,7 +179,8 @@ Recipe buffer_recipe(Properties& in) {
         Buffer buffer = outline;
         buffer.name = assembly.name_or("buffer");
         if (file) {
-            blame(file->source, [&] { buffer.contents = assembly.files().read(file->path); });
+            blame(file->source,
+                  [&] { fill_from_file(buffer, assembly.files().read(file->path), to_utf8(file->path)); });
             assembly.charge({.bytes = static_cast<double>(buffer.contents.size())}, file->source);
         }
         if (buffer.bytes == 0) buffer.bytes = static_cast<uint32_t>((buffer.contents.size() + 3) / 4 * 4);

@@ -1,6 +1,9 @@
 #include "renderer/load/container/components/materials.h"
 
 #include "renderer/core/limits.h"
+#include "renderer/image/decode.h"
+#include "renderer/image/npy.h"
+#include "renderer/image/pack.h"
 #include "renderer/scene/patterns.h"
 
 namespace frameproof {
@@ -43,6 +46,19 @@ std::vector<glm::vec4> read_ramp(Properties& in) {
     return in.get("colors", ListOf(Color{}, 1), Json::Array{0, 1}, "At even steps, mixed in linear light");
 }
 
+Texture npy_texture(Assembly& assembly, const FileName& file) {
+    const std::string name = to_utf8(file.path);
+    TextureData texture = blame(file.source, [&] {
+        const Pixels array = decode_npy(assembly.files().read(file.path), name);
+        checked_image_size(array.size.width, array.size.height, name);
+        const PixelFormat format = blame(name, [&] { return natural_format(array); });
+        return TextureData{
+            .format = format, .size = array.size, .bytes = blame(name, [&] { return pack_pixels(array, format); })};
+    });
+    assembly.charge({.pixels = static_cast<double>(texture.bytes.size()) / sizeof(Rgba8)}, file.source);
+    return {.data = assembly.scene.texture_data.add(std::move(texture)), .srgb = false};
+}
+
 } // namespace
 
 Sampler read_sampler(Properties& in) {
@@ -76,12 +92,13 @@ Recipe texture_recipe(Properties& in, const std::function<Texture(Assembly&)>& s
 }
 
 Recipe image_recipe(Properties& in) {
-    const FileName file = in.required("file", File{}, "Relative to the scene file");
+    const FileName file = in.required("file", File{}, "Relative to the scene file. A `.npy` has no mips");
     const auto srgb = in.optional("srgb", Flag{},
                                   "Whether colour maps and your shaders decode it; maps of data never do. By default "
-                                  "true, except for floats and a DDS file whose format is not sRGB");
+                                  "true, except for floats, `.npy`, and a DDS file whose format is not sRGB");
     return texture_recipe(in, [=](Assembly& assembly) {
-        Texture texture = assembly.texture_file(file);
+        Texture texture =
+            lower_extension(file.path) == ".npy" ? npy_texture(assembly, file) : assembly.texture_file(file);
         texture.srgb = srgb.value_or(texture.srgb);
         return texture;
     });
