@@ -64,7 +64,7 @@ std::string Explainer::why_incomparable(const RunRecord& golden) const {
 
 void Explainer::find_first_difference(const RunRecord& golden, Explanation& explanation) {
     const WriteRecord& written = run_->written;
-    // Each trial draws the frame twice more. What is not tried may matter.
+    // Each trial draws the frame up to three times. What is not tried may matter.
     constexpr size_t most_trials = 16;
     std::map<size_t, bool> trials;
     const auto matters = [&](size_t write) {

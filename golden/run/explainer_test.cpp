@@ -20,6 +20,7 @@ float now() { return max(frame, iteration) >= from_frame ? gain : 1; }
 PIXEL(ramp) { return float4(uv * now() * 0.5, TINT, 1); }
 PIXEL(copy) { return float4(a.SampleLevel(s, uv, 0).rgb * now(), 1); }
 PIXEL(second_mip) { return float4(a.SampleLevel(s, uv, 1).rgb * now(), 1); }
+PIXEL(slope) { return float4(ddx(a.SampleLevel(s, uv, 0).rgb) * 16 * now(), 1); }
 PIXEL(mix) { return float4((a.SampleLevel(s, uv, 0) + b.SampleLevel(s, uv, 0)).rgb * now() / 2, 1); }
 PIXEL(mix_clamped) { return float4((min(a.SampleLevel(s, uv, 0), 0) + b.SampleLevel(s, uv, 0)).rgb * now(), 1); }
 [numthreads(4, 4, 1)] void blur(uint3 id : SV_DispatchThreadID) {
@@ -154,6 +155,10 @@ TEST_F(Explaining, OnDeviceAChangeThatLeadsNowhereIsNotBlamed) {
     EXPECT_EQ(blamed(passes, {{"down", {0.5, 1}}, {"show", {0.5}}}), "show output@0")
         << "it binds mips that it ignores";
     EXPECT_EQ(blamed(passes, {{"down", {0.5}}, {"show", {0.5}}}), "down chain@1");
+
+    passes = {{"emit", "ramp", R"("targets": ["chain"])"}, {"edges", "slope", R"("resources": {"a": "chain"})"}};
+    make_golden(passes);
+    EXPECT_EQ(blamed(passes, {{"emit", {0}}}), "emit chain@0") << "any flat texture gives the same picture";
 
     passes = {{"under", "ramp", ""}, {"over", "ramp", ""}};
     make_golden(passes);

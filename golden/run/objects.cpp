@@ -6,6 +6,7 @@
 #include "renderer/scene/scene.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace frameproof {
 namespace {
@@ -16,13 +17,17 @@ std::vector<uint32_t> draw_indices(const Drawing& drawing, int frame, bool of_ma
     Input input = drawing.input();
     input.settings.channel = OutputChannel::ids;
     input.settings.numbers_materials = of_materials;
-    input.settings.bit_depth = 32;
+    input.settings.bit_depth = 8;
     input.settings.outputs.clear();
-    const Pixels picture = drawing.variant(std::move(input)).submit({.index = frame}).picture();
-    const std::span<const float> values = picture.floats();
-    std::vector<uint32_t> indices(picture.count());
-    for (size_t pixel = 0; pixel < indices.size(); ++pixel)
-        indices[pixel] = static_cast<uint32_t>(values[4 * pixel]) - 1;
+    Frame drawn = drawing.variant(std::move(input)).submit({.index = frame});
+    const PixelView picture = drawn.pixels();
+    constexpr uint32_t inverse = 0xB382C9; // of the multiplier that makes a number its colour
+    static_assert((inverse * 0x9E3779 & 0xFFFFFF) == 1);
+    std::vector<uint32_t> indices;
+    indices.reserve(picture.size.area());
+    for (int y = 0; y < picture.size.height; ++y)
+        for (const Rgba8 color : std::span(picture.row(y), picture.size.width))
+            indices.push_back((std::bit_cast<uint32_t>(color) * inverse & 0xFFFFFF) - 1);
     return indices;
 }
 

@@ -101,10 +101,10 @@ WriteRecord record_writes(Drawing& drawing, int frame) {
 
 bool depends_on(const Drawing& drawing, const WriteRecord& record, size_t result, size_t write) {
     Drawing trial = readable_variant(drawing);
-    for (const bool large : {true, false}) {
+    for (const Write::Fill with : {Write::Fill::noise, Write::Fill::large, Write::Fill::zero}) {
         uint32_t found = 0;
         const auto replace = [&](Write& made) {
-            if (made.index == write) made.fill(large);
+            if (made.index == write) made.fill(with);
             if (made.index == result && made.frame == record.frame)
                 found = digest_of(made, record.writes[result]).exact;
         };

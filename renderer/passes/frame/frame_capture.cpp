@@ -1,6 +1,7 @@
 #include "renderer/passes/frame/frame_capture.h"
 
 #include <algorithm>
+#include <random>
 
 namespace frameproof {
 namespace {
@@ -157,14 +158,16 @@ Pixels FrameCapture::read(int sample) {
     return resources_.contents_of(view, std::move(bytes));
 }
 
-void FrameCapture::fill(bool large) {
+void FrameCapture::fill(Fill with) {
     auto& texture = static_cast<gpu::Texture&>(*places_[index].resource);
     const int mip = writes_[index].mip;
     const FormatInfo& format = texture.format();
     // As floats, these bytes are 3.6 in 16 bits and 195 in 32.
-    const char byte = format.kind == NumberKind::floating ? '\x43' : format.kind == NumberKind::snorm ? '\x7F' : '\xFF';
-    const std::string texels(format.image_bytes(texture.mip_size(mip)) * (texture.slices(mip) / texture.array_size()),
-                             large ? byte : '\0');
+    const unsigned large = format.kind == NumberKind::floating ? 0x43 : format.kind == NumberKind::snorm ? 0x7F : 0xFF;
+    std::string texels(format.image_bytes(texture.mip_size(mip)) * (texture.slices(mip) / texture.array_size()),
+                       static_cast<char>(with == Fill::large ? large : 0));
+    std::minstd_rand random;
+    if (with == Fill::noise) std::ranges::generate(texels, [&] { return static_cast<char>(random() % (large + 1)); });
     for (int layer = 0; layer < texture.array_size(); ++layer)
         context_->list.write(texture, texture.subresource(mip, layer), texels.data());
 }

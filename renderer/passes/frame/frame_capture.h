@@ -38,7 +38,7 @@ private:
     [[nodiscard]] bool is_visible(const gpu::Resource& resource) const;
 
     Pixels read(int sample) override;
-    void fill(bool large) override;
+    void fill(Fill with) override;
 
     SceneResources& resources_;
     std::vector<WriteInfo> writes_;

@@ -44,8 +44,9 @@ class Write {
 public:
     /// The layers of a target lie one below another.
     virtual Pixels read(int sample = 0) = 0;
-    /// Replaces every value with 0, or with a large one. Only for a write that WriteInfo::can_fill.
-    virtual void fill(bool large) = 0;
+    enum class Fill : uint8_t { noise, large, zero };
+    /// Replaces every value. Only for a write that WriteInfo::can_fill.
+    virtual void fill(Fill with) = 0;
 
     int frame = 0;
     size_t index = 0; // in Shot::writes()
