@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/terminal.h"
+#include "golden/report/steps_page.h"
+#include "golden/run/dump.h"
 #include "renderer/batch/batch.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -17,6 +19,7 @@ struct RenderArguments {
     int quality = 0;
     std::string memory_limit;
     bool as_json = false;
+    std::optional<Path> dump;
 };
 
 Destination saved_output(const std::string& text) {
@@ -35,7 +38,9 @@ uint64_t memory_limit_from(const std::string& text) {
 RenderBatch batch_from(const RenderArguments& given) {
     RenderBatch batch = given.batch;
     const std::vector<Destination>& destinations = batch.job.destinations;
-    if (destinations.empty()) throw InputError("--output is required, unless --save is given");
+    if (destinations.empty() && !given.dump) throw InputError("--output is required, unless --save or --dump is given");
+    if (destinations.empty() && (given.as_json || batch.keep_going || batch.incremental || batch.sheet))
+        throw InputError("--json, --keep-going, --incremental and --sheet need --output or --save");
     const auto writes = [&](std::string_view extension) {
         return std::ranges::count(destinations, extension, &Destination::extension) > 0;
     };
@@ -54,9 +59,40 @@ RenderBatch batch_from(const RenderArguments& given) {
     return batch;
 }
 
+std::vector<PageStep> page_steps(const std::vector<DumpedWrite>& writes) {
+    std::vector<PageStep> steps;
+    steps.reserve(writes.size());
+    std::map<std::tuple<std::string, int, std::string, int>, int> last;
+    for (const auto& [pass, resource, mip, format, samples, file] : writes) {
+        int& previous = last.try_emplace({resource, mip, format, samples}, -1).first->second;
+        steps.push_back({pass, resource, mip,
+                         samples > 1 ? format_text("{}, the first of {} samples", format, samples) : format,
+                         utf8_path(file), format.empty(), std::exchange(previous, static_cast<int>(steps.size()))});
+    }
+    return steps;
+}
+
+void dump_frame(const RenderBatch& batch, const Path& folder) {
+    if (batch.inputs.files.size() != 1)
+        throw InputError(format_text("--dump takes one input, not {}", batch.inputs.files.size()));
+    const InputFile& input = batch.inputs.files.front();
+    DumpJob job{utf8_path(input.file), input.with_origin(batch.job.options)};
+    const auto is_linear = [](const Destination& one) { return one.id.empty() && one.extension() == ".exr"; };
+    if (std::ranges::any_of(batch.job.destinations, is_linear))
+        job.options = job.options.under(Options().add("bit-depth", "32"));
+    const size_t count = write_dump(job, folder, [&](const std::vector<DumpedWrite>& writes) {
+        return steps_page(to_utf8(job.file.filename()), folder, page_steps(writes));
+    });
+    print_message(
+        format_text("dumped {} write{}; see {}", count, count == 1 ? "" : "s", to_utf8(folder / dump_page_file)));
+}
+
 ExitCode render_inputs(const RenderArguments& given) {
     const DiagnosticLog log(given.batch.job.options.settings().policy());
     RenderBatch batch = batch_from(given);
+    // It comes first, since a frame that is refused as blank or for its NaN is one to look into.
+    if (given.dump) dump_frame(batch, *given.dump);
+    if (batch.job.destinations.empty()) return exit_code_of(log.entries());
     StatusLine status;
     batch.on_progress = [&](std::string_view line) { status.show(line); };
     const RenderResults results = render_batch(batch);
@@ -99,6 +135,8 @@ Command render_command() {
               .placeholder = "ID=FILE",
               .help = "Also write a target or buffer of the scene, as .bin, .npy, .exr or .png. May be repeated",
               .accept = [&destinations](const std::string& text) { destinations.push_back(saved_output(text)); }},
+             path_option("--dump", "DIR", given->dump,
+                         "Write every target and buffer after each pass that writes it, with a page that shows them"),
              count_option("--quality", "N", given->quality, 1, 100,
                           "Of a .jpg or a .webp, from 1 to 100 (default 90); 100 is a lossless WebP"),
 
