@@ -232,6 +232,7 @@ void explain_part(const CaseContext& context, const CasePart& part, const Verdic
                   std::vector<CaseFile>& files) {
     Explainer* explainer = context.made.explainer;
     if (!explainer || !part.golden || !verdict.values_differ) return;
+    result.explanation.is_against_base = context.options.is_base;
     explainer->explain(*part.golden, part.output.id, result.explanation);
     if (!verdict.heat_map || part.result.is_buffer || verdict.heat_map->size != context.made.size ||
         result.keeps(Picture::ids))

@@ -47,19 +47,18 @@ std::optional<Json> Explainer::renewed_record(const Golden& golden, const std::s
     return is_stale() ? std::optional(now.to_json(*golden.adapter)) : std::nullopt;
 }
 
-std::string Explainer::why_incomparable(const RunRecord& golden) const {
-    const AdapterRecord& adapter = golden.adapter;
-    if (adapter.name != adapter_.name) return "the golden's run was on another adapter";
-    if (adapter.driver != adapter_.driver) return "the golden's run had another driver";
-    if (adapter.runtime != adapter_.runtime) return "the golden's run had another Direct3D 12 runtime";
-    if (adapter.compiler != adapter_.compiler) return "the golden's run had another shader compiler";
-    if (golden.processor != run_->processor)
-        return format_text("the golden's run was on another kind of processor ({})", golden.processor);
-    if (golden.written.frame != frame_) return format_text("the golden is of frame {}", golden.written.frame);
-    if (!golden.result && !run_->result) return "no pass writes what failed";
+std::string Explainer::why_incomparable(const RunRecord& golden, std::string_view name) const {
+    const auto another = [&](std::string_view what) { return format_text("{}'s run had another {}", name, what); };
+    if (golden.adapter.name != adapter_.name) return another("adapter");
+    if (golden.adapter.driver != adapter_.driver) return another("driver");
+    if (golden.adapter.runtime != adapter_.runtime) return another("Direct3D 12 runtime");
+    if (golden.adapter.compiler != adapter_.compiler) return another("shader compiler");
+    if (golden.processor != run_->processor) return another(format_text("kind of processor ({})", golden.processor));
+    if (golden.written.frame != frame_) return format_text("{} is of frame {}", name, golden.written.frame);
     if (run_->written.frames.empty())
         return format_text("its frames make more than {} writes", WriteRecord::most_digests);
-    return golden.written.frames.empty() ? "the golden has no record of its writes" : "";
+    if (!golden.result && !run_->result) return "no pass writes what failed";
+    return golden.written.frames.empty() ? format_text("{} has no record of its writes", name) : "";
 }
 
 void Explainer::find_first_difference(const RunRecord& golden, Explanation& explanation) {
@@ -76,7 +75,7 @@ void Explainer::find_first_difference(const RunRecord& golden, Explanation& expl
     if (first_ && !(first && first->order < *first_)) return;
     explanation.first_difference.reset();
     if (!first) {
-        explanation.unknown = "its passes write what they did in the golden's run, or in the last --update";
+        explanation.unknown = format_text("its passes write what {}'s record says", explanation.reference());
         return;
     }
     first_ = first->order;
@@ -85,7 +84,8 @@ void Explainer::find_first_difference(const RunRecord& golden, Explanation& expl
         explanation.unknown = format_text("what the pass '{}' writes to '{}' may differ from run to run",
                                           difference.pass, difference.resource);
     } else if (first->is_builtin && golden.version != run_->version) {
-        explanation.unknown = format_text("the golden's run had the built-in passes of frameproof {}", golden.version);
+        explanation.unknown =
+            format_text("{}'s run had the built-in passes of frameproof {}", explanation.reference(), golden.version);
     } else {
         explanation.unknown.clear();
         explanation.first_difference = difference;
@@ -102,7 +102,7 @@ void Explainer::explain(const Golden& golden, const std::string& id, Explanation
         for (size_t index = 0; index < inputs_.size(); ++index)
             if (!then->files.contains(digests_[index]) && std::ranges::count(changed, inputs_[index]) == 0)
                 changed.push_back(inputs_[index]);
-        obstacle = why_incomparable(*then);
+        obstacle = why_incomparable(*then, explanation.reference());
     }
     if (then && obstacle.empty())
         find_first_difference(*then, explanation);

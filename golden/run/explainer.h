@@ -26,7 +26,7 @@ public:
 private:
     const RunRecord& run_of(const std::string& id);
     /// Why the writes of the two runs cannot be compared; empty if they can.
-    [[nodiscard]] std::string why_incomparable(const RunRecord& golden) const;
+    [[nodiscard]] std::string why_incomparable(const RunRecord& golden, std::string_view name) const;
     void find_first_difference(const RunRecord& golden, Explanation& explanation);
 
     Drawing& drawing_;

@@ -69,6 +69,7 @@ Explanation Explanation::from_json(const Field& result) {
     if (const auto why = result.find("first_difference_unknown")) read.unknown = why->text();
     if (const auto list = result.find("objects")) read.objects = read_objects(*list);
     if (const auto list = result.find("object_ids")) read.object_ids = read_objects(*list);
+    if (const auto flag = result.find("against_base")) read.is_against_base = flag->boolean();
     return read;
 }
 
@@ -84,6 +85,7 @@ void Explanation::to_json(Json& result) const {
     if (!unknown.empty()) result.set("first_difference_unknown", unknown);
     if (!objects.empty()) result.set("objects", objects_to_json(objects));
     if (!object_ids.empty()) result.set("object_ids", objects_to_json(object_ids));
+    if (is_against_base) result.set("against_base", true);
     if (const std::vector<std::string> texts = sentences(); !texts.empty())
         result.set("explanation", texts_to_json(texts));
 }
@@ -98,8 +100,9 @@ std::vector<std::string> Explanation::sentences() const {
         names.push_back(format_text("'{}' with the material '{}' ({})", node, material, pixels));
     if (!names.empty()) texts.push_back("under the wrong pixels: " + first_few(names, 3));
     if (changed_inputs)
-        texts.push_back(changed_inputs->empty() ? "none of its files has changed since the golden"
-                                                : "changed since the golden: " + first_few(*changed_inputs, 8));
+        texts.push_back(changed_inputs->empty()
+                            ? format_text("none of its files has changed since {}", reference())
+                            : format_text("changed since {}: {}", reference(), first_few(*changed_inputs, 8)));
     return texts;
 }
 

@@ -31,6 +31,9 @@ struct Explanation {
     /// For people, most telling first. There are none for a case that passed.
     [[nodiscard]] std::vector<std::string> sentences() const;
 
+    /// What the case was compared with, as a sentence names it.
+    [[nodiscard]] std::string_view reference() const { return is_against_base ? "the base" : "the golden"; }
+
     std::vector<std::string> inputs;                        // relative to the working folder
     std::optional<std::vector<std::string>> changed_inputs; // none unless a golden with a record differs
     std::optional<Difference> first_difference;
@@ -38,6 +41,7 @@ struct Explanation {
     std::vector<Object> objects; // under the wrong pixels, most first
     /// A pixel of the id picture holds R + 256 G + 65536 B: 0 for no object, or else a place in this list, from 1.
     std::vector<Object> object_ids;
+    bool is_against_base = false;
 };
 
 } // namespace frameproof
