@@ -41,6 +41,18 @@ TEST_F(BenchCommand, EachRunIsARepetitionWithItsPassesAndCounters) {
         EXPECT_TRUE(run.find(key)) << key;
 }
 
+TEST_F(BenchCommand, ASceneWithinItsSuiteIsTimedAgainstAnother) {
+    const auto suite = [&](const std::string& file, const std::string& type) {
+        return to_utf8(
+            folder.write(file, R"({"version": 1, "cases": [{"name": "shape", "input": {"scene": [{"type": ")" + type +
+                                   R"("}]}}]})"));
+    };
+    const auto result = bench(suite("new.json", "sphere"),
+                              {"--against=" + suite("old.json", "box"), "--metric=none", "--budget=primitives=+0%"});
+    EXPECT_EQ(result.exit_code, 1) << result.errors;
+    EXPECT_TRUE(contains(result.output, "over its budget"));
+}
+
 TEST_F(BenchCommand, ReadbackIsNoPartOfAFrameUnlessAskedFor) {
     EXPECT_FALSE(contains(bench(loop, {}).output, "readback"));
     EXPECT_TRUE(contains(bench(loop, {"--readback"}).output, "GPU: pass readback"));

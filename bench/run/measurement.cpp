@@ -95,6 +95,8 @@ struct Pairing {
 
 std::vector<Pairing> dry_run_both(Runner& baseline, Runner& candidate, bool needs_pictures) {
     const std::vector<Benchmark>& after = candidate.result().benchmarks;
+    baseline.presume_adapter_of(candidate);
+    candidate.presume_adapter_of(baseline);
     std::vector<Pairing> pairings;
     for (size_t index = 0; index < after.size(); ++index) {
         const std::string picture = candidate.dry_run(index, needs_pictures);

@@ -44,12 +44,16 @@ protected:
     }
 
     /// A command's first argument is what it writes, and its program is the colour of its picture.
-    std::string write(const os::UserCommand& command, std::string_view extension) {
+    os::CommandOutput write(const os::UserCommand& command, std::string_view extension) {
         started += command.words[0][0];
         if (command.words[0] == "crashes" && started.size() > 4) throw InputError("crashes exited with code 9");
         if (command.words[0].ends_with("rebuilt") && started.size() == 3) folder.write("rebuilt", "longer");
-        if (extension == ".csv") return command.words.at(1);
-        return encode_png(Image({8, 8}, {static_cast<uint8_t>(command.words[0] == "red" ? 255 : 0), 0, 0, 255}));
+        const auto gpu = command.variables.find("GPU");
+        if (extension == ".csv")
+            return {command.words.at(1), gpu == command.variables.end()
+                                             ? ""
+                                             : format_text(R"({{"name": "{}", "driver": "1"}})", gpu->second)};
+        return {encode_png(Image({8, 8}, {static_cast<uint8_t>(command.words[0] == "red" ? 255 : 0), 0, 0, 255}))};
     }
 
     Comparison compare() { return run().comparison.value_or(Comparison{}); }
@@ -75,6 +79,18 @@ protected:
     std::set<std::string> programs;
     std::string started; // the first letter of each command
 };
+
+TEST_F(MeasurementTest, ACommandGetsItsVariablesAndNamesItsAdapter) {
+    const auto engine = [&](const std::string& file, const std::string& variables) {
+        return suite(file, R"({"command": ["red", "frame_ms\n1\n"], "variables": {)" + variables + "}}");
+    };
+    measurement.schedule.runs = 3;
+    measurement.input = engine("new.json", R"("GPU": "Fast")");
+    measurement.against.input = engine("silent.json", "");
+    EXPECT_EQ(run().candidate.context_value("adapter"), "Fast");
+    measurement.against.input = engine("other.json", R"("GPU": "Slow")");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"'Slow' in the baseline"}, [&] { run(); }));
+}
 
 TEST_F(MeasurementTest, AFileOrAProgramThatChangesMeanwhileIsRefused) {
     folder.write("edited.bin", "short");

@@ -24,7 +24,7 @@ std::vector<Workload> suite_workloads(const Path& path, const Options& options, 
         if (each->is_rendered || !each->command.empty())
             workloads.push_back({each->name, each->input, overlay(each->options, options), each->frame,
                                  each->budget ? read_budgets(*each->budget) : std::vector<Budget>{}, each->command,
-                                 each->command_folder, true});
+                                 each->command_folder, true, each->variables});
     if (workloads.empty())
         throw InputError(
             format_text("{}: nothing to time: each case is a picture from another program", to_utf8(path)));

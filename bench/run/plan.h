@@ -17,6 +17,7 @@ struct Workload {
     std::vector<std::string> command;
     Path folder;          // where the command runs
     bool is_case = false; // of a suite
+    std::map<std::string, std::string> variables;
 };
 
 /// What the user named: a file, or else a command.

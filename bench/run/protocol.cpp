@@ -80,7 +80,7 @@ os::ProcessRequest run_command(const Path& program, const RunRequest& request) {
     if (request.frame) arguments.push_back(format_text("--frame={}", *request.frame));
     Json::Array newer;
     for (const auto& [name, value] : request.options.entries()) {
-        if (name == "allow" || name == "strict" || name == "root" || name == "origin")
+        if (name == "allow" || name == "strict" || name == "root" || name == "origin" || name == "scene-text")
             newer.emplace_back(Json::Array{name, value});
         else if (name != "allow-blank" && name != "lenient")
             arguments.push_back(format_text("--{}={}", name, value));

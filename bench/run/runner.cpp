@@ -1,6 +1,7 @@
 #include "bench/run/runner.h"
 
 #include "bench/judge/samples.h"
+#include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
@@ -30,8 +31,9 @@ std::string utc_now() {
 
 /// All that was chosen and can change a time, spelled alike on every machine.
 Properties chosen_settings(const Options& options, const Sampling& sampling) {
-    constexpr std::array<std::string_view, 10> ignored{"root", "origin",  "allow",   "strict",  "adapter",
-                                                       "warp", "timeout", "confine", "include", "allow-blank"};
+    constexpr std::array<std::string_view, 11> ignored{"scene-text", "root",    "origin",     "allow",
+                                                       "strict",     "adapter", "warp",       "timeout",
+                                                       "confine",    "include", "allow-blank"};
     Properties settings{{"frames-in-flight", std::to_string(sampling.frames_in_flight)}};
     if (sampling.readback || sampling.png) settings["readback"] = "true";
     if (sampling.png) settings["png"] = "true";
@@ -45,7 +47,7 @@ Properties chosen_settings(const Options& options, const Sampling& sampling) {
     return settings;
 }
 
-/// A program does not say which adapter it used, so it is taken to use the one that we would.
+/// A program that does not say which adapter it used is taken to use the one that we would.
 std::optional<AdapterInfo> presumed_adapter(const Options& options) {
     if (options.has("adapter") || options.has("warp")) return Renderer(options.settings().device).adapter();
     try {
@@ -61,7 +63,8 @@ std::string output_name(const Workload& workload) {
 
 os::UserCommand user_command_of(const Workload& workload) {
     const Settings settings = workload.options.settings();
-    return {workload.command, workload.folder, settings.device.timeout, settings.confine.has_value()};
+    return {workload.command, workload.folder, settings.device.timeout, settings.confine.has_value(),
+            workload.variables};
 }
 
 } // namespace
@@ -133,15 +136,21 @@ RunReport Runner::render(size_t index, bool trial) {
     return report;
 }
 
-std::vector<NamedRun> Runner::run_command(const Workload& workload) const {
+std::vector<NamedRun> Runner::run_command(const Workload& workload) {
     const DiagnosticLog log(workload.options.settings().policy());
     const std::string name = output_name(workload);
-    return parse_capture(decode_text(launchers_.command(user_command_of(workload), ".csv"), name), name, capture_);
+    os::CommandOutput output = launchers_.command(user_command_of(workload), ".csv");
+    if (!output.adapter.empty() && !stated_adapter_) {
+        const Document record{"adapter.json", parse_json(output.adapter, "adapter.json")};
+        stated_adapter_ =
+            AdapterInfo{.name = record.root().at("name").text(), .driver = record.root().at("driver").text()};
+    }
+    return parse_capture(decode_text(std::move(output.bytes), name), name, capture_);
 }
 
 std::string Runner::take_picture(size_t index) {
     const Workload& workload = sources_[index].workload;
-    std::string png = launchers_.command(user_command_of(workload), ".png");
+    std::string png = launchers_.command(user_command_of(workload), ".png").bytes;
     const Image image = decode_png(png, output_name(workload));
     result_.benchmarks[index].picture = hash_picture(image);
     result_.benchmarks[index].is_blank = shows_nothing(image);
@@ -156,6 +165,10 @@ void Runner::look_for_blank(size_t index) {
     }
 }
 
+void Runner::presume_adapter_of(const Runner& other) {
+    if (!stated_adapter_) stated_adapter_ = other.stated_adapter_;
+}
+
 void Runner::record_adapter(const AdapterInfo& adapter) {
     result_.context.insert({{"adapter", adapter.name}, {"driver", adapter.driver}});
 }
@@ -168,7 +181,8 @@ std::string Runner::dry_run(size_t index, bool needs_picture) {
         if (!workload.command.empty()) {
             result_.context.emplace("frameproof_version", version);
             if (!result_.holds(Origin::renderer) && !result_.context.contains("adapter"))
-                if (const auto adapter = presumed_adapter(workload.options)) record_adapter(*adapter);
+                if (const auto adapter = stated_adapter_ ? stated_adapter_ : presumed_adapter(workload.options))
+                    record_adapter(*adapter);
             return needs_picture ? take_picture(index) : "";
         }
         RunReport report = render(index, true);

@@ -12,7 +12,7 @@ namespace frameproof::bench {
 /// How runs are made: in real processes, or by stand-ins for them.
 struct Launchers {
     std::function<RunReport(const Path& program, const RunRequest&)> frameproof;
-    std::function<std::string(const os::UserCommand&, std::string_view extension)> command = os::run_user_command;
+    std::function<os::CommandOutput(const os::UserCommand&, std::string_view extension)> command = os::run_user_command;
 };
 
 /// Notices when a file is saved again, by its size and time. Runs of two versions must not pass for one sample.
@@ -40,6 +40,8 @@ public:
     std::string dry_run(size_t index, bool needs_picture);
     /// Asks a command for a picture, if it can make one, to learn whether that is blank.
     void look_for_blank(size_t index);
+    /// A program that does not say which adapter it used is taken to use that of the other side's, if that one says.
+    void presume_adapter_of(const Runner& other);
     /// Whether the dry runs allow a busy wait. It is used only after use_busy_wait().
     [[nodiscard]] bool can_busy_wait() const { return can_busy_wait_.value_or(false); }
     void use_busy_wait();
@@ -69,7 +71,7 @@ private:
     std::string take_picture(size_t index);
     Run next_run(size_t index);
     RunReport render(size_t index, bool trial);
-    [[nodiscard]] std::vector<NamedRun> run_command(const Workload& workload) const;
+    std::vector<NamedRun> run_command(const Workload& workload);
     void record_adapter(const AdapterInfo& adapter);
 
     Path program_;
@@ -78,6 +80,7 @@ private:
     Launchers launchers_;
     std::vector<Source> sources_; // in the order of the result's benchmarks
     std::vector<Budget> budgets_;
+    std::optional<AdapterInfo> stated_adapter_; // by the first command that did
     std::optional<bool> can_busy_wait_;
     Result result_;
     std::optional<Error> failure_;

@@ -287,7 +287,7 @@ TEST(UserCommand, IsSplitAsAShellWouldSplitIt) {
 
 std::string output_of_child(std::vector<std::string> words, double timeout = 60) {
     words.insert(words.begin(), {to_utf8(program_path()), "--child"});
-    return run_user_command({words, {}, timeout}, ".csv");
+    return run_user_command({words, {}, timeout}, ".csv").bytes;
 }
 
 TEST(UserCommand, IsToldItsOutputInBothWaysAndLeavesNothingBehind) {

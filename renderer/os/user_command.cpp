@@ -107,11 +107,12 @@ void CommandRun::fail(std::string_view cause) const {
     throw InputError(format_text("{} {}{}", program_, cause, errors_));
 }
 
-std::string run_user_command(const UserCommand& command, std::string_view extension) {
+CommandOutput run_user_command(const UserCommand& command, std::string_view extension) {
     const CommandRun run(command, extension);
     if (!run.has_output())
         run.fail(format_text("wrote nothing to the {} file that {{output}} and FRAMEPROOF_OUTPUT name", extension));
-    return read_file(run.output());
+    const Path adapter = run.output_dir() / "adapter.json";
+    return {read_file(run.output()), bytes_in(adapter) > 0 ? read_text(adapter) : ""};
 }
 
 } // namespace frameproof::os

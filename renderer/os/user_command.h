@@ -40,7 +40,12 @@ private:
     std::string errors_;
 };
 
-/// What the command wrote to {output}. Throws InputError, also when that is nothing.
-std::string run_user_command(const UserCommand& command, std::string_view extension);
+struct CommandOutput {
+    std::string bytes;   // of {output}
+    std::string adapter; // the text of adapter.json in {output_dir}, if it left one
+};
+
+/// Throws InputError, also when the command writes nothing to {output}.
+CommandOutput run_user_command(const UserCommand& command, std::string_view extension);
 
 } // namespace frameproof::os
