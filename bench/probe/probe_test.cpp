@@ -3,8 +3,8 @@
 #include "bench/judge/capture.h"
 #include "bench/judge/samples.h"
 #include "bench/probe/probe.h"
+#include "renderer/core/document.h"
 #include "renderer/core/format.h"
-#include "renderer/core/json.h"
 #include "renderer/core/text.h"
 #include "renderer/d3d/hlsl_compiler.h"
 #include "renderer/image/number_array.h"
@@ -495,6 +495,12 @@ TEST_F(ProbeHost, AfterAFailureOrWithNoOutputNothingIsWritten) {
 /// docs/engine, which is built beside the tests, in a suite whose folder it is relative to.
 class ExampleEngine : public testing::Test {
 protected:
+    ExampleEngine() {
+        const Path self = os::program_path();
+        const Path engine = (self.parent_path() / "engine").replace_extension(self.extension());
+        copy_file(engine, folder.path() / engine.filename());
+    }
+
     /// The engine has `more` arguments, and its case has `keys`.
     static std::string suite(std::string_view more, std::string_view keys = "") {
         return format_text(
@@ -503,9 +509,6 @@ protected:
 
     /// Runs frameproof's `command` on such a suite.
     os::ProcessResult judge(std::vector<std::string> command, std::string_view more, std::string_view keys = "") {
-        const Path self = os::program_path();
-        const Path engine = (self.parent_path() / "engine").replace_extension(self.extension());
-        copy_file(engine, folder.path() / engine.filename(), std::filesystem::copy_options::skip_existing);
         command.push_back(to_utf8(folder.write("suite.json", suite(more, keys))));
         if (command.front() == "test") command.push_back("--results=" + folder.argument("results"));
         return run_frameproof(std::move(command));
@@ -514,14 +517,47 @@ protected:
     TempFolder folder;
 };
 
-TEST_F(ExampleEngine, FailsItsGoldenOnlyWhenAColourChanges) {
+TEST_F(ExampleEngine, OneLaunchGivesSixNamedPicturesWithTheirValuesAndTheAdapter) {
+    // Pixel (16, 16) of 32 is 5/128 from the sphere's centre on both axes, so its normal is (0.0391, 0.0391, 0.9985).
+    // The highlight of 16 times white is at (-0.48, -0.6), and pixel (9, 8) is within 0.04 of that.
     // The top row's centre is 1/64 of the way from (0.1, 0.3, 0.7) to (0.7, 0.8, 0.9).
-    const auto first =
-        judge({"test", "--update"}, "", R"(, "expect": {"at": [0, 0], "color": [28, 78, 179], "within": 1})");
+    const std::string_view keys = R"(, "overrides": {
+        "sky": {"expect": {"at": [0, 0], "color": [28, 78, 179], "within": 1}},
+        "albedo": {"expect": {"at": [16, 16], "color": "#E07030"}},
+        "normals": {"expect": {"at": [16, 16], "floats": [0.51953, 0.51953, 0.99924], "within": 0.001}},
+        "depth": {"expect": {"at": [16, 16], "floats": [0.2503818], "within": 0.000001}},
+        "light": {"expect": {"at": [9, 8], "floats": [16.55], "within": 0.02}},
+        "ripples": {"expect": {"at": [16, 16], "floats": [0.38275], "within": 0.0001}}})";
+    const auto first = judge({"test", "--update"}, "", keys);
     ASSERT_EQ(first.exit_code, 0) << first.output << first.errors;
-    EXPECT_TRUE(exists(folder / "goldens/engine.png"));
-    EXPECT_EQ(judge({"test"}, "").exit_code, 0);
-    EXPECT_EQ(judge({"test"}, R"(, "--color", "E08030")").exit_code, 1);
+    std::vector<std::string> goldens = folder.files();
+    std::erase_if(goldens, [](const std::string& file) { return !file.starts_with("goldens/engine/"); });
+    EXPECT_EQ(replace_all(join(goldens, " "), "goldens/engine/", ""),
+              "albedo.png depth.exr light.exr normals.png ripples.exr sky.png");
+    EXPECT_TRUE(contains(judge({"test"}, "", keys).output, "7 passed"));
+
+    const auto changed = judge({"test"}, R"(, "--color", "E08030")");
+    for (const char* part : {"engine/albedo", "engine/light", "3 failed, 4 passed"})
+        EXPECT_TRUE(contains(changed.output, part));
+
+    // The engine takes the system's default adapter, whose driver on Linux need not be our own lavapipe.
+    const Document results = Document::load(folder / "results/results.json");
+    const Field adapter = results.root().at("cases").items().at(1).at("adapter");
+    const std::vector<AdapterInfo> known = d3d::Runtime(false).adapters();
+    const auto same = std::ranges::find(known, adapter.at("name").text(), &AdapterInfo::name);
+    ASSERT_NE(same, known.end()) << adapter.at("name").text();
+    EXPECT_EQ(adapter.at("vendor_id").number(), same->vendor_id);
+    EXPECT_EQ(adapter.at("kind").text() == "software", same->kind == AdapterInfo::Kind::software);
+    EXPECT_EQ(split(adapter.at("driver").text(), ' ').front(), split(same->driver, ' ').front());
+}
+
+TEST_F(ExampleEngine, ItsOwnSuiteKeepsGoldensForItsAdapter) {
+    const std::string own = to_utf8(folder.write("own.json", read_file(source_path("docs/engine/suite.json"))));
+    const std::string results = "--results=" + folder.argument("results");
+    const auto first = run_frameproof({"test", own, results, "--update", "--per-adapter"});
+    ASSERT_EQ(first.exit_code, 0) << first.output << first.errors;
+    EXPECT_EQ(std::ranges::count_if(folder.files(), [](const auto& file) { return file.starts_with("goldens/@"); }), 7);
+    EXPECT_EQ(run_frameproof({"test", own, results}).exit_code, 0);
 }
 
 TEST_F(ExampleEngine, TheSameSuiteTimesItsPasses) {
