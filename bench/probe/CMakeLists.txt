@@ -13,6 +13,10 @@ if(FRAMEPROOF_TESTS)
     set_target_properties(engine PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     if(NOT WIN32)
         target_link_libraries(engine PRIVATE frameproof_d3d) # for glibc_compatibility.cpp
+        foreach(part IN ITEMS pull-request no-base install bisect)
+            add_test(NAME action.${part} COMMAND bash ${PROJECT_SOURCE_DIR}/.github/actions/frameproof/test
+                                                 $<TARGET_FILE:frameproof> $<TARGET_FILE:engine> ${part})
+        endforeach()
     endif()
 
     target_sources(bench_run_test PRIVATE probe_test.cpp)
