@@ -6,6 +6,7 @@
 #include "renderer/core/hash.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
+#include "renderer/core/values.h"
 #include "renderer/shaders/sources.h"
 
 #include <algorithm>
@@ -181,6 +182,11 @@ InstrumentedShader::InstrumentedShader(const ShaderCode& code, ShaderStage stage
 void InstrumentedShader::number_sites(const std::function<uint32_t(CheckSite, size_t)>& number_of) {
     HlslTokens& tokens = source.tokens;
     for (size_t index = 2; index < tokens.size(); ++index) {
+        // FRAMEPROOF_VALUE would make a negative int of so large a literal.
+        if (index > 2 && tokens[index - 3] == "FRAMEPROOF_VALUE" &&
+            parse_whole_number(tokens[index].text, int64_t{INT32_MAX} + 1, UINT32_MAX) &&
+            tokens[index].text.find_first_not_of("0123456789") == std::string::npos)
+            tokens[index].text += 'u';
         if (tokens[index] != "frameproof_site") continue;
         const std::string& function = tokens[index - 2].text;
         CheckSite site{source.place(tokens[index]), function.substr(function.find('_') + 1)};

@@ -17,14 +17,17 @@ namespace {
 constexpr std::string_view escaped_root = "%2F/";
 
 /// The compilers pass paths through the system's code page, so they get bytes outside ASCII as %80 to %FF.
-std::string escape_path(const Path& path) {
-    const std::string whole = replace_all(to_utf8(path), "\\", "/");
-    std::string text = whole.starts_with('-') || whole.starts_with('@') ? "./" : "";
+std::string escape_bytes(std::string_view whole) {
+    std::string text;
     for (const unsigned char byte : whole)
-        text += byte >= 0x80                  ? format_text("%{:02X}", byte)
-                : byte == '/' && text.empty() ? std::string(escaped_root)
-                                              : std::string(1, static_cast<char>(byte));
+        text += byte >= 0x80 ? format_text("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
     return text;
+}
+
+std::string escape_path(const Path& path) {
+    const std::string text = escape_bytes(replace_all(to_utf8(path), "\\", "/"));
+    if (text.starts_with('/')) return std::string(escaped_root) + text.substr(1);
+    return text.starts_with('-') || text.starts_with('@') ? "./" + text : text;
 }
 
 std::string unescape_paths(std::string text) {
@@ -68,6 +71,14 @@ std::string named_text(const Path& file, const std::string& text) {
     return format_text("#line 1 \"{}\"\n{}", escape_path(file), text);
 }
 
+/// FXC would mangle a name in a #line that is not ASCII.
+std::string with_escaped_names(std::string_view source) {
+    std::string text;
+    for (const std::string_view line : split(source, '\n'))
+        text.append(line.starts_with("#line ") ? escape_bytes(line) : std::string(line)) += '\n';
+    return text;
+}
+
 /// From "FILE(LINE,COLUMN-END): text" to "FILE:LINE:COLUMN: text", as the other compilers write it.
 std::string with_usual_places(std::string_view messages) {
     std::vector<std::string> lines;
@@ -87,7 +98,7 @@ std::string with_usual_places(std::string_view messages) {
 
 d3d::CompilerOutput run_fxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files) {
     d3d::CompilerCall call = call_for(request);
-    call.source = named_text(request.file, request.source);
+    call.source = named_text(request.file, with_escaped_names(request.source));
     std::erase_if(call.defines, [&](const auto& define) { // it takes a macro with parameters only in the source
         if (!define.first.ends_with(')')) return false;
         call.source.insert(0, format_text("#define {} {}\n", define.first, define.second));

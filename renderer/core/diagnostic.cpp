@@ -20,7 +20,7 @@ struct KindRow {
 };
 
 // In the order of DiagnosticKind.
-constexpr std::array<KindRow, 19> kind_rows{{
+constexpr std::array<KindRow, 20> kind_rows{{
     {"unchecked", ExitCode::check_failed},
     {"nan", ExitCode::check_failed},
     {"bounds", ExitCode::check_failed},
@@ -34,6 +34,7 @@ constexpr std::array<KindRow, 19> kind_rows{{
     {"fallback", ExitCode::check_failed, false}, // --strict forbids it
     {"picture", ExitCode::check_failed, false},  // --fail-on forbids it
     {"unused", ExitCode::check_failed, false},   // --fail-on-unused forbids it
+    {"print", ExitCode::check_failed, false},
     {"advice", ExitCode::ok},
     {"mismatch", ExitCode::check_failed},
     {"input", ExitCode::bad_input},

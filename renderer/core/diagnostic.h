@@ -33,6 +33,7 @@ enum class DiagnosticKind : uint8_t {
     fallback,
     picture,
     unused,
+    print,
     // This casts no doubt on the result, and never fails.
     advice,
     // Errors, which nothing lets pass.

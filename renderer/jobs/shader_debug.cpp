@@ -178,10 +178,11 @@ void ShaderDebug::check(const Drawing& drawing, int index) {
         const bool counts = has_exact_count(site.stage) && calls > lines.size();
         const std::string times = counts ? format_text(" {} times{}", calls, frame) : frame;
         if (site.macro == "PRINT")
-            advise(site.place, format_text("{}{}{}{}", site.text(), counts ? " ran" : "", times,
-                                           lines.empty()       ? ""
-                                           : lines.size() == 1 ? " in " + lines[0]
-                                                               : ":\n    in " + join(lines, "\n    in ")));
+            warn(DiagnosticKind::print, site.place,
+                 format_text("{}{}{}{}", site.text(), counts ? " ran" : "", times,
+                             lines.empty()       ? ""
+                             : lines.size() == 1 ? " in " + lines[0]
+                                                 : ":\n    in " + join(lines, "\n    in ")));
         else
             warn(DiagnosticKind::assertion, site.place,
                  format_text("{} failed{}{}", site.text(), times,

@@ -13,7 +13,7 @@ public:
     /// Throws InputError for a shader that cannot be instrumented.
     explicit ShaderDebug(const Input& input);
 
-    /// Warns of each assertion that fails in that frame, and gives what is printed as advice. Throws InputError when an
+    /// Warns of each assertion that fails in that frame, and of what is printed. Throws InputError when an
     /// instrumented shader cannot run.
     void check(const Drawing& drawing, int index);
 

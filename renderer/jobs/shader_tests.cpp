@@ -206,7 +206,8 @@ private:
         for (size_t place = 0; place < names.size(); ++place) {
             const std::string value = logged_value_text(kept.subspan(1 + place * logged_value_words));
             const std::string line = format_text("\n    {} = {}", names[place], value);
-            const bool is_literal = names[place].find_first_not_of("0123456789+-.") == std::string::npos;
+            const bool is_literal = parse_number(names[place].substr(0, names[place].find_last_not_of("fuFU") + 1)) ||
+                                    is_one_of(names[place], {"", "true", "false"});
             if (!is_literal && !value.empty() && (text + '\n').find(line + '\n') == std::string::npos) text += line;
         }
         return text;
@@ -310,7 +311,7 @@ void run_shader_tests(
             TestOutcome& outcome = outcomes[index];
             if (outcome.needs_explanation) {
                 TestOutcome& fuller = explained[next++];
-                for (const auto& [place, text] : fuller.printed) advise(place, text);
+                for (const auto& [place, text] : fuller.printed) warn(DiagnosticKind::print, place, text);
                 if (!fuller.failures.empty()) outcome.failures = std::move(fuller.failures);
             }
             report(start + index, std::move(outcome.failures), adapter);

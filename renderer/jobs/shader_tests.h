@@ -15,7 +15,7 @@ struct ShaderTest {
 std::vector<ShaderTest> find_shader_tests(const Path& file, const Options& options);
 
 /// Runs the named tests, in that order, and reports each once; no failures means that it passed. Each failure is text
-/// that starts "FILE:LINE: ". What a test prints is given as advice, just before its report.
+/// that starts "FILE:LINE: ". What a test prints is a finding, given just before its report.
 /// Throws InputError if the file does not compile, or DeviceError.
 void run_shader_tests(
     Session& session, const Path& file, const Options& options, const std::vector<std::string>& names,

@@ -31,6 +31,8 @@ TEST_P(ShaderTests, TrueStatementsPassAndFalseOnesFailForEveryTypeAndShape) {
         {"EXPECT_EQ(i + 7, 7)", true},
         {"EXPECT_EQ(i + 16777217, 16777216u)", false},
         {"EXPECT_EQ(int2(-1, 2) + int(i), int2(-1, 2))", true},
+        {"EXPECT_EQ(x + 3e9, 3000000000)", true},
+        {"EXPECT_EQ(~i, 0xFFFFFFFF)", true},
         {"EXPECT_EQ(x + 0.5, 0.5)", true},
         {"EXPECT_EQ(asfloat(i + 0x80000000u), 0)", true},
         {"EXPECT_EQ(asfloat(i + 0x3F800001u), 1)", false},
@@ -130,6 +132,13 @@ helper.hlsli:5: EXPECT_EQ(float2x3(1, 2, 0, 3, 4.5, 0), 0) failed, off by 4.5
 TEST_P(ShaderTests, ACompilersErrorNamesTheUsersLine) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"t.hlsl:4", "missing"},
                            [&] { run("TEST(A) {\n\n EXPECT_EQ(missing, 1);\n}"); }));
+    write("\xC3\xA9.hlsli", "\nfloat f() { return missing; }");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"\xC3\xA9.hlsli:2"},
+                           [&] { run("#include \"\xC3\xA9.hlsli\"\nTEST(A) { EXPECT(f()); }"); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"t.hlsl:2", "up_to_32_bits"}, [&] {
+        run(GetParam() == "BuiltIn" ? "struct S { int a; }; TEST(A) { EXPECT_EQ((S)0, 0); }"
+                                    : "TEST(A) { EXPECT_EQ((double)1, 1); }");
+    }));
 }
 
 INSTANTIATE_FOR_EACH_COMPILER(ShaderTests);

@@ -4,6 +4,9 @@
 #define FRAMEPROOF_UINT 3u
 #define FRAMEPROOF_FLOAT 7u // so that a | b is the kind that HLSL would compare them as
 
+// A compiler names this when it refuses a struct or a double.
+#define frameproof_value frameproof_scalar_vector_or_matrix_of_up_to_32_bits
+
 // What is smaller than four columns or four rows repeats its last, so a scalar stands for every component.
 struct FrameproofVector {
     uint kind;

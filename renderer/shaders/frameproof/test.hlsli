@@ -24,7 +24,7 @@
 #define EXPECT(condition) all(condition)
 #define EXPECT_EQ(actual, expected) all((actual) == (expected))
 #define EXPECT_NEAR(actual, expected, tolerance) all(abs((actual) - (expected)) <= (tolerance))
-#define NOTE(value) (value)
+#define NOTE(value)
 #endif
 
 #endif
