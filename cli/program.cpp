@@ -20,7 +20,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <set>
 #include <sstream>
 
 namespace frameproof::cli {
@@ -160,11 +159,11 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
 
 int run_program(std::vector<std::string> arguments) {
     // Whichever command met it, and in whichever thread or process, a finding that fails sets the exit code.
-    static std::set<std::string> printed;
+
     static std::atomic<ExitCode> worst = ExitCode::ok;
     set_diagnostic_handler([](const Diagnostic& diagnostic) {
         worst = std::max(worst.load(), diagnostic.code);
-        if (printed.insert(diagnostic.text()).second) print_diagnostic(diagnostic);
+        print_diagnostic(diagnostic);
     });
     static StatusLine status;
     set_progress_handler([](std::string_view line) { line.empty() ? StatusLine::erase() : status.show(line); });

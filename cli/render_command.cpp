@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/terminal.h"
+#include "cli/watching.h"
 #include "golden/report/steps_page.h"
 #include "golden/run/dump.h"
 #include "renderer/batch/batch.h"
@@ -19,6 +20,7 @@ struct RenderArguments {
     int quality = 0;
     std::string memory_limit;
     bool as_json = false;
+    bool watch = false;
     std::optional<Path> dump;
 };
 
@@ -87,19 +89,29 @@ void dump_frame(const RenderBatch& batch, const Path& folder) {
         format_text("dumped {} write{}; see {}", count, count == 1 ? "" : "s", to_utf8(folder / dump_page_file)));
 }
 
-ExitCode render_inputs(const RenderArguments& given) {
+ExitCode render_once(const RenderArguments& given, Watch* watch) {
     const DiagnosticLog log(given.batch.job.options.settings().policy());
     RenderBatch batch = batch_from(given);
+    batch.watch = watch;
+    if (watch && !begin_watched_run(batch)) return ExitCode::ok;
     // It comes first, since a frame that is refused as blank or for its NaN is one to look into.
     if (given.dump) dump_frame(batch, *given.dump);
     if (batch.job.destinations.empty()) return exit_code_of(log.entries());
     StatusLine status;
     batch.on_progress = [&](std::string_view line) { status.show(line); };
     const RenderResults results = render_batch(batch);
-    if (given.batch.keep_going || given.batch.incremental || !results.passed_over.empty())
+    if (given.batch.keep_going || given.batch.incremental || watch || !results.passed_over.empty())
         print_message(results.to_text());
     if (given.as_json) print_text(to_json_text(results.to_json()));
     return results.exit_code();
+}
+
+ExitCode render_inputs(const RenderArguments& given) {
+    if (!given.watch) return render_once(given, nullptr);
+    const std::vector<Destination>& destinations = given.batch.job.destinations;
+    if (destinations.empty() || std::ranges::any_of(destinations, &Destination::is_stdout))
+        throw InputError("--watch needs --output or --save, with a file");
+    watch_files(given.inputs, [&](Watch& watch) { render_once(given, &watch); });
 }
 
 } // namespace
@@ -143,6 +155,7 @@ Command render_command() {
              flag("--keep-going", batch.keep_going, "Write every input that works, and exit with the highest code"),
              flag("--incremental", batch.incremental,
                   "Skip the inputs that have not changed since the same command ran"),
+             watch_flag(given->watch),
              path_option("--sheet", "FILE", batch.sheet, "Write an HTML contact sheet, with the failures first"),
              count_option("-j,--jobs", "N", batch.jobs, 1, 256, "Inputs in flight at once (default: by the cores)"),
              text_option("--memory-limit", "SIZE", given->memory_limit,

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/terminal.h"
+#include "cli/watching.h"
 #include "golden/report/report.h"
 #include "golden/run/approve.h"
 #include "golden/run/results_folder.h"
@@ -22,6 +23,7 @@ struct TestArguments {
     RunOptions run;
     Options overrides;
     bool list = false;
+    bool watch = false;
     bool as_json = false;
 };
 
@@ -83,23 +85,15 @@ void check_report_paths(const std::vector<std::optional<Path>>& inputs, const Ru
                       inputs);
 }
 
-ExitCode test_suite(const TestArguments& arguments) {
-    if (arguments.list) {
-        const Suite suite = load_inputs(arguments);
-        list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
-        return ExitCode::ok;
-    }
-    RunOptions options = arguments.run;
-    if (options.per_adapter && !options.update) throw InputError("--per-adapter needs --update");
-    if (arguments.against && options.update)
-        throw InputError("--against uses no goldens, so there are none to --update");
-    const auto lock = lock_results(options.results);
+ExitCode run_once(const TestArguments& arguments, RunOptions options) {
     std::vector<std::optional<Path>> inputs{utf8_path(arguments.inputs.front()), arguments.against};
     check_report_paths(inputs, options);
     const Suite suite = load_inputs(arguments);
     if (arguments.against) options.against = load_base(arguments, *arguments.against, suite);
     for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
     check_report_paths(inputs, options);
+
+    if (options.watch && !begin_watched_run(suite, options)) return ExitCode::ok;
 
     StatusLine status;
     std::vector<std::string> last_reasons;
@@ -125,6 +119,28 @@ ExitCode test_suite(const TestArguments& arguments) {
     const RunResults run = run_suite(suite, options);
     if (!arguments.as_json) print_text(describe_run(Report({run})));
     return run.exit_code();
+}
+
+ExitCode test_suite(const TestArguments& arguments) {
+    if (arguments.list) {
+        const Suite suite = load_inputs(arguments);
+        list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
+        return ExitCode::ok;
+    }
+    const RunOptions& options = arguments.run;
+    if (options.per_adapter && !options.update) throw InputError("--per-adapter needs --update");
+    if (arguments.against && options.update)
+        throw InputError("--against uses no goldens, so there are none to --update");
+    if (arguments.watch && options.update)
+        throw InputError("--watch cannot be used with --update, which would accept every change");
+    if (arguments.watch && arguments.against) throw InputError("--watch cannot be used with --against");
+    const auto lock = lock_results(options.results);
+    if (!arguments.watch) return run_once(arguments, options);
+    watch_files(arguments.inputs, [&](Watch& watch) {
+        RunOptions watched = options;
+        watched.watch = &watch;
+        run_once(arguments, watched);
+    });
 }
 
 struct ApproveArguments {
@@ -183,6 +199,7 @@ Command test_command() {
                        "Where reports and candidates go (default frameproof-results)",
                        [&run](const std::string& text) { run.results = utf8_path(text); }},
                       path_option("--junit", "FILE", run.junit, "Where JUnit XML goes (default: with the results)"),
+                      watch_flag(given->watch),
                       flag("--list", given->list, "Print the names of the cases, and run nothing"),
                       flag("--json", given->as_json, "Print one JSON document")},
         .run = [given] { return test_suite(*given); },

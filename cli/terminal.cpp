@@ -7,12 +7,14 @@
 
 #include <cstdio>
 #include <mutex>
+#include <set>
 
 namespace frameproof::cli {
 namespace {
 
 using namespace std::chrono_literals;
 
+std::set<std::string> printed_diagnostics;
 std::mutex terminal_mutex;
 size_t status_width = 0;
 
@@ -48,7 +50,12 @@ void print_message(std::string_view line) {
     write_over_status(escape_controls(line) + '\n');
 }
 
+void forget_printed_diagnostics() {
+    printed_diagnostics.clear();
+}
+
 void print_diagnostic(const Diagnostic& diagnostic) {
+    if (!printed_diagnostics.insert(diagnostic.text()).second) return;
     print_message(format_text("frameproof: {}{}", diagnostic.fails() ? "" : "warning: ", diagnostic.text()));
 }
 

@@ -16,8 +16,9 @@ void print_text(std::string_view text);
 /// Prints a line to stderr, above the status line if there is one. Safe on any thread.
 void print_message(std::string_view line);
 
-/// Prints an error or a warning to stderr.
+/// Prints an error or a warning to stderr, unless it has been printed before. For one thread at a time.
 void print_diagnostic(const Diagnostic& diagnostic);
+void forget_printed_diagnostics();
 
 /// One line on stderr that is rewritten in place, and erased at the end. It shows only on a terminal.
 class StatusLine {

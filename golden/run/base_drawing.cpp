@@ -46,8 +46,10 @@ BaseDrawing::BaseDrawing(const Suite& base, const std::vector<Case>& cases, cons
     OutputBatch goldens;
     Tries tries{base, drawing, {.goldens = checks_.goldens, .roots = checks_.roots, .update = true},
                 {},   goldens, make_reference};
-    for (Tries::Results& results : tries.run(chosen))
-        for (auto& [name, result] : results)
+    std::vector<Tries::Results> results(chosen.size());
+    tries.run(chosen, results);
+    for (Tries::Results& of_case : results)
+        for (auto& [name, result] : of_case)
             if (!result.is_ok()) failures_.emplace(name, std::move(result));
     goldens.commit();
 }

@@ -57,8 +57,8 @@ template <class Archive>
 void serialize(Archive& archive, Case& c) {
     archive(c.name, c.input, c.is_rendered, c.options, c.frame, c.tags, c.command, c.command_folder, c.has_golden,
             c.outputs, c.layer, c.tolerance, c.tolerance_elsewhere, c.mask, c.ignore, c.expectations, c.limits,
-            c.counter_limits, c.own_keys, c.variables, c.screenshots, c.picture, c.adapter, c.test, c.known_failure,
-            c.fault);
+            c.counter_limits, c.own_keys, c.variables, c.screenshots, c.picture, c.adapter, c.test, c.test_files,
+            c.known_failure, c.fault);
 }
 
 template <class Archive>

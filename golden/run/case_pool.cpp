@@ -2,6 +2,7 @@
 
 #include "golden/run/shader_test_job.h"
 #include "renderer/core/log.h"
+#include "renderer/jobs/watch.h"
 
 #include <algorithm>
 #include <span>
@@ -47,7 +48,7 @@ private:
     [[nodiscard]] size_t index_of(const Case& item) const { return static_cast<size_t>(&item - cases_.data()); }
 
     [[nodiscard]] JobPlan plan(const std::vector<CaseGroup>& groups) const {
-        JobPlan plan{.jobs = pool_.jobs};
+        JobPlan plan{.jobs = pool_.jobs, .kept = pool_.watch ? &pool_.watch->workspaces : nullptr};
         // A lone case has no others to protect from its frames.
         const bool has_several = std::ranges::count_if(cases_, &Case::needs_device) > 1;
         for (const CaseGroup& group : groups) {

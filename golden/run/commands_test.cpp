@@ -8,14 +8,13 @@
 #include "renderer/testing/testing.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace frameproof {
 namespace {
 
 /// This program, as a user's engine. Each step is FILE=LEVELS, `crash`=LEVELS or `adapter`=NAME. LEVELS holds one for
 /// each launch, and the last stands for later ones; an empty one does nothing.
-TEST(FakeEngine, DISABLED_Runs) {
+int act_as_engine() {
     const Path folder = utf8_path(os::environment_variable("FRAMEPROOF_OUTPUT_DIR").value());
     const std::string launches = (exists(Path("launches")) ? read_file("launches") : "") + '.';
     write_file("launches", launches);
@@ -25,7 +24,7 @@ TEST(FakeEngine, DISABLED_Runs) {
         const std::vector<std::string_view> levels = split(split(step, '=').at(1), ',');
         const std::string_view level = levels[std::min(launches.size(), levels.size()) - 1];
         if (level.empty()) continue;
-        if (target == "crash") std::_Exit(9);
+        if (target == "crash") return 9;
         const Path file = target.starts_with("./") ? utf8_path(target) : folder / utf8_path(target);
         const auto grey = static_cast<uint8_t>(parse_number(level).value_or(0));
         if (target == "adapter")
@@ -38,13 +37,13 @@ TEST(FakeEngine, DISABLED_Runs) {
         else
             write_png(file, Image({8, 8}, {grey, grey, grey, 255}));
     }
+    return 0;
 }
 
 class EngineRun : public testing::Test {
 protected:
     Suite suite(std::string_view steps, std::string_view keys = "", std::string_view file = "suite.json") const {
-        const Json words =
-            Json::Array{to_utf8(os::program_path()), "--gtest_also_run_disabled_tests", "--gtest_filter=FakeEngine.*"};
+        const Json words = Json::Array{to_utf8(os::program_path()), "--engine"};
         return load_suite(
             folder.write(file, format_text(R"({{"version": 1, "cases": [{{"name": "game", "command": {},
             "variables": {{"STEPS": {}}}{}{}}}]}})",
@@ -174,3 +173,9 @@ TEST_F(EngineRun, AgainstComparesWithWhatTheBaseDrawsAndLeavesNoGolden) {
 
 } // namespace
 } // namespace frameproof
+
+int main(int argc, char** argv) {
+    if (argc == 2 && argv[1] == std::string_view("--engine")) return frameproof::act_as_engine();
+    testing::InitGoogleTest(&argc, argv);
+    return RUN_ALL_TESTS();
+}

@@ -108,8 +108,10 @@ std::optional<AdapterRecord> adapter_of(const Case& item) {
 }
 
 CaseResult CaseResult::of(const Case& item) {
-    return {
+    CaseResult result{
         .name = item.name, .input = to_utf8(relative_path(item.input)), .tags = item.tags, .adapter = adapter_of(item)};
+    for (const Path& file : item.test_files) result.explanation.inputs.push_back(to_utf8(relative_path(file)));
+    return result;
 }
 
 CaseResult CaseResult::from_json(const Field& field) {

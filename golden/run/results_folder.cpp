@@ -69,13 +69,14 @@ void refuse_foreign_reports(const Path& folder, const std::optional<Path>& junit
                              "frameproof did not write this file, and will not replace it; choose another --results");
 }
 
-void clear_results(const Path& folder, const std::optional<Path>& junit) {
+void clear_results(const Path& folder, const std::optional<Path>& junit, const std::set<std::string>& kept) {
     std::error_code left; // whatever cannot be removed cannot be replaced either, and that is reported
     const RunResults earlier = earlier_results(folder).value_or(RunResults());
     for (const CaseResult& result : earlier.cases)
         for (const auto& [name, part] : result.parts())
             for (const Picture picture : part->pictures)
-                if (const Path file = folder / picture_path(name, picture, part->extension); lies_in(folder, file))
+                if (const Path file = folder / picture_path(name, picture, part->extension);
+                    !kept.contains(result.name) && lies_in(folder, file))
                     std::filesystem::remove(file, left);
     for (const std::string_view name : {results_file, html_file, markdown_file, junit_file})
         if (is_report(folder / name, name)) std::filesystem::remove(folder / name, left);

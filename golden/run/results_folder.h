@@ -11,8 +11,8 @@ namespace frameproof {
 /// Throws InputError if a report would replace a file that is not one. `junit` is that report's name, if it was given.
 void refuse_foreign_reports(const Path& folder, const std::optional<Path>& junit);
 /// Removes the reports of an earlier run and the pictures that they list, so that a run which is cut off does not leave
-/// their verdict standing.
-void clear_results(const Path& folder, const std::optional<Path>& junit);
+/// their verdict standing. The pictures of the cases that are `kept` stay.
+void clear_results(const Path& folder, const std::optional<Path>& junit, const std::set<std::string>& kept = {});
 /// For a run that is refused: removes earlier results unless they failed, when their candidates may await approval.
 void clear_passing_results(const Path& folder, const std::optional<Path>& junit);
 /// `picture` is relative to the folder. Throws OutputError.

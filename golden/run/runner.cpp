@@ -4,12 +4,14 @@
 #include "golden/run/base_drawing.h"
 #include "golden/run/results_folder.h"
 #include "golden/run/tries.h"
+#include "golden/run/watched_cases.h"
 #include "renderer/core/format.h"
 #include "renderer/core/glob.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
+#include "renderer/jobs/watch.h"
 
 #include <algorithm>
 #include <random>
@@ -33,6 +35,12 @@ Case with_counter_limits(Case item, const RunOptions& options) {
             if (bench::is_counter(budget.measure) && !budget.relative)
                 item.counter_limits[budget.measure] = budget.limit;
     return item;
+}
+
+std::vector<Case> cases_to_run(const std::vector<const Case*>& chosen, const RunOptions& options) {
+    std::vector<Case> cases;
+    for (const Case* item : take_shard(chosen, options.shard)) cases.push_back(with_counter_limits(*item, options));
+    return cases;
 }
 
 /// A golden that a glob's case may once have had is a picture that did not come.
@@ -83,8 +91,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     if (std::ranges::none_of(chosen,
                              [&](const Case* item) { return with_counter_limits(*item, options).checks_anything(); }))
         throw InputError(suite.name, "nothing to test: each case has only a budget, which 'frameproof bench' checks");
-    std::vector<Case> cases;
-    for (const Case* item : take_shard(chosen, options.shard)) cases.push_back(with_counter_limits(*item, options));
+    const std::vector<Case> cases = cases_to_run(chosen, options);
     uint64_t selection = 0;
     for (const Case* item : chosen) selection = hash_bytes(item->name, selection);
     Policy policy = suite.policy;
@@ -104,7 +111,8 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     CheckOptions checks{suite.goldens, suite.document->files.roots(), options.tolerance, options.update,
                         options.per_adapter};
     if (!options.against) run.unused_goldens = unused_goldens(suite);
-    clear_results(options.results, options.junit);
+    std::vector<Tries::Results> results = kept_results(cases, options.watch);
+    clear_results(options.results, options.junit, names_in(results));
     std::optional<BaseDrawing> base;
     if (options.against) {
         checks = base.emplace(*options.against, cases, options).checks();
@@ -113,8 +121,10 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     OutputBatch staged;
     Tries tries{suite, options, checks, take_picture_goldens(suite.cases, run.unused_goldens), staged};
     if (base) tries.conclude = [&](CaseResult& result) { base->explain(result); };
-    for (Tries::Results& results : tries.run(cases))
-        for (auto& [name, result] : results) run.cases.push_back(std::move(result));
+    tries.run(cases, results);
+    if (options.watch) keep_results(cases, results, checks.goldens, *options.watch);
+    for (Tries::Results& of_case : results)
+        for (auto& [name, result] : of_case) run.cases.push_back(std::move(result));
 
     run.findings = findings_of_unused(suite, run.unused_goldens, policy);
     for (const std::string& filter : options.selection.filters)
@@ -124,13 +134,22 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     if (options.shard.count == 1 &&
         std::ranges::all_of(run.cases, [](const CaseResult& one) { return one.status == Status::skipped; }))
         run.findings.push_back(policy.judge(DiagnosticKind::unchecked, "", "no case was checked"));
-    std::ranges::for_each(run.findings, relay);
+    // The summary lists unused goldens.
+    for (const Diagnostic& finding : run.findings)
+        if (finding.fails() || finding.kind != DiagnosticKind::unused) relay(finding);
     for (const auto* more : {&suite.findings, &std::as_const(tries.findings)})
         run.findings.insert(run.findings.end(), more->begin(), more->end());
     run.seconds = seconds_since_start() - start;
     if (options.on_finish) options.on_finish(run, staged);
     staged.commit();
     return run;
+}
+
+bool begin_watched_run(const Suite& suite, const RunOptions& options) {
+    const std::vector<Case> cases = cases_to_run(select_cases(suite, options.selection), options);
+    std::vector<std::string> keys(cases.size());
+    std::ranges::transform(cases, keys.begin(), watch_key);
+    return options.watch->begin(keys);
 }
 
 } // namespace frameproof

@@ -105,20 +105,21 @@ void run_round(const Tries& tries, const Round& round, OutputBatch& pictures) {
         if (const auto [kept, is_first] = round.results[index]->try_emplace(cases[index].name, result); !is_first)
             add_try(kept->second, std::move(result));
     };
-    CasePool{tries.checks, tries.options.jobs, stage, take}.run(cases);
+    CasePool{tries.checks, tries.options.jobs, tries.options.watch, stage, take}.run(cases);
 }
 
 } // namespace
 
-std::vector<Tries::Results> Tries::run(const std::vector<Case>& chosen) {
-    std::vector<Results> results(chosen.size());
+void Tries::run(const std::vector<Case>& chosen, std::vector<Results>& results) {
+    std::vector<bool> is_kept(results.size());
+    std::transform(results.begin(), results.end(), is_kept.begin(), [](const Results& one) { return !one.empty(); });
     OutputBatch pictures;
     for (int number = 1; number <= options.retries + 1; ++number) {
         Round round{number};
         for (size_t index = 0; index < chosen.size(); ++index) {
             const Case& item = chosen[index];
-            if (number > 1 && std::ranges::none_of(results[index], deserves_retry, &Results::value_type::second))
-                continue;
+            const auto is_due = [&](const auto& entry) { return deserves_retry(entry.second) && !is_kept[index]; };
+            if (number == 1 ? is_kept[index] : std::ranges::none_of(results[index], is_due)) continue;
             // Commands run first, and one by one: an engine may expect to have the GPU and its caches to itself.
             if (item.command.empty() || !item.checks_anything())
                 round.cases.push_back(item);
@@ -130,7 +131,6 @@ std::vector<Tries::Results> Tries::run(const std::vector<Case>& chosen) {
         run_round(*this, round, pictures);
     }
     pictures.commit();
-    return results;
 }
 
 } // namespace frameproof

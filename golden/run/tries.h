@@ -10,7 +10,8 @@ namespace frameproof {
 struct Tries {
     /// By name. A case has one, or if it has a command, one for each of its pictures.
     using Results = std::map<std::string, CaseResult>;
-    std::vector<Results> run(const std::vector<Case>& chosen);
+    /// `results` has an entry for each case. One that is not empty stays as it is.
+    void run(const std::vector<Case>& chosen, std::vector<Results>& results);
 
     const Suite& suite;
     const RunOptions& options;

@@ -47,7 +47,10 @@ std::vector<Case> cases_of_tests(const Case& given) {
               .overrides = given.overrides};
     std::vector<std::string> names;
     try {
-        for (ShaderTest& test : find_shader_tests(file.input, file.options)) names.push_back(std::move(test.name));
+        for (ShaderTest& test : find_shader_tests(file.input, file.options)) {
+            names.push_back(std::move(test.name));
+            file.test_files = std::move(test.files);
+        }
     } catch (const InputError& error) {
         file.fault = error.diagnostic();
         return {file};

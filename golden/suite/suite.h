@@ -56,6 +56,7 @@ struct Case {
     Json adapter;            // and what it recorded of its adapter, if anything
 
     std::optional<std::string> test; // its name in a file of tests in HLSL; empty if they could not be found
+    std::vector<Path> test_files;    // that file, and all that it includes
     std::string known_failure;       // why it is expected to fail
     std::optional<Diagnostic> fault; // what fails it before it can be run
 

@@ -7,6 +7,7 @@
 #include "renderer/core/values.h"
 #include "renderer/core/write_file.h"
 #include "renderer/image/encode.h"
+#include "renderer/jobs/watch.h"
 #include "renderer/os/system.h"
 
 #include <algorithm>
@@ -14,9 +15,9 @@
 namespace frameproof {
 namespace {
 
-/// For --incremental: the files that an input was made from and those that were made from it, as the cache keeps them.
+/// For --incremental and --watch: the files that an input was made from and those that were made from it.
 struct RenderRecord {
-    void serialize(auto& archive) { archive(sources, outputs, triangles, file_bytes, stamps); }
+    void serialize(auto& archive) { archive(sources, outputs, triangles, file_bytes, findings, stamps); }
     [[nodiscard]] std::vector<FileStamp> stamps_now() const {
         std::vector<FileStamp> all(sources.begin(), sources.end());
         for (const std::string& output : outputs) all.emplace_back(utf8_path(output));
@@ -27,8 +28,22 @@ struct RenderRecord {
     std::vector<std::string> outputs;
     double triangles = 0;
     double file_bytes = 0;
+    std::vector<Diagnostic> findings;
     std::vector<FileStamp> stamps;
 };
+
+RenderJob job_for(const RenderBatch& batch, const InputFile& input) {
+    RenderJob job = batch.job;
+    job.file = utf8_path(input.file);
+    job.options = input.with_origin(job.options);
+    job.measures = batch.sheet || batch.incremental; // a later run's sheet gets the figures from the record
+    return job;
+}
+
+std::string record_key(const RenderBatch& batch, const InputFile& input) {
+    return to_bytes(FileStamp(os::program_path()), std::filesystem::current_path(), job_for(batch, input),
+                    input.folder);
+}
 
 class BatchRun {
 public:
@@ -43,7 +58,8 @@ public:
         JobPlan plan{.jobs = batch_.jobs,
                      .memory_limit =
                          batch_.keep_going ? batch_.memory_limit.value_or(usual_memory_limit) : batch_.memory_limit,
-                     .stops_at_failure = !batch_.keep_going};
+                     .stops_at_failure = !batch_.keep_going,
+                     .kept = batch_.watch ? &batch_.watch->workspaces : nullptr};
         for (const InputFile& input : batch_.inputs.files)
             plan.items.push_back(plan_input(utf8_path(input.file), batch_.job.options));
         run_jobs(plan, std::bind_front(&BatchRun::attempt, this), std::bind_front(&BatchRun::finish, this));
@@ -73,29 +89,26 @@ private:
         bool is_recorded = false;
     };
 
-    [[nodiscard]] RenderJob job_for(const InputFile& input) const {
-        RenderJob job = batch_.job;
-        job.file = utf8_path(input.file);
-        job.options = input.with_origin(job.options);
-        job.measures = batch_.sheet || batch_.incremental; // a later run's sheet gets the figures from the record
-        return job;
-    }
-
-    [[nodiscard]] std::string record_key(const InputFile& input) const {
-        return to_bytes(FileStamp(os::program_path()), std::filesystem::current_path(), job_for(input), input.folder);
-    }
-
     /// Whether this program wrote the outputs with these options, and no file has changed since.
     bool is_up_to_date(InputResult& result) {
-        const std::string entry = cache_.get("renders", record_key(result.input), [] { return std::string(); });
+        const std::string key = record_key(batch_, result.input);
+        std::string entry = batch_.watch ? batch_.watch->result_of(key).value_or("") : "";
+        if (entry.empty() && batch_.incremental) entry = cache_.get("renders", key, [] { return std::string(); });
         if (entry.empty()) return false;
         auto record = from_bytes<RenderRecord>(entry);
         if (record.stamps != record.stamps_now()) return false;
         read_.add(record.sources);
+        if (batch_.watch) watch(key, record);
         result.outputs = std::move(record.outputs);
         result.triangles = record.triangles;
         result.file_bytes = record.file_bytes;
+        result.findings = std::move(record.findings);
         return true;
+    }
+
+    void watch(const std::string& key, const RenderRecord& record) const {
+        batch_.watch->add(record.sources);
+        batch_.watch->record(key, to_bytes(record), record.sources);
     }
 
     /// What a warning left out, such as a missing texture, is not among the sources.
@@ -103,12 +116,14 @@ private:
         const InputState state = std::exchange(states_[index], {});
         if (state.files) state.files->commit();
         const InputResult& result = results_.inputs[index];
+        if (state.sources.empty() || !(batch_.watch || state.is_recorded)) return;
+        RenderRecord record{state.sources, result.outputs, result.triangles, result.file_bytes, result.findings};
+        record.stamps = record.stamps_now();
+        if (batch_.watch) watch(record_key(batch_, result.input), record);
         const auto has_changed = [&](const Path& source) { return FileStamp(source).changed >= started_; };
         if (!state.is_recorded || !result.findings.empty() || std::ranges::any_of(state.sources, has_changed)) return;
-        RenderRecord record{state.sources, result.outputs, result.triangles, result.file_bytes};
-        record.stamps = record.stamps_now();
         cache_.get(
-            "renders", record_key(result.input), [&] { return to_bytes(record); },
+            "renders", record_key(batch_, result.input), [&] { return to_bytes(record); },
             [](const std::string&) { return false; });
     }
 
@@ -116,14 +131,17 @@ private:
         InputResult& result = results_.inputs[index];
         InputState& state = states_[index];
         result = {result.input};
-        if ((result.skipped = batch_.incremental && is_up_to_date(result))) return;
+        if ((result.skipped = (batch_.incremental || batch_.watch) && is_up_to_date(result))) return;
         if (const std::scoped_lock lock(mutex_); state.files) abandoned_.push_back(state.files);
         state = {batch_.keep_going ? std::make_shared<OutputBatch>() : shared_files_, {utf8_path(result.input.file)}};
         read_.add(state.sources);
 
         const DiagnosticLog log;
         {
-            const AtExit keep([&] { result.findings = findings_of(log.entries()); });
+            const AtExit keep([&] {
+                result.findings = findings_of(log.entries());
+                if (batch_.watch) batch_.watch->add(state.sources);
+            });
             draw(executor, index);
         }
         for (const Diagnostic& finding : log.entries())
@@ -137,7 +155,11 @@ private:
         const std::vector<Destination>& destinations = batch_.job.destinations;
         RenderJob::Summary summary;
         std::vector<std::string> animation;
-        executor.run(job_for(result.input), [&](RenderJob::Reply reply) {
+        executor.run(job_for(batch_, result.input), [&](RenderJob::Reply reply) {
+            if (const auto* includes = std::get_if<RenderJob::Includes>(&reply)) {
+                state.sources.insert(state.sources.end(), includes->begin(), includes->end());
+                return;
+            }
             if (auto* loaded = std::get_if<RenderJob::Summary>(&reply)) {
                 summary = std::move(*loaded);
                 read_.add(summary.files);
@@ -206,6 +228,12 @@ private:
 RenderResults render_batch(const RenderBatch& batch) {
     check_destinations(batch.job.destinations, batch.inputs.files);
     return BatchRun(batch).run();
+}
+
+bool begin_watched_run(const RenderBatch& batch) {
+    std::vector<std::string> keys(batch.inputs.files.size());
+    std::ranges::transform(batch.inputs.files, keys.begin(), std::bind_front(record_key, std::cref(batch)));
+    return batch.watch->begin(keys);
 }
 
 } // namespace frameproof

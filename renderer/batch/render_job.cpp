@@ -42,6 +42,17 @@ std::string encode(Frame& frame, const Destination& destination, int bit_depth, 
     return blame(destination.option(), [&] { return encode_numbers(output, extension, bit_depth); });
 }
 
+Drawing& prepare(Session& session, const Input& input, const Replies<RenderJob>& reply) {
+    try {
+        Drawing& drawing = session.prepare(input);
+        reply(session.included_files());
+        return drawing;
+    } catch (const InputError&) {
+        reply(session.included_files());
+        throw;
+    }
+}
+
 } // namespace
 
 void RenderJob::run(Session& session, const Replies<RenderJob>& reply) const {
@@ -66,7 +77,7 @@ void RenderJob::run(Session& session, const Replies<RenderJob>& reply) const {
     fit_to_destinations(settings, destinations);
 
     const DiagnosticLog log(settings.policy());
-    Drawing& drawing = session.prepare(input);
+    Drawing& drawing = prepare(session, input, reply);
     const FrameUse use{.has_picture = std::ranges::count(destinations, "", &Destination::id) > 0};
     // Frames are encoded straight from their readback heaps, while later ones are drawn.
     constexpr size_t bytes_in_flight = size_t{512} << 20;

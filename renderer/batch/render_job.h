@@ -28,7 +28,9 @@ struct RenderJob {
         int frame = 0;
         std::string bytes;
     };
-    using Reply = std::variant<Summary, File>;
+    /// Where its shaders looked for includes, even if they did not compile.
+    using Includes = std::vector<Path>;
+    using Reply = std::variant<Summary, Includes, File>;
 
     void serialize(auto& archive) { archive(file, options, destinations, quality, measures); }
     /// Stops at a finding that fails.

@@ -46,7 +46,9 @@ public:
                 if (place == 0 || is_isolating_ ||
                     (!has_gpu_ && place % 2 == 0 && outcomes_.size() > items_for_device * place))
                     devices_ = std::make_shared<DeviceSet>();
-                Executor& executor = executors_.emplace_back(*this, devices_);
+                Workspaces& all = plan_.kept ? *plan_.kept : workspaces_;
+                Executor& executor =
+                    executors_.emplace_back(*this, place < all.size() ? all[place] : all.emplace_back(devices_));
                 if (place > 0) others_.push_back(std::async(std::launch::async, [&] { drive(executor, {}); }));
             }
         };
@@ -111,7 +113,7 @@ private:
     /// Returns whether the failure may have been a neighbour's.
     bool try_item(Executor& executor, size_t index) {
         executor.item_ = &plan_.items[index];
-        executor.is_isolated_ = (executor.item_->isolated || plan_.memory_limit) && os::Worker::is_available();
+        executor.is_isolated_ = (executor.item_->isolated || isolates_all_) && os::Worker::is_available();
         executor.has_used_device_ = executor.has_crashed_ = false;
         std::optional<Diagnostic>& error = outcomes_[index].error = std::nullopt;
         try {
@@ -184,7 +186,8 @@ private:
     const Attempt& attempt_;
     const Finish& finish_;
     DiagnosticLog* log_ = DiagnosticLog::current();
-    bool is_isolating_ = plan_.memory_limit || std::ranges::any_of(plan_.items, &JobPlan::Item::isolated);
+    bool isolates_all_ = plan_.memory_limit || plan_.kept;
+    bool is_isolating_ = isolates_all_ || std::ranges::any_of(plan_.items, &JobPlan::Item::isolated);
     std::vector<Outcome> outcomes_;
     std::atomic<bool> is_stopping_ = false;  // no more items start
     std::atomic<bool> is_cancelled_ = false; // and those that run are given up
@@ -204,6 +207,7 @@ private:
     std::map<std::string, std::string> adapters_; // by setting
     std::set<std::string> failures_to_open_;
     std::shared_ptr<DeviceSet> devices_;
+    Workspaces workspaces_;
     std::deque<Executor> executors_;
     std::vector<std::future<void>> others_; // last, so that they are joined first
 };

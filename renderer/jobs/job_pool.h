@@ -4,6 +4,8 @@
 #include "renderer/jobs/session.h"
 #include "renderer/os/worker.h"
 
+#include <deque>
+
 namespace frameproof {
 
 template <class Archive>
@@ -66,6 +68,15 @@ os::JobType session_job_type() {
 /// Of a process that draws files which nobody has checked.
 inline constexpr uint64_t usual_memory_limit = uint64_t{4} << 30;
 
+/// Where jobs run: in a session of this process, or in the session of a worker process.
+struct Workspace {
+    explicit Workspace(std::shared_ptr<DeviceSet> devices) : session(std::move(devices)) {}
+
+    Session session;
+    os::Worker worker;
+};
+using Workspaces = std::deque<Workspace>;
+
 struct JobPlan {
     struct Item {
         std::string file;           // for messages
@@ -81,6 +92,7 @@ struct JobPlan {
     /// usual_memory_limit if that is more.
     std::optional<uint64_t> memory_limit;
     bool stops_at_failure = false;
+    Workspaces* kept = nullptr; // from one plan to the next, which also isolates every item
 };
 
 /// An item for an input that is drawn. It is isolated unless frameproof itself parses all that holds its geometry.
@@ -91,7 +103,7 @@ class JobPool;
 /// One of the pool's threads, with a session, and a worker process for the items that are isolated.
 class Executor {
 public:
-    Executor(JobPool& pool, std::shared_ptr<DeviceSet> devices) : pool_(pool), session_(std::move(devices)) {}
+    Executor(JobPool& pool, Workspace& place) : pool_(pool), session_(place.session), worker_(place.worker) {}
 
     /// Its warnings go to this thread's log. Throws what the job throws, or an Error for a crash.
     template <SessionJob Job>
@@ -115,8 +127,8 @@ private:
     void throw_if_cancelled() const;
 
     JobPool& pool_;
-    Session session_;
-    os::Worker worker_;
+    Session& session_;
+    os::Worker& worker_;
     const JobPlan::Item* item_ = nullptr;
     bool is_isolated_ = false;
     bool has_used_device_ = false; // for this item

@@ -2,6 +2,7 @@
 
 #include "renderer/core/parallel.h"
 #include "renderer/jobs/drawing.h"
+#include "renderer/jobs/file_stamps.h"
 #include "renderer/scene/options.h"
 #include "renderer/scene/statistics.h"
 
@@ -38,7 +39,7 @@ public:
 
     /// Makes the device that these options name while the input loads. A scene file may yet name another.
     void open_ahead(const Options& options) { devices_->open_ahead(options.settings().device); }
-    /// As load_input, with the same warnings whether it reads the file or has it already.
+    /// As load_input, with the same warnings whether it reads the files or has them already, unchanged.
     Input load(const Path& path, const Options& options);
     /// These two are of the last load(). If that failed, the files are those that it had read by then.
     [[nodiscard]] std::vector<Path> files_read() const { return files_.history(); }
@@ -59,7 +60,10 @@ private:
         std::string key;
         std::unique_ptr<Value> value;
         std::vector<Diagnostic> warnings;
+        FileStamps files;
     };
+
+    void drop_what_has_changed();
 
     std::shared_ptr<DeviceSet> devices_;
     FileReader files_;
