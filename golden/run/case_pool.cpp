@@ -10,7 +10,7 @@
 namespace frameproof {
 namespace {
 
-/// The cases of one job: several only if they are tests of one file.
+/// The cases of one job: several only if they are tests of one file, which are compiled together.
 using CaseGroup = std::span<const Case>;
 
 std::vector<CaseGroup> groups_of(const std::vector<Case>& cases) {
@@ -18,7 +18,7 @@ std::vector<CaseGroup> groups_of(const std::vector<Case>& cases) {
     for (const Case& item : cases) {
         const Case* last = groups.empty() ? nullptr : &groups.back().back();
         if (last && last->test && item.test && !last->fault && last->input == item.input &&
-            last->options == item.options)
+            last->options == item.options && groups.back().size() < tests_in_a_shader)
             groups.back() = {groups.back().data(), groups.back().size() + 1};
         else
             groups.emplace_back(&item, 1);

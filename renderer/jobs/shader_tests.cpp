@@ -13,7 +13,6 @@ namespace frameproof {
 namespace {
 
 constexpr std::string_view test_prefix = "frameproof_test_";
-constexpr size_t tests_in_a_shader = 20;       // compilers take more than twice as long for twice the code
 constexpr uint32_t groups_in_a_frame = 16'500; // of 64 threads: just over 2^20, and short enough for Windows's watchdog
 constexpr uint32_t most_failed_sites = 16;     // that one test reports
 constexpr uint32_t print_flag = 1U << 30;      // in a site's number, so that failures come before what is printed

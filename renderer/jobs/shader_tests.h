@@ -4,6 +4,9 @@
 
 namespace frameproof {
 
+/// Compilers take more than twice as long for twice the code.
+inline constexpr size_t tests_in_a_shader = 20;
+
 /// A TEST or TEST_RANGE of <frameproof/test.hlsli>.
 struct ShaderTest {
     std::string name;
