@@ -27,6 +27,7 @@ Json::Object describe_pass(const Scene& scene, const UserPass& pass) {
     const ShaderCode& shader = pass.shader ? *pass.shader : pass.geometry->vertex;
     Json::Array targets;
     Json::Array bound;
+    targets.reserve(pass.targets.size() + 1);
     for (const ResourceView& view : pass.targets) targets.emplace_back(ids_in(scene, view));
     if (pass.depth) targets.emplace_back(ids_in(scene, *pass.depth));
     if (pass.kind == UserPass::Kind::draw && targets.empty()) targets.emplace_back("output");

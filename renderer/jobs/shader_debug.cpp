@@ -111,14 +111,16 @@ ShaderCode ShaderDebug::instrument(const ShaderCode& code, ShaderStage stage, bo
     return shader.code(macros, "debug_log.hlsli");
 }
 
-std::vector<ShaderDebug::SiteLog> ShaderDebug::draw(const Drawing& drawing, std::optional<Drawing>& variant, int index,
+std::vector<ShaderDebug::SiteLog> ShaderDebug::draw(const Drawing& drawing, int index, size_t depth,
                                                     const std::vector<SiteLog>& filters) {
     const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent); // the frame itself has given its warnings
-    if (!variant) {
+    const std::string_view contents(reinterpret_cast<const char*>(filters.data()), filters.size() * sizeof(SiteLog));
+    auto& [started_with, variant] = variants_.at(depth);
+    if (!variant || started_with != contents) {
         // A buffer's contents are read only while a drawing is made, so all can share the scene, and its meshes.
-        scene_->buffers[{scene_->buffers.size() - 1}].contents.assign(reinterpret_cast<const char*>(filters.data()),
-                                                                      filters.size() * sizeof(SiteLog));
+        scene_->buffers[{scene_->buffers.size() - 1}].contents = contents;
         variant.emplace(drawing.variant(input_));
+        started_with = contents;
     }
     const std::string bytes = variant->submit({.index = index}).output(shader_log_name).bytes;
     std::vector<SiteLog> logs(sites_.size());
@@ -133,7 +135,7 @@ std::vector<std::string> ShaderDebug::describe_calls(const Site& site, const Sit
     std::ranges::sort(records);
     if (!has_exact_count(site.stage)) records.erase(std::unique(records.begin(), records.end()), records.end());
     records.resize(std::min<size_t>(records.size(), site.macro == "PRINT" ? shown_calls : 1));
-    const std::vector<PassInfo> passes = unfiltered_->shot().passes();
+    const std::vector<PassInfo> passes = variants_[0].second->shot().passes();
     std::vector<std::string> lines;
     lines.reserve(records.size());
     for (const SiteLog::Record& record : records) {
@@ -152,24 +154,15 @@ std::vector<std::string> ShaderDebug::describe_calls(const Site& site, const Sit
 void ShaderDebug::check(const Drawing& drawing, int index) {
     if (sites_.empty()) return;
     const TimedPhase phase("ASSERT and PRINT");
-    std::vector<SiteLog> logs = draw(drawing, unfiltered_, index, {});
-    // With history, each further drawing runs every earlier frame again, so only a site's first flood is narrowed.
-    const std::set<size_t> skipped = drawing.shot().has_history() ? narrowed_ : std::set<size_t>();
-    for (std::vector<SiteLog> filters(logs.size());;) {
-        bool narrows = false;
-        for (size_t site = 0; site < logs.size(); ++site) {
-            SiteLog& filter = filters[site];
-            if (!logs[site].overflows() || filter.known == filter.key.size() || skipped.contains(site)) continue;
-            filter.key.at(filter.known++) = ~logs[site].inverted_next;
-            narrowed_.insert(site);
-            narrows = true;
-        }
-        if (!narrows) break;
-        std::optional<Drawing> filtered;
-        logs = draw(drawing, filtered, index, filters);
+    std::vector<SiteLog> logs = draw(drawing, index, 0, {});
+    std::vector<SiteLog> filters(logs.size());
+    for (size_t depth = 1; depth < variants_.size() && std::ranges::any_of(logs, &SiteLog::overflows); ++depth) {
+        for (size_t site = 0; site < logs.size(); ++site)
+            if (logs[site].overflows()) filters[site].key.at(filters[site].known++) = ~logs[site].inverted_next;
+        logs = draw(drawing, index, depth, filters);
     }
 
-    const std::string frame = input_.settings.frame_count() > 1 ? format_text(" in frame {}", index) : "";
+    const std::string frame = input_.settings.frame_count() > 1 ? format_text(" (frame {})", index) : "";
     for (size_t number = 0; number < sites_.size(); ++number) {
         const Site& site = sites_[number];
         const uint32_t calls = logs[number].calls;

@@ -25,15 +25,15 @@ private:
     struct SiteLog;
 
     ShaderCode instrument(const ShaderCode& code, ShaderStage stage, bool repeats);
-    std::vector<SiteLog> draw(const Drawing& drawing, std::optional<Drawing>& variant, int index,
-                              const std::vector<SiteLog>& filters);
+    std::vector<SiteLog> draw(const Drawing& drawing, int index, size_t depth, const std::vector<SiteLog>& filters);
     [[nodiscard]] std::vector<std::string> describe_calls(const Site& site, const SiteLog& log) const;
 
     Input input_;
     std::shared_ptr<Scene> scene_;
     std::vector<Site> sites_;
-    std::optional<Drawing> unfiltered_; // it goes on from frame to frame
-    std::set<size_t> narrowed_;         // sites, in any frame so far
+    /// For each step of narrowing, the log that it started with and its drawing. With history, a new drawing would run
+    /// every earlier frame again.
+    std::array<std::pair<std::string, std::optional<Drawing>>, 5> variants_;
 };
 
 } // namespace frameproof

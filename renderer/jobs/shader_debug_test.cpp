@@ -90,6 +90,25 @@ TEST_P(ShaderDebugging, AMaterialChecksItsVerticesAndThePixelsThatItDiscards) {
     EXPECT_TRUE(contains(text, "the pass 'opaque', pixel (7, 60)"));
 }
 
+TEST_P(ShaderDebugging, EachFrameWithHistoryGivesItsOwnFirstThread) {
+    write("s.hlsl", R"(#include <frameproof/debug.hlsli>
+        RWStructuredBuffer<uint> ages;
+        [numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) { ages[i] += 1; ASSERT(i < 100 * ages[i]); })");
+    const Path scene =
+        write("s.json", R"({"version": 1, "components": {"ages": {"type": "buffer", "bytes": 4096, "persist": true}},
+        "scene": [{"type": "compute_pass", "shader": "s.hlsl", "threads": 1024}]})");
+    Session session;
+    Drawing& drawing = session.prepare(session.load(scene, head_on(options.add("frames", "4"))));
+    for (const int index : {0, 1, 3}) {
+        const CapturedWarnings warnings;
+        drawing.draw(index);
+        const int first = 100 * (index + 1);
+        EXPECT_TRUE(
+            contains(warnings.text, format_text("failed {} times (frame {}), first in the pass 's', thread ({}, 0, 0)",
+                                                1024 - first, index, first)));
+    }
+}
+
 TEST_P(ShaderDebugging, AShaderWithNoUseOfThemDrawsNoOtherFrame) {
     take_phase_times();
     EXPECT_EQ(draw("float4 main() : SV_Target { return 1; }"), "");
