@@ -69,7 +69,7 @@ foreach(set IN ITEMS program library)
     install(EXPORT ${set} NAMESPACE frameproof:: DESTINATION ${package_folder} FILE frameproof-${set}.cmake)
 endforeach()
 
-# Static third-party libraries travel with ours. Shared ones are the system's, and are looked for by soname.
+# Static third-party libraries travel with ours. Shared ones are looked for by soname.
 get_property(libraries GLOBAL PROPERTY FRAMEPROOF_LINKED_LIBRARIES)
 foreach(library IN LISTS libraries)
     file(REAL_PATH ${library} library)
@@ -95,7 +95,7 @@ install(FILES ${PROJECT_BINARY_DIR}/frameproof-config.cmake ${PROJECT_BINARY_DIR
 set(example_folder ${CMAKE_INSTALL_DATADIR}/frameproof/examples)
 install(DIRECTORY golden/scenes golden/goldens DESTINATION ${example_folder})
 install(FILES golden/suite.json DESTINATION ${example_folder})
-install(FILES README.md CHANGELOG.md NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # Each library's own statement of copyright and licence, from where Debian or vcpkg keeps it.
@@ -117,7 +117,8 @@ else()
         list(APPEND statements ${FRAMEPROOF_COPYRIGHT_${package}})
     endforeach()
     list(FILTER statements EXCLUDE REGEX "-NOTFOUND$")
-    install(FILES /usr/share/common-licenses/LGPL-2.1 DESTINATION ${licence_folder} OPTIONAL)
+    install(FILES /usr/share/common-licenses/Apache-2.0 /usr/share/common-licenses/LGPL-2.1
+            DESTINATION ${licence_folder} OPTIONAL)
 endif()
 foreach(statement IN LISTS statements)
     cmake_path(GET statement PARENT_PATH folder)
@@ -132,7 +133,7 @@ set(CPACK_STRIP_FILES ON)
 if(WIN32)
     set(CPACK_GENERATOR ZIP)
 else()
-    set(CPACK_GENERATOR TGZ DEB)
+    set(CPACK_GENERATOR DEB) # scripts/package makes the .tar.gz
 endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
