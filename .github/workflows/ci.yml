@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ['v*']
   pull_request:
 
 permissions:
@@ -48,6 +49,9 @@ jobs:
           if (-not (Test-Path "$env:SystemRoot\System32\d3d12SDKLayers.dll")) {
               Add-WindowsCapability -Online -Name Tools.Graphics.DirectX~~~~0.0.1.0
           }
+      - name: Pin WARP
+        shell: bash
+        run: scripts/pin-warp build
       - name: Build, and run the tests with the debug layer and DXC
         shell: pwsh
         run: |
@@ -74,3 +78,24 @@ jobs:
             build-packages/*.zip
             build/frameproof-results/
             build/Testing/Temporary/LastTest.log
+
+  release:
+    name: Attach the packages to the tag's release
+    if: ${{ github.ref_type == 'tag' }}
+    needs: [linux, windows]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: linux
+      - working-directory: build-packages
+        run: |
+          ls frameproof-"${GITHUB_REF_NAME#v}"-linux-*.tar.gz # the tag must be the project's version
+          sha256sum --check SHA256SUMS
+          gh release view "$GITHUB_REF_NAME" >/dev/null || gh release create "$GITHUB_REF_NAME" --verify-tag --notes 'See CHANGELOG.md.'
+          gh release upload "$GITHUB_REF_NAME" --clobber ./*
