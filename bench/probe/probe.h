@@ -127,14 +127,24 @@ inline Owned<ID3D12Resource> create_resource(ID3D12Device* device, D3D12_HEAP_TY
     return resource;
 }
 
-/// Gives `access` the first bytes of a buffer. False when it cannot be mapped.
-template <class Access>
-bool map_buffer(ID3D12Resource* buffer, size_t bytes, Access access) {
+/// Gives `read` the first bytes of a readback buffer. False when it cannot be mapped.
+template <class Read>
+bool read_buffer(ID3D12Resource* buffer, size_t bytes, Read read) {
     const D3D12_RANGE range{0, bytes};
+    const D3D12_RANGE nothing{0, 0};
     void* mapped = nullptr;
-    if (!buffer || FAILED(buffer->Map(0, &range, &mapped))) return false;
-    access(static_cast<char*>(mapped));
-    buffer->Unmap(0, &range);
+    if (FAILED(buffer->Map(0, &range, &mapped))) return false;
+    read(static_cast<const char*>(mapped));
+    buffer->Unmap(0, &nothing);
+    return true;
+}
+
+inline bool write_buffer(ID3D12Resource* buffer, const void* source, size_t bytes) {
+    const D3D12_RANGE nothing{0, 0};
+    void* mapped = nullptr;
+    if (FAILED(buffer->Map(0, &nothing, &mapped))) return false;
+    std::memcpy(mapped, source, bytes);
+    buffer->Unmap(0, nullptr);
     return true;
 }
 
@@ -426,8 +436,8 @@ inline const DepthFormat* depth_format(const D3D12_RESOURCE_DESC& desc) {
     return nullptr;
 }
 
-/// A resource on its way to a file, through a readback heap. The list that copies it also sets the heap's first byte,
-/// which tells that the list was submitted.
+/// A resource on its way to a file, through a readback heap. The list that copies it also writes a mark before the
+/// data, which tells that the list was submitted.
 class Capture {
 public:
     Capture(ID3D12Device* device, std::string_view stem) : name(stem), device_(device) {}
@@ -483,9 +493,10 @@ public:
     /// Whether the GPU is done with it. This never waits.
     bool poll(Queues& queues) {
         if (fence_value_ == 0) {
-            bool has_run = false;
-            map_buffer(readback_.get(), 1, [&](const char* mark) { has_run = *mark != 0; });
-            if (!has_run) return false;
+            double mark = 0;
+            read_buffer(readback_.get(), sizeof mark,
+                        [&](const char* start) { std::memcpy(&mark, start, sizeof mark); });
+            if (mark != mark_) return false;
             if (ID3D12CommandList* const list = std::exchange(own_list_, nullptr))
                 queues.direct()->ExecuteCommandLists(1, &list);
             fence_value_ = queues.signal();
@@ -497,7 +508,7 @@ public:
     Failure encode(std::string& file, std::string& extension) const {
         std::string data;
         data.reserve(row_bytes_ * rows_);
-        if (!map_buffer(readback_.get(), data_start + row_pitch_ * rows_, [&](const char* mapped) {
+        if (!read_buffer(readback_.get(), data_start + row_pitch_ * rows_, [&](const char* mapped) {
                 for (size_t row = 0; row < rows_; ++row)
                     data.append(mapped + data_start + row * row_pitch_, row_bytes_);
             }))
@@ -548,12 +559,10 @@ private:
 
     bool create_readback(ID3D12GraphicsCommandList* list) {
         readback_ = create_resource(device_, D3D12_HEAP_TYPE_READBACK, buffer_desc(data_start + row_pitch_ * rows_));
-        ID3D12Resource* const one =
-            temporary(D3D12_HEAP_TYPE_UPLOAD, buffer_desc(4), D3D12_RESOURCE_STATE_GENERIC_READ);
-        if (!map_buffer(readback_.get(), 1, [](char* mark) { *mark = 0; }) ||
-            !map_buffer(one, 1, [](char* mark) { *mark = 1; }))
-            return false;
-        list->CopyBufferRegion(readback_.get(), 0, one, 0, 4);
+        ID3D12Resource* const mark =
+            temporary(D3D12_HEAP_TYPE_UPLOAD, buffer_desc(sizeof mark_), D3D12_RESOURCE_STATE_GENERIC_READ);
+        if (!readback_ || !mark || !write_buffer(mark, &mark_, sizeof mark_)) return false;
+        list->CopyBufferRegion(readback_.get(), 0, mark, 0, sizeof mark_);
         return true;
     }
 
@@ -726,6 +735,7 @@ private:
     Owned<ID3D12Resource> readback_;
     std::vector<Owned<IUnknown>> objects_;
     ID3D12GraphicsCommandList* own_list_ = nullptr; // until it is submitted
+    double mark_ = now_ms();                        // not one that an earlier capture may have left in the same memory
     uint64_t fence_value_ = 0;
 
     size_t width_ = 0;
@@ -924,7 +934,7 @@ private:
     };
 
     bool collect(Batch& batch) {
-        return map_buffer(batch.ticks.get(), 2 * batch.spans.size() * sizeof(uint64_t), [&](const char* ticks) {
+        return read_buffer(batch.ticks.get(), 2 * batch.spans.size() * sizeof(uint64_t), [&](const char* ticks) {
             for (Span span : batch.spans) {
                 std::memcpy(&span.begin, std::exchange(ticks, ticks + 8), 8);
                 std::memcpy(&span.end, std::exchange(ticks, ticks + 8), 8);

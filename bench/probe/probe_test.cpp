@@ -407,7 +407,7 @@ TEST_F(ProbeHost, ABufferIsItsNumbersOnEitherQueue) {
     constexpr D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_GENERIC_READ;
     const std::array<float, 4> numbers{1, -2, 0.1F, 0};
     ID3D12Resource* const buffer = new_resource(probe_detail::buffer_desc(16), state, D3D12_HEAP_TYPE_UPLOAD);
-    ASSERT_TRUE(probe_detail::map_buffer(buffer, 16, [&](char* bytes) { std::memcpy(bytes, numbers.data(), 16); }));
+    ASSERT_TRUE(probe_detail::write_buffer(buffer, numbers.data(), 16));
     capture([&](Probe& probe, List* list) {
         probe.add_queue(compute.Get());
         probe.capture_buffer<float>(list, "all", buffer, state);
