@@ -79,6 +79,7 @@ Json page_case(const Report& report, const Report::Entry& entry, PictureGroups& 
         groups.push_back(std::move(pictures));
     }
     Json::Array objects;
+    objects.reserve(result.explanation.object_ids.size());
     for (const Explanation::Object& object : result.explanation.object_ids)
         objects.emplace_back(Json::Array{object.node, object.material});
     return Json::Object{{"name", result.name},

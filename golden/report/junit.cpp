@@ -8,16 +8,16 @@
 namespace frameproof {
 namespace {
 
-/// From a reason that starts "FILE:LINE:", so that CI services can mark the line.
+/// From a line of its reasons that starts "FILE:LINE:", so that CI services can mark that place.
 std::string junit_place(const CaseResult& result) {
-    for (const std::string_view reason : result.reasons) {
-        const size_t colon = reason.find(':', 2); // after any drive's letter
-        if (colon > reason.find('\n') || colon == std::string_view::npos) continue;
-        const size_t end = reason.find_first_not_of("0123456789", colon + 1);
-        const std::string_view file = reason.substr(0, colon);
-        if (end > colon + 1 && end < reason.size() && reason[end] == ':' && file.find('.') != std::string_view::npos)
-            return format_text(R"( file="{}" line="{}")", escape_markup(file),
-                               reason.substr(colon + 1, end - colon - 1));
+    const std::string reasons = join(result.reasons, "\n");
+    for (const std::string_view line : split(reasons, '\n')) {
+        const size_t colon = line.find(':', 2); // after any drive's letter
+        if (colon == std::string_view::npos || line.find('.') > colon) continue;
+        if (const size_t end = line.find_first_not_of("0123456789", colon + 1);
+            end > colon + 1 && end < line.size() && line[end] == ':')
+            return format_text(R"( file="{}" line="{}")", escape_markup(line.substr(0, colon)),
+                               line.substr(colon + 1, end - colon - 1));
     }
     return "";
 }

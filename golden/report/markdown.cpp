@@ -4,6 +4,8 @@
 #include "renderer/core/text.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace frameproof {
 namespace {
@@ -18,8 +20,11 @@ std::string markdown_cell(std::string_view text) {
     size_t end = std::min(text.size(), markdown_cell_bytes);
     while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end; // not in the middle of a character
     std::vector<std::string> lines;
-    for (const std::string_view line : split(text.substr(0, end), '\n'))
-        if (!trim(line).empty()) lines.push_back(escape_markdown(trim(line)));
+    for (const std::string_view line : split(text.substr(0, end), '\n')) {
+        if (trim(line).empty()) continue;
+        const std::string indent(line.find_first_not_of(' ') / 2, ' '); // a cell would drop plain spaces
+        lines.push_back(replace_all(indent, " ", "&emsp;") + escape_markdown(trim(line)));
+    }
     return join(lines, "<br>") + (end < text.size() ? "..." : "");
 }
 
@@ -72,14 +77,17 @@ MarkdownRow markdown_row(std::string_view name, std::string_view status, std::st
 
 std::vector<MarkdownRow> case_rows(const Report& report) {
     std::vector<MarkdownRow> rows;
+    std::vector<std::string> above;
     for (const auto& [run, result] : report.entries()) {
         const bool is_plain = result->status >= Status::passed;
         if (is_plain && result->warnings.empty()) continue;
+        std::vector<std::string> why{status_note(*result), join(is_plain ? result->warnings : result->reasons, "\n"),
+                                     join(result->explanation.sentences(), "\n")};
+        // A file that does not compile fails each of its tests with one long message.
+        if (std::exchange(above, why) == why && why[1].find('\n') != std::string::npos) why = {"the same"};
         const std::string origin = report.origin_of(*run);
         rows.push_back(markdown_row(origin.empty() ? result->name : origin + ": " + result->name, result->status_name(),
-                                    result->status == Status::failed ? "" : result->status_name(),
-                                    {status_note(*result), join(is_plain ? result->warnings : result->reasons, "\n"),
-                                     join(result->explanation.sentences(), "\n")}));
+                                    result->status == Status::failed ? "" : result->status_name(), std::move(why)));
     }
     return rows;
 }

@@ -195,7 +195,7 @@ std::string Report::elsewhere_note() const {
 std::string status_note(const CaseResult& result) {
     if (result.status == Status::known) return "known failure: " + result.known_failure;
     if (result.status == Status::flaky) return format_text("it passed only on try {}", result.tries);
-    return result.tries > 1 ? format_text("it failed all {} tries", result.tries) : "";
+    return result.tries > 1 ? format_text("it failed each of {} tries", result.tries) : "";
 }
 
 std::string approve_hint(const RunResults& run) {

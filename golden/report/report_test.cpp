@@ -144,9 +144,11 @@ TEST(Report, GivesTheLineOfAReasonAndThePassThatDiffers) {
     RunResults run = shard_of(1, 1);
     run.cases = {{.name = "a", .status = Status::failed, .reasons = {"C:/a.hlsl:12: EXPECT(x)\n  i = 4"}},
                  {.name = "b", .status = Status::failed, .reasons = {"ratio 1:2: " + std::string(5000, 'x')}}};
+    run.cases.push_back(run.cases[0]);
     run.cases[1].explanation.first_difference = {"blur", "bloom"};
     const std::string markdown = to_markdown(Report({run}));
-    EXPECT_TRUE(contains(markdown, "| a | failed | C:/a.hlsl:12: EXPECT(x)<br>i = 4 |"));
+    EXPECT_TRUE(contains(markdown, "| a | failed | C:/a.hlsl:12: EXPECT(x)<br>&emsp;i = 4 |"));
+    EXPECT_TRUE(contains(markdown, "| a | failed | the same |"));
     EXPECT_TRUE(contains(markdown, "xxx...<br>" + run.cases[1].explanation.sentences().at(0)));
     std::string xml = to_junit(Report({run}));
     const std::vector<XmlElement> cases = parse_xml(xml, "junit.xml").children.at(0).children;

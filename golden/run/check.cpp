@@ -152,12 +152,7 @@ Verdict note_missing_golden(const CaseContext& context, const CasePart& part) {
     result.reasons.push_back(context.options.is_base
                                  ? "the base drew nothing to compare it with"
                                  : format_text("there is no golden at {}", to_utf8(golden_path(context, part))));
-    if (!result.is_buffer || !result.values.empty()) return {true};
-    const Pixels& buffer = part.output.values.numbers();
-    const size_t fields = buffer.channels.size();
-    for (size_t i = 0; i < std::min(most_listed_values, buffer.count() * fields); ++i)
-        result.values.push_back({i / fields, i % fields, place_text(buffer, i / fields, i % fields), "",
-                                 value_text(buffer.at(i / fields, i % fields), buffer.channels[i % fields].type)});
+    if (result.is_buffer && result.values.empty()) result.values = first_values(part.output.values.numbers());
     return {true};
 }
 

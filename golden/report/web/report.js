@@ -111,7 +111,7 @@ function showCommands() {
     const cases = chosen.map((at) => report.cases[at]).filter((one) => one.run === index);
     return cases.length > 0 ? approveCommand(run, cases, isAll) : [];
   });
-  setText("#approve-all span", isAll ? `Approve all ${chosen.length}` : `Approve ${chosen.length} ${ticked.length > 0 ? "ticked" : "shown"}`);
+  setText("#approve-all span", isAll ? `Approve all (${chosen.length})` : `Approve ${chosen.length} ${ticked.length > 0 ? "ticked" : "shown"}`);
   setCommand("#approve-all", commands.join("\n"));
   setCommand("#approve", item?.approves ? approveCommand(report.runs[item.run], [item], false) : "");
   element("#folder", HTMLElement).hidden = !item?.approves;

@@ -76,7 +76,7 @@ async function serve(path, isPrivate, use) {
 
 /** Whether all of each element is on the screen, from side to side. */
 const fitAcross = (selector) =>
-  page.$$eval(selector, (all) => all.length > 0 && all.every((one) => one.getBoundingClientRect().right <= document.documentElement.clientWidth));
+  page.$$eval(selector, (all) => all.length > 0 && all.every((one) => one.getBoundingClientRect().right <= one.ownerDocument.documentElement.clientWidth));
 
 function listTests() {
   it("lists failures first and opens the first", async () => {
@@ -129,7 +129,7 @@ function approveTests() {
   });
 
   it("approves only what the filter shows, also after a reload", async () => {
-    assert.equal(await text("#approve-all span"), "Approve all 3");
+    assert.equal(await text("#approve-all span"), "Approve all (3)");
     await press("/", ..."resi");
     await page.reload();
     assert.deepEqual((await runInCheckout("#approve-all code")).written, ["resized"]);

@@ -129,6 +129,12 @@ class Viewer {
     element("#look", HTMLElement).hidden = !values;
     this.resetExposure();
     if (!keepsView || this.isFitted) this.fit();
+    if (this.differences.length === 0) return;
+    // The divider starts in the worst difference, which the golden's side could otherwise hide.
+    const [left, , across] = this.differences[0].region;
+    const { clientWidth } = this.canvas;
+    if (clientWidth > 0) this.split.valueAsNumber = (100 * this.toScreen(left + (across >> 1), 0).x) / clientWidth;
+    this.draw();
   }
 
   /** @param {Mode} mode */
