@@ -150,7 +150,7 @@ class CaseView {
       this.viewer.describeObject = ({ x, y }) => {
         const [red = 0, green = 0, blue = 0] = idPicture?.at(x, y) ?? [];
         const object = item.objects?.[red + 256 * green + 65536 * blue - 1];
-        return object ? `node ${object[0]}  \u00b7  material ${object[1]}` : "";
+        return object ? `node '${object[0]}', material '${object[1]}'` : "";
       };
       this.viewer.show(pictures, part.where ?? null, part.values.map(([index]) => index));
       section.style.visibility = "";

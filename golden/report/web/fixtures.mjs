@@ -144,6 +144,31 @@ function writeBenchmarkReports() {
   expect(0, "trend", "history", "--html", "trend.html");
 }
 
+/** Two squares side by side, of which the right one changes its colour. */
+function writeModelReport() {
+  const square = (left) => `${[[0, 0], [1, 0], [1, 2], [0, 2]].map(([x, y]) => `v ${left + x} ${y} 0\n`).join("")}f -4 -3 -2 -1\n`;
+  write("pair.obj", `mtllib pair.mtl\nusemtl Oak\n${square(0)}usemtl Brick\n${square(1)}`);
+  write("pair.json", JSON.stringify({ version: 1, goldens: "pair", cases: [{ input: "pair.obj", size: "64x64", orbit: "0,90", adapter: "warp" }] }));
+  for (const isRight of [true, false]) {
+    write("pair.mtl", `newmtl Oak\nKd 1 1 0\nnewmtl Brick\nKd ${isRight ? "1 0 0" : "0 0 1"}\n`);
+    expect(isRight ? 0 : 1, "test", "pair.json", "--results", "model", ...(isRight ? ["--update"] : []));
+  }
+}
+
+function writeDump() {
+  const shaders = `RWStructuredBuffer<uint> sums;
+    float4 ramp(float4 p : SV_Position) : SV_Target { return p.x; }
+    float4 steeper(float4 p : SV_Position) : SV_Target { return 2 * p.x; }
+    [numthreads(1, 1, 1)] void tally() { sums[1] = 7; }`;
+  write("steps.hlsl", shaders);
+  const draw = (id, entry, more) => ({ type: "fullscreen_pass", id, shader: "steps.hlsl", entry, ...more });
+  const components = { light: { type: "target", format: "r32f" }, sums: { type: "buffer", bytes: 8 } };
+  const tally = { type: "compute_pass", id: "tally", shader: "steps.hlsl", entry: "tally", threads: 1 };
+  const scene = [draw("first", "ramp", { targets: ["light"] }), draw("second", "steeper", { targets: ["light"] }), tally, draw("show", "ramp")];
+  write("steps.json", JSON.stringify({ version: 1, components, scene }));
+  expect(0, "render", "steps.json", "--size", "64x64", "--warp", "--dump", "dump");
+}
+
 function writeContactSheet() {
   const corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
   write("models/chair.obj", `${corners}f 1 2 3\n`);
@@ -162,6 +187,8 @@ export function writeReports() {
   writeFullPage();
   writeExplainedReport();
   writeBenchmarkReports();
+  writeModelReport();
+  writeDump();
   writeContactSheet();
   rmSync(join(folder, "suite.json")); // approval is tried in copies of "clean"
 }

@@ -46,7 +46,8 @@ function reportOfSteps(title, steps) {
     const before = pictureGroups[previous]?.candidate;
     if (before) pictureGroups[group].golden = before;
     const name = `${group + 1}. ${pass} \u2192 ${resource}${mip > 0 ? `, mip ${mip}` : ""}`;
-    return { name, run: 0, status: format, reasons: [], warnings: [], input: file, tags: [], parts: [{ name: "", values, group }] };
+    const [status, ...tags] = format.split(", "); // remarks may follow it
+    return { name, run: 0, status, reasons: [], warnings: [], input: file, tags, parts: [{ name: "", values, group }] };
   });
   const tally = `${steps.length} step${steps.length === 1 ? "" : "s"}`;
   return { title, tally, verdicts: tally, passed: true, missingShards: [], warnings: [], unusedGoldens: [], runs: [{ folder: "." }], cases };

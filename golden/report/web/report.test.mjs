@@ -165,16 +165,37 @@ function explanationTests() {
     assert.match(await text("#explanation"), /pass 'blur' writes to mip 2 of 'bloom'.*'Wheel'.*blur\.hlsl/);
     assert.match(await text("#pixel"), / base 100 110 120 255 /);
     assert.deepEqual([await text("#left-label"), await isShown("#approve"), await isShown("#approve-all")], ["base", false, false]);
-    assert.match(await text("#object"), /^node Wheel .* material paint 1$/);
+    assert.equal(await text("#object"), "node 'Wheel', material 'paint 1'");
     await page.mouse.move(...(await screenPlaceOf(50, 30)));
-    assert.equal(await text("#object"), `node ${AWKWARD}  \u00b7  material paint 300`);
+    assert.equal(await text("#object"), `node '${AWKWARD}', material 'paint 300'`);
     await page.mouse.move(...(await screenPlaceOf(50, 5)));
     assert.equal(await isShown("#object"), false);
     await page.setViewport(PHONE);
     await nextFrame();
     await page.touchscreen.tap(...(await screenPlaceOf(50, 30)));
     await nextFrame();
-    assert.match(await text("#object"), /paint 300$/);
+    assert.match(await text("#object"), /'paint 300'$/);
+  });
+
+  it("names the materials of a model as its file does", async () => {
+    await open("model/report.html");
+    await shown();
+    assert.match(await text("#object"), /material 'Brick'$/);
+    await page.mouse.move(...(await screenPlaceOf(22, 32)));
+    assert.match(await text("#object"), /material 'Oak'$/);
+    assert.ok((await page.$eval("#split", (slider) => slider.valueAsNumber)) > 53); // in the square that changed
+  });
+
+  it("steps through a dump, and follows one pixel from pass to pass", async () => {
+    await open("dump/index.html");
+    await shown();
+    assert.deepEqual((await names()).slice(0, 3), ["1. first \u2192 light", "2. second \u2192 light", "3. tally \u2192 sums"]);
+    await press("ArrowRight");
+    assert.equal(await text("#pixel"), "(33, 32)   after 33.5");
+    await press("j");
+    await until(`document.querySelector("#pixel").textContent === "(33, 32)   before 33.5   after 67   change +33.5"`);
+    await page.click("#later");
+    assert.deepEqual([await texts("#values td"), await isShown("#viewer")], [["[0]", "", "0", "", "[1]", "", "7", ""], false]);
   });
 
   it("lists flaky cases and known failures before thousands that passed, and keeps a reason's lines", async () => {

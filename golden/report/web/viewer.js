@@ -130,10 +130,10 @@ class Viewer {
     this.resetExposure();
     if (!keepsView || this.isFitted) this.fit();
     if (this.differences.length === 0) return;
-    // The divider starts in the worst difference, which the golden's side could otherwise hide.
+    // The divider starts in the worst difference, or beside a small one, which the golden's side could otherwise hide.
     const [left, , across] = this.differences[0].region;
-    const { clientWidth } = this.canvas;
-    if (clientWidth > 0) this.split.valueAsNumber = (100 * this.toScreen(left + (across >> 1), 0).x) / clientWidth;
+    const start = across * this.zoom < 32 ? this.toScreen(left, 0).x - 16 : this.toScreen(left + (across >> 1), 0).x;
+    this.split.valueAsNumber = (100 * start) / Math.max(this.canvas.clientWidth, 1);
     this.draw();
   }
 
@@ -302,7 +302,7 @@ class Viewer {
     if (!picture || !image) return;
     const context = this.context;
     const { x, y } = this.toScreen(0, 0);
-    const [width, height] = [picture.width * this.zoom, picture.height * this.zoom];
+    const [width, height] = [picture.width, picture.height].map((side) => Math.round(side * this.zoom));
     context.save();
     context.beginPath();
     context.rect(left, 0, right - left, this.canvas.clientHeight);
