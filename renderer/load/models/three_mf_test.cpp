@@ -189,6 +189,9 @@ TEST(ThreeMf, FaultsHaveTheirPlaceAndCause) {
     EXPECT_TRUE(refuses_3mf(replace_all(archive, "x=\"1\"", "x=\"2\""), {"checksum"}));
     EXPECT_TRUE(refuses_3mf(archive.substr(0, archive.size() - 30), {"cut short"}));
     EXPECT_TRUE(refuses_3mf("<html></html>", {"not a ZIP archive"}));
+    std::string lost_entry = zip_of("@@first\n\n@@second\n");
+    lost_entry[lost_entry.rfind("PK\1\2")] = 'X';
+    EXPECT_TRUE(refuses_3mf(lost_entry, {"directory is damaged"}));
 }
 
 TEST(ThreeMf, CyclesFansChainsAndBombsAreRefused) {

@@ -40,10 +40,13 @@ ZipArchive::ZipArchive(std::string_view bytes, const Path& path)
                                                         : "this is not a ZIP archive");
 
     std::string name(UINT16_MAX, '\0');
-    for (int status = unzGoToFirstFile(unzip_.get()); status == UNZ_OK; status = unzGoToNextFile(unzip_.get())) {
+    unz_global_info64 directory{};
+    unzGetGlobalInfo64(unzip_.get(), &directory);
+    for (uint64_t number = 0; number < directory.number_entry; ++number) {
         unz_file_info64 info{};
         unz64_file_pos position{};
-        if (unzGetCurrentFileInfo64(unzip_.get(), &info, name.data(), UINT16_MAX, nullptr, 0, nullptr, 0) != UNZ_OK ||
+        if ((number == 0 ? unzGoToFirstFile : unzGoToNextFile)(unzip_.get()) != UNZ_OK ||
+            unzGetCurrentFileInfo64(unzip_.get(), &info, name.data(), UINT16_MAX, nullptr, 0, nullptr, 0) != UNZ_OK ||
             unzGetFilePos64(unzip_.get(), &position) != UNZ_OK)
             throw InputError(file_, "the ZIP archive's directory is damaged");
         entries_.try_emplace(key_of({name.data(), info.size_filename}),
