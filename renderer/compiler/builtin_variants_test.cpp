@@ -97,6 +97,11 @@ std::vector<Family> families() {
          {"SAMPLES=1|SAMPLES=2|SAMPLES=4|SAMPLES=32", "FACTOR=1|FACTOR=2|FACTOR=8", "|DECODE", "|ENCODE",
           "|PREMULTIPLY", "|UNPREMULTIPLY", "|ROUND_TO_8_BITS"}},
         {"Blur", "filters.hlsl", "blur_down", pixel, {""}},
+        {"SampleCopy",
+         "sample_copy.hlsl",
+         "pixel_main",
+         pixel,
+         {"TEXEL=float4|TEXEL=uint4|TEXEL=int4", "|MULTISAMPLED"}},
         {"FirstSample", "filters.hlsl", "first_sample", pixel, {""}},
         {"Fullscreen",
          "fullscreen.hlsl",
@@ -195,7 +200,8 @@ TEST(BuiltinVariantList, HasEveryShaderAndEveryMacroThatOneTests) {
     std::string all;
     for (const auto& [file, text] : shader_sources()) {
         EXPECT_TRUE(!file.ends_with(".hlsl") || contains(listed, file)) << file;
-        all += text;
+        // jobs' tests compile what goes into users' shaders.
+        if (text.find("FRAMEPROOF_") == std::string::npos) all += text;
     }
     const std::regex name("[A-Z][A-Z_0-9]+");
     for (const std::string_view text : split(all, '\n')) {

@@ -21,7 +21,7 @@ using Variable = std::span<const HlslToken>; // a parameter, or a member of a st
 std::string logged_number_text(uint32_t kind, uint32_t bits) {
     const auto number = std::bit_cast<float>(bits);
     if (kind == 1) return std::to_string(static_cast<int32_t>(bits)); // as typed_values.hlsli numbers them
-    if (kind == 3) return bits > UINT16_MAX ? format_text("{0} (0x{0:08X})", bits) : std::to_string(bits);
+    if (kind == 2) return bits > UINT16_MAX ? format_text("{0} (0x{0:08X})", bits) : std::to_string(bits);
     return std::isnan(number) ? "NaN" : format_text("{}", number);
 }
 

@@ -10,9 +10,9 @@ cbuffer frameproof_constants : FRAMEPROOF_CONSTANT_REGISTER {
 static uint3 frameproof_thread = 0;
 static uint frameproof_calls[FRAMEPROOF_SITES] = (uint[FRAMEPROOF_SITES])0;
 
-uint3 frameproof_thread_id(FrameproofVector id) {
-    return id.bits.xyz * uint3(uint3(0, 1, 2) <= id.shape);
-}
+#define FRAMEPROOF_THREAD_ID(T, number) \
+    uint3 frameproof_thread_id(frameproof_##T id) { return uint3(id.row0.xyz) * uint3(uint3(0, 1, 2) <= id.shape); }
+FRAMEPROOF_TYPES(FRAMEPROOF_THREAD_ID)
 
 // Returns where the call's value goes, or 0.
 uint frameproof_record(uint site) {
@@ -44,11 +44,22 @@ void frameproof_assert(uint site, bool holds) {
     [branch] if (uint(holds) != min(frameproof_step, 1u)) frameproof_record(site);
 }
 
-void frameproof_print(uint site, FrameproofVector v) {
-    uint at = frameproof_record(site);
-    [branch] if (at != 0) frameproof_store(at, v);
-}
-void frameproof_print(uint site, FrameproofMatrix m) {
-    uint at = frameproof_record(site);
-    [branch] if (at != 0) frameproof_store(at, m);
-}
+#define FRAMEPROOF_PRINT(T, number) \
+    void frameproof_print(uint site, frameproof_##T v) { \
+        uint at = frameproof_record(site); \
+        [branch] if (at != 0) { \
+            frameproof_log[at] = number | v.shape; \
+            frameproof_store(at + 1, asuint(v.row0)); \
+        } \
+    } \
+    void frameproof_print(uint site, frameproof_rows_##T m) { \
+        uint at = frameproof_record(site); \
+        [branch] if (at != 0) { \
+            frameproof_log[at] = number | m.shape; \
+            frameproof_store(at + 1, asuint(m.row0)); \
+            frameproof_store(at + 5, asuint(m.row1)); \
+            frameproof_store(at + 9, asuint(m.row2)); \
+            frameproof_store(at + 13, asuint(m.row3)); \
+        } \
+    }
+FRAMEPROOF_TYPES(FRAMEPROOF_PRINT)

@@ -16,16 +16,21 @@ static bool frameproof_is_kept = false;
 static uint frameproof_types[FRAMEPROOF_KEPT_VALUES] = (uint[FRAMEPROOF_KEPT_VALUES])0;
 static uint4 frameproof_kept[4 * FRAMEPROOF_KEPT_VALUES] = (uint4[4 * FRAMEPROOF_KEPT_VALUES])0;
 
-void frameproof_keep(bool keeps, uint place, FrameproofVector v) {
-    frameproof_types[place] = keeps ? v.kind << 8 | v.shape : frameproof_types[place];
-    frameproof_kept[4 * place] = keeps ? v.bits : frameproof_kept[4 * place];
-}
-void frameproof_keep(bool keeps, uint place, FrameproofMatrix m) {
-    frameproof_keep(keeps, place, m.row0);
-    frameproof_kept[4 * place + 1] = keeps ? m.row1.bits : frameproof_kept[4 * place + 1];
-    frameproof_kept[4 * place + 2] = keeps ? m.row2.bits : frameproof_kept[4 * place + 2];
-    frameproof_kept[4 * place + 3] = keeps ? m.row3.bits : frameproof_kept[4 * place + 3];
-}
+#define FRAMEPROOF_KEEP_ROW(row, bits) \
+    frameproof_kept[4 * place + row] = keeps ? bits : frameproof_kept[4 * place + row]
+#define FRAMEPROOF_KEEPERS(T, number) \
+    void frameproof_keep(bool keeps, uint place, frameproof_##T v) { \
+        frameproof_types[place] = keeps ? number | v.shape : frameproof_types[place]; \
+        FRAMEPROOF_KEEP_ROW(0, asuint(v.row0)); \
+    } \
+    void frameproof_keep(bool keeps, uint place, frameproof_rows_##T m) { \
+        frameproof_types[place] = keeps ? number | m.shape : frameproof_types[place]; \
+        FRAMEPROOF_KEEP_ROW(0, asuint(m.row0)); \
+        FRAMEPROOF_KEEP_ROW(1, asuint(m.row1)); \
+        FRAMEPROOF_KEEP_ROW(2, asuint(m.row2)); \
+        FRAMEPROOF_KEEP_ROW(3, asuint(m.row3)); \
+    }
+FRAMEPROOF_TYPES(FRAMEPROOF_KEEPERS)
 
 // `error` is 0 for a check that passed. Returns whether to keep its values.
 bool frameproof_judge(uint site, uint error) {
@@ -53,8 +58,8 @@ bool frameproof_judge(uint site, uint error) {
         bool keeps = frameproof_judge(site, 1u); \
         FRAMEPROOF_KEEP(keeps, 0, value); \
     }
-FRAMEPROOF_SHOW(FrameproofVector)
-FRAMEPROOF_SHOW(FrameproofMatrix)
+#define FRAMEPROOF_SHOW_BOTH(T, number) FRAMEPROOF_SHOW(frameproof_##T) FRAMEPROOF_SHOW(frameproof_rows_##T)
+FRAMEPROOF_TYPES(FRAMEPROOF_SHOW_BOTH)
 
 // A compiler would turn !(x < y) into x >= y, which is false for NaN too.
 void frameproof_assert(uint site, bool holds) {
@@ -65,58 +70,69 @@ void frameproof_expect(uint site, bool holds) {
     frameproof_assert(site, holds);
 }
 
-// 0, or else 1 more than the bits of the largest distance that is too large. Compilers take it that no float is NaN,
-// and fold constants at another precision, so bits decide what is NaN and what is equal.
-uint frameproof_error(FrameproofVector a, FrameproofVector b, FrameproofVector tolerance) {
-    uint4 x = asuint(a.number);
-    uint4 y = asuint(b.number);
-    uint kind = a.kind | b.kind;
-    uint4 steps = kind == FRAMEPROOF_INT ? uint4(max(int4(a.bits), int4(b.bits)) - min(int4(a.bits), int4(b.bits)))
-                                         : max(a.bits, b.bits) - min(a.bits, b.bits);
-    uint4 differs = kind == FRAMEPROOF_FLOAT ? min(x ^ y, (x | y) << 1) : steps;
-    float4 distance = kind == FRAMEPROOF_FLOAT ? abs(a.number - b.number) : float4(steps);
-    uint4 is_nan = uint4(max(max(x << 1, y << 1), asuint(tolerance.number) << 1) > 0xFF000000u);
-    uint4 errors = max(is_nan * 0x7FC00001u, min(differs, uint4(distance > tolerance.number)) * (asuint(distance) + 1u));
-    return max(max(errors.x, errors.y), max(errors.z, errors.w));
+#define FRAMEPROOF_NAN_ERROR 0x7FC00001u
+
+// For each component 0, or else 1 more than the bits of a distance that is too large.
+uint4 frameproof_errors(uint4 differs, float4 distance, float4 tolerance) {
+    return max(min(differs, uint4(distance > tolerance)) * (asuint(distance) + 1u),
+               uint4(asuint(tolerance) << 1 > 0xFF000000u) * FRAMEPROOF_NAN_ERROR);
+}
+uint4 frameproof_errors_int(int4 a, int4 b, float4 tolerance) {
+    uint4 steps = uint4(max(a, b) - min(a, b));
+    return frameproof_errors(steps, float4(steps), tolerance);
+}
+uint4 frameproof_errors_uint(uint4 a, uint4 b, float4 tolerance) {
+    uint4 steps = max(a, b) - min(a, b);
+    return frameproof_errors(steps, float4(steps), tolerance);
+}
+// Compilers take it that no float is NaN, and fold constants at another precision, so bits decide what is NaN and what
+// is equal.
+uint4 frameproof_errors_float(float4 a, float4 b, float4 tolerance) {
+    uint4 x = asuint(a);
+    uint4 y = asuint(b);
+    return max(frameproof_errors(min(x ^ y, (x | y) << 1), abs(a - b), tolerance),
+               uint4(max(x << 1, y << 1) > 0xFF000000u) * FRAMEPROOF_NAN_ERROR);
 }
 
-// The same for values whose shapes differ, and are not scalars.
-uint frameproof_shape_error(uint a, uint b, uint c) {
-    return a * b * (a ^ b) + a * c * (a ^ c) + b * c * (b ^ c) != 0 ? 0x7FC00001u : 0u;
-}
-
-void frameproof_expect_near(uint site, FrameproofVector a, FrameproofVector b, FrameproofVector tolerance) {
+// Values whose shapes differ, and are not scalars, fail as NaN does.
+bool frameproof_judge_near(uint site, uint4 errors, uint3 shapes) {
     frameproof_reached = true;
-    bool keeps = frameproof_judge(
-        site, max(frameproof_error(a, b, tolerance), frameproof_shape_error(a.shape, b.shape, tolerance.shape)));
-    FRAMEPROOF_KEEP(keeps, 0, a);
-    FRAMEPROOF_KEEP(keeps, 1, b);
-    FRAMEPROOF_KEEP(keeps, 2, tolerance);
-}
-void frameproof_expect_near(uint site, FrameproofMatrix a, FrameproofMatrix b, FrameproofMatrix tolerance) {
-    frameproof_reached = true;
-    uint4 errors = {frameproof_error(a.row0, b.row0, tolerance.row0), frameproof_error(a.row1, b.row1, tolerance.row1),
-                    frameproof_error(a.row2, b.row2, tolerance.row2), frameproof_error(a.row3, b.row3, tolerance.row3)};
-    bool keeps = frameproof_judge(site, max(max(max(errors.x, errors.y), max(errors.z, errors.w)),
-                                            frameproof_shape_error(a.row0.shape, b.row0.shape, tolerance.row0.shape)));
-    FRAMEPROOF_KEEP(keeps, 0, a);
-    FRAMEPROOF_KEEP(keeps, 1, b);
-    FRAMEPROOF_KEEP(keeps, 2, tolerance);
+    uint2 larger = max(errors.xy, errors.zw);
+    return frameproof_judge(site, any(shapes * shapes.yzx * (shapes ^ shapes.yzx)) ? FRAMEPROOF_NAN_ERROR
+                                                                                   : max(larger.x, larger.y));
 }
 
-#define FRAMEPROOF_MIXED(A, B, Tolerance) \
-    void frameproof_expect_near(uint site, Frameproof##A a, Frameproof##B b, Frameproof##Tolerance tolerance) { \
-        frameproof_expect_near(site, frameproof_rows(a), frameproof_rows(b), frameproof_rows(tolerance)); \
+#define FRAMEPROOF_NEAR(A, B, Tolerance, errors) \
+    void frameproof_expect_near(uint site, A a, B b, Tolerance t) { \
+        bool keeps = frameproof_judge_near(site, errors, uint3(a.shape, b.shape, t.shape)); \
+        FRAMEPROOF_KEEP(keeps, 0, a); \
+        FRAMEPROOF_KEEP(keeps, 1, b); \
+        FRAMEPROOF_KEEP(keeps, 2, t); \
     }
-FRAMEPROOF_MIXED(Matrix, Matrix, Vector)
-FRAMEPROOF_MIXED(Matrix, Vector, Vector)
-FRAMEPROOF_MIXED(Vector, Matrix, Vector)
+#define FRAMEPROOF_ROW(T, x, y, z) frameproof_errors_##T(T##4(a.x), T##4(b.y), t.z)
+#define FRAMEPROOF_ROWS(T, x1, x2, x3, y1, y2, y3, z1, z2, z3) \
+    max(max(FRAMEPROOF_ROW(T, row0, row0, row0), FRAMEPROOF_ROW(T, x1, y1, z1)), \
+        max(FRAMEPROOF_ROW(T, x2, y2, z2), FRAMEPROOF_ROW(T, x3, y3, z3)))
+// T is the type in which HLSL would compare the two. With code of its own for each pair, the built-in compiler has
+// half as much to fold.
+#define FRAMEPROOF_PAIR(A, B, T) \
+    FRAMEPROOF_NEAR(frameproof_##A, frameproof_##B, frameproof_float, FRAMEPROOF_ROW(T, row0, row0, row0)) \
+    FRAMEPROOF_NEAR(frameproof_rows_##A, frameproof_##B, frameproof_float, \
+                    FRAMEPROOF_ROWS(T, row1, row2, row3, row0, row0, row0, row0, row0, row0)) \
+    FRAMEPROOF_NEAR(frameproof_##A, frameproof_rows_##B, frameproof_float, \
+                    FRAMEPROOF_ROWS(T, row0, row0, row0, row1, row2, row3, row0, row0, row0)) \
+    FRAMEPROOF_NEAR(frameproof_rows_##A, frameproof_rows_##B, frameproof_float, \
+                    FRAMEPROOF_ROWS(T, row1, row2, row3, row1, row2, row3, row0, row0, row0)) \
+    FRAMEPROOF_NEAR(frameproof_rows_##A, frameproof_rows_##B, frameproof_rows_float, \
+                    FRAMEPROOF_ROWS(T, row1, row2, row3, row1, row2, row3, row1, row2, row3))
+FRAMEPROOF_PAIR(int, int, int)
+FRAMEPROOF_PAIR(int, uint, uint)
+FRAMEPROOF_PAIR(int, float, float)
+FRAMEPROOF_PAIR(uint, int, uint)
+FRAMEPROOF_PAIR(uint, uint, uint)
+FRAMEPROOF_PAIR(uint, float, float)
+FRAMEPROOF_PAIR(float, int, float)
+FRAMEPROOF_PAIR(float, uint, float)
+FRAMEPROOF_PAIR(float, float, float)
 
-#define FRAMEPROOF_EQUAL(A, B) \
-    void frameproof_expect_eq(uint site, Frameproof##A a, Frameproof##B b) { \
-        frameproof_expect_near(site, a, b, frameproof_value(-1.0f)); \
-    }
-FRAMEPROOF_EQUAL(Vector, Vector)
-FRAMEPROOF_EQUAL(Matrix, Matrix)
-FRAMEPROOF_EQUAL(Matrix, Vector)
-FRAMEPROOF_EQUAL(Vector, Matrix)
+#define frameproof_expect_eq(site, a, b) frameproof_expect_near(site, a, b, frameproof_value(-1.0f))

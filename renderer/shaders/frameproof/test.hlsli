@@ -18,7 +18,7 @@
     frameproof_expect_eq(frameproof_site #actual | #expected, FRAMEPROOF_VALUE((actual)), FRAMEPROOF_VALUE((expected)))
 #define EXPECT_NEAR(actual, expected, tolerance) \
     frameproof_expect_near(frameproof_site #actual | #expected | #tolerance, FRAMEPROOF_VALUE((actual)), \
-                           FRAMEPROOF_VALUE((expected)), FRAMEPROOF_VALUE((tolerance)))
+                           FRAMEPROOF_VALUE((expected)), FRAMEPROOF_FLOATS((tolerance)))
 #define NOTE(...) frameproof_note(frameproof_site #__VA_ARGS__, FRAMEPROOF_VALUE((__VA_ARGS__)))
 #else
 #define EXPECT(condition) all(condition)
