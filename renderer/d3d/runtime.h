@@ -13,7 +13,8 @@ namespace frameproof::d3d {
 class Runtime {
 public:
     /// Throws DeviceError, with advice, when there is no driver, or no debug layer though one is asked for.
-    explicit Runtime(bool debug);
+    /// With `software_only` it may leave out the hardware adapters, whose drivers are slow to load.
+    explicit Runtime(bool debug, bool software_only = false);
     Runtime(const Runtime&) = delete;
     Runtime& operator=(const Runtime&) = delete;
     ~Runtime();

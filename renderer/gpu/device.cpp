@@ -56,7 +56,8 @@ std::optional<size_t> choose_adapter(std::span<const AdapterInfo> adapters, std:
     return std::nullopt;
 }
 
-Device::Device(std::string_view adapter, bool debug) : runtime_(debug), has_debug_layer_(debug) {
+Device::Device(std::string_view adapter, bool debug)
+    : runtime_(debug, to_lower(adapter) == "warp"), has_debug_layer_(debug) {
     const size_t index = find_adapter(runtime_, adapter);
     adapter_ = runtime_.adapters()[index];
     device_ = runtime_.create_device(index);

@@ -57,7 +57,7 @@ struct Runtime::Native {
     std::vector<VkPhysicalDevice> devices;
 };
 
-Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
+Runtime::Runtime(bool debug, bool software_only) : native_(std::make_unique<Native>()) {
     const char* debug_extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     const vkd3d_application_info application{.type = VKD3D_STRUCTURE_TYPE_APPLICATION_INFO,
                                              .application_name = "frameproof",
@@ -71,7 +71,7 @@ Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
                                           .instance_extension_count = debug ? 1U : 0U};
     vkd3d_instance* instance = nullptr;
     HRESULT created = E_FAIL;
-    with_private_lavapipe([&] { created = vkd3d_create_instance(&info, &instance); });
+    with_private_lavapipe(software_only, [&] { created = vkd3d_create_instance(&info, &instance); });
     if (SUCCEEDED(created)) {
         native_->instance.reset(instance);
         if (debug) native_->validation.emplace(vkd3d_instance_get_vk_instance(instance));

@@ -119,14 +119,18 @@ std::vector<VkPhysicalDevice> usable_devices(VkInstance instance) {
 }
 
 /// The variables that have the loader take the private lavapipe, which the program's run path finds, and no other.
-std::vector<std::string> private_lavapipe_variables() {
+std::vector<std::string> private_lavapipe_variables(bool alone) {
     for (const char* users : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES", "VK_ADD_DRIVER_FILES", "VK_LOADER_DRIVERS_SELECT"})
         if (!os::environment_variable(users).value_or("").empty()) return {};
-    void* const library = dlopen("libframeproof_lavapipe.so", RTLD_NOW); // it fails on a system with another LLVM
+    void* const library = dlopen("libframeproof_lavapipe.so", RTLD_LAZY); // it fails on a system with another LLVM
     std::array<char, PATH_MAX> folder{};
     if (!library || dlinfo(library, RTLD_DI_ORIGIN, folder.data()) != 0) return {};
+    const std::string manifest = format_text("{}/frameproof_lavapipe.json", folder.data());
+    // Mesa's layer that orders the devices has nothing to do then. VKD3D_VULKAN_DEVICE counts among them all.
+    if (alone && !os::environment_variable("VKD3D_VULKAN_DEVICE"))
+        return {"VK_DRIVER_FILES=" + manifest, "NODEVICE_SELECT=1"};
     const auto disabled = os::environment_variable("VK_LOADER_DRIVERS_DISABLE");
-    return {format_text("VK_ADD_DRIVER_FILES={}/frameproof_lavapipe.json", folder.data()),
+    return {"VK_ADD_DRIVER_FILES=" + manifest,
             format_text("VK_LOADER_DRIVERS_DISABLE=lvp_icd*{}", disabled ? ',' + *disabled : "")};
 }
 
@@ -134,13 +138,13 @@ std::vector<std::string> private_lavapipe_variables() {
 
 // Debian 12's loader takes a driver only from the environment. setenv is unsafe beside other threads, and would reach
 // the programs that we run, so for the length of the call the environment is a longer copy, which outlives it.
-void with_private_lavapipe(const std::function<void()>& create) {
+void with_private_lavapipe(bool alone, const std::function<void()>& create) {
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
-    static std::vector<std::string> variables = private_lavapipe_variables();
+    static std::array variables{private_lavapipe_variables(false), private_lavapipe_variables(true)};
     static std::vector<char*> longer;
     longer.clear();
-    for (std::string& variable : variables) longer.push_back(variable.data());
+    for (std::string& variable : variables[alone ? 1 : 0]) longer.push_back(variable.data());
     for (char** entry = environ; *entry; ++entry) longer.push_back(*entry);
     longer.push_back(nullptr);
     const auto put_back = [](char** original) { environ = original; };

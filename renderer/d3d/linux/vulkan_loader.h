@@ -16,8 +16,8 @@ namespace frameproof::d3d {
 PFN_vkGetInstanceProcAddr vulkan_entry_point(bool validation);
 
 /// An instance that `create` makes has frameproof's own lavapipe in place of the system's, unless that is not installed
-/// or the environment names the drivers.
-void with_private_lavapipe(const std::function<void()>& create);
+/// or the environment names the drivers. If `alone`, it then has no other driver.
+void with_private_lavapipe(bool alone, const std::function<void()>& create);
 
 struct VulkanAdapter {
     VkPhysicalDevice device;

@@ -99,7 +99,7 @@ struct Runtime::Native {
     size_t message_count = 0;
 };
 
-Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
+Runtime::Runtime(bool debug, bool software_only) : native_(std::make_unique<Native>()) {
     native_->debug = debug;
     if (debug) enable_debug_layer();
     native_->token = runtime_token;
@@ -109,7 +109,7 @@ Runtime::Runtime(bool debug) : native_(std::make_unique<Native>()) {
          ++index) {
         AdapterInfo info = describe_adapter(adapter.Get());
         // With nowhere to put a device, this call only asks whether there could be one.
-        if (info.kind == AdapterInfo::Kind::software ||
+        if (software_only || info.kind == AdapterInfo::Kind::software ||
             FAILED(D3D12CreateDevice(adapter.Get(), feature_level, __uuidof(ID3D12Device), nullptr)))
             continue;
         adapters_.push_back(std::move(info));

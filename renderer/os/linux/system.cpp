@@ -2,6 +2,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
 
 #include <dlfcn.h>
@@ -38,8 +39,9 @@ void tune_heap() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 
-    // The heap is grown once, untouched, and comes in huge pages as it is used. It is the main thread's alone: others
-    // that compile shaders would wait for its lock.
+    // The heap is grown once, untouched, and comes in huge pages as it is used. Other threads get heaps of their own,
+    // in small pages, unless there are too few cores for them to wait long for its lock.
+    if (core_count() <= 2) mallopt(M_ARENA_MAX, 1);
     void* start = sbrk(0);
     mallopt(M_TOP_PAD, 120 << 20);
     void* volatile grown = std::malloc(1 << 20);
