@@ -1,6 +1,8 @@
 #include "renderer/image/encode.h"
 
 #include "renderer/core/error.h"
+#include "renderer/core/parallel.h"
+#include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
 #include "renderer/core/write_file.h"
@@ -10,23 +12,59 @@
 #include "renderer/image/png.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <mutex>
+#include <numeric>
+#include <span>
+#include <vector>
 
 namespace {
 
-/// Returns memory from malloc, which stb_image_write frees. Higher levels take twice the time for a few percent.
-unsigned char* compress_for_stb(const unsigned char* bytes, int size, int* stream_size, int /*quality*/) {
-    libdeflate_compressor* compressor = libdeflate_alloc_compressor(1);
-    const size_t room = libdeflate_zlib_compress_bound(nullptr, static_cast<size_t>(size));
-    auto* stream = compressor ? static_cast<unsigned char*>(std::malloc(room)) : nullptr;
-    if (stream) *stream_size = static_cast<int>(libdeflate_zlib_compress(compressor, bytes, size, stream, room));
-    libdeflate_free_compressor(compressor);
-    return stream;
+constexpr uint16_t strip_bytes = 65'000; // so that zlib never has to slide its window
+
+/// Raw Deflate that ends on a whole byte, so that the next strip can follow it. libdeflate cannot do that.
+std::string deflate_strip(std::span<const unsigned char> bytes, bool is_last) {
+    // A model on a plain background filters to runs of zeros, which Z_RLE packs both faster and smaller.
+    const uint16_t zeros =
+        std::accumulate(bytes.begin(), bytes.end(), uint16_t{0}, [](uint16_t sum, unsigned char byte) {
+            return static_cast<uint16_t>(sum + (byte == 0 ? 1 : 0));
+        });
+    const int strategy = zeros > bytes.size() * 3 / 4 ? Z_RLE : Z_DEFAULT_STRATEGY;
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, strategy) != Z_OK) throw std::bad_alloc();
+    const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
+    constexpr uInt flush_bytes = 16;
+    stream.next_in = const_cast<Bytef*>(bytes.data());
+    stream.avail_in = static_cast<uInt>(bytes.size());
+    stream.avail_out = static_cast<uInt>(deflateBound(&stream, stream.avail_in)) + flush_bytes;
+    const auto room = std::make_unique_for_overwrite<char[]>(stream.avail_out);
+    stream.next_out = reinterpret_cast<Bytef*>(room.get());
+    deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH); // it cannot fail with that much room
+    return {room.get(), stream.total_out};
+}
+
+/// A zlib stream, made on all cores as pigz does. Returns memory from malloc, which stb_image_write frees.
+unsigned char* compress_for_stb(const unsigned char* first, int size, int* stream_size, int /*quality*/) try {
+    const std::span bytes(first, static_cast<size_t>(size));
+    std::vector<std::string> strips((bytes.size() + strip_bytes - 1) / strip_bytes);
+    frameproof::parallel_for(strips.size(), [&](size_t index) {
+        const std::span rest = bytes.subspan(index * strip_bytes);
+        strips[index] =
+            deflate_strip(rest.first(std::min<size_t>(rest.size(), strip_bytes)), index + 1 == strips.size());
+    });
+    std::string stream = "\x78\x01" + frameproof::join(strips, "");
+    const uint32_t checksum = libdeflate_adler32(1, first, bytes.size());
+    for (int shift = 24; shift >= 0; shift -= 8) stream += static_cast<char>(checksum >> shift);
+    void* copy = std::malloc(stream.size());
+    *stream_size = static_cast<int>(stream.size());
+    return static_cast<unsigned char*>(copy ? std::memcpy(copy, stream.data(), stream.size()) : nullptr);
+} catch (const std::bad_alloc&) {
+    return nullptr;
 }
 
 } // namespace

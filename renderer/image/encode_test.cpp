@@ -1,9 +1,13 @@
 #include "renderer/image/encode.h"
 
 #include "renderer/image/decode.h"
+#include "renderer/image/png.h"
 #include "renderer/testing/testing.h"
 
+#include <libdeflate.h>
+
 #include <cstring>
+#include <memory>
 
 namespace frameproof {
 namespace {
@@ -21,6 +25,23 @@ testing::AssertionResult is_all_near(const Image& actual, const Image& expected,
     for (size_t index = 0; index < actual.pixels.size(); ++index)
         if (auto result = is_near(actual.pixels[index], expected.pixels[index], levels); !result) return result;
     return testing::AssertionSuccess();
+}
+
+TEST(PngEncode, FlatAndBusyStripsMakeOneStreamWithItsChecksum) {
+    Image image({300, 300});
+    for (int y = 0; y < 300; ++y)
+        for (int x = 0; x < 300; ++x)
+            image.at(x, y) = {static_cast<uint8_t>(y > 150 ? x * y : 7), static_cast<uint8_t>(y > 150 ? y : 8), 9, 255};
+    const std::string png = encode_png(image);
+    EXPECT_TRUE(decode_png(png, "a.png") == image);
+
+    const std::string_view stream = std::string_view(png).substr(png.find("IDAT") + 4);
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> other_library(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    std::string rows(size_t{300} * (1 + 3 * 300), '\0');
+    EXPECT_EQ(libdeflate_zlib_decompress(other_library.get(), stream.data(), stream.size(), rows.data(), rows.size(),
+                                         nullptr),
+              LIBDEFLATE_SUCCESS);
 }
 
 TEST(JpegEncode, KeepsThePictureAndShrinksWithQuality) {
