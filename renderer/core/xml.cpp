@@ -65,8 +65,10 @@ XmlReader::XmlReader(std::string_view text, std::string name, size_t deepest)
 }
 
 std::optional<std::string_view> XmlReader::attribute(std::string_view name) const {
-    const auto found = std::ranges::find(attributes_, name, &Attribute::name);
-    return found == attributes_.end() ? std::nullopt : std::optional(found->value);
+    // The names in a mesh differ in their last letter, which is far quicker to compare.
+    for (const Attribute& known : attributes_)
+        if (name.ends_with(known.name.back()) && known.name == name) return known.value;
+    return std::nullopt;
 }
 
 Place XmlReader::place_of(const char* letter) const {
@@ -176,14 +178,16 @@ void XmlReader::read_attribute() {
     if (quote != '"' && quote != '\'') fail_here("expected a quote");
     const size_t start = ++at_;
     bool has_reference = false;
-    for (; at_ < text_.size() && text_[at_] != quote; ++at_) has_reference = has_reference || text_[at_] == '&';
+    size_t end = start;
+    for (; end < text_.size() && text_[end] != quote; ++end) has_reference |= text_[end] == '&';
+    at_ = end;
     std::string_view value = text_.substr(start, at_ - start);
     expect(quote);
     if (has_reference) {
         append_decoded(decoded_.emplace_front(), value);
         value = decoded_.front();
     }
-    attributes_.push_back({name, value});
+    attributes_.emplace_back() = {name, value};
 }
 
 std::string_view XmlReader::read_name() {
@@ -191,7 +195,7 @@ std::string_view XmlReader::read_name() {
         return static_cast<unsigned char>(letter) <= ' ' || letter == '/' || (letter >= '<' && letter <= '?');
     };
     const size_t start = at_;
-    while (!ends_name(peek())) ++at_;
+    at_ = static_cast<size_t>(std::find_if(text_.begin() + at_, text_.end(), ends_name) - text_.begin());
     if (at_ == start) fail_here("expected a name");
     return text_.substr(start, at_ - start);
 }

@@ -140,15 +140,20 @@ double Framing::fitting_radius(DrawList& list) const {
     const glm::dvec2 slope = half_extent(nullptr) * filled_share;
     // A point p is inside a side of the view when the radius is at least dot(p, side). The last entry keeps the eye
     // clear of a model that points at it.
-    const std::array sides{axes[2] + axes[0] / slope.x, axes[2] - axes[0] / slope.x, axes[2] + axes[1] / slope.y,
-                           axes[2] - axes[1] / slope.y, axes[2] * 1.25};
+    std::array sides{axes[2] + axes[0] / slope.x, axes[2] - axes[0] / slope.x, axes[2] + axes[1] / slope.y,
+                     axes[2] - axes[1] / slope.y, axes[2] * 1.25};
     const auto level_length = [](const glm::dvec3& vector) { return length(glm::dvec2(vector.x, vector.z)); };
+    // On a turntable, each point comes round to where it is nearest to each side.
+    const bool turns = settings_.turntable > 0;
+    for (glm::dvec3& side : sides)
+        if (turns) side = {level_length(side), side.y, 0};
     double radius = 0;
     visit_sequence(list, settings_, [&](const glm::dvec3& point) {
-        const glm::dvec3 p = point - target_;
-        for (const glm::dvec3& side : sides)
-            radius = std::max(radius, settings_.turntable > 0 ? p.y * side.y + level_length(p) * level_length(side)
-                                                              : dot(p, side));
+        glm::dvec3 p = point - target_;
+        if (turns) p = {level_length(p), p.y, 0};
+        const double needed =
+            std::max({dot(p, sides[0]), dot(p, sides[1]), dot(p, sides[2]), dot(p, sides[3]), dot(p, sides[4])});
+        if (needed > radius) radius = needed;
     });
     return radius > 0 ? radius : 1;
 }

@@ -65,7 +65,10 @@ std::vector<std::vector<bool>> find_back_to_back(std::span<const RawMesh> meshes
     std::vector<std::vector<bool>> flags(meshes.size());
     if (std::ranges::none_of(meshes, [&](const RawMesh& raw) { return may_differ(raw, meshes.front()); })) return flags;
 
+    size_t triangles = 0;
+    for (const RawMesh& raw : meshes) triangles += corner_count(raw.mesh) / 3;
     std::vector<SignedFace> faces;
+    faces.reserve(triangles);
     for (uint32_t number = 0; number < meshes.size(); ++number) add_signed_faces(faces, meshes[number], number);
     keep_likely_pairs(faces);
     std::ranges::stable_sort(faces, {}, &SignedFace::signature);

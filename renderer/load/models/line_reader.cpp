@@ -34,7 +34,8 @@ std::string_view LineReader::take_line() {
     const auto end = std::find_if(text_.begin(), text_.end(), [](char c) { return c == '\n' || c == '\r'; });
     const std::string_view line(text_.begin(), end);
     text_.remove_prefix(line.size());
-    if (!text_.empty()) text_.remove_prefix(text_.starts_with("\r\n") ? 2 : 1);
+    for (const char ending : {'\r', '\n'})
+        if (text_.starts_with(ending)) text_.remove_prefix(1);
     ++line_number_;
     return without_trailing_blanks(line);
 }
@@ -88,6 +89,15 @@ double LineReader::to_number(std::string_view text) const {
 }
 
 double LineReader::number_or_nan() {
+    // The usual number is read in place, without first looking for the end of its word.
+    double usual = 0;
+    const char* last = line_.data() + line_.size();
+    if (const auto [end, error] = std::from_chars(line_.data(), last, usual);
+        error == std::errc{} && std::abs(usual) <= FLT_MAX && (end == last || is_blank(*end))) {
+        line_ = {end, last};
+        skip_blanks();
+        return usual;
+    }
     const std::string_view text = word();
     if (const auto value = parse_number(text); value && std::abs(*value) <= FLT_MAX) return *value;
     const std::string lower = to_lower(text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0));

@@ -70,13 +70,14 @@ private:
     }
 
     void read_statement(std::string_view keyword) {
-        if (keyword == "v") return read_position();
+        const char letter = keyword.size() == 1 ? keyword[0] : '\0';
+        if (letter == 'v') return read_position();
+        if (letter == 'f') return read_element(Topology::triangles, 3);
         if (keyword == "vt") return read_uv();
         if (keyword == "vn") return read_normal();
-        if (keyword == "f") return read_element(Topology::triangles, 3);
-        if (keyword == "l") return read_element(Topology::lines, 2);
-        if (keyword == "p") return read_element(Topology::points, 1);
-        if (keyword == "s") return read_smoothing_group();
+        if (letter == 'l') return read_element(Topology::lines, 2);
+        if (letter == 'p') return read_element(Topology::points, 1);
+        if (letter == 's') return read_smoothing_group();
         if (keyword == "usemtl") return use_material(std::string(lines_.rest()));
         if (keyword == "mtllib") return name_libraries(lines_.rest());
         if (keyword == "g" || keyword == "o" || keyword == "mg" || keyword == "usemap" || has_warned_) return;
@@ -132,7 +133,7 @@ private:
     ObjCorner read_corner() {
         std::string_view text = lines_.word();
         const auto take = [&] {
-            const std::string_view part = text.substr(0, text.find('/'));
+            const std::string_view part(text.begin(), std::ranges::find(text, '/'));
             text.remove_prefix(std::min(part.size() + 1, text.size()));
             return part;
         };
@@ -189,7 +190,7 @@ private:
 
     LineReader lines_;
     PlainModel model_;
-    Quota listed_{limits::scene_vertices, "positions, normals and texture coordinates"};
+    LocalQuota listed_{limits::scene_vertices, "positions, normals and texture coordinates"};
     Triangulator triangulator_;
     ObjGeometry geometry_;
     std::vector<ObjCorner> corners_;

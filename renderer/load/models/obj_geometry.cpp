@@ -11,7 +11,8 @@ uint32_t ObjGeometry::UseTable::number(uint32_t position, const Use& use, size_t
     if (position >= latest_.size()) latest_.resize(size_t{position} + 1, ObjCorner::none);
     uint32_t link = latest_[position];
     for (int step = 0; link != ObjCorner::none && step < longest_search; ++step, link = links_[link].earlier)
-        if (links_[link].use == use) return links_[link].number;
+        if (const Use& known = links_[link].use; known[0] == use[0] && known[1] == use[1] && known[2] == use[2])
+            return links_[link].number;
     links_.push_back({use, static_cast<uint32_t>(fresh), latest_[position]});
     latest_[position] = static_cast<uint32_t>(links_.size() - 1);
     return links_.back().number;
@@ -23,9 +24,11 @@ size_t ObjGeometry::add(Topology topology, std::span<const ObjCorner> corners, s
     if (std::ranges::all_of(corners, [](const ObjCorner& corner) { return corner.normal != ObjCorner::none; }))
         normals = Normals::given;
     const BatchKey key{material, topology, normals};
-    const auto [entry, is_new] = batch_numbers_.try_emplace(key, static_cast<uint32_t>(batches_.size()));
-    if (is_new) batches_.push_back({key});
-    BatchCorners& batch = batches_[entry->second];
+    if (batches_.empty() || batches_[current_].key != key) {
+        current_ = batch_numbers_.try_emplace(key, static_cast<uint32_t>(batches_.size())).first->second;
+        if (current_ == batches_.size()) batches_.push_back({key});
+    }
+    BatchCorners& batch = batches_[current_];
 
     batch.face_sizes.push_back(static_cast<uint32_t>(order.size() / 3));
     const size_t before = batch.vertices.size();
@@ -38,7 +41,7 @@ size_t ObjGeometry::add(Topology topology, std::span<const ObjCorner> corners, s
             smoothed_.indices.push_back(corner.normal);
         }
         batch.indices.push_back(
-            vertex_uses_.number(corner.position, {entry->second, corner.uv, corner.normal}, batch.vertices.size()));
+            vertex_uses_.number(corner.position, {current_, corner.uv, corner.normal}, batch.vertices.size()));
         if (batch.indices.back() == batch.vertices.size()) batch.vertices.push_back(corner);
     }
     return batch.vertices.size() - before;
@@ -50,6 +53,7 @@ Mesh ObjGeometry::gather(BatchCorners& batch) const {
         std::ranges::any_of(batch.vertices, [](const ObjCorner& corner) { return corner.uv != ObjCorner::none; });
     Mesh mesh{topology, {}, std::move(batch.indices)};
     Vertices& vertices = mesh.vertices;
+    vertices.positions.reserve(batch.vertices.size());
     for (const ObjCorner& corner : batch.vertices) {
         vertices.positions.push_back(lists.positions[corner.position]);
         if (!lists.colors.empty()) vertices.colors.push_back(lists.colors[corner.position]);

@@ -68,6 +68,7 @@ private:
 
     std::map<BatchKey, uint32_t> batch_numbers_;
     std::vector<BatchCorners> batches_;
+    uint32_t current_ = 0; // the batch of the last element
     UseTable vertex_uses_;
     UseTable smooth_uses_;
     Mesh smoothed_; // the faces to smooth, with a vertex for each position in each group

@@ -16,6 +16,7 @@ namespace frameproof {
 glm::vec3 PlainModel::finite_local(const glm::dvec3& position) {
     constexpr double distant = 8192; // from here on, floats are a thousandth apart
     if (!origin_) origin_ = glm::length(position) > distant ? glm::round(position) : glm::dvec3(0);
+    is_near_origin_ = *origin_ == glm::dvec3(0);
     return glm::clamp(position - *origin_, double{-FLT_MAX}, double{FLT_MAX});
 }
 

@@ -18,7 +18,10 @@ public:
     /// so such a model is stored around its first point and its node is moved there.
     /// `place.where()` is kept for the first that is not finite.
     glm::vec3 local(const glm::dvec3& position, const auto& place) {
-        if (is_finite_vector(position)) return finite_local(position);
+        // NaN fails this test too.
+        const bool fits = glm::dot(position, position) < 1e76;
+        if (fits && is_near_origin_) return position;
+        if (fits || is_finite_vector(position)) return finite_local(position);
         if (non_finite_place_.empty()) non_finite_place_ = place.where();
         return position;
     }
@@ -48,6 +51,7 @@ private:
     TextureSearch texture_search_{path};
     std::string non_finite_place_;
     std::optional<glm::dvec3> origin_;
+    bool is_near_origin_ = false;
     std::map<std::pair<Path, std::string>, Id<Image>> image_ids_;
     std::array<Id<Material>, 2> plain_materials_; // without vertex colours, and with them
     std::map<Id<Material>, Id<Material>> one_sided_;

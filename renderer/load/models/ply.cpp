@@ -1,5 +1,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/image/color.h"
 #include "renderer/load/models/formats.h"
 #include "renderer/load/models/plain_model.h"
 #include "renderer/load/models/ply_reader.h"
@@ -33,7 +34,12 @@ void decode_colors(std::vector<glm::vec4>& colors, bool whole_numbers) {
     float peak = 0;
     for (const glm::vec4& color : colors) peak = std::max({peak, color.r, color.g, color.b});
     const double white = peak > 255 ? 65535 : whole_numbers || peak > 2 ? 255 : 1;
-    for (glm::vec4& color : colors) color = vertex_color(glm::dvec3(color) / white);
+    if (whole_numbers && white == 255) {
+        const auto linear = [](float level) { return from_srgb8(static_cast<uint8_t>(std::max(0.0F, level))); };
+        for (glm::vec4& color : colors) color = {linear(color.r), linear(color.g), linear(color.b), 1};
+    } else {
+        for (glm::vec4& color : colors) color = vertex_color(glm::dvec3(color) / white);
+    }
 }
 
 /// From the constant term of its spherical harmonics, whose basis function is 1 / (2 sqrt(pi)).
@@ -113,6 +119,8 @@ private:
         if (!vertices.positions.empty()) reader_.fail("the header has two 'vertex' elements");
         model_.budget.vertices.spend(element.count, reader_);
         vertices.positions.reserve(element.count);
+        if (normal) vertices.normals.reserve(element.count);
+        if (color) vertices.colors.reserve(element.count);
         for (uint64_t row = 0; row < element.count; ++row) {
             reader_.read_row(element);
             vertices.positions.push_back(model_.local(position.read(reader_), reader_));
@@ -142,6 +150,10 @@ private:
         const auto texcoord = element.find({"texcoord"}, true);
         const PlyTriple color = color_of(element);
         std::vector<uint32_t> corners;
+        const size_t faces =
+            std::min<size_t>(element.count, 4 * mesh_.vertices.positions.size()); // the count may be false
+        mesh_.indices.reserve(3 * faces);
+        face_sizes_.reserve(faces);
         const auto add_face = [&] {
             corners.clear();
             for (const double index : reader_.list(indices)) corners.push_back(vertex_at(index));

@@ -89,12 +89,14 @@ Mesh read_binary_stl(std::string_view bytes, PlainModel& model) {
     model.budget.vertices.spend(3 * facets, BytePlace{model.path, stl_header_size - 4});
 
     Mesh mesh;
-    mesh.vertices.positions.reserve(3 * facets);
-    for (size_t vertex = 0; vertex < 3 * facets; ++vertex) {
-        const size_t offset = stl_header_size + vertex / 3 * stl_facet_size + (1 + vertex % 3) * sizeof(glm::vec3);
-        mesh.vertices.positions.push_back(
-            model.local(load_unaligned<glm::vec3>(bytes.data() + offset), BytePlace{model.path, offset}));
-    }
+    std::vector<glm::vec3>& positions = mesh.vertices.positions;
+    positions.resize(3 * facets);
+    for (size_t facet = 0; facet < facets; ++facet)
+        for (size_t corner = 0; corner < 3; ++corner) {
+            const size_t offset = stl_header_size + facet * stl_facet_size + (1 + corner) * sizeof(glm::vec3);
+            const auto axis = [&](size_t at) { return load_unaligned<float>(&bytes[offset + at * sizeof(float)]); };
+            positions[3 * facet + corner] = model.local({axis(0), axis(1), axis(2)}, BytePlace{model.path, offset});
+        }
     mesh.vertices.colors = facet_colors(bytes, facets);
     return mesh;
 }

@@ -39,17 +39,24 @@ Vertices gathered(const Vertices& all, std::span<const uint32_t> places) {
 } // namespace
 
 std::vector<uint32_t> compact_indices(std::span<uint32_t> indices) {
-    const auto [first, last] = std::ranges::minmax(indices);
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
+    for (const uint32_t index : indices) {
+        first = std::min(first, index);
+        last = std::max(last, index);
+    }
     constexpr size_t most_scatter = 16; // beyond it, sorting costs less than a table over the range
     if ((last - first) / most_scatter > indices.size()) return compact_by_sorting(indices);
     std::vector<uint32_t> renumbered(size_t{last} - first + 1, 0);
     for (const uint32_t index : indices) renumbered[index - first] = 1;
     std::vector<uint32_t> used;
+    used.reserve(std::min(renumbered.size(), indices.size()));
     for (uint32_t offset = 0; offset < renumbered.size(); ++offset) {
         if (renumbered[offset] == 0) continue;
         renumbered[offset] = static_cast<uint32_t>(used.size());
         used.push_back(first + offset);
     }
+    if (used.size() == size_t{last} + 1) return used;
     for (uint32_t& index : indices) index = renumbered[index - first];
     return used;
 }

@@ -24,6 +24,9 @@ public:
         Triangulator triangulator([&](uint64_t steps) { model_.budget.triangulation.spend(steps, where_); });
         std::map<std::pair<Id<Material>, Topology>, RawMesh> lists;
         std::vector<uint32_t> corners;
+        for (std::vector<uint32_t>* of_vertices : {&points_, &older_}) of_vertices->reserve(source_.num_vertices);
+        whole_.vertices.positions.reserve(source_.num_vertices);
+        if (normals_.exists) whole_.vertices.normals.reserve(source_.num_vertices);
         for (size_t number = 0; number < source_.faces.count; ++number) {
             if (number < source_.face_hole.count && source_.face_hole[number]) continue;
             read_face(source_.faces[number], corners); // ufbx has dropped the empty ones, and checked the indices
@@ -31,6 +34,7 @@ public:
             const auto topology = static_cast<Topology>(std::min<size_t>(corners.size(), 3) - 1);
             RawMesh& list = lists[{slot < materials.size() ? materials[slot] : Id<Material>(), topology}];
             std::vector<uint32_t>& indices = list.mesh.indices;
+            if (lists.size() == 1 && indices.empty()) indices.reserve(3 * source_.num_triangles);
             if (topology != Topology::triangles) {
                 indices.insert(indices.end(), corners.begin(), corners.end());
                 continue;
@@ -45,7 +49,9 @@ public:
         std::vector<RawMesh> meshes;
         for (auto& [key, list] : lists) {
             whole_.topology = key.second;
-            meshes.push_back({sub_mesh(whole_, std::move(list.mesh.indices)), key.first, std::move(list.face_sizes)});
+            if (lists.size() == 1) whole_.indices = std::move(list.mesh.indices); // it uses every vertex
+            meshes.push_back({lists.size() == 1 ? std::move(whole_) : sub_mesh(whole_, std::move(list.mesh.indices)),
+                              key.first, std::move(list.face_sizes)});
         }
         return meshes;
     }

@@ -1,5 +1,6 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/utf8.h"
@@ -14,11 +15,32 @@ namespace frameproof {
 namespace fbx {
 namespace {
 
+/// Lets ufbx expand and parse its arrays on all cores.
+struct ArrayTasks {
+    ufbx_thread_pool pool() {
+        const auto run = [](void* self, ufbx_thread_pool_context context, uint32_t group, uint32_t first,
+                            uint32_t count) {
+            static_cast<ArrayTasks*>(self)->groups[group].emplace([=] {
+                parallel_for(count,
+                             [&](size_t at) { ufbx_thread_pool_run_task(context, first + static_cast<uint32_t>(at)); });
+            });
+        };
+        const auto wait = [](void* self, ufbx_thread_pool_context /*context*/, uint32_t group, uint32_t /*end*/) {
+            if (std::optional<Task>& task = static_cast<ArrayTasks*>(self)->groups[group]) task->wait();
+        };
+        return {.run_fn = run, .wait_fn = wait, .user = this};
+    }
+
+    std::array<std::optional<Task>, UFBX_THREAD_GROUP_COUNT> groups;
+};
+
 ufbx_unique_ptr<ufbx_scene> parse(std::string_view bytes, const Conversion& conversion) {
     const TimedPhase phase("ufbx");
     if (constexpr size_t header = 4096; bytes.substr(0, header).find("FBX") == std::string_view::npos)
         throw InputError(conversion.file, "this is not an FBX file");
+    ArrayTasks tasks;
     ufbx_load_opts options{};
+    options.thread_opts.pool = tasks.pool();
     options.temp_allocator = options.result_allocator = conversion.allocator;
     options.file_format = UFBX_FILE_FORMAT_FBX;
     options.skip_mesh_parts = true;
