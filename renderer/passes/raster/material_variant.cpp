@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 #include <set>
+#include <tuple>
 
 namespace frameproof {
 namespace {
@@ -40,6 +41,17 @@ size_t index_in(std::vector<T>& items, const T& item) {
     return index;
 }
 
+/// Exporters give each map a texture of its own, even where one image serves several. It is then sampled only once.
+Id<Texture> first_alike(const Scene& scene, const Material& material, Id<Texture> wanted) {
+    const auto texels = [&](Id<Texture> id) {
+        const Texture& texture = scene.textures[id];
+        return std::tuple(texture.image, texture.target, texture.data, texture.srgb);
+    };
+    return std::ranges::find_if(material.maps,
+                                [&](const auto& map) { return texels(map.second.texture) == texels(wanted); })
+        ->second.texture;
+}
+
 void set_if(Macros& macros, const char* name, bool wanted) {
     if (wanted) macros[name] = "1";
 }
@@ -69,22 +81,19 @@ std::vector<Map> optional_maps() {
     return maps;
 }
 
-/// What variants must have in common. The software device compiles a shader anew for other formats and samplers.
+/// What variants must have in common.
 struct SharedPart {
-    explicit SharedPart(const MaterialVariant& variant) : macros(variant.pixel->macros), samplers(variant.samplers) {
+    explicit SharedPart(const MaterialVariant& variant) : macros(variant.pixel->macros) {
         static const std::vector<Map> maps = optional_maps();
         for (const Map map : maps)
             if (auto found = macros.extract(map_macro(map))) samples.insert(found.mapped());
         macros.erase("NORMAL_UV");
         macros.erase("CLEARCOAT"); // a coat of no strength changes nothing
-        for (const auto& texture : variant.textures) are_colors.push_back(texture.is_color);
     }
     auto operator<=>(const SharedPart&) const = default;
 
     Macros macros;
     std::set<std::string> samples;
-    std::vector<Sampler> samplers;
-    std::vector<bool> are_colors;
 };
 
 struct Group {
@@ -153,7 +162,7 @@ MaterialVariant::MaterialVariant(const Scene& scene, const Settings& settings, c
         std::string uv = format_text("pixel.uv{}", use.uv_set);
         if (use.transform != TextureTransform{})
             uv = format_text("transform_uv({},material.uv_rows[{}],material.uv_rows[{}])", uv, 2 * kind, 2 * kind + 1);
-        const size_t texture = index_in(textures, {use.texture, holds_color(map)});
+        const size_t texture = index_in(textures, {first_alike(scene, material, use.texture), holds_color(map)});
         const size_t sampler = index_in(samplers, scene.textures[use.texture].sampler);
         macros[map_macro(map)] = format_text("map{}.Sample(sampler{},{})", texture, sampler, uv);
         if (is_normal || map == Map::anisotropy) macros.try_emplace("NORMAL_UV", uv);

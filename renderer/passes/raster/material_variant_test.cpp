@@ -44,7 +44,7 @@ const std::vector data_maps{
 
 TEST(VariantMerging, JoinsOnlyThoseThatTakeTheSameSamples) {
     EXPECT_EQ(merged_shader_count(row_of_materials(data_maps)), 1U);
-    EXPECT_EQ(merged_shader_count(row_of_materials({Map::base_color, Map::emissive, Map::normal})), 2U);
+    EXPECT_EQ(merged_shader_count(row_of_materials({Map::base_color, Map::emissive, Map::normal})), 1U);
     Scene scene = row_of_materials({Map::occlusion, Map::occlusion});
     scene.materials.begin()->maps[Map::occlusion].uv_set = 1;
     EXPECT_EQ(merged_shader_count(scene), 2U);
