@@ -185,20 +185,23 @@ void CommandList::shift_viewport(float x, float y) {
     list_->RSSetViewports(1, &viewport_);
 }
 
-void CommandList::clear(const TargetView& target) {
+void CommandList::clear(const TargetView& target, const std::optional<D3D12_RECT>& part) {
+    if (part && (part->left >= part->right || part->top >= part->bottom)) return;
+    const UINT count = part ? 1 : 0;
+    const D3D12_RECT* rectangles = part ? &*part : nullptr;
     Texture& texture = *target.texture;
     transition(texture,
                texture.format().is_depth() ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_RENDER_TARGET,
                target.mip, target.layer);
     flush_barriers();
     if (!texture.format().is_depth()) {
-        list_->ClearRenderTargetView(target.handle, texture.shape().clear_color.data(), 0, nullptr);
+        list_->ClearRenderTargetView(target.handle, texture.shape().clear_color.data(), count, rectangles);
         return;
     }
     const bool has_stencil = texture.shape().format == DXGI_FORMAT_D32_FLOAT_S8X24_UINT;
     list_->ClearDepthStencilView(
         target.handle, has_stencil ? D3D12_CLEAR_FLAG_DEPTH | D3D12_CLEAR_FLAG_STENCIL : D3D12_CLEAR_FLAG_DEPTH,
-        texture.shape().clear_depth, 0, 0, nullptr);
+        texture.shape().clear_depth, 0, count, rectangles);
 }
 
 void CommandList::resolve(Texture& multisampled, Texture& destination) {

@@ -87,8 +87,8 @@ public:
     void set_targets(std::span<const TargetView> colors, const TargetView* depth = nullptr, bool writes_depth = true);
     /// Moves the viewport that set_targets chose by that many pixels.
     void shift_viewport(float x, float y);
-    /// To its clear colour, or to its clear depth and stencil 0.
-    void clear(const TargetView& target);
+    /// To its clear colour, or to its clear depth and stencil 0. By default, all of it.
+    void clear(const TargetView& target, const std::optional<D3D12_RECT>& part = {});
     void resolve(Texture& multisampled, Texture& destination);
 
     void copy(const UploadArena::Allocation& source, Buffer& destination, uint64_t offset, uint64_t size);

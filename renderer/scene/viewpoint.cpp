@@ -1,5 +1,7 @@
 #include "renderer/scene/viewpoint.h"
 
+#include "renderer/scene/scene.h"
+
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/gtc/matrix_inverse.hpp>
 
@@ -20,6 +22,29 @@ bool is_behind(const Bounds& box, const glm::dvec4& plane) {
     const glm::dvec3 farthest = max(normal * box.least, normal * box.most);
     return farthest.x + farthest.y + farthest.z + plane.w < 0;
 }
+
+/// The part of the picture around some points of clip space.
+class Coverage {
+public:
+    void add(const glm::dvec4& point) {
+        is_clipped_ |= point.z <= 0; // before the near plane
+        shown_.add(glm::dvec3(point.x / point.w, -point.y / point.w, 0));
+    }
+
+    [[nodiscard]] glm::ivec4 pixels(Size size) const {
+        const glm::dvec2 sides(size.width, size.height);
+        if (is_clipped_ || shown_.empty()) return {0, 0, sides};
+        constexpr double margin = 8; // for the width of lines and points, and for the GPU's rounding
+        const auto to_pixel = [&](const glm::dvec2& at, double offset) {
+            return clamp((at + 1.0) / 2.0 * sides + offset, glm::dvec2(0), sides);
+        };
+        return {to_pixel(shown_.least, -margin), to_pixel(shown_.most, margin)};
+    }
+
+private:
+    Bounds shown_;
+    bool is_clipped_ = false;
+};
 
 } // namespace
 
@@ -87,21 +112,28 @@ std::vector<const Batch*> visible_batches(const DrawList& list, const Viewpoint&
 }
 
 glm::ivec4 pixels_covered(const Bounds& box, const Viewpoint& viewpoint, Size size) {
-    const glm::dvec2 pixels(size.width, size.height);
-    const glm::ivec4 whole(0, 0, pixels);
-    if (box.empty()) return whole;
     const glm::dmat4 to_clip = viewpoint.projection() * viewpoint.view();
-    Bounds shown;
-    for (int index = 0; index < 8; ++index) {
-        const glm::dvec4 corner = to_clip * glm::dvec4(box.corner(index), 1);
-        if (corner.z <= 0) return whole; // before the near plane
-        shown.add(glm::dvec3(corner.x, -corner.y, 0) / corner.w);
-    }
-    constexpr double margin = 8; // for the width of lines and points, and for the GPU's rounding
-    const auto to_pixel = [&](const glm::dvec2& at, double offset) {
-        return clamp((at + 1.0) / 2.0 * pixels + offset, glm::dvec2(0), pixels);
+    Coverage coverage;
+    for (int index = 0; index < 8 && !box.empty(); ++index) coverage.add(to_clip * glm::dvec4(box.corner(index), 1));
+    return coverage.pixels(size);
+}
+
+glm::ivec4 pixels_covered(const DrawList& list, const Viewpoint& viewpoint, Size size) {
+    const auto positions_of = [&](const Batch& batch) -> const std::vector<glm::vec3>& {
+        return (batch.shape ? list.shapes()[batch.shape] : list.scene().meshes[batch.part.mesh].vertices).positions;
     };
-    return {to_pixel(shown.least, -margin), to_pixel(shown.most, margin)};
+    constexpr size_t most_vertices = 100'000;
+    size_t vertices = 0;
+    for (const Batch& batch : list.batches()) vertices += batch.count * positions_of(batch).size();
+    if (vertices > most_vertices) return pixels_covered(list.bounds(), viewpoint, size);
+    const glm::dmat4 to_clip = viewpoint.projection() * viewpoint.view();
+    Coverage coverage;
+    for (const Batch& batch : list.batches())
+        for (const Instance& instance : std::span(list.instances()).subspan(batch.first, batch.count)) {
+            const glm::dmat4 matrix = to_clip * instance.matrix();
+            for (const glm::vec3& position : positions_of(batch)) coverage.add(matrix * glm::dvec4(position, 1));
+        }
+    return coverage.pixels(size);
 }
 
 } // namespace frameproof

@@ -31,5 +31,7 @@ std::vector<const Batch*> visible_batches(const DrawList& list, const Viewpoint&
 
 /// The pixels outside which nothing of a box shows: left, top, right and bottom, the last two exclusive.
 glm::ivec4 pixels_covered(const Bounds& box, const Viewpoint& viewpoint, Size size);
+/// The same for a draw list: closely, unless it has very many vertices.
+glm::ivec4 pixels_covered(const DrawList& list, const Viewpoint& viewpoint, Size size);
 
 } // namespace frameproof

@@ -221,6 +221,22 @@ TEST(Frames, ThoseInFlightEqualThoseRenderedAlone) {
     EXPECT_NE(to_image(frames[0].pixels()), to_image(frames[3].pixels()));
 }
 
+// A frame that is timed clears the whole of its targets.
+TEST(Frames, NothingIsLeftOfTheFrameBefore) {
+    Scene scene;
+    add_object(scene, test_square(), unlit_material({1, 0, 0, 1}),
+               {.translation = {1.5, 0, 0}, .scale = glm::dvec3(0.2)});
+    scene.materials.begin()->state.cull = Cull::none;
+    for (const char* samples : {"1", "4"}) {
+        const Input input = input_of(scene, head_on({{"turntable", "6"}, {"msaa", samples}}));
+        Shot shot = test_renderer().prepare(input);
+        Shot timed = test_renderer().prepare(input);
+        for (const int index : {0, 3, 1, 5, 4, 4})
+            EXPECT_EQ(to_image(shot.submit({.index = index}).pixels()),
+                      to_image(timed.submit({.index = index, .timestamps = true}).pixels()));
+    }
+}
+
 TEST(Frames, CountersFollowBatchingAndCulling) {
     Scene scene = square_scene({});
     const std::vector<Part> parts = scene.nodes.begin()->parts;

@@ -97,7 +97,7 @@ SceneResources::SceneResources(RenderContext& shared, const DrawList& list, cons
       storage(context.device, descriptors, uploads, scene), targets(context.device, storage, draws, settings),
       lights(scene), geometry(context.device, uploads, draws, earlier ? &earlier->geometry : nullptr),
       images(context.device, scene, earlier ? &earlier->images : nullptr), environment(context, uploads, settings),
-      draws_outside_bounds(settings.skybox || settings.ground || has_user_materials(scene)) {
+      draws_outside_bounds(settings.skybox || settings.ground || has_user_materials(scene) || settings.point_size > 1) {
     outputs = find_outputs(*this);
 }
 

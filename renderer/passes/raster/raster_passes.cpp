@@ -79,14 +79,28 @@ public:
     }
 
     void record(const FrameContext& frame) override {
-        if (!resources.draws_background()) frame.list.clear(target.color.view);
-        frame.list.clear(target.depth.view);
+        // Depth is needed only where this frame draws, and the background only where the last one did.
+        const std::optional<D3D12_RECT> covered = covered_part(frame);
+        if (!resources.draws_background()) frame.list.clear(target.color.view, covered ? last_covered_ : std::nullopt);
+        frame.list.clear(target.depth.view, covered);
+        last_covered_ = covered;
         surfaces.record(frame, {frame.batches.begin(), first_sorted(frame.batches)}, {&target.color.view, 1},
                         target.depth.view);
     }
 
     const SceneTarget& target;
     BatchDrawer surfaces;
+
+private:
+    /// None if the whole target counts. A device with no fast clear takes longer to clear it than to draw a model.
+    [[nodiscard]] std::optional<D3D12_RECT> covered_part(const FrameContext& frame) const {
+        if (resources.draws_outside_bounds || target.depth.texture.shape().sampled || frame.queries.measures())
+            return std::nullopt;
+        const glm::ivec4 sides = pixels_covered(resources.draws, frame.viewpoint, resources.targets.size());
+        return D3D12_RECT{sides[0], sides[1], sides[2], sides[3]};
+    }
+
+    std::optional<D3D12_RECT> last_covered_;
 };
 
 /// Goes on with the opaque pass's pipelines and targets.

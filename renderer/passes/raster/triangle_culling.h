@@ -1,6 +1,5 @@
 #pragma once
 
-#include "renderer/image/image.h"
 #include "renderer/scene/draw_list.h"
 #include "renderer/scene/mesh.h"
 
