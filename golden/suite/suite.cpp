@@ -34,17 +34,11 @@ void check_own_keys(const Case& made, const Field& entry) {
 }
 
 /// A case for each test of a file. If they cannot be found, the file is one case that fails for it.
-std::vector<Case> cases_of_tests(const Case& given) {
-    Case file{.name = given.name,
-              .input = given.input,
-              .is_rendered = false,
-              .options = given.options,
-              .tags = given.tags,
-              .test = "",
-              .known_failure = given.known_failure,
-              .has_golden = false,
-              .own_keys = given.own_keys,
-              .overrides = given.overrides};
+std::vector<Case> cases_of_tests(Case file) {
+    // The suite's defaults may hold checks for its other cases.
+    file.has_golden = false;
+    file.outputs.clear();
+    file.expectations.clear();
     std::vector<std::string> names;
     try {
         for (ShaderTest& test : find_shader_tests(file.input, file.options)) {
@@ -53,7 +47,7 @@ std::vector<Case> cases_of_tests(const Case& given) {
         }
     } catch (const InputError& error) {
         file.fault = error.diagnostic();
-        return {file};
+        return {std::move(file)};
     }
 
     std::vector<Case> cases;
@@ -71,7 +65,7 @@ public:
                        "or 'tests' in HLSL");
         check_own_keys(made, entry);
         if (made.test) {
-            for (Case& test : cases_of_tests(made)) {
+            for (Case& test : cases_of_tests(std::move(made))) {
                 check_own_keys(test, entry);
                 add_one(std::move(test), entry);
             }
@@ -204,9 +198,11 @@ Suite load_tests(const std::vector<std::string>& patterns, const Options& given)
     for (const GlobMatch& file : files) {
         const Path input = relative_path(file.path);
         const Document place{input, Json::Object{}};
-        list.add(
-            {.name = file.label, .input = input, .options = Options(given).add("origin", to_utf8(input)), .test = ""},
-            place.root());
+        Case made;
+        made.name = file.label;
+        made.options = Options(given).add("origin", to_utf8(input));
+        set_case_file(made, "tests", input);
+        list.add(std::move(made), place.root());
     }
     suite.cases = std::move(list.cases);
     suite.findings = findings_of(log.entries());

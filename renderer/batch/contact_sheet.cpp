@@ -45,7 +45,7 @@ std::string text_for(const InputResult& result, const Diagnostic& diagnostic) {
 /// "12,345 triangles".
 std::string counted(size_t count, std::string_view noun) {
     std::string digits = std::to_string(count);
-    for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+    for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
     return format_text("{} {}{}", digits, noun, count == 1 ? "" : "s");
 }
 
