@@ -3,6 +3,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/parallel.h"
 #include "renderer/image/convert.h"
+#include "renderer/image/number_array.h"
 #include "renderer/image/png.h"
 
 #include <utility>
@@ -11,6 +12,7 @@ namespace frameproof {
 namespace {
 
 constexpr size_t element_overhead = 256; // its tags, its description, and a PNG's headers
+constexpr size_t exr_header_bytes = 512;
 constexpr size_t most_preview_pixels = size_t{480} * 270;
 constexpr size_t fewest_preview_pixels = size_t{16} * 16;
 constexpr size_t most_bytes_per_preview_pixel = 6; // RGBA that does not compress, in base 64
@@ -47,14 +49,29 @@ std::vector<PageFile> page_files(const std::vector<std::vector<PagePicture>>& gr
     return files;
 }
 
+/// The side of the blocks that become one pixel each, and the size that this leaves.
+std::pair<int, Size> preview_scale(Size size, size_t most_pixels) {
+    for (int factor = 1;; ++factor)
+        if (const Size small{(size.width + factor - 1) / factor, (size.height + factor - 1) / factor};
+            small.area() <= std::max<size_t>(most_pixels, 1))
+            return {factor, small};
+}
+
+/// One pixel of each block. Floats and integers stay numbers, so that the page can expose them.
+Pixels sample_for_preview(const Pixels& picture, size_t most_bytes) {
+    const size_t stride = picture.element_bytes();
+    const auto [factor, size] = preview_scale(picture.size, most_bytes / stride);
+    Pixels small{.size = size, .channels = picture.channels};
+    for (int y = 0; y < picture.size.height; y += factor)
+        for (int x = 0; x < picture.size.width; x += factor)
+            small.bytes.append(picture.bytes, (static_cast<size_t>(y) * picture.size.width + x) * stride, stride);
+    return small;
+}
+
 /// Each pixel is the mean of a block. In a heat map it is the reddest, so that one wrong pixel still shows.
 Image downsample_for_preview(const PixelView& picture, size_t most_pixels, bool is_heat_map) {
-    const auto size_at = [&](int factor) {
-        return Size{(picture.size.width + factor - 1) / factor, (picture.size.height + factor - 1) / factor};
-    };
-    int factor = 1;
-    while (size_at(factor).area() > most_pixels) ++factor;
-    Image small(size_at(factor));
+    const auto [factor, size] = preview_scale(picture.size, most_pixels);
+    Image small(size);
     for (int y = 0; y < small.size.height; ++y)
         for (int x = 0; x < small.size.width; ++x) {
             std::array<size_t, 4> sums{};
@@ -75,10 +92,15 @@ Image downsample_for_preview(const PixelView& picture, size_t most_pixels, bool 
 
 void make_preview(PageFile& file, std::string_view bytes, size_t most_pixels) {
     const Operand values = Operand::decode(bytes, to_utf8(file.folder / file.file));
+    file.full_size = values.size();
+    if (!is_unorm(values.type())) {
+        const Pixels small = sample_for_preview(values.numbers(), most_pixels * sizeof(Rgba8) - exr_header_bytes);
+        file.text = to_base64(encode_numbers(small, lower_extension(file.file)));
+        return;
+    }
     const Image shown = values.view() ? Image() : to_preview(values.numbers());
     file.text = to_base64(
         encode_png(downsample_for_preview(values.view().value_or(shown), most_pixels, file.kind == Picture::diff)));
-    file.full_size = values.size();
 }
 
 } // namespace

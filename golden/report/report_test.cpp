@@ -122,6 +122,14 @@ TEST(Report, APageThatWouldBeTooLargeHoldsPreviews) {
         contains(description(19), R"({"file":"images/t.candidate.png","preview":"picture-19","size":[96,96]})"));
 }
 
+TEST(Report, APreviewOfFloatsKeepsTheirRange) {
+    const TempFolder folder;
+    folder.write("a.npy", encode_numbers(float_pixels({200, 200}, std::vector(40'000, 50.0F)), ".npy"));
+    const PagePictures pictures({{{folder.path(), "a.npy"}}}, 20'000);
+    EXPECT_LT(pictures.elements.size(), 20'000U);
+    EXPECT_TRUE(contains(pictures.elements, "AABIQgAASEIAAEhC")); // three floats of 50, in base 64
+}
+
 TEST(Report, AFlakyCaseAndAKnownFailurePassAndAreListed) {
     RunResults run = shard_of(1, 1);
     run.cases = {{.name = "a", .status = Status::flaky, .reasons = {"9 pixels"}, .tries = 3},

@@ -154,7 +154,8 @@ class CaseView {
       };
       this.viewer.show(pictures, part.where ?? null, part.values.map(([index]) => index));
       section.style.visibility = "";
-      if (!pictures.candidate?.values) note = pictures.candidate?.isPreview ? "This is a small preview." : "The values of its pixels are not in this page.";
+      if (pictures.candidate?.isPreview) note = "This is a small preview.";
+      else if (!pictures.candidate?.values) note = "The values of its pixels are not in this page.";
     } catch (error) {
       if (this.reload !== reload) return;
       section.hidden = true;

@@ -105,6 +105,7 @@ function writeFullPage() {
   const page = read("my download/report.html");
   write("my download/full.html", page.replace(/"element":"picture-[012]"/g, '"preview":"picture-2","size":[64,64]'));
   copyFileSync(join(folder, "my download/full.html"), join(folder, "alone/full.html"));
+  write("alone/floats.html", read("floats/report.html").replace(/"element":/g, '"size":[32,32],"preview":'));
 }
 
 /** The first results as a run would leave them that had a base, retries, a known failure and tests in HLSL. */

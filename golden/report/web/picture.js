@@ -1,5 +1,5 @@
 /* global decodeFile, element */
-/* exported PLAIN_LOOK, Picture, PictureLoader, addressOf, valueText, findDifferences */
+/* exported Picture, PictureLoader, addressOf, valueText, findDifferences */
 "use strict";
 
 /**
@@ -13,12 +13,10 @@
  * @typedef {object} PictureSource
  * @property {string} file in the results folder
  * @property {string} [element] the id of the element that holds the file
- * @property {string} [preview] or that of one that holds a small PNG
+ * @property {string} [preview] or that of one that holds a small copy
  * @property {[number, number]} [size]
  */
 
-/** @type {Look} */
-const PLAIN_LOOK = { channel: "", exposure: 0, black: 0 };
 const SRGB_STEPS = 4095;
 const SRGB_LEVELS = Uint8Array.from({ length: SRGB_STEPS + 1 }, (_, step) => {
   const light = step / SRGB_STEPS;
@@ -58,7 +56,7 @@ class Picture {
   /** @param {number} x @param {number} y @returns {number[]} */
   at(x, y) {
     const { values } = this;
-    if (!values || x < 0 || y < 0 || x >= this.width || y >= this.height) return [];
+    if (!values || this.isPreview || x < 0 || y < 0 || x >= this.width || y >= this.height) return [];
     return values.channels.map((_, c) => values.data[(y * this.width + x) * values.channels.length + c]);
   }
 
@@ -80,19 +78,19 @@ class Picture {
       }
       return Float64Array.from(found).sort();
     };
-    const few = sample(this.width * this.height > 100_000 ? 61 : 1);
+    const few = sample(data.length > 400_000 ? 61 : 1);
     return few.length > 0 ? few : sample(1);
   }
 
   /** NaN and infinities are magenta. In a single channel, what is negative is red. @param {Look} look */
   drawn({ channel, exposure, black }) {
     if (!this.values || this.drawnLook === `${channel} ${exposure} ${black}`) return this.image;
-    const { data, channels, kind, opaque = 1 } = this.values;
+    const { data, width, height, channels, kind, opaque = 1 } = this.values;
     const shown = this.shownChannels(channel);
     const scale = 2 ** exposure / opaque;
     /** @type {(value: number) => number} */
     const level = kind === "floats" ? (value) => SRGB_LEVELS[Math.round(SRGB_STEPS * Math.min(value * scale, 1))] : (value) => 255 * value * scale;
-    const pixels = new ImageData(this.width, this.height);
+    const pixels = new ImageData(width, height);
     const out = pixels.data;
     for (let at = 0, to = 0; to < out.length; at += channels.length, to += 4) {
       const first = data[at + shown[0]];
@@ -106,7 +104,7 @@ class Picture {
       else if (shown.length === 1) out[to + 1] = out[to + 2] = out[to];
       out[to + 3] = kind === "levels" && shown.length > 1 ? (255 * data[at + 3]) / opaque : 255;
     }
-    const canvas = new OffscreenCanvas(this.width, this.height);
+    const canvas = new OffscreenCanvas(width, height);
     canvas.getContext("2d")?.putImageData(pixels, 0, 0);
     this.drawnLook = `${channel} ${exposure} ${black}`;
     return (this.image = canvas);
@@ -197,8 +195,8 @@ class PictureLoader {
       return await this.fromFolder(source.file, run);
     } catch {
       if (!source.preview || !source.size) throw new Error(`${source.file} is not beside this page`);
-      const image = (await this.embedded(source.preview)).drawn(PLAIN_LOOK);
-      return Object.assign(new Picture(...source.size), { image, isPreview: true });
+      const { values } = await this.embedded(source.preview);
+      return Object.assign(new Picture(...source.size), { values, isPreview: true });
     }
   }
 }

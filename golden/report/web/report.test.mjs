@@ -373,6 +373,10 @@ function viewerTests() {
     await open("alone/full.html");
     await shown();
     assert.match(await text("#partial span"), /small preview/);
+    await open("alone/floats.html", "#z-sun");
+    await shown();
+    assert.deepEqual([await text("#partial span"), await text("#stops")], ["This is a small preview.", "-6"]);
+    assert.doesNotMatch(await text("#pixel"), /candidate/);
     await serve("/my%20download/full.html", false, async () => assert.match(await text("#pixel"), /candidate 201 77 13 3 /));
   });
 }

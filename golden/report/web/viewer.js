@@ -1,4 +1,4 @@
-/* global PLAIN_LOOK, clamp, element, findDifferences, make, setText, valueText */
+/* global clamp, element, findDifferences, make, setText, valueText */
 /* exported Viewer */
 "use strict";
 
@@ -117,7 +117,7 @@ class Viewer {
     this.size = size;
     const [x, y, width, height] = where ?? [0, 0, this.size.width, this.size.height];
     const listed = [...new Set(wrongPixels)].map((index) => this.pixelAt(index));
-    this.differences = pictures.diff?.values
+    this.differences = pictures.diff?.values && !pictures.diff.isPreview
       ? findDifferences(pictures.diff.values)
       : listed.map((worst) => ({ region: [worst.x, worst.y, 1, 1], worst, heat: 0 }));
     this.difference = -1;
@@ -298,7 +298,7 @@ class Viewer {
   /** @param {Picture | undefined} picture @param {number} left @param {number} right */
   drawPicture(picture, left, right) {
     const look = { channel: this.channel.value, exposure: this.exposure.valueAsNumber, black: this.black };
-    const image = picture?.drawn(picture === this.pictures.diff ? PLAIN_LOOK : look);
+    const image = picture?.drawn(picture === this.pictures.diff ? { channel: "", exposure: 0, black: 0 } : look);
     if (!picture || !image) return;
     const context = this.context;
     const { x, y } = this.toScreen(0, 0);
