@@ -18,8 +18,10 @@
 #include <ImfPartType.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
+#include <ImfThreading.h>
 
 #include <algorithm>
+#include <mutex>
 #include <tuple>
 
 namespace frameproof {
@@ -261,9 +263,14 @@ std::string encode_exr(const Pixels& picture, std::string_view record) {
         slices.insert(name, Imf::Slice::Make(type, &stored.bytes[stored.offset_of(c)], header.dataWindow(), stride,
                                              stride * picture.size.width));
     }
+    // Only OpenEXR's own threads can compress one file. They belong to the whole process, whose own choice stands.
+    static std::once_flag has_threads;
+    std::call_once(has_threads, [] {
+        if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(static_cast<int>(core_count()));
+    });
     Imf::StdOSStream stream;
     {
-        Imf::OutputFile file(stream, header, 0); // its destructor writes the table of blocks
+        Imf::OutputFile file(stream, header); // its destructor writes the table of blocks
         file.setFrameBuffer(slices);
         file.writePixels(picture.size.height);
     }
