@@ -8,6 +8,7 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/log.h"
+#include "renderer/core/parallel.h"
 #include "renderer/core/text.h"
 #include "renderer/core/utf8.h"
 
@@ -380,18 +381,36 @@ std::set<std::string> add_capture(Result& result, const std::string& plain_name,
     return names;
 }
 
+/// The runs of each file that is a capture. It reads a few at a time, and gives their warnings in the order of the
+/// files.
+std::vector<std::optional<std::vector<NamedRun>>> parse_captures(const std::vector<Path>& files,
+                                                                 const CaptureOptions& options) {
+    constexpr size_t most_at_once = 4; // each is in memory whole
+    std::vector<std::optional<std::vector<NamedRun>>> runs(files.size());
+    for (size_t first = 0; first < files.size(); first += most_at_once) {
+        throw_if_interrupted();
+        std::vector<std::vector<Diagnostic>> warnings(std::min(most_at_once, files.size() - first));
+        parallel_for(warnings.size(), [&](size_t index) {
+            const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
+            const Path& file = files[first + index];
+            if (const std::string text = read_text(file); is_capture(file, text))
+                runs[first + index] = parse_capture(text, path_text(file), options);
+            warnings[index] = log.entries();
+        });
+        for (const std::vector<Diagnostic>& of_file : warnings) std::ranges::for_each(of_file, relay);
+    }
+    return runs;
+}
+
 void add_capture_folder(Result& result, const Path& folder, const CaptureOptions& options) {
     const std::string plain_name = to_utf8(real_path(folder).filename());
     result.files = files_in(folder, {".csv", ".json"});
     std::map<std::string, size_t> captures_with;
     size_t captures = 0;
-    for (const Path& file : result.files) {
-        throw_if_interrupted();
-        const std::string text = read_text(file);
-        if (!is_capture(file, text)) continue;
+    for (std::optional<std::vector<NamedRun>>& runs : parse_captures(result.files, options)) {
+        if (!runs) continue;
         ++captures;
-        for (const std::string& name : add_capture(result, plain_name, parse_capture(text, path_text(file), options)))
-            ++captures_with[name];
+        for (const std::string& name : add_capture(result, plain_name, std::move(*runs))) ++captures_with[name];
     }
     if (captures == 0) throw InputError(result.source, "the folder holds no capture");
     for (const auto& [name, count] : captures_with)
