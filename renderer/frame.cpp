@@ -36,6 +36,18 @@ std::unique_ptr<FrameSlot> open_slot(Shot::State& shot) {
     return slot;
 }
 
+/// Rows of RGBA floats, as a device writes them to a UNORM target.
+Image to_unorm8(const std::byte* rows, uint64_t row_pitch, Size size) {
+    Image image(size);
+    for (int y = 0; y < size.height; ++y) {
+        const std::span values(reinterpret_cast<const float*>(rows + y * row_pitch), size_t{4} * size.width);
+        std::ranges::transform(values, reinterpret_cast<uint8_t*>(&image.at(0, y)), [](float value) {
+            return static_cast<uint8_t>(std::rint(std::min(std::max(0.0F, 255 * value), 255.0F)));
+        });
+    }
+    return image;
+}
+
 bool is_all(const PixelView& view, Rgba8 background) {
     const auto shows = [&](Rgba8 pixel) { return background.a == 0 ? pixel.a != 0 : pixel != background; };
     for (int y = 0; y < view.size.height; ++y) {
@@ -155,6 +167,11 @@ PixelView Frame::pixels() {
     }
     wait();
     gpu::Readback& readback = state_->slot->readbacks.front();
+    if (resources.targets.is_unclamped()) {
+        if (state_->reduced.pixels.empty())
+            state_->reduced = to_unorm8(readback.map(state_->fence), readback.row_pitch(), resources.settings.size);
+        return state_->reduced;
+    }
     return {reinterpret_cast<const Rgba8*>(readback.map(state_->fence)), resources.settings.size,
             readback.row_pitch() / sizeof(Rgba8), resources.targets.picture.alpha};
 }
@@ -174,6 +191,14 @@ Pixels Frame::picture() {
          end += format.bytes)
         opaque.copy(&copy.bytes[end - opaque.size()], opaque.size());
     return copy;
+}
+
+std::optional<Pixels> Frame::unclamped() {
+    const SceneResources& resources = state_->shot->plan.resources();
+    if (!state_->request.readback || !resources.targets.is_unclamped()) return std::nullopt;
+    wait();
+    return make_pixels(PixelFormat::rgba32f, resources.settings.size,
+                       state_->slot->readbacks.front().packed(state_->fence));
 }
 
 Pixels Frame::output(std::string_view name) {

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace frameproof {
@@ -41,6 +42,8 @@ public:
     /// A copy of the picture at Settings::bit_depth: rgba8 or rgba16 with straight alpha, or rgba32f, in which the
     /// scene is premultiplied and a shader's output is as it wrote it.
     Pixels picture();
+    /// With Settings::unclamped, what a lone pass wrote to an 8-bit picture, as floats.
+    std::optional<Pixels> unclamped();
     /// One of Settings::outputs. The layers of a target lie one below another.
     Pixels output(std::string_view name);
     /// Whether the scene has geometry of which nothing shows.

@@ -75,6 +75,7 @@ void RenderJob::run(Session& session, const Replies<RenderJob>& reply) const {
     }
     reply(std::move(summary));
     fit_to_destinations(settings, destinations);
+    settings.unclamped = true; // spares the check for NaN from compiling and drawing a pixel shader again
 
     const DiagnosticLog log(settings.policy());
     Drawing& drawing = prepare(session, input, reply);

@@ -73,16 +73,16 @@ struct Fault {
     std::vector<uint8_t> picture_map;
 };
 
-/// `judged` is the scene whose formats say where infinity is a fault.
-std::optional<Fault> find_fault(const Scene& judged, const Drawing& drawing, Frame& frame, bool with_picture,
-                                const FrameUse* use) {
+/// `judged` is the scene whose formats say where infinity is a fault. `picture` is the frame's, if it is to be judged.
+std::optional<Fault> find_fault(const Scene& judged, const Drawing& drawing, Frame& frame,
+                                std::optional<Pixels> picture, const FrameUse* use) {
     std::vector<std::string> names = drawing.shot().outputs();
-    if (with_picture) names.insert(names.begin(), "");
+    if (picture) names.insert(names.begin(), "");
     for (const std::string& name : names) {
         if (const auto id = id_of<Target>(*drawing.input().scene, resource_of(name));
             id && format_info(drawing.input().scene->targets[*id].format).kind != NumberKind::floating)
             continue;
-        const Pixels array = name.empty() ? frame.picture() : frame.output(name);
+        const Pixels array = name.empty() ? *std::exchange(picture, std::nullopt) : frame.output(name);
         NonFiniteValues found(array);
         if (!found.map.empty() && use && use->stated) found = NonFiniteValues(array, use->stated(name, array));
         const bool is_picture = name.empty() || name == scene_resource;
@@ -98,6 +98,10 @@ std::optional<Fault> find_fault(const Scene& judged, const Drawing& drawing, Fra
     return std::nullopt;
 }
 
+std::optional<Pixels> picture_if_named(Frame& frame, const std::vector<std::string>& names) {
+    return std::ranges::count(names, picture_resource) > 0 ? std::optional(frame.picture()) : std::nullopt;
+}
+
 /// Draws one more pass at a time. Only that pass's targets are floats, so none is found that their clamping prevents.
 std::optional<std::string> find_source(const Drawing& drawing, int index) {
     const Scene& scene = *drawing.input().scene;
@@ -105,7 +109,7 @@ std::optional<std::string> find_source(const Drawing& drawing, int index) {
     const auto has_fault = [&](size_t count, const std::vector<std::string>& names) {
         Drawing part = in_floats(drawing, count, names);
         Frame frame = part.submit({.index = index});
-        return find_fault(scene, part, frame, std::ranges::count(names, picture_resource) > 0, nullptr).has_value();
+        return find_fault(scene, part, frame, picture_if_named(frame, names), nullptr).has_value();
     };
     if (passes.size() == 1 && !has_user_materials(scene)) return format_text("the pass '{}'", passes[0].name);
     const auto early =
@@ -120,14 +124,14 @@ std::optional<std::string> find_source(const Drawing& drawing, int index) {
 }
 
 /// What users' shaders write, and the frame itself does not show as floats.
-std::vector<std::string> hidden_resources(const Drawing& drawing, bool has_picture) {
+std::vector<std::string> hidden_resources(const Drawing& drawing, bool has_picture, bool picture_has_floats) {
     const auto& [scene, settings, files] = drawing.input();
     std::set<std::string> names;
     for (const PassInfo& pass : drawing.user_passes())
         for (std::string& name : watchable_writes(*scene, pass)) names.insert(std::move(name));
     if (has_user_materials(*scene) && !names.emplace(picture_resource).second) names.emplace(scene_resource);
     if (!has_picture) names.erase(std::string(scene_resource));
-    if (!has_picture || settings.bit_depth == 32) names.erase(std::string(picture_resource));
+    if (!has_picture || picture_has_floats) names.erase(std::string(picture_resource));
     for (const std::string& output : drawing.shot().outputs())
         if (!clamps(*scene, output)) names.erase(output);
     return {names.begin(), names.end()};
@@ -179,18 +183,21 @@ std::vector<uint8_t> NonFiniteCheck::check(Drawing& drawing, Frame& frame, int i
     const TimedPhase phase("look for NaN");
     const std::string place =
         to_utf8(scene->file) + (settings.frame_count() > 1 ? format_text(": frame {}", index) : "");
-    std::optional<Fault> fault = find_fault(*scene, drawing, frame, use.has_picture && settings.bit_depth == 32, &use);
+    std::optional<Pixels> picture;
+    if (use.has_picture) picture = settings.bit_depth == 32 ? frame.picture() : frame.unclamped();
+    const bool picture_has_floats = picture.has_value();
+    std::optional<Fault> fault = find_fault(*scene, drawing, frame, std::move(picture), &use);
     const bool is_certain = fault.has_value();
     try {
         const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent); // the frame itself has given its warnings
-        const std::vector<std::string> hidden = hidden_resources(drawing, use.has_picture);
+        const std::vector<std::string> hidden = hidden_resources(drawing, use.has_picture, picture_has_floats);
         if (!fault && !hidden.empty()) {
             if (settings.size.area() * settings.supersample * settings.supersample > most_redrawn_pixels)
                 throw InputError(format_text("the frame has more than {} pixels", most_redrawn_pixels));
             if (std::exchange(watched_, hidden) != hidden || !in_floats_)
                 in_floats_.emplace(in_floats(drawing, drawing.user_passes().size(), hidden));
             Frame again = in_floats_->submit({.index = index});
-            fault = find_fault(*scene, *in_floats_, again, std::ranges::count(hidden, picture_resource) > 0, nullptr);
+            fault = find_fault(*scene, *in_floats_, again, picture_if_named(again, hidden), nullptr);
         }
         // With history, the search runs every earlier frame again, and would find only where the fault has spread.
         if (fault && (!source_ || !drawing.shot().has_history())) source_ = find_source(drawing, index);

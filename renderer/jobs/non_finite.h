@@ -26,7 +26,7 @@ struct NonFiniteValues {
 
 /// Finds NaN and infinities in all that a frame computes. In the picture and in 8- and 16-bit targets they would turn
 /// black or white, so where users' shaders write those, or write floats that the frame does not read back, it draws the
-/// frame again with floats in their place.
+/// frame again with floats in their place, unless Frame::unclamped has them.
 class NonFiniteCheck {
 public:
     /// Warns of the first fault. Returns NonFiniteValues::map if that is in the picture.

@@ -115,6 +115,7 @@ struct Settings {
     // No option sets these.
     bool numbers_materials = false; // OutputChannel::ids shows materials in place of nodes
     bool readable_depth = false;    // so that FrameRequest::on_write sees a multisampled depth buffer too
+    bool unclamped = false;         // so that Frame::unclamped has a value, where it can
     /// A scene in JSON, which is loaded in place of what the input's file holds. The file's path still serves for
     /// messages, and for the paths in the scene.
     std::string scene_text;

@@ -89,6 +89,15 @@ PixelView::Alpha FrameTargets::drawn_alpha() const {
     return has(FrameTexture::output) ? straight : ignored;
 }
 
+bool FrameTargets::is_unclamped() const {
+    const Scene& scene = draws_.scene();
+    if (!settings_.unclamped || settings_.bit_depth != 8 || settings_.supersample != 1 || settings_.skybox ||
+        !settings_.outputs.empty() || !scene.meshes.empty() || scene.passes.size() != 1)
+        return false;
+    const UserPass& pass = scene.passes.front();
+    return pass.kind == UserPass::Kind::draw && pass.targets.empty() && !pass.depth && !pass.state.blend;
+}
+
 // Blending needs more than 8 bits, since each layer would add a rounding.
 bool FrameTargets::needs_16_bits() const {
     const bool layered =
@@ -123,6 +132,7 @@ Picture FrameTargets::frame_texture(FrameTexture which) {
                                        : settings_.bit_depth == 16 ? DXGI_FORMAT_R16G16B16A16_UNORM
                                                                    : DXGI_FORMAT_R8G8B8A8_UNORM,
                                        encoded);
+    if (which == FrameTexture::output && is_unclamped()) desc.format = DXGI_FORMAT_R32G32B32A32_FLOAT;
     desc.unordered_access = which == FrameTexture::output;
     // Floats stay premultiplied, as in EXR. Any other texture that shaders see holds what a PNG would.
     const bool is_read = has(FrameTexture::scene) || has(FrameTexture::scene_linear) || has(FrameTexture::output);

@@ -44,6 +44,9 @@ public:
     /// How the scene's passes leave alpha.
     [[nodiscard]] PixelView::Alpha drawn_alpha() const;
 
+    /// Whether `output` holds floats in place of 8 bits, for Settings::unclamped. Nothing on the GPU can tell.
+    [[nodiscard]] bool is_unclamped() const;
+
     /// One sample for each pixel.
     Picture get(FrameTexture which);
     [[nodiscard]] bool has(FrameTexture which) const { return asked_.at(static_cast<size_t>(which)); }
