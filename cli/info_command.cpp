@@ -101,9 +101,9 @@ Command info_command() {
         .run = [request] { return run_info(*request); }};
 
     // Of the render options, only those that change how a file is read.
-    constexpr std::array<std::string_view, 13> reading{
-        "--shader-model", "--define", "--include", "--confine",          "--root", "--allow",      "--scene",
-        "--variant",      "--set",    "--lenient", "--ignore-extension", "--up",   "--no-batching"};
+    constexpr std::array<std::string_view, 14> reading{
+        "--shader-model", "--define", "--include", "--confine",          "--root", "--allow",       "--scene",
+        "--variant",      "--set",    "--lenient", "--ignore-extension", "--up",   "--no-batching", "--strict"};
     add_render_options(command, request->options);
     std::erase_if(command.arguments, [&](const Argument& argument) {
         return argument.group == "Render options" &&

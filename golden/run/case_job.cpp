@@ -9,6 +9,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
+#include "renderer/scene/images.h"
 #include "renderer/scene/scene.h"
 
 #include <algorithm>
@@ -139,6 +140,7 @@ void CaseJob::run(Session& session, const Replies<CaseJob>& reply) const {
             preparer = &session;
             drawing = &session.prepare(input, to_bytes(item.input, item.options, input.settings.outputs));
         }
+        check_images(*input.scene); // as preparing does
     } catch (const Error&) {
         note_inputs();
         reply(outcome);

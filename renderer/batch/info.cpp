@@ -12,7 +12,7 @@
 #include "renderer/load/load.h"
 #include "renderer/load/models/model.h"
 #include "renderer/os/system.h"
-#include "renderer/scene/scene.h"
+#include "renderer/scene/images.h"
 #include "renderer/scene/statistics.h"
 
 #include <algorithm>
@@ -55,7 +55,8 @@ Json::Object describe_pixels(Size size, std::string_view format) {
 
 FileInfo scene_info(Session& session, const Path& file, const Options& options) {
     const DiagnosticLog log;
-    const Input input = session.load(file, options);
+    const Input input = session.load(file, options, 0);
+    if (!input.settings.policy().allows(DiagnosticKind::fallback)) check_images(*input.scene); // under --strict
     const SceneStatistics& statistics = session.statistics();
     FileInfo info{is_model_file(file) ? "model" : "scene", std::get<Json::Object>(statistics.to_json().value)};
     info.text = info.kind + '\n' + info_table(info.json) + info_row("bounds", describe_bounds(statistics.bounds));

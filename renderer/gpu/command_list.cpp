@@ -247,6 +247,21 @@ size_t CommandList::write(Texture& texture, UINT subresource, const void* texels
     return rows * footprint.row_bytes;
 }
 
+void CommandList::write(Texture& texture, int mip, int left, int top, const PixelView& texels) {
+    const auto [width, height] = texels.size;
+    const uint64_t pitch = align_up(width * sizeof(Rgba8), D3D12_TEXTURE_DATA_PITCH_ALIGNMENT);
+    const UploadArena::Allocation staging = upload_.allocate(pitch * height);
+    for (int y = 0; y < height; ++y) std::memcpy(staging.data + y * pitch, texels.row(y), width * sizeof(Rgba8));
+
+    transition(texture, D3D12_RESOURCE_STATE_COPY_DEST);
+    flush_barriers();
+    const auto to = texture_location(texture, texture.subresource(mip, 0));
+    const auto from = buffer_location(*staging.buffer, {staging.offset,
+                                                        {texture.shape().format, static_cast<UINT>(width),
+                                                         static_cast<UINT>(height), 1, static_cast<UINT>(pitch)}});
+    list_->CopyTextureRegion(&to, static_cast<UINT>(left), static_cast<UINT>(top), 0, &from, nullptr);
+}
+
 void CommandList::read_back(Texture& texture, Buffer& destination, UINT subresource, uint64_t offset) {
     transition(texture, D3D12_RESOURCE_STATE_COPY_SOURCE);
     transition(destination, D3D12_RESOURCE_STATE_COPY_DEST);

@@ -96,6 +96,8 @@ public:
     void copy(Resource& source, Resource& destination);
     /// Uploads a subresource from the front of `texels`, whose rows are packed tightly. Returns the bytes that it took.
     size_t write(Texture& texture, UINT subresource, const void* texels);
+    /// Uploads a rectangle of a level of a texture with four bytes in a texel.
+    void write(Texture& texture, int mip, int left, int top, const PixelView& texels);
     /// Copies a subresource to a readback buffer, laid out as its footprint says.
     void read_back(Texture& texture, Buffer& destination, UINT subresource = 0, uint64_t offset = 0);
 

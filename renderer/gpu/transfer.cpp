@@ -39,6 +39,11 @@ size_t UploadBatch::write(Texture& texture, UINT subresource, const void* texels
     return bytes;
 }
 
+void UploadBatch::write(Texture& texture, int mip, int left, int top, const PixelView& texels) {
+    open_list().write(texture, mip, left, top, texels);
+    if (textures_.empty() || textures_.back() != &texture) textures_.push_back(&texture);
+}
+
 void UploadBatch::write(Texture& texture, std::string_view texels) {
     for (int index = 0; index < texture.shape().mips * texture.array_size(); ++index)
         texels.remove_prefix(write(texture, static_cast<UINT>(index), texels.data()));

@@ -18,6 +18,8 @@ public:
     void write(Buffer& buffer, uint64_t offset, std::span<const std::byte> bytes);
     /// As CommandList::write.
     size_t write(Texture& texture, UINT subresource, const void* texels);
+    /// A rectangle of a level of a texture with four bytes in a texel.
+    void write(Texture& texture, int mip, int left, int top, const PixelView& texels);
     /// Every subresource, laid out as in TextureData.
     void write(Texture& texture, std::string_view texels);
 

@@ -3,6 +3,10 @@
 #include "renderer/image/encode.h"
 #include "renderer/testing/testing.h"
 
+#include <algorithm>
+
+#include <algorithm>
+
 namespace frameproof {
 namespace {
 
@@ -23,6 +27,25 @@ TEST(Decode, ReadsJpegAndRefusesOneCutShort) {
     EXPECT_GT(centre_of(image).g, centre_of(image).b);
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"grass.jpg"},
                            [&] { decode_image(bytes.substr(0, bytes.size() - 40), "grass.jpg"); }));
+}
+
+TEST(Decode, GivesAJpegsRowsUntilItIsStoppedAndKnowsACutFromItsHeader) {
+    Image blocks({64, 64}, {200, 100, 50, 255});
+    std::fill(blocks.pixels.begin() + std::ssize(blocks.pixels) / 2, blocks.pixels.end(), Rgba8{10, 20, 240, 255});
+    const std::string bytes = encode_jpeg(blocks, 90);
+    DecodeBuffers buffers;
+    int rows = 0;
+    const auto check_row = [&](std::span<const Rgba8> row) {
+        EXPECT_TRUE(rows / 2 == 15 || rows / 2 == 16 || is_near(row[63], blocks.at(63, rows), 2)) << rows;
+        return ++rows < 50;
+    };
+    decode_rows(bytes, "a.jpg", check_row, buffers);
+    EXPECT_EQ(rows, 50);
+    const auto fail = [](std::span<const Rgba8> /*row*/) -> bool { throw InputError("from the sink"); };
+    EXPECT_TRUE(
+        fails_with(ExitCode::bad_input, {"from the sink"}, [&] { decode_rows(bytes, "a.jpg", fail, buffers); }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.jpg", "cut short"},
+                           [&] { image_size(bytes.substr(0, bytes.size() - 9), "a.jpg"); }));
 }
 
 TEST(Decode, ReadsWebp) {

@@ -5,6 +5,8 @@
 #include "renderer/image/png.h"
 #include "renderer/image/png_chunks.h"
 
+#include <cstring>
+
 namespace frameproof {
 namespace {
 
@@ -21,7 +23,9 @@ struct CheckedPng {
                 palette = chunk.data;
             else if (chunk.type == "tRNS")
                 transparency = chunk.data;
-            else if (chunk.is_critical() && chunk.type != "IDAT" && chunk.type != "IEND")
+            else if (chunk.type == "IDAT")
+                pieces.push_back(chunk.data);
+            else if (chunk.is_critical() && chunk.type != "IEND")
                 refuse_image(name, format_text("it has the unknown or misplaced critical chunk {:?}", chunk.type));
         }
         if (!is_indexed && transparency.size() == 2 && header[depth] > 0 && header[depth] < 8)
@@ -39,9 +43,37 @@ struct CheckedPng {
         return write_png_chunks(kept);
     }
 
-    void apply_palette(Image& image, std::string_view name) const {
+    /// The data of the IDAT chunks in one piece. They may lie in `buffer` already, and are then moved to its front.
+    [[nodiscard]] std::string_view joined_data(DecodeBuffers::Buffer& buffer) const {
+        size_t length = 0;
+        for (const std::string_view piece : pieces) length += piece.size();
+        char* const start = buffer.with_room_for(length + 1);
+        char* end = start;
+        for (const std::string_view piece : pieces)
+            end = static_cast<char*>(std::memmove(end, piece.data(), piece.size())) + piece.size();
+        return {start, length};
+    }
+
+    void decode(std::string_view name, const RowSink& sink, DecodeBuffers& buffers) const {
+        std::vector<Rgba8> colors;
+        const RowSink through_palette = [&](std::span<const Rgba8> indices) {
+            colors.assign(indices.begin(), indices.end());
+            apply_palette(colors, name);
+            return sink(colors);
+        };
+        const RowSink& first_sink = is_indexed ? through_palette : sink;
+        const auto type = static_cast<uint8_t>(header[color_type]);
+        const bool is_plain = (header[depth] == 8 || header[depth] == 16) && type % 2 == 0 && type <= 6 &&
+                              header.ends_with(std::string_view("\0\0\0", 3)) && (is_indexed || transparency.empty());
+        if (!is_plain) return decode_rows_with_stb(for_stb(), name, first_sink);
+        const int channels = ((type & 2) != 0 ? 3 : 1) + ((type & 4) != 0 ? 1 : 0);
+        decode_bands_with_stb(joined_data(buffers.file), size, header[depth], channels, name, first_sink,
+                              buffers.inflated);
+    }
+
+    void apply_palette(std::span<Rgba8> pixels, std::string_view name) const {
         const int shift = 8 - header[depth]; // a level of grey repeats the index's bits
-        for (Rgba8& pixel : image.pixels) {
+        for (Rgba8& pixel : pixels) {
             const size_t index = pixel.r >> shift;
             if (3 * index >= palette.size())
                 refuse_image(name, format_text("the index {} is past its palette of {}", index, palette.size() / 3));
@@ -55,10 +87,11 @@ struct CheckedPng {
     static constexpr size_t color_type = 9;
 
     std::vector<PngChunk> chunks;
+    std::vector<std::string_view> pieces; // of the compressed pixels
     std::string header;
     Size size;
     bool is_indexed;
-    std::string_view palette;
+    std::string palette;
     std::string transparency; // the palette's alphas, or the one colour that is transparent
 };
 
@@ -75,9 +108,12 @@ bool is_16_bit_png(std::string_view bytes) {
 Image decode_png(std::string_view bytes, std::string_view name) {
     const TimedPhase phase("decode PNG");
     const CheckedPng png(bytes, name);
-    Image image = decode_with_stb(png.for_stb(), name);
-    if (png.is_indexed) png.apply_palette(image, name);
-    return image;
+    DecodeBuffers buffers;
+    return collect_rows(png.size, [&](const RowSink& sink) { png.decode(name, sink, buffers); });
+}
+
+void decode_png_rows(std::string_view bytes, std::string_view name, const RowSink& sink, DecodeBuffers& buffers) {
+    CheckedPng(bytes, name).decode(name, sink, buffers);
 }
 
 Pixels decode_png_numbers(std::string_view bytes, std::string_view name) {

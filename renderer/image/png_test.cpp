@@ -114,7 +114,7 @@ std::string encoded_rows(const std::vector<std::vector<int>>& samples, Size size
 }
 
 void expect_random_png_decodes(PngFormat format, bool transparency, SeededRandom& random) {
-    const Size size{1 + random.below(19), 1 + random.below(19)};
+    const Size size{1 + random.below(19), 1 + random.below(random.below(4) == 0 ? 100 : 19)};
     const int top = (1 << format.depth) - 1;
     const int spread = random.below(2) == 0 ? top + 1 : 2; // few levels make flat areas, and ties in Paeth's predictor
     std::vector<std::vector<int>> samples(size.area());

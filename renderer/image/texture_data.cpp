@@ -39,26 +39,22 @@ std::pair<int, int> sources_of(int texel, int side, int half) {
     return {first, std::min(first + 1, side - 1)};
 }
 
-Image halve(const Image& image, const LevelTables& tables) {
-    Image half(mip_size(image.size, 1));
-    for (int y = 0; y < half.size.height; ++y) {
-        const auto [top, bottom] = sources_of(y, image.size.height, half.size.height);
-        const Rgba8* upper = &image.at(0, top);
-        const Rgba8* lower = &image.at(0, bottom);
-        Rgba8* row = &half.at(0, y);
-        for (int x = 0; x < half.size.width; ++x) {
-            const auto [left, right] = sources_of(x, image.size.width, half.size.width);
-            const std::array block{upper[left], upper[right], lower[left], lower[right]};
-            const auto mean = [&](uint8_t Rgba8::*channel) {
-                uint32_t sum = 2;
-                for (const Rgba8& texel : block) sum += tables.decode[texel.*channel];
-                return tables.encode[sum / 4];
-            };
-            const auto alpha = static_cast<uint8_t>((block[0].a + block[1].a + block[2].a + block[3].a + 2) / 4);
-            row[x] = {mean(&Rgba8::r), mean(&Rgba8::g), mean(&Rgba8::b), alpha};
-        }
+void halve_rows(const Rgba8* upper, const Rgba8* lower, int width, std::span<Rgba8> half, const LevelTables& tables) {
+    const auto half_width = static_cast<int>(half.size());
+    for (int x = 0; x < half_width; ++x) {
+        const auto [left, right] = sources_of(x, width, half_width);
+        const Rgba8& a = upper[left];
+        const Rgba8& b = upper[right];
+        const Rgba8& c = lower[left];
+        const Rgba8& d = lower[right];
+        const auto mean = [&](uint8_t Rgba8::*channel) {
+            const auto& decode = tables.decode;
+            return tables
+                .encode[(2U + decode[a.*channel] + decode[b.*channel] + decode[c.*channel] + decode[d.*channel]) / 4];
+        };
+        half[x] = {mean(&Rgba8::r), mean(&Rgba8::g), mean(&Rgba8::b),
+                   static_cast<uint8_t>((2 + a.a + b.a + c.a + d.a) / 4)};
     }
-    return half;
 }
 
 /// Of RGBA in float32.
@@ -86,13 +82,33 @@ Pixels next_mip(const Pixels& level) {
 
 } // namespace
 
-std::vector<Image> smaller_mips(const Image& image, bool srgb) {
+MipChain::MipChain(Size size, bool srgb, BandSink sink) : srgb_(srgb), sink_(std::move(sink)) {
+    levels_.reserve(mip_count(size));
+    for (int mip = 0; mip < mip_count(size); ++mip) {
+        const Size level = mip_size(size, mip);
+        levels_.push_back({level, Image({level.width, std::min(level.height, band_rows)})});
+    }
+}
+
+void MipChain::add(std::span<const Rgba8> row) {
     static const LevelTables srgb_tables(true);
     static const LevelTables data_tables(false);
-    std::vector<Image> mips;
-    for (const Image* last = &image; last->size.area() > 1; last = &mips.back())
-        mips.push_back(halve(*last, srgb ? srgb_tables : data_tables));
-    return mips;
+    std::ranges::copy(row, levels_[0].row(levels_[0].rows));
+    for (size_t mip = 0;; ++mip) {
+        Level& level = levels_[mip];
+        const int y = level.rows++;
+        if (const int top = y - y % band_rows; level.rows == top + band_rows || level.rows == level.size.height) {
+            PixelView band(level.band);
+            band.size.height = level.rows - top;
+            sink_(static_cast<int>(mip), top, band);
+        }
+        if (mip + 1 == levels_.size()) return;
+        Level& next = levels_[mip + 1];
+        const auto [upper, lower] = sources_of(next.rows, level.size.height, next.size.height);
+        if (next.rows == next.size.height || lower != y) return;
+        halve_rows(level.row(upper), level.row(lower), level.size.width,
+                   {next.row(next.rows), static_cast<size_t>(next.size.width)}, srgb_ ? srgb_tables : data_tables);
+    }
 }
 
 bool is_float_image(std::string_view bytes) {

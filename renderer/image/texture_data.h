@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <string>
 
 namespace frameproof {
@@ -31,8 +32,31 @@ struct TextureData {
     std::string bytes;
 };
 
-/// Every mip level below the image itself, down to 1x1. With `srgb`, colours are averaged in linear light.
-std::vector<Image> smaller_mips(const Image& image, bool srgb);
+/// Makes an image's mip levels, down to 1x1, from its rows as they come. It holds only a band of rows of each level.
+class MipChain {
+public:
+    static constexpr int band_rows = 32;
+    /// Takes each band of each level, the image's own too, with the row at which it starts.
+    using BandSink = std::function<void(int mip, int top, const PixelView& band)>;
+
+    /// With `srgb`, colours are averaged in linear light.
+    MipChain(Size size, bool srgb, BandSink sink);
+
+    void add(std::span<const Rgba8> row);
+
+private:
+    struct Level {
+        Rgba8* row(int y) { return &band.at(0, y % band_rows); }
+
+        Size size;
+        Image band;
+        int rows = 0; // so far
+    };
+
+    std::vector<Level> levels_;
+    bool srgb_;
+    BandSink sink_;
+};
 
 /// Whether it is a Radiance or an EXR file.
 bool is_float_image(std::string_view bytes);

@@ -85,7 +85,7 @@ void Session::drop_what_has_changed() {
     input_.key = key;
 }
 
-Input Session::load(const Path& path, const Options& options) {
+Input Session::load(const Path& path, const Options& options, uint64_t decoded_pixels) {
     const std::string key = load_key(path, options);
     if (key == input_.key) drop_what_has_changed();
     const Input& loaded = keep(
@@ -98,7 +98,7 @@ Input Session::load(const Path& path, const Options& options) {
             const os::WorkerDeadline deadline(std::max(options.settings().device.timeout, least_seconds),
                                               "(--timeout allows longer)");
             files_ = reader_for(path, options);
-            return std::make_unique<Input>(load_input(path, options, files_));
+            return std::make_unique<Input>(load_input(path, options, files_, decoded_pixels));
         },
         [&] { return files_read(); });
     Input input = with_options(loaded, options);

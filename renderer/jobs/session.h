@@ -40,7 +40,9 @@ public:
     /// Makes the device that these options name while the input loads. A scene file may yet name another.
     void open_ahead(const Options& options) { devices_->open_ahead(options.settings().device); }
     /// As load_input, with the same warnings whether it reads the files or has them already, unchanged.
-    Input load(const Path& path, const Options& options);
+    /// By default it decodes only as many pixels as it can while a device is made. A job that does not go on to
+    /// prepare() has not checked the rest: see check_images.
+    Input load(const Path& path, const Options& options, uint64_t decoded_pixels = 1 << 23);
     /// These two are of the last load(). If that failed, the files are those that it had read by then.
     [[nodiscard]] std::vector<Path> files_read() const { return files_.history(); }
     const SceneStatistics& statistics();

@@ -23,14 +23,14 @@ Scene load_pixel_shader(const Path& path, const FileReader& files) {
     return scene;
 }
 
-Scene load_scene(const Path& path, const FileReader& files, const Options& options) {
+Scene load_scene(const Path& path, const FileReader& files, const Options& options, uint64_t decoded_pixels) {
     const Settings settings = options.settings();
     const std::string extension = lower_extension(path);
     if ((settings.scene || settings.variant) && !is_model_file(path))
         throw InputError(to_utf8(path),
                          "--scene and --variant need a glTF file; in a scene file, they are properties of a model");
     if (extension == ".json" || extension == ".xml" || !settings.scene_text.empty())
-        return load_scene_file(path, files, options);
+        return load_scene_file(path, files, options, decoded_pixels);
     const bool is_shader = extension == ".hlsl" || extension == ".dxil" || extension == ".cso";
     if (!is_shader && !is_model_file(path))
         throw InputError(to_utf8(path),
@@ -40,7 +40,9 @@ Scene load_scene(const Path& path, const FileReader& files, const Options& optio
     if (!settings.set.empty())
         throw InputError(to_utf8(path), "--set needs a scene file; this input has no components");
     if (is_shader) return load_pixel_shader(path, files);
-    return load_model(path, files, ModelOptions::from(settings));
+    ModelOptions model = ModelOptions::from(settings);
+    model.decoded_pixels = decoded_pixels;
+    return load_model(path, files, model);
 }
 
 /// Objects share meshes, so a scene that is small in memory can still ask for too much in each frame.
@@ -77,10 +79,10 @@ Input load_input(const Path& path, const Options& options) {
     return load_input(path, options, reader_for(path, options));
 }
 
-Input load_input(const Path& path, const Options& options, const FileReader& files) {
+Input load_input(const Path& path, const Options& options, const FileReader& files, uint64_t decoded_pixels) {
     const TimedPhase phase("load");
     const DiagnosticLog log(options.settings().policy());
-    auto scene = std::make_shared<Scene>(load_scene(path, files, options));
+    auto scene = std::make_shared<Scene>(load_scene(path, files, options, decoded_pixels));
     scene->file = path;
     refuse_excess_work(*scene);
     return with_options({std::move(scene), Settings(), files.history()}, options);

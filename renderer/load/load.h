@@ -10,7 +10,10 @@ namespace frameproof {
 Input load_input(const std::filesystem::path& path, const Options& options = {});
 
 /// The same through a reader, whose history then tells what even a failed load has read.
-Input load_input(const std::filesystem::path& path, const Options& options, const FileReader& files);
+/// If the images have more than `decoded_pixels` in all, it reads only their headers. Renderer::prepare then decodes
+/// them from their files, and uploads only what the frames of the sequence can sample: draw none past its end.
+Input load_input(const std::filesystem::path& path, const Options& options, const FileReader& files,
+                 uint64_t decoded_pixels = UINT64_MAX);
 FileReader reader_for(const std::filesystem::path& path, const Options& options);
 /// A loaded input under other options, of which none may be one that changes how it loads.
 Input with_options(const Input& input, const Options& options);

@@ -10,6 +10,7 @@
 #include "renderer/scene/options.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -81,12 +82,16 @@ struct Node {
     std::string name;    // for reports; without one, it goes by its parent's
 };
 
+class ImageSource;
+
 /// Everything that an input describes, as plain, validated data. Right-handed, with +Y up.
 struct Scene {
     Path file;
     Options options; // the file's own settings
 
     Table<Image> images;
+    /// Of the images that have not been decoded, and so have only a size in that table. See images.h.
+    std::map<Id<Image>, std::shared_ptr<const ImageSource>> image_sources;
     Table<TextureData> texture_data;
     Table<Texture> textures;
     Table<Material> materials;

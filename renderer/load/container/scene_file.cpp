@@ -114,7 +114,7 @@ std::vector<Ref> define_all(Container& container, const std::deque<Document>& so
 
 } // namespace
 
-Scene load_scene_file(const Path& path, const FileReader& files, const Options& given) {
+Scene load_scene_file(const Path& path, const FileReader& files, const Options& given, uint64_t decoded_pixels) {
     std::deque<Document> sources = read_scene_sources(path, files, given.settings().scene_text);
     Options options;
     for (const Document& source : sources) options = options.under(read_settings(source));
@@ -128,6 +128,7 @@ Scene load_scene_file(const Path& path, const FileReader& files, const Options& 
     built.insert(built.end(), roots.begin(), roots.end());
     Assembly assembly(container, files, container.wire(built));
     assembly.settings = options.under(given).settings();
+    assembly.decoded_pixels = decoded_pixels;
     for (const Ref reference : std::span(built).first(storage)) assembly.product(reference);
     Prefab whole;
     for (const Ref root : roots) whole.add_child(assembly.object(root));

@@ -1,19 +1,45 @@
 #include "renderer/load/models/classic_materials.h"
 
+#include "renderer/scene/images.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace frameproof {
 namespace {
 
+/// One channel of an image. With no image, it is white.
+struct ChannelPlane {
+    ChannelPlane(const ImageSource* image, uint8_t Rgba8::*channel, DecodeBuffers& buffers) {
+        if (!image) return;
+        size = image->size;
+        levels.resize(size.area());
+        auto next = levels.begin();
+        image->read(
+            [&](std::span<const Rgba8> row) {
+                next = std::ranges::transform(row, next, channel).out;
+                return true;
+            },
+            buffers);
+    }
+
+    [[nodiscard]] uint8_t at(int x, int y) const { return levels[static_cast<size_t>(y) * size.width + x]; }
+    /// Under a pixel of an image of another size.
+    [[nodiscard]] uint8_t under(int x, int y, Size other) const {
+        if (size == other) return at(x, y);
+        return size.area() == 1 ? levels[0] : at(x * size.width / other.width, y * size.height / other.height);
+    }
+
+    Size size{1, 1};
+    std::vector<uint8_t> levels{255};
+};
+
 /// From black to white, the surface rises by a hundredth of the image's width.
-Rgba8 normal_of_heights(const Image& heights, int x, int y) {
+Rgba8 normal_of_heights(const ChannelPlane& heights, int x, int y) {
     const auto [width, height] = heights.size;
+    const auto wrap = [](int at, int side) { return at < 0 ? side - 1 : at == side ? 0 : at; };
     const auto level = [&](int across, int down) {
-        return heights
-            .at((x + across + heights.size.width) % heights.size.width,
-                (y + down + heights.size.height) % heights.size.height)
-            .r;
+        return heights.at(wrap(x + across, heights.size.width), wrap(y + down, heights.size.height));
     };
     const glm::vec2 slope =
         glm::vec2((level(-1, 0) - level(1, 0)) * width, (level(0, 1) - level(0, -1)) * height) / (2 * 255 * 100.0F);
@@ -32,10 +58,6 @@ TextureTransform flipped_transform(glm::vec2 scale, glm::vec2 offset) {
 }
 
 Id<Material> ClassicMaterials::add(ClassicMaterial classic, const Path& file) {
-    for (const auto& [map, use] : classic.material.maps)
-        if (map == Map::opacity || map == Map::normal) model_.images.need_pixels(use);
-    for (const auto& use : {classic.roughness_map, classic.metallic_map})
-        if (use) model_.images.need_pixels(*use);
     added_.push_back(
         {model_.scene.materials.add(std::move(classic.material)), classic.roughness_map, classic.metallic_map, file});
     return added_.back().id;
@@ -43,6 +65,7 @@ Id<Material> ClassicMaterials::add(ClassicMaterial classic, const Path& file) {
 
 void ClassicMaterials::finish() {
     model_.images.decode();
+    survey_on_all_cores();
     for (Added& added : added_) {
         for (auto* use : {&added.roughness_map, &added.metallic_map})
             if (*use && model_.images.is_left_out(**use)) use->reset();
@@ -57,31 +80,74 @@ Id<Image>& ClassicMaterials::image_of(const TextureUse& use) {
     return model_.scene.textures[use.texture].image;
 }
 
-const ClassicMaterials::Survey& ClassicMaterials::survey(Id<Image> id) {
-    const auto [entry, is_new] = surveys_.try_emplace(id);
-    Survey& found = entry->second;
-    if (!is_new) return found;
+ClassicMaterials::Survey ClassicMaterials::take_survey(const ImageSource& image, bool for_opacity,
+                                                       DecodeBuffers& buffers) {
     constexpr int noise = 16; // of lossy compression
-    const std::vector<Rgba8>& pixels = model_.scene.images[id].pixels;
-    found.has_alpha = std::ranges::any_of(pixels, [](Rgba8 pixel) { return pixel.a < 255; });
-    found.grey = std::ranges::all_of(pixels, [](Rgba8 pixel) { return std::abs(pixel.r - pixel.b) <= noise; });
-    const auto partial = std::ranges::count_if(pixels, [&](Rgba8 pixel) {
-        const int opacity = found.has_alpha ? pixel.a : pixel.r;
-        return opacity > noise && opacity < 255 - noise;
-    });
-    found.cuts_out = static_cast<size_t>(partial) * 10 < pixels.size();
+    const auto is_partial = [](int opacity) { return opacity > noise && opacity < 255 - noise; };
+    Survey found;
+    size_t partial_alphas = 0;
+    size_t partial_greys = 0;
+    image.read(
+        [&](std::span<const Rgba8> row) {
+            found.grey = found.grey &&
+                         std::ranges::all_of(row, [](Rgba8 pixel) { return std::abs(pixel.r - pixel.b) <= noise; });
+            if (!for_opacity) return found.grey;
+            found.has_alpha = found.has_alpha || std::ranges::any_of(row, [](Rgba8 pixel) { return pixel.a < 255; });
+            partial_alphas += std::ranges::count_if(row, is_partial, &Rgba8::a);
+            partial_greys += std::ranges::count_if(row, is_partial, &Rgba8::r);
+            return true;
+        },
+        buffers);
+    found.cuts_out = (found.has_alpha ? partial_alphas : partial_greys) * 10 < image.size.area();
     return found;
 }
 
-Id<Image> ClassicMaterials::derive(const Recipe& recipe, Size size, const Path& file,
-                                   const std::function<Rgba8(int, int)>& pixel) {
+void ClassicMaterials::survey_on_all_cores() {
+    std::map<Id<Image>, bool> for_opacity;
+    for (const Added& added : added_)
+        for (const auto& [map, use] : model_.scene.materials[added.id].maps)
+            if (map == Map::opacity || map == Map::normal) for_opacity[image_of(use)] |= map == Map::opacity;
+    const std::vector wanted(for_opacity.begin(), for_opacity.end());
+    for (const auto& image : wanted) surveys_[image.first] = {};
+    decode_on_all_cores(wanted.size(), [&](size_t index, DecodeBuffers& buffers) {
+        const auto [id, is_opacity] = wanted[index];
+        surveys_.at(id) = take_survey(*source_of(model_.scene, id), is_opacity, buffers);
+    });
+}
+
+const ClassicMaterials::Survey& ClassicMaterials::survey(Id<Image> id) {
+    DecodeBuffers buffers;
+    if (!surveys_.contains(id)) surveys_[id] = take_survey(*source_of(model_.scene, id), true, buffers);
+    return surveys_[id];
+}
+
+template <class Paint>
+Id<Image> ClassicMaterials::derive(const Recipe& recipe, std::array<uint8_t Rgba8::*, 2> channels, const Path& file,
+                                   Paint paint) {
     Id<Image>& id = derived_[recipe];
     if (id) return id;
+    Scene& scene = model_.scene;
+    std::array<std::shared_ptr<const ImageSource>, 2> from;
+    bool is_decoded = false;
+    for (size_t index = 0; const Id<Image> image : {std::get<1>(recipe), std::get<2>(recipe)}) {
+        from.at(index++) = image ? source_of(scene, image) : nullptr;
+        is_decoded |= image && !scene.image_sources.contains(image);
+    }
+    const Size size = (from[0] ? from[0] : from[1])->size;
     model_.budget.texture_pixels.spend(size.area(), to_utf8(file));
-    Image image(size);
-    for (int y = 0; y < size.height; ++y)
-        for (int x = 0; x < size.width; ++x) image.at(x, y) = pixel(x, y);
-    return id = model_.scene.images.add(std::move(image));
+    const auto source = std::make_shared<ImageSource>(size, [=](const RowSink& sink, DecodeBuffers& buffers) {
+        const ChannelPlane first(from[0].get(), channels[0], buffers);
+        const ChannelPlane second(from[1].get(), channels[1], buffers);
+        std::vector<Rgba8> row(size.width);
+        for (int y = 0; y < size.height; ++y) {
+            for (int x = 0; x < size.width; ++x) row[x] = paint(first, second, x, y);
+            if (!sink(row)) return;
+        }
+    });
+    DecodeBuffers buffers;
+    id = scene.images.add(is_decoded ? source->decode(buffers) : Image());
+    if (!is_decoded) set_source(scene, id, source);
+    return id;
 }
 
 void ClassicMaterials::settle_opacity(Material& material, const Path& file) {
@@ -91,15 +157,14 @@ void ClassicMaterials::settle_opacity(Material& material, const Path& file) {
         const Survey found = survey(id);
         blends = blends || !found.cuts_out;
         if (!blends) material.alpha_cutoff = 0.5F;
-        const Image& image = model_.scene.images[id];
         const auto color = material.maps.find(Map::base_color);
         if (color != material.maps.end() && image_of(color->second) == id) {
             // The colour map brings its own alpha.
             if (!found.has_alpha) blends = material.base_color.a < 1;
             material.maps.erase(opacity);
         } else if (found.has_alpha) {
-            id = derive({Map::opacity, id, {}}, image.size, file, [&](int x, int y) {
-                return Rgba8{image.at(x, y).a, 0, 0, 255};
+            id = derive({Map::opacity, id, {}}, {&Rgba8::a}, file, [](auto& alphas, auto& /*none*/, int x, int y) {
+                return Rgba8{alphas.at(x, y), 0, 0, 255};
             });
         }
     }
@@ -113,9 +178,8 @@ void ClassicMaterials::settle_bump(Material& material, const Path& file) {
     if (bump == material.maps.end()) return;
     Id<Image>& id = image_of(bump->second);
     if (!survey(id).grey) return;
-    const Image& heights = model_.scene.images[id];
-    id = derive({Map::normal, id, {}}, heights.size, file,
-                [&](int x, int y) { return normal_of_heights(heights, x, y); });
+    id = derive({Map::normal, id, {}}, {&Rgba8::r}, file,
+                [](auto& heights, auto& /*none*/, int x, int y) { return normal_of_heights(heights, x, y); });
 }
 
 void ClassicMaterials::pack(Material& material, const std::optional<TextureUse>& roughness,
@@ -127,15 +191,11 @@ void ClassicMaterials::pack(Material& material, const std::optional<TextureUse>&
     const Id<Image> green = roughness ? image_of(*roughness) : Id<Image>();
     const Id<Image> blue = metallic ? image_of(*metallic) : Id<Image>();
     const Size size = model_.scene.images[image_of(use)].size;
-    const auto level = [&](Id<Image> id, int x, int y, uint8_t Rgba8::*channel) -> uint8_t {
-        if (!id) return 255;
-        const Image& image = model_.scene.images[id];
-        return image.at(x * image.size.width / size.width, y * image.size.height / size.height).*channel;
-    };
     // Green and blue suit both a grey image and one that is already packed as glTF's are.
-    image_of(use) = derive({Map::metallic_roughness, green, blue}, size, file, [&](int x, int y) {
-        return Rgba8{255, level(green, x, y, &Rgba8::g), level(blue, x, y, &Rgba8::b), 255};
-    });
+    image_of(use) = derive({Map::metallic_roughness, green, blue}, {&Rgba8::g, &Rgba8::b}, file,
+                           [size](auto& greens, auto& blues, int x, int y) {
+                               return Rgba8{255, greens.under(x, y, size), blues.under(x, y, size), 255};
+                           });
     material.maps[Map::metallic_roughness] = use;
 }
 

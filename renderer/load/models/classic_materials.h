@@ -18,7 +18,7 @@ float roughness_of_phong(float exponent);
 /// A map's placement in a format whose V runs up the image.
 TextureTransform flipped_transform(glm::vec2 scale, glm::vec2 offset);
 
-/// Turns their maps into glTF's. These formats do not say what kind a map is, so its decoded pixels decide.
+/// Turns their maps into glTF's. These formats do not say what kind a map is, so its pixels decide.
 class ClassicMaterials {
 public:
     explicit ClassicMaterials(PlainModel& model) : model_(model) {}
@@ -52,9 +52,14 @@ private:
     using Recipe = std::tuple<Map, Id<Image>, Id<Image>>;
 
     Id<Image>& image_of(const TextureUse& use);
+    /// Without `for_opacity`, it finds only whether the image is grey.
+    static Survey take_survey(const ImageSource& image, bool for_opacity, DecodeBuffers& buffers);
+    void survey_on_all_cores();
     const Survey& survey(Id<Image> id);
-    /// Makes an image pixel by pixel, once for each recipe.
-    Id<Image> derive(const Recipe& recipe, Size size, const Path& file, const std::function<Rgba8(int, int)>& pixel);
+    /// An image of the size of the recipe's first, made once for each recipe. `paint` makes a pixel from one channel of
+    /// each of the recipe's images.
+    template <class Paint>
+    Id<Image> derive(const Recipe& recipe, std::array<uint8_t Rgba8::*, 2> channels, const Path& file, Paint paint);
 
     PlainModel& model_;
     std::vector<Added> added_;

@@ -26,7 +26,7 @@ Id<Image> PlainModel::image(std::string_view name, const Path& referrer, std::st
     return id = images.add([&]() -> ImageQueue::Source {
         NamedFile file = blame(
             where, [&] { return read_named_file(unquoted(name), referrer, files, look_beside, &texture_search_); });
-        return {std::move(file.bytes), format_text("{}: {}", where, to_utf8(file.path))};
+        return {std::move(file.bytes), format_text("{}: {}", where, to_utf8(file.path)), file.path};
     });
 }
 

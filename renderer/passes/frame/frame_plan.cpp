@@ -58,6 +58,7 @@ FramePlan::FramePlan(RenderContext& context, Input input, const FramePlan* earli
         tolerate(file, "--channel does not run custom materials' shaders, so it misses what they move or discard",
                  "draws the meshes as they are");
 
+    resources_.images.limit_maps_to(sampled_tiles(draws_, framing_, input_.settings, resources_.targets.size()));
     const Timer timer(os::performance_counter());
     passes_ = assemble_passes(resources_);
     pipeline_seconds_ = timer.total();

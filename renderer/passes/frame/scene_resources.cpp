@@ -101,13 +101,13 @@ SceneResources::SceneResources(RenderContext& shared, const DrawList& list, cons
     outputs = find_outputs(*this);
 }
 
-gpu::Texture& SceneResources::texture(const ShaderResource& resource, bool is_color) {
+gpu::Texture& SceneResources::texture(const ShaderResource& resource, bool is_color, bool as_map) {
     if (const auto* own = std::get_if<FrameTexture>(&resource)) return targets.get(*own).target->texture;
     if (const auto* target = std::get_if<Id<Target>>(&resource)) return storage.target(*target, targets.size());
     const Texture& wanted = scene.textures[std::get<Id<Texture>>(resource)];
     if (wanted.target) return texture(wanted.target);
     return wanted.data ? images.get(wanted.data, is_color && wanted.srgb)
-                       : images.get(wanted.image, is_color && wanted.srgb);
+                       : images.get(wanted.image, is_color && wanted.srgb, as_map);
 }
 
 SharedShader SceneResources::compile(const ShaderCode& code, ShaderStage stage) {

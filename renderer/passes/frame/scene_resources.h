@@ -26,8 +26,9 @@ struct SceneResources {
     /// `earlier` is null, or holds the same scene.
     SceneResources(RenderContext& shared, const DrawList& list, const Settings& chosen, const SceneResources* earlier);
 
-    /// Of any resource but a buffer. With `is_color`, an sRGB image is decoded when it is read.
-    gpu::Texture& texture(const ShaderResource& resource, bool is_color = true);
+    /// Of any resource but a buffer. With `is_color`, an sRGB image is decoded when it is read. For `as_map`, see
+    /// ImageTextures::get.
+    gpu::Texture& texture(const ShaderResource& resource, bool is_color = true, bool as_map = false);
     /// Gives the bytes of a readback their type.
     [[nodiscard]] Pixels contents_of(const gpu::View& view, std::string bytes) const;
     /// Throws InputError when it does not compile, or the device cannot run it.

@@ -3,11 +3,11 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/hash.h"
-#include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
 #include "renderer/image/decode.h"
 #include "renderer/image/texture_data.h"
 #include "renderer/lighting/image_based.h"
+#include "renderer/scene/images.h"
 #include "renderer/scene/options.h"
 #include "renderer/shaders/constants.h"
 
@@ -21,17 +21,42 @@ gpu::TextureDesc cube_desc(int side, int mips) {
     return {.size = {side, side}, .shape = TextureShape::cube, .layers = 6, .mips = mips};
 }
 
+/// Writes the tiles of a band of rows that are in the set, neighbours together.
+void write_tiles(gpu::UploadBatch& uploads, gpu::Texture& texture, int mip, int top, const PixelView& band,
+                 uint64_t tiles) {
+    while (tiles != 0) {
+        const int first = std::countr_zero(tiles);
+        const int left = first * MipTiles::tile.width;
+        const int width = std::min(std::countr_one(tiles >> first) * MipTiles::tile.width, band.size.width - left);
+        uploads.write(texture, mip, left, top,
+                      {band.pixels + left, {width, band.size.height}, band.stride, band.alpha});
+        tiles &= tiles + (uint64_t{1} << first); // the carry clears that run of bits
+    }
+}
+
 } // namespace
 
-gpu::Texture& ImageTextures::get(Id<Image> image, bool srgb) {
+gpu::Texture& ImageTextures::get(Id<Image> image, bool srgb, bool as_map) {
+    const Key key{image, srgb, as_map && scene_.image_sources.contains(image)};
     const Size size = scene_.images[image].size;
-    const gpu::TextureDesc desc{.size = size,
-                                .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
-                                .mips = mip_count(size)};
-    return get({image, srgb}, desc);
+    const bool is_limited = key.is_limited && sampled_.contains(image);
+    MipTiles tiles = is_limited ? sampled_.at(image) : MipTiles(size);
+    if (!is_limited) tiles.add_levels(0);
+    if (const auto known = textures_.find(key); known != textures_.end()) {
+        if (known->second.tiles->contains(tiles)) return *known->second.texture;
+        // More views are likely to follow this second one, and each would decode the image for a few more tiles.
+        tiles.add_levels(std::min(tiles.top_mip(), known->second.tiles->top_mip()));
+    }
+    const Size top = mip_size(size, tiles.top_mip());
+    return create(key,
+                  {.size = top,
+                   .format = srgb ? DXGI_FORMAT_R8G8B8A8_UNORM_SRGB : DXGI_FORMAT_R8G8B8A8_UNORM,
+                   .mips = mip_count(top)},
+                  std::move(tiles));
 }
 
 gpu::Texture& ImageTextures::get(Id<TextureData> data, bool srgb) {
+    if (const auto known = textures_.find({data, srgb}); known != textures_.end()) return *known->second.texture;
     const TextureData& texture = scene_.texture_data[data];
     const std::string_view name = format_info(texture.format).name;
     const FormatInfo* format = find_format(std::string(name.substr(0, name.find("_srgb"))) + (srgb ? "_srgb" : ""));
@@ -43,32 +68,39 @@ gpu::Texture& ImageTextures::get(Id<TextureData> data, bool srgb) {
     if (!device_.supports(desc.format, D3D12_FORMAT_SUPPORT1_SHADER_LOAD))
         throw InputError(to_utf8(scene_.file),
                          format_text("{} cannot read textures in the format {}", device_.adapter().name, format->name));
-    return get({data, srgb}, desc);
+    return create({data, srgb}, desc, std::nullopt);
 }
 
-gpu::Texture& ImageTextures::get(const Key& key, const gpu::TextureDesc& desc) {
-    if (!textures_.contains(key))
-        textures_[waiting_.emplace_back(key)] = std::make_shared<gpu::Texture>(device_, "a texture", desc);
-    return *textures_.at(key);
+gpu::Texture& ImageTextures::create(const Key& key, const gpu::TextureDesc& desc, std::optional<MipTiles> tiles) {
+    Uploaded made{std::make_shared<gpu::Texture>(device_, "a texture", desc), std::move(tiles)};
+    return *(textures_[waiting_.emplace_back(key)] = std::move(made)).texture;
 }
 
 void ImageTextures::upload(gpu::UploadBatch& uploads) {
-    if (waiting_.empty()) return;
+    if (waiting_.empty() && scene_.image_sources.empty()) return;
     const TimedPhase phase("upload textures");
     std::mutex one_writer;
-    parallel_for(waiting_.size(), [&](size_t index) {
+    decode_on_all_cores(waiting_.size(), [&](size_t index, DecodeBuffers& buffers) {
         const Key& key = waiting_[index];
-        gpu::Texture& texture = *textures_.at(key);
-        if (const auto* data = std::get_if<Id<TextureData>>(&key.first)) {
+        const Uploaded& made = textures_.at(key);
+        if (const auto* data = std::get_if<Id<TextureData>>(&key.texels)) {
             const std::scoped_lock lock(one_writer);
-            return uploads.write(texture, scene_.texture_data[*data].bytes);
+            return uploads.write(*made.texture, scene_.texture_data[*data].bytes);
         }
-        const Image& image = scene_.images[std::get<Id<Image>>(key.first)];
-        const std::vector<Image> mips = smaller_mips(image, key.second);
-        const std::scoped_lock lock(one_writer);
-        uploads.write(texture, 0, image.pixels.data());
-        for (UINT mip = 0; mip < mips.size(); ++mip) uploads.write(texture, mip + 1, mips[mip].pixels.data());
+        const int top_mip = made.tiles->top_mip();
+        MipChain mips(made.tiles->size(), key.srgb, [&](int mip, int top, const PixelView& band) {
+            const uint64_t tiles = made.tiles->tiles_at(mip, top);
+            if (tiles == 0) return;
+            const std::scoped_lock lock(one_writer);
+            write_tiles(uploads, *made.texture, mip - top_mip, top, band, tiles);
+        });
+        const auto add_row = [&](std::span<const Rgba8> row) {
+            mips.add(row);
+            return true;
+        };
+        source_of(scene_, std::get<Id<Image>>(key.texels))->read(add_row, buffers);
     });
+    check_images(scene_);
 }
 
 EnvironmentTextures::EnvironmentTextures(RenderContext& context, gpu::UploadBatch& uploads, const Settings& settings)

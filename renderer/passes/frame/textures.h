@@ -3,7 +3,7 @@
 #include "renderer/gpu/transfer.h"
 #include "renderer/lighting/median_cut.h"
 #include "renderer/passes/frame/render_context.h"
-#include "renderer/scene/scene.h"
+#include "renderer/scene/mip_tiles.h"
 
 namespace frameproof {
 
@@ -14,20 +14,35 @@ public:
     ImageTextures(gpu::Device& device, const Scene& scene, const ImageTextures* earlier)
         : device_(device), scene_(scene), textures_(earlier ? earlier->textures_ : Textures()) {}
 
-    gpu::Texture& get(Id<Image> image, bool srgb);
+    /// Built-in materials will sample no more than this of those images. Call it before get().
+    void limit_maps_to(std::map<Id<Image>, MipTiles> tiles) { sampled_ = std::move(tiles); }
+
+    /// `as_map` is for built-in materials alone, whose texture may lack levels and tiles.
+    gpu::Texture& get(Id<Image> image, bool srgb, bool as_map);
     /// In its own format, or in the twin of that which decodes sRGB or does not.
     gpu::Texture& get(Id<TextureData> data, bool srgb);
-    /// Makes the mip levels on all cores.
+    /// Decodes the images and makes their mip levels, on all cores. Throws InputError if any image of the scene is
+    /// damaged, whether or not it is used.
     void upload(gpu::UploadBatch& uploads);
 
 private:
-    using Key = std::pair<std::variant<Id<Image>, Id<TextureData>>, bool>;
-    using Textures = std::map<Key, std::shared_ptr<gpu::Texture>>;
-    gpu::Texture& get(const Key& key, const gpu::TextureDesc& desc);
+    struct Key {
+        std::variant<Id<Image>, Id<TextureData>> texels;
+        bool srgb;
+        bool is_limited = false;
+        auto operator<=>(const Key&) const = default;
+    };
+    struct Uploaded {
+        std::shared_ptr<gpu::Texture> texture;
+        std::optional<MipTiles> tiles; // of an image
+    };
+    using Textures = std::map<Key, Uploaded>;
+    gpu::Texture& create(const Key& key, const gpu::TextureDesc& desc, std::optional<MipTiles> tiles);
 
     gpu::Device& device_;
     const Scene& scene_;
     Textures textures_;
+    std::map<Id<Image>, MipTiles> sampled_;
     std::vector<Key> waiting_; // for upload()
 };
 

@@ -140,7 +140,8 @@ void BatchDrawer::assemble_builtin(Surface& surface, const MaterialVariant& vari
     std::map<std::string, gpu::View> views;
     std::map<std::string, Sampler> samplers;
     for (size_t index = 0; index < variant.textures.size(); ++index) {
-        gpu::Texture& texture = resources_.texture(variant.textures[index].texture, variant.textures[index].is_color);
+        gpu::Texture& texture =
+            resources_.texture(variant.textures[index].texture, variant.textures[index].is_color, true);
         if (texture.format().is_integer() || gpu::natural_dimension(texture.shape()) != D3D_SRV_DIMENSION_TEXTURE2D)
             throw InputError(surface.name, format_text("'{}' {}, and cannot be a map", texture.name(),
                                                        texture.format().is_integer() ? "holds integers"

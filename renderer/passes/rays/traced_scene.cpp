@@ -8,6 +8,7 @@
 #include "renderer/core/timings.h"
 #include "renderer/passes/raster/material_variant.h"
 #include "renderer/scene/framing.h"
+#include "renderer/scene/images.h"
 #include "renderer/shaders/constants.h"
 
 #include <algorithm>
@@ -18,6 +19,22 @@
 
 namespace frameproof {
 namespace {
+
+/// Each image goes to the buffer from its first texel on.
+void write_texels(SceneResources& resources, gpu::Buffer& texels, const std::map<Id<Image>, uint32_t>& firsts) {
+    const std::vector images(firsts.begin(), firsts.end());
+    std::mutex one_writer;
+    decode_on_all_cores(images.size(), [&](size_t index, DecodeBuffers& buffers) {
+        uint64_t offset = images[index].second * sizeof(Rgba8);
+        const auto write_row = [&](std::span<const Rgba8> row) {
+            const std::scoped_lock lock(one_writer);
+            resources.uploads.write(texels, offset, std::as_bytes(row));
+            offset += row.size_bytes();
+            return true;
+        };
+        source_of(resources.scene, images[index].first)->read(write_row, buffers);
+    });
+}
 
 uint32_t flags_of(const Scene& scene, const Material& material) {
     const bool transmits = material.transmission > 0 && material.shading != Shading::unlit;
@@ -174,8 +191,7 @@ TracedScene::TracedScene(SceneResources& shared, bool shading)
     upload("material_maps", contents_of(materials_.maps()), contents_of(materials_.maps()).size());
 
     gpu::Buffer& texels = create("texels", (materials_.texel_count() + 3) / 4 * sizeof(glm::uvec4));
-    for (const auto& [image, first] : materials_.images())
-        resources.uploads.write(texels, first * sizeof(Rgba8), contents_of(resources.scene.images[image].pixels));
+    write_texels(resources, texels, materials_.images());
 
     if (const MedianCut& cut = resources.environment.cut(); !cut.cells.empty()) {
         upload("environment_cells", contents_of(cut.cells), contents_of(cut.cells).size());

@@ -1,4 +1,3 @@
-#include "renderer/image/decode.h"
 #include "renderer/load/container/components/placement.h"
 #include "renderer/load/models/model.h"
 #include "renderer/scene/mesh.h"
@@ -55,6 +54,7 @@ Cost cost_of_placing(const Scene& model) {
 /// Moves what every placing of a model shares into the scene.
 void move_assets(Scene& model, Scene& scene) {
     const uint32_t images = move_items(model.images, scene.images);
+    for (auto& [id, source] : std::exchange(model.image_sources, {})) scene.image_sources[{id.index + images}] = source;
     for (Texture& texture : model.textures) shift(texture.image, images);
     const uint32_t textures = move_items(model.textures, scene.textures);
     for (Material& material : model.materials)
@@ -123,13 +123,7 @@ Recipe model_recipe(Properties& in) {
             options.scene = scene;
             options.variant = variant;
             options.scene_pixels = static_cast<uint64_t>(assembly.spent().pixels);
-            options.postpone_image = [&, offset = assembly.scene.images.size()](Id<Image> id, std::string bytes,
-                                                                                std::string name) {
-                shift(id, offset); // where move_assets will put it
-                assembly.decode_later(file.source, [&assembly, id, bytes = std::move(bytes), name = std::move(name)] {
-                    assembly.scene.images[id] = decode_image(bytes, name);
-                });
-            };
+            options.decoded_pixels = 0; // until the whole scene is known to be within the limits
             const auto model = std::make_shared<Scene>();
             blame(file.source, [&] { *model = load_model(file.path, assembly.files(), options); });
             model->file = file.path;
@@ -138,6 +132,8 @@ Recipe model_recipe(Properties& in) {
 
             auto prefab = placement.prefab();
             prefab->cost.add(cost_of_placing(*model));
+            for (const auto& undecoded : model->image_sources)
+                assembly.decode_later(file.source, {undecoded.first.index + assembly.scene.images.size()});
             move_assets(*model, assembly.scene);
             prefab->actions.emplace_back(
                 [model](Assembly& placing, Id<Node> node) { place_model(*model, placing.scene, node); });

@@ -3,7 +3,7 @@
 #include "renderer/core/interrupt.h"
 #include "renderer/core/parallel.h"
 #include "renderer/image/dds.h"
-#include "renderer/image/decode.h"
+#include "renderer/scene/images.h"
 
 namespace frameproof {
 namespace {
@@ -72,7 +72,7 @@ Texture Assembly::texture_file(const values::FileName& file) {
     Texture& texture = texture_files_[file.path];
     if (texture.image || texture.data) return texture;
     const std::string name = to_utf8(file.path);
-    const std::string bytes = blame(file.source, [&] { return files_.read(file.path); });
+    std::string bytes = blame(file.source, [&] { return files_.read(file.path); });
     if (bytes.starts_with(dds_signature)) { // its texels are stored as they are used
         blame(file.source, [&] { texture.data = scene.texture_data.add(decode_dds(bytes, name)); });
         charge({.pixels = static_cast<double>(scene.texture_data[texture.data].bytes.size()) / sizeof(Rgba8)},
@@ -80,24 +80,32 @@ Texture Assembly::texture_file(const values::FileName& file) {
         texture.srgb = format_info(scene.texture_data[texture.data].format).kind == NumberKind::srgb;
         return texture;
     }
-    auto pixels = static_cast<double>(blame(file.source, [&] { return image_size(bytes, name); }).area());
+    const Size size = blame(file.source, [&] { return image_size(bytes, name); });
+    auto pixels = static_cast<double>(size.area());
     // The file is read again then, since the files of a scene together have no limit.
     if (is_float_image(bytes)) {
         pixels *= 4 * 4.0 / 3; // four floats each, and the mips
         texture = {.data = scene.texture_data.add({}), .srgb = false};
-        decode_later(file.source, [=, this] {
+        decoders_.emplace_back(file.source, [=, this] {
             scene.texture_data[texture.data] = decode_float_texture(files_.read(file.path), name);
         });
     } else {
         texture.image = scene.images.add({});
-        decode_later(file.source,
-                     [=, this] { scene.images[texture.image] = decode_image(files_.read(file.path), name); });
+        set_source(scene, texture.image, ImageSource::of({std::move(bytes), name, file.path}, size));
+        decode_later(file.source, texture.image);
     }
     charge({.pixels = pixels}, file.source);
     return texture;
 }
 
 void Assembly::decode_images() {
+    if (spent_.pixels <= static_cast<double>(decoded_pixels)) {
+        decode_on_all_cores(images_.size(), [&](size_t index, DecodeBuffers& buffers) {
+            const Id<Image> id = images_[index].second;
+            blame(images_[index].first, [&] { scene.images[id] = scene.image_sources.at(id)->decode(buffers); });
+        });
+        scene.image_sources.clear();
+    }
     parallel_for(decoders_.size(), [&](size_t index) {
         throw_if_interrupted();
         blame(decoders_[index].first, std::exchange(decoders_[index].second, {}));

@@ -50,15 +50,15 @@ public:
     [[nodiscard]] const FileReader& files() const { return files_; }
     /// Each file is decoded once, however many textures use it.
     Texture texture_file(const values::FileName& file);
-    /// For an image that has been charged for. None is decoded until all are known to be within the limits.
-    void decode_later(const Field& source, std::function<void()> decode) {
-        decoders_.emplace_back(source, std::move(decode));
-    }
-    /// Runs those on all cores.
+    /// For an image with a source, which has been charged for. None is decoded until all are known to be within the
+    /// limits.
+    void decode_later(const Field& source, Id<Image> image) { images_.emplace_back(source, image); }
+    /// Decodes the images of floats, and the others if all are within `decoded_pixels`, on all cores.
     void decode_images();
 
     Scene scene;
-    Settings settings; // the file's own, under the command's
+    Settings settings;                    // the file's own, under the command's
+    uint64_t decoded_pixels = UINT64_MAX; // as in ModelOptions
 
     // What is settled only when the whole scene is known.
     Id<Material> default_material;
@@ -76,7 +76,8 @@ private:
     std::vector<std::optional<Product>> singletons_;
     const Component* building_ = nullptr;
     std::map<Path, Texture> texture_files_;
-    std::vector<std::pair<Field, std::function<void()>>> decoders_;
+    std::vector<std::pair<Field, std::function<void()>>> decoders_; // of floats
+    std::vector<std::pair<Field, Id<Image>>> images_;
 };
 
 } // namespace frameproof

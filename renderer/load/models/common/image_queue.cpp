@@ -1,9 +1,8 @@
 #include "renderer/load/models/common/image_queue.h"
 
 #include "renderer/core/error.h"
-#include "renderer/core/parallel.h"
 #include "renderer/core/timings.h"
-#include "renderer/image/decode.h"
+#include "renderer/scene/images.h"
 
 #include <algorithm>
 #include <utility>
@@ -13,20 +12,20 @@ namespace frameproof {
 constexpr std::string_view image_remedy = "leaves the texture out";
 
 Id<Image> ImageQueue::add(const std::function<Source()>& fetch) {
-    Encoded image{{}, scene_.images.add({})};
-    Size size;
+    const Id<Image> id = scene_.images.add({});
     const auto measure = [&] {
-        image = {fetch(), image.id};
-        size = image_size(image.bytes, image.name);
+        Source image = fetch();
+        const size_t bytes = image.bytes.size();
+        const Size size = image_size(image.bytes, image.name);
+        budget_.bytes.spend(bytes, image.name);
+        budget_.texture_pixels.spend(size.area(), image.name);
+        if ((pixels_ += size.area()) <= options_.decoded_pixels) image.file.clear(); // no need to read it twice
+        // The limit on pixels must bound the memory of what stays encoded, too.
+        waiting_.push_back({id, bytes, image.file.empty() && bytes > 2 * size.area() * sizeof(Rgba8)});
+        set_source(scene_, id, ImageSource::of(std::move(image), size));
     };
-    if (!options_.attempt(image_remedy, measure)) {
-        leave_out(image.id);
-        return image.id;
-    }
-    budget_.bytes.spend(image.bytes.size(), image.name);
-    budget_.texture_pixels.spend(size.area(), image.name);
-    scene_.images[image.id].size = size;
-    return waiting_.emplace_back(std::move(image)).id;
+    if (!options_.attempt(image_remedy, measure)) leave_out(id);
+    return id;
 }
 
 void ImageQueue::leave_out(Id<Image> id) {
@@ -38,28 +37,18 @@ bool ImageQueue::is_left_out(const TextureUse& use) const {
     return left_out_.contains(scene_.textures[use.texture].image);
 }
 
-void ImageQueue::postpone() {
-    if (!options_.postpone_image || options_.lenient) return;
-    for (Encoded& image : std::exchange(waiting_, {})) {
-        // The limit on pixels must bound the memory of what waits, too.
-        if (needed_.contains(image.id) || image.bytes.size() > scene_.images[image.id].size.area() * sizeof(Rgba8))
-            waiting_.push_back(std::move(image));
-        else
-            options_.postpone_image(image.id, std::move(image.bytes), std::move(image.name));
-    }
-}
-
 void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job) {
-    postpone();
-    std::stable_sort(waiting_.begin(), waiting_.end(),
-                     [](const Encoded& a, const Encoded& b) { return a.bytes.size() > b.bytes.size(); });
+    std::ranges::stable_sort(waiting_, std::greater(), &Waiting::bytes);
     std::vector<Diagnostic> faults(waiting_.size());
-    parallel_for(waiting_.size() + job_count, [&](size_t index) {
+    decode_on_all_cores(waiting_.size() + job_count, [&](size_t index, DecodeBuffers& buffers) {
         if (index >= waiting_.size()) return job(index - waiting_.size());
         const TimedPhase phase("decode textures");
-        Encoded& image = waiting_[index];
+        const ImageSource& source = *scene_.image_sources.at(waiting_[index].id);
         try {
-            scene_.images[image.id] = decode_image(std::exchange(image.bytes, {}), image.name);
+            if (pixels_ <= options_.decoded_pixels || waiting_[index].is_smaller_decoded)
+                scene_.images[waiting_[index].id] = source.decode(buffers);
+            else if (options_.lenient)
+                source.check(buffers);
         } catch (const InputError& error) {
             faults[index] = error.diagnostic();
         }
@@ -70,6 +59,7 @@ void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job
         leave_out(waiting_[index].id);
     }
     waiting_.clear();
+    std::erase_if(scene_.image_sources, [&](const auto& entry) { return !scene_.images[entry.first].pixels.empty(); });
 
     for (Material& material : scene_.materials)
         std::erase_if(material.maps, [&](const auto& entry) {
@@ -79,6 +69,11 @@ void ImageQueue::decode(size_t job_count, const std::function<void(size_t)>& job
             if (entry.first == Map::metallic_roughness) material.metallic = 0;
             return true;
         });
+}
+
+void ImageQueue::decode_all() {
+    decode();
+    decode_images(scene_);
 }
 
 } // namespace frameproof

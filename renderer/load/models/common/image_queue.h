@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/image/image_source.h"
 #include "renderer/load/models/common/budget.h"
 #include "renderer/load/models/common/model_options.h"
 #include "renderer/scene/scene.h"
@@ -13,10 +14,7 @@ namespace frameproof {
 /// Under --lenient, one that cannot be read or decoded is left out, with the maps that use it.
 class ImageQueue {
 public:
-    struct Source {
-        std::string bytes;
-        std::string name; // for messages
-    };
+    using Source = EncodedImage;
 
     ImageQueue(Scene& scene, ModelBudget& budget, const ModelOptions& options)
         : scene_(scene), budget_(budget), options_(options) {
@@ -25,26 +23,27 @@ public:
 
     /// Reserves the image's place in the scene. `fetch` is called at once, and may throw InputError.
     Id<Image> add(const std::function<Source()>& fetch);
-    /// Says that the loader will read the image's pixels.
-    void need_pixels(const TextureUse& use) { needed_.insert(scene_.textures[use.texture].image); }
-    /// Decodes the images on all cores, the largest first, and runs job(0) to job(job_count - 1) alongside. Those whose
-    /// pixels are not needed may go to ModelOptions::postpone_image instead.
+    /// Decodes the images on all cores, the largest first, unless ModelOptions::decoded_pixels leaves that for later.
+    /// Runs job(0) to job(job_count - 1) alongside.
     void decode(size_t job_count = 0, const std::function<void(size_t)>& job = {});
+    /// For a loader that reads their pixels at random.
+    void decode_all();
     [[nodiscard]] bool is_left_out(const TextureUse& use) const;
 
 private:
-    struct Encoded : Source {
+    struct Waiting {
         Id<Image> id;
+        size_t bytes;
+        bool is_smaller_decoded;
     };
 
-    void postpone();
     void leave_out(Id<Image> id);
 
     Scene& scene_;
     ModelBudget& budget_;
     const ModelOptions& options_;
-    std::vector<Encoded> waiting_;
-    std::set<Id<Image>> needed_;
+    std::vector<Waiting> waiting_;
+    uint64_t pixels_ = 0;
     std::set<Id<Image>> left_out_;
 };
 

@@ -3,10 +3,8 @@
 #include "renderer/core/error.h"
 #include "renderer/scene/material.h"
 #include "renderer/scene/settings.h"
-#include "renderer/scene/table.h"
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -47,8 +45,8 @@ struct ModelOptions {
 
     /// What the scene that the model joins has already counted towards limits::scene_texture_pixels.
     uint64_t scene_pixels = 0;
-    /// If set, it may be given an image to decode later, whose place in the model has only its size.
-    std::function<void(Id<Image>, std::string bytes, std::string name)> postpone_image;
+    /// If its images have more pixels than this in all, only their headers are read: see Scene::image_sources.
+    uint64_t decoded_pixels = UINT64_MAX;
     std::shared_ptr<std::atomic<size_t>> fault_count = std::make_shared<std::atomic<size_t>>();
 };
 

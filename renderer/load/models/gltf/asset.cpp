@@ -96,7 +96,7 @@ Item item_of(const std::optional<Field>& list, std::string_view name, const Fiel
 }
 
 Asset::Asset(std::string_view bytes, const Path& path, const FileReader& files, const ModelOptions& options)
-    : files_(files), options_(options) {
+    : bytes_(bytes), files_(files), options_(options) {
     const Chunks chunks = split_chunks(bytes, path);
     binary_chunk_ = chunks.binary;
     document_.path = path;
@@ -121,7 +121,7 @@ std::string_view Asset::buffer_bytes(const Item& buffer) {
         LazyBytes& lazy = buffers_[buffer.index];
         const std::scoped_lock lock(lazy.mutex);
         if (!lazy.bytes) {
-            lazy.bytes = read_uri(buffer.at("uri"), files_);
+            lazy.bytes = read_uri(buffer.at("uri"), files_).bytes;
             budget.bytes.spend(lazy.bytes->size(), buffer);
         }
         bytes = *lazy.bytes;
@@ -138,6 +138,11 @@ std::string_view Asset::range_bytes(const Field& range) {
     if (offset + length > buffer.size())
         range.fail(format_text("it ends at byte {}, but its buffer has {} bytes", offset + length, buffer.size()));
     return buffer.substr(offset, length);
+}
+
+std::optional<size_t> Asset::offset_in_file(std::string_view bytes) const {
+    const size_t offset = reinterpret_cast<uintptr_t>(bytes.data()) - reinterpret_cast<uintptr_t>(bytes_.data());
+    return offset < bytes_.size() ? std::optional(offset) : std::nullopt;
 }
 
 std::string_view Asset::view_bytes(const Item& view) {

@@ -36,6 +36,8 @@ public:
 
     /// The bytes of an item of "bufferViews", decompressed.
     std::string_view view_bytes(const Item& view);
+    /// Where those lie in a GLB file, if they do.
+    [[nodiscard]] std::optional<size_t> offset_in_file(std::string_view bytes) const;
 
     ModelBudget budget;
 
@@ -49,6 +51,7 @@ private:
     /// What an object with "buffer", "byteOffset" and "byteLength" covers.
     std::string_view range_bytes(const Field& range);
 
+    std::string_view bytes_;
     Document document_;
     std::optional<std::string_view> binary_chunk_;
     const FileReader& files_;

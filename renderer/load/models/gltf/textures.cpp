@@ -62,11 +62,15 @@ Id<Image> Textures::image(const Field& reference) {
 
     return entry->second = queue_.add([&]() -> ImageQueue::Source {
         std::string name = format_text("{}: images[{}]", to_utf8(asset_.path()), item.index);
-        if (const auto view = item.find("bufferView"))
-            return {std::string(asset_.view_bytes(asset_.item("bufferViews", *view))), name};
+        if (const auto view = item.find("bufferView")) {
+            const std::string_view bytes = asset_.view_bytes(asset_.item("bufferViews", *view));
+            const std::optional<size_t> offset = asset_.offset_in_file(bytes);
+            return {std::string(bytes), name, offset ? asset_.path() : Path(), offset.value_or(0)};
+        }
         const Field uri = item.at("uri");
         if (!uri.text().starts_with("data:")) name += ": " + uri.text();
-        return {read_uri(uri, asset_.files(), &search_), name};
+        NamedFile file = read_uri(uri, asset_.files(), &search_);
+        return {std::move(file.bytes), name, file.path};
     });
 }
 

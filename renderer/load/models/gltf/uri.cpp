@@ -46,17 +46,17 @@ std::string percent_decoded(std::string_view text) {
     return decoded;
 }
 
-std::string read_uri(const Field& uri, const FileReader& files, TextureSearch* search) {
+NamedFile read_uri(const Field& uri, const FileReader& files, TextureSearch* search) {
     const std::string_view text = uri.text();
     if (text.starts_with("data:")) {
         const size_t comma = text.find(',');
         if (comma == std::string_view::npos) uri.fail("the data URI has no comma");
         const std::string_view data = text.substr(comma + 1);
-        return text.substr(0, comma).ends_with(";base64") ? base64_decoded(data, uri) : percent_decoded(data);
+        return {{}, text.substr(0, comma).ends_with(";base64") ? base64_decoded(data, uri) : percent_decoded(data)};
     }
     const std::string name = percent_decoded(text);
     if (name.empty() || name.find('\0') != std::string::npos) uri.fail("this is not the name of a file");
-    return blame(uri, [&] { return read_named_file(name, uri.document().path, files, false, search).bytes; });
+    return blame(uri, [&] { return read_named_file(name, uri.document().path, files, false, search); });
 }
 
 } // namespace frameproof::gltf

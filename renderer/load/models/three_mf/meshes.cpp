@@ -63,7 +63,7 @@ std::vector<RawMesh> MeshConverter::convert(const ModelPart& part, Object& objec
         if (!model_.options.attempt("draws the triangle plain", sort)) sort_triangle(part, {}, corners, sorted);
     }
 
-    if (!sorted.layered.empty()) model_.images.decode();
+    if (!sorted.layered.empty()) model_.images.decode_all();
     for (auto& [display, layered] : sorted.layered) {
         const std::vector<Property>& own = layered.properties;
         Atlas atlas = bake_atlas(
@@ -170,7 +170,6 @@ Id<Texture> MeshConverter::texture(const ModelPart& part, ResourceId id) {
     for (Wrap* wrap : {&added.sampler.wrap_u, &added.sampler.wrap_v})
         if (*wrap == Wrap::border) *wrap = Wrap::clamp;
     made = model_.scene.textures.add(added);
-    model_.images.need_pixels({made}); // a later object may have it as a layer
     return made;
 }
 
