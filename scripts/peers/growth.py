@@ -1,85 +1,91 @@
-"""frameproof against itself with a tenth of the work, on the software device."""
+"""Each command at a usual size and at ten times that, on the software device."""
 
-import random
-from typing import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Callable, Iterator
 
-from measuring import STRESS, Bench, Job, Row, Word, memory_row, time_row
-from software import WUSON, small_cases
+from measuring import ROOT, Bench, Job, Row, generated, memory_row, time_row
+from software import long_shader, render
 
-
-def tenfold(bench: Bench, what: str, large: Job, small: Job) -> Iterator[Row]:
-    more, less = bench.in_turns(large, small)
-    yield time_row(what, more, less, 11)
-    yield memory_row(f"{what}, peak memory", more, less, 11)
+STEP = """Texture2D source;
+float4 main(float4 at : SV_Position) : SV_Target { return frac(source[at.xy] + at.xyxy / 500 + STEP); }"""
 
 
-def picture(bench: Bench, scene: str, *words: Word) -> Job:
-    return bench.ours("render", STRESS / scene, "--warp", "--msaa=1", *words, "-o", "growth.png")
+def tenfold(bench: Bench, what: str, usual: int, job: Callable[[int], Job]) -> Iterator[Row]:
+    more, less = bench.in_turns(job(10 * usual), job(usual))
+    yield time_row(f"{10 * usual:,} {what}; {usual:,}", more, less, 10)
+    yield memory_row("The same, peak memory", more, less, 10)
 
 
-def triangles(bench: Bench) -> Iterator[Row]:
-    return tenfold(bench, "2,000,000 triangles; 200,000",
-                   picture(bench, "triangles.json", "--set=ring.segments=2000,500"),
-                   picture(bench, "triangles.json", "--set=ring.segments=200,500"))
+def tests(bench: Bench) -> Iterator[Row]:
+    def job(count: int) -> Job:
+        body = "".join(f"TEST_RANGE(Halves{index}, i, 4096) {{ EXPECT_NEAR((i + {index}) / 2.0 * 2, i + {index}.0, "
+                       "0.01); }\n" for index in range(count))
+        return bench.ours("test", bench.write(f"tests-{count}/halves.hlsl", "#include <frameproof/test.hlsli>\n" + body),
+                          "--warp", cold=True)
+
+    return tenfold(bench, "tests in HLSL, caches empty", 10, job)
 
 
-def objects(bench: Bench) -> Iterator[Row]:
-    return tenfold(bench, "100,000 objects; 10,000", picture(bench, "draw_calls.json", "--set=crowd.grid=100,10,100"),
-                   picture(bench, "draw_calls.json"))
+def chain(bench: Bench, name: str, passes: int) -> Path:
+    """A scene in which each pass reads the target of the one before."""
+    bench.write(f"{name}/step.hlsl", "#define STEP 0.1\n" + STEP)
+    ids = [f"step{index}" for index in range(passes - 1)]
+    return bench.write(f"{name}/scene.json", {
+        "version": 1, "settings": {"size": "256x256", "warp": True},
+        "components": {"start": {"type": "checker"}} | {id: {"type": "target"} for id in ids},
+        "scene": [{"type": "fullscreen_pass", "shader": "step.hlsl", "resources": {"source": source},
+                   "targets": [target]} for source, target in zip(["start", *ids], [*ids, "output"])]})
 
 
-def pixels(bench: Bench) -> Iterator[Row]:
-    return tenfold(bench, "4000x2250 pixels; 1200x750", picture(bench, "triangles.json", "--size=4000x2250"),
-                   picture(bench, "triangles.json", "--size=1200x750"))
+def explanations(bench: Bench) -> Iterator[Row]:
+    def job(passes: int) -> Job:
+        name = f"explained-{passes}"
+        suite = bench.write(f"{name}/suite.json", {"version": 1, "cases": [{"input": chain(bench, name, passes).name}]})
+        bench.run(bench.ours("test", suite, "--update"))
+        bench.write(f"{name}/step.hlsl", "#define STEP 0.123\n" + STEP)
+        return bench.ours("test", suite, exit_code=1)
+
+    return tenfold(bench, "passes of a case that fails and is explained", 20, job)
 
 
-def cases(bench: Bench) -> Iterator[Row]:
-    def suite(count: int) -> Job:
-        return bench.ours("test", small_cases(bench, f"cases-{count}", count))
-
-    return tenfold(bench, "200 suite cases; 20", suite(200), suite(20))
+def dumps(bench: Bench) -> Iterator[Row]:
+    return tenfold(bench, "passes under --dump", 20, lambda passes: bench.ours(
+        "render", chain(bench, f"dumped-{passes}", passes), "-o", "dumped.png", "--dump", "dump-{run}"))
 
 
-def files(bench: Bench) -> Iterator[Row]:
-    def batch(count: int, *words: Word) -> Job:
-        folder = bench.folder / f"files-{count}"
-        if not folder.exists():
-            folder.mkdir()
-            for index in range(count):
-                (folder / f"{index}.obj").symlink_to(WUSON)
-        return bench.ours("render", folder, "--warp", "--size=64x64", *words, "-o", "files/{name}.png")
+def pictures(bench: Bench) -> Iterator[Row]:
+    def job(count: int) -> Job:
+        folder = bench.folder / f"pictures-{count}"
+        bench.run(bench.ours("render", generated("torus-10000.glb"), "--warp", "--size=640x360", "--msaa=1",
+                             f"--turntable={count}", "-o", folder / "made/{frame}.png"))
+        case = {"name": "engine", "command": ["cp", "-rT", str(folder / "made"), "{output_dir}"]}
+        suite = bench.write(f"{folder.name}/suite.json", {"version": 1, "cases": [case]})
+        bench.run(bench.ours("test", suite, "--update"))
+        return bench.ours("test", suite)
 
-    yield from tenfold(bench, "1,000 files in a batch; 100", batch(1000), batch(100))
-    more, less = bench.in_turns(batch(1000, "--keep-going"), batch(100, "--keep-going"))
-    yield time_row("1,000 files with --keep-going; 100", more, less, 11)
-
-
-def frames(bench: Bench) -> Iterator[Row]:
-    def sequence(count: int) -> Job:
-        return bench.ours("render", WUSON, "--warp", "--msaa=1", "--size=32x32", f"--turntable={count}",
-                          "-o", "frames/{frame}.png")
-
-    bench.run(sequence(1))
-    yield memory_row("10,000 frames, peak memory; 1,000", bench.run(sequence(10_000)), bench.run(sequence(1000)), 1.1)
+    return tenfold(bench, "pictures from one run of a program", 50, job)
 
 
-def rows(bench: Bench) -> Iterator[Row]:
-    def captures(count: int) -> Job:
-        noise = random.Random(count)
-        folder = bench.folder / f"captures-{count}"
-        folder.mkdir()
-        for run in range(3):
-            with (folder / f"{run}.csv").open("w") as capture:
-                capture.write("frame_ms,cpu_ms,gpu_ms\n")
-                capture.writelines(f"{noise.gauss(16, 1):.3f},4.1,{noise.gauss(12, 1):.3f}\n" for _ in range(count))
-        return bench.ours("bench-compare", folder, folder, "--allow=inconclusive")
-
-    return tenfold(bench, "captures of 200,000 rows; 20,000", captures(200_000), captures(20_000))
+def formats(bench: Bench) -> Iterator[Row]:
+    for kind in ("3mf", "fbx"):
+        yield from tenfold(bench, f"triangles as {kind.upper()}", 100_000,
+                           lambda count: render(bench, generated(f"torus-{count}.{kind}"), "512x512"))
 
 
-def traced(bench: Bench) -> Iterator[Row]:
-    def ring(segments: int) -> Job:
-        return picture(bench, "triangles.json", f"--set=ring.segments={segments},500", "--renderer=path",
-                       "--size=320x180", "--samples=4")
+def ktx2(bench: Bench) -> Iterator[Row]:
+    def job(pixels: int) -> Job:
+        material = {"type": "unlit", "color_map": {"type": "image", "file": str(generated(f"uastc-{pixels}.ktx2"))}}
+        scene = bench.write(f"ktx2-{pixels}.json", {"version": 1, "scene": [{"type": "box", "material": material}]})
+        return bench.ours("render", scene, "--root", ROOT, "--warp", "--size=512x512", "-o", "ktx2.png")
 
-    return tenfold(bench, "1,000,000 triangles, path-traced; 100,000", ring(1000), ring(100))
+    return tenfold(bench, "pixels of a KTX2 map", 2_000_000, job)
+
+
+def wine(bench: Bench) -> Iterator[Row]:
+    def job(count: int) -> Job:
+        files = [bench.write(f"shaders/{index}.hlsl", long_shader(30, index)) for index in range(count)]
+        return replace(bench.ours("info", *files, "-D", "SEED={run}"),
+                       variables={"FRAMEPROOF_FXC": str(ROOT / ".deps/compilers/d3dcompiler_47.dll")})
+
+    return tenfold(bench, "new shaders compiled by FXC under Wine", 5, job)

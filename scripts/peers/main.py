@@ -9,17 +9,16 @@ from typing import Callable, Iterator
 
 import gpu
 import growth
-import number_tests
 import software
 from measuring import ROOT, Bench, JobFailed, Row
 
 Rows = dict[str, Callable[[Bench], Iterator[Row]]]
 
 SOFTWARE_ROWS: Rows = {rows.__name__: rows for rows in (
-    software.render, software.cold, software.check, software.turntable, software.compare, software.flip,
-    software.suite, growth.triangles, growth.objects, growth.pixels, growth.cases, growth.files, growth.frames,
-    growth.rows, growth.traced, number_tests.floats, number_tests.outputs, number_tests.sequences)}
-GPU_ROWS: Rows = {rows.__name__: rows for rows in (gpu.render, gpu.turntable, gpu.objects)}
+    software.maps, software.thumbnail, software.info, software.triangles, software.small, software.cold,
+    software.compare, software.captures, software.shader, growth.tests, growth.explanations, growth.dumps,
+    growth.pictures, growth.formats, growth.ktx2, growth.wine)}
+GPU_ROWS: Rows = {rows.__name__: rows for rows in (gpu.views, gpu.library)}
 
 
 def measure(name: str, known: Rows, bench: Bench) -> Iterator[Row]:
@@ -38,6 +37,7 @@ def main() -> int:
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "frameproof", help="a release build")
     parser.add_argument("--repeats", type=int, default=3, help="timed runs of each job (default 3)")
     parser.add_argument("--gpu", type=Path, metavar="MODEL", help="measure this model on the hardware adapter")
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="with --gpu, a build of version 1.1")
     options = parser.parse_intermixed_args()
     known = GPU_ROWS if options.gpu else SOFTWARE_ROWS
     if unknown := set(options.rows) - set(known):
@@ -45,7 +45,8 @@ def main() -> int:
 
     all_met = True
     with tempfile.TemporaryDirectory(prefix="frameproof-peers-") as folder:
-        bench = Bench(options.program.resolve(), Path(folder), options.repeats, (options.gpu or Path()).resolve())
+        bench = Bench(options.program.resolve(), Path(folder), options.repeats, options.gpu and options.gpu.resolve(),
+                      options.baseline and options.baseline.resolve())
         adapter = bench.report("adapters")["adapters"][0 if options.gpu else -1]
         print(f"{adapter['name']}; driver {adapter['driver']}; {len(os.sched_getaffinity(0))} cores; "
               f"medians of {options.repeats} runs in turns\n")
