@@ -131,6 +131,11 @@ struct Server {
 bool can_serve = false;
 Server* server = nullptr; // in a worker
 
+/// Has glibc ask for huge pages for large blocks, which spares a fifth of a large FBX file's time. It is read only as
+/// a process starts. Its spelling tells it from a user's own.
+constexpr const char* heap_variable = "GLIBC_TUNABLES";
+constexpr std::string_view huge_pages = "glibc.malloc.hugetlb=0x1";
+
 std::optional<Path> worker_program() {
     if (const auto chosen = environment_variable("FRAMEPROOF_WORKER"))
         return chosen->empty() ? std::nullopt : std::optional(utf8_path(*chosen));
@@ -167,11 +172,12 @@ void Worker::run(const JobType& type, std::string request, const ReplySink& on_r
     if (!process) {
         const std::optional<Path> program = worker_program();
         if (!program) return type.serve(std::move(request), on_reply);
-        process =
-            std::make_unique<ChildProcess>(ProcessRequest{.program = *program,
-                                                          .arguments = {std::string(worker_flag), std::string(version)},
-                                                          .kept_output = SIZE_MAX},
-                                           ChildProcess::Input::piped);
+        ProcessRequest start{.program = *program,
+                             .arguments = {std::string(worker_flag), std::string(version)},
+                             .kept_output = SIZE_MAX};
+        if (system_name() == "linux" && !environment_variable(heap_variable))
+            start.environment.emplace_back(heap_variable, huge_pages);
+        process = std::make_unique<ChildProcess>(std::move(start), ChildProcess::Input::piped);
     }
     const std::string bytes = to_bytes(Request{std::string(type.name), limits.memory_bytes, std::move(request)});
     process->write(length_of(bytes) + bytes);
@@ -214,6 +220,9 @@ void serve_if_worker(int argc, char** argv, std::span<const JobType> jobs) {
         std::fputs(format_text("the worker is version {}, and its caller {}\n", version, argv[2]).c_str(), stderr);
         std::_Exit(EXIT_FAILURE);
     }
+#ifndef _WIN32
+    if (environment_variable(heap_variable) == huge_pages) unsetenv(heap_variable); // it is not for users' programs
+#endif
     Server own;
     server = &own;
     set_diagnostic_handler([&](const Diagnostic& warning) { own.send(warning); });
