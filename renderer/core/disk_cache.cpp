@@ -8,6 +8,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 namespace frameproof {
@@ -75,6 +78,17 @@ void prune(const Path& folder, uint64_t capacity) {
     }
 }
 
+/// The same one for all the threads that want that entry at once, so that only the first builds it.
+std::shared_ptr<std::mutex> mutex_of(const Path& entry) {
+    static std::mutex mutex;
+    static std::map<Path, std::weak_ptr<std::mutex>> wanted;
+    const std::scoped_lock lock(mutex);
+    std::erase_if(wanted, [](const auto& one) { return one.second.expired(); });
+    std::shared_ptr<std::mutex> found = wanted[entry].lock();
+    if (!found) wanted[entry] = found = std::make_shared<std::mutex>();
+    return found;
+}
+
 } // namespace
 
 std::string DiskCache::get(std::string_view kind, std::string_view inputs, const std::function<std::string()>& build,
@@ -82,6 +96,8 @@ std::string DiskCache::get(std::string_view kind, std::string_view inputs, const
     if (!folder_) return build();
     const uint64_t key = hash_bytes(inputs, hash_bytes(version));
     const Path path = *folder_ / kind / format_text("{:016x}", key);
+    const std::shared_ptr<std::mutex> mutex = mutex_of(path);
+    const std::scoped_lock lock(*mutex);
     if (auto stored = read_entry(path, key); stored && (!is_current || is_current(*stored))) {
         std::error_code read_only;
         last_write_time(path, std::filesystem::file_time_type::clock::now(), read_only);

@@ -4,6 +4,7 @@
 #include "renderer/testing/testing.h"
 
 #include <atomic>
+#include <thread>
 
 namespace frameproof {
 namespace {
@@ -27,6 +28,13 @@ protected:
 TEST_F(Caching, BuildsOnceForEachInput) {
     for (const std::string input : {"a", "b", "a", "b"}) EXPECT_EQ(get(input), "made from " + input);
     EXPECT_EQ(builds, 2);
+}
+
+TEST_F(Caching, ThreadsThatWantOneEntryBuildItOnce) {
+    std::vector<std::thread> threads(8);
+    for (std::thread& thread : threads) thread = std::thread([&] { EXPECT_EQ(get("a"), "made from a"); });
+    for (std::thread& thread : threads) thread.join();
+    EXPECT_EQ(builds, 1);
 }
 
 TEST_F(Caching, ADamagedOrMisplacedEntryIsRebuilt) {

@@ -8,6 +8,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <cmath>
+#include <future>
 
 namespace frameproof {
 namespace {
@@ -235,6 +236,21 @@ TEST(Frames, NothingIsLeftOfTheFrameBefore) {
             EXPECT_EQ(to_image(shot.submit({.index = index}).pixels()),
                       to_image(timed.submit({.index = index, .timestamps = true}).pixels()));
     }
+}
+
+TEST(Frames, ThreadsDrawTheirOwnScenesOnOneDevice) {
+    Renderer& renderer = test_renderer();
+    const auto draw = [&](int level) {
+        Scene scene;
+        Material material = unlit_material({1, 1, 1, 1});
+        const Rgba8 texel{static_cast<uint8_t>(level), 0, 255, 255};
+        material.maps[Map::base_color] = add_flat_texture(scene, texel);
+        add_object(scene, test_square(), material);
+        return centre_of(renderer.render(input_of(scene, head_on())));
+    };
+    std::vector<std::future<Rgba8>> drawn(24);
+    for (int index = 0; index < 24; ++index) drawn[index] = std::async(std::launch::async, draw, 10 * index);
+    for (int index = 0; index < 24; ++index) EXPECT_EQ(drawn[index].get(), draw(10 * index));
 }
 
 TEST(Frames, CountersFollowBatchingAndCulling) {
