@@ -6,12 +6,14 @@
 #include "golden/run/approve.h"
 #include "golden/run/results_folder.h"
 #include "golden/run/runner.h"
+#include "golden/suite/base_options.h"
 #include "renderer/batch/overwrite_check.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/core/write_file.h"
 
+#include <set>
 #include <utility>
 
 namespace frameproof::cli {
@@ -36,10 +38,11 @@ Suite load_inputs(const TestArguments& arguments) {
 }
 
 Suite load_base(const TestArguments& arguments, const Path& file, const Suite& suite) {
+    if (suite.goldens.empty()) throw InputError("--against is for suites; tests in HLSL state their own expectations");
     if (std::error_code absent; equivalent(file, suite.document->path, absent))
         advise("--against", "the suite is its own base, so this shows only that it draws the same twice");
     const DiagnosticLog unheard({}, DiagnosticLog::Mode::silent);
-    return load_suite(relative_path(file), arguments.overrides);
+    return load_suite(relative_path(file), options_for_base(arguments.overrides, suite.document->path, file));
 }
 
 void list_cases(const std::vector<const Case*>& cases, bool as_json) {
@@ -87,7 +90,7 @@ void check_report_paths(const std::vector<std::optional<Path>>& inputs, const Ru
 
 ExitCode run_once(const TestArguments& arguments, RunOptions options) {
     std::vector<std::optional<Path>> inputs{utf8_path(arguments.inputs.front()), arguments.against};
-    check_report_paths(inputs, options);
+    check_report_paths(inputs, options); // also before loading, since a refusal clears the results
     const Suite suite = load_inputs(arguments);
     if (arguments.against) options.against = load_base(arguments, *arguments.against, suite);
     for (const Case& item : suite.cases) inputs.insert(inputs.end(), {item.input, item.mask});
@@ -97,8 +100,10 @@ ExitCode run_once(const TestArguments& arguments, RunOptions options) {
 
     StatusLine status;
     std::vector<std::string> last_reasons;
+    std::set<std::string> has_run;
     options.on_result = [&](const CaseResult& result, size_t done, size_t total) {
         // As with every command, errors go to stderr.
+        has_run.insert(result.name);
         // One that fails all the tests of a file is given once.
         const bool repeats = std::exchange(last_reasons, result.reasons) == result.reasons;
         if (result.status == Status::error)
@@ -117,6 +122,9 @@ ExitCode run_once(const TestArguments& arguments, RunOptions options) {
             print_text("writing the goldens\n");
     };
     const RunResults run = run_suite(suite, options);
+    for (const CaseResult& result : run.cases)
+        if (!arguments.as_json && !result.is_ok() && !has_run.contains(result.name))
+            print_text(format_text("{:<8} {}, as before\n", result.status_name(), result.name));
     if (!arguments.as_json) print_text(describe_run(Report({run})));
     return run.exit_code();
 }
@@ -124,7 +132,7 @@ ExitCode run_once(const TestArguments& arguments, RunOptions options) {
 ExitCode test_suite(const TestArguments& arguments) {
     if (arguments.list) {
         const Suite suite = load_inputs(arguments);
-        list_cases(take_shard(select_cases(suite, arguments.run.selection), arguments.run.shard), arguments.as_json);
+        list_cases(take_shard(choose_cases(suite, arguments.run), arguments.run.shard), arguments.as_json);
         return ExitCode::ok;
     }
     const RunOptions& options = arguments.run;

@@ -45,6 +45,23 @@ TEST_F(TestCommand, GoesFromNoGoldensThroughAFailureToItsApproval) {
     EXPECT_EQ(test({"--tolerance", "exact"}).exit_code, 0);
 }
 
+TEST_F(TestCommand, OnDeviceTheBaseIsDrawnWithItsOwnIncludesAndNamesTheChangedOne) {
+    for (const std::string side : {"base", "change"}) {
+        folder.write(side + "/tests/suite.json", R"({"version": 1, "cases": [{"input": "a.hlsl", "size": "4x4"}]})");
+        folder.write(side + "/tests/a.hlsl",
+                     "#include <a/c.hlsli>\n#include <b/c.hlsli>\nfloat4 main() : SV_Target { return C; }");
+        // The two change places, so only their folders tell them apart.
+        const bool is_base = side == "base";
+        folder.write(side + (is_base ? "/inc/a/c.hlsli" : "/inc/b/c.hlsli"), "#undef C\n#define C 0.5");
+        folder.write(side + (is_base ? "/inc/b/c.hlsli" : "/inc/a/c.hlsli"), "#undef C\n#define C 1");
+    }
+    const auto run =
+        run_frameproof_in(folder / "change", {"test", "tests/suite.json", "--against", "../base/tests/suite.json", "-I",
+                                              "inc", "--adapter", test_device_settings().adapter});
+    EXPECT_EQ(run.exit_code, 1) << run.errors;
+    EXPECT_TRUE(contains(run.output, "inc/a/c.hlsli, inc/b/c.hlsli"));
+}
+
 TEST_F(TestCommand, ReplacesNoGoldenWhenOneIsReadOnlyOrStdoutFails) {
     test({"--update"});
     const std::string golden = read_file(folder / "goldens/a.png");

@@ -144,8 +144,8 @@ std::vector<MetricChange> judge_metrics(const Benchmark& baseline, const Benchma
         const auto ratio = estimate_metric(baseline, candidate, metric, design.paired, change);
         if (!ratio) continue;
         set_result(change, test_ratio(*ratio, criteria));
-        if (change.verdict == Verdict::inconclusive && design.complete)
-            change.advice = advice_for(candidate, *ratio, criteria);
+        if (change.verdict == Verdict::inconclusive)
+            change.advice = design.complete ? advice_for(candidate, *ratio, criteria) : "the runs ended early";
     }
     return changes;
 }

@@ -189,9 +189,9 @@ private:
             const bool gpu_is_settled = std::ranges::any_of(change.metrics, [](const MetricChange& metric) {
                 return metric.time.name == "gpu" && metric.verdict < Verdict::inconclusive;
             });
-            const std::string& why = change.deciding_metric().advice;
+
             add(inconclusive, change.name,
-                format_text("a slowdown was not ruled out: {}{}", why.empty() ? "the runs ended early" : why,
+                format_text("a slowdown was not ruled out: {}{}", change.deciding_metric().advice,
                             gpu_is_settled ? "; the GPU time is no slower, and --metric gpu judges only that" : ""));
         }
         if (!change.stutter) return;

@@ -2,6 +2,7 @@
 
 #include "bench/judge/samples.h"
 #include "golden/compare/compare.h"
+#include "golden/suite/base_options.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
@@ -246,8 +247,11 @@ Outcome measure(const Measurement& measurement, const Launchers& launchers, cons
         plan_workloads(subject, measurement.options, variations, measurement.selection);
     std::vector<Workload> others;
     if (against.is_wanted())
-        others = plan_workloads(other, measurement.options, variations,
-                                against.command.empty() ? measurement.selection : Selection{});
+        others = plan_workloads(other,
+                                against.input && subject.command.empty()
+                                    ? options_for_base(measurement.options, subject.input, other.input)
+                                    : measurement.options,
+                                variations, against.command.empty() ? measurement.selection : Selection{});
     for (Workload& workload : others) workload.options = overlay(workload.options, against.options);
     check_options_apply(measurement, workloads, others);
     std::optional<Result> stored;

@@ -26,8 +26,7 @@ std::vector<Workload> suite_workloads(const Path& path, const Options& options, 
                                  each->budget ? read_budgets(*each->budget) : std::vector<Budget>{}, each->command,
                                  each->command_folder, true, each->variables});
     if (workloads.empty())
-        throw InputError(
-            format_text("{}: nothing to time: each case is a picture from another program", to_utf8(path)));
+        throw InputError(format_text("{}: nothing to time: each case is an image or a test in HLSL", to_utf8(path)));
     return workloads;
 }
 

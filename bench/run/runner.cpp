@@ -67,13 +67,13 @@ os::UserCommand user_command_of(const Workload& workload) {
             workload.variables};
 }
 
-} // namespace
-
-void FileWatch::refuse_changes() const {
-    for (const auto& [file, stamp] : stamps_)
-        if (FileStamp(file) != stamp)
-            throw InputError(to_utf8(file), "it was changed during the benchmark; run it again");
+/// Runs of two versions of a file must not be taken for runs of one.
+void refuse_changes(const FileStamps& files) {
+    if (const std::vector<Path> changed = files.changed(); !changed.empty())
+        throw InputError(to_utf8(changed.front()), "it was changed during the benchmark; run it again");
 }
+
+} // namespace
 
 Runner::Runner(Path program, const Sampling& sampling, CaptureOptions capture, Launchers launchers)
     : program_(std::move(program)), sampling_(sampling), capture_(std::move(capture)),
@@ -212,10 +212,10 @@ void Runner::use_busy_wait() {
 }
 
 Run Runner::run(size_t index) {
-    const FileWatch& files = sources_[index].files;
-    files.refuse_changes(); // an edit explains more than the error that it may cause
+    const FileStamps& files = sources_[index].files;
+    refuse_changes(files); // an edit explains more than the error that it may cause
     Run run = next_run(index);
-    files.refuse_changes();
+    refuse_changes(files);
     return run;
 }
 

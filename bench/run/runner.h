@@ -4,6 +4,7 @@
 #include "bench/run/plan.h"
 #include "bench/run/sampler.h"
 #include "renderer/core/error.h"
+#include "renderer/jobs/file_stamps.h"
 
 #include <deque>
 
@@ -13,17 +14,6 @@ namespace frameproof::bench {
 struct Launchers {
     std::function<RunReport(const Path& program, const RunRequest&)> frameproof;
     std::function<os::CommandOutput(const os::UserCommand&, std::string_view extension)> command = os::run_user_command;
-};
-
-/// Notices when a file is saved again, by its size and time. Runs of two versions must not pass for one sample.
-class FileWatch {
-public:
-    void add(const Path& file) { stamps_.try_emplace(file, file); }
-    /// Throws InputError, which names the file.
-    void refuse_changes() const;
-
-private:
-    std::map<Path, FileStamp> stamps_;
 };
 
 /// One side of a measurement: its workloads, and what has been measured of them. A workload that fails becomes a
@@ -62,7 +52,7 @@ private:
         Workload workload;
         std::string reported_name;
         std::shared_ptr<PendingRuns> pending;
-        FileWatch files;     // the program, and what it renders
+        FileStamps files;    // the program, and what it renders
         std::string adapter; // of the dry run
     };
 

@@ -115,7 +115,12 @@ std::string markdown_notices(const Report& report) {
     for (const RunResults& run : report.runs()) bases.insert(run.against);
     add("Compared with the base, ", {bases.begin(), bases.end()});
     add("", {report.elsewhere_note()});
-    add("**Warning:** ", report.run_warnings());
+    std::set<std::string> failing;
+    for (const RunResults& run : report.runs())
+        for (const Diagnostic& finding : run.findings)
+            if (finding.fails()) failing.insert(finding.text());
+    for (const std::string& text : report.run_warnings())
+        add(failing.contains(text) ? "**Failed:** " : "**Warning:** ", {text});
     return fit_blocks(blocks, 2 * markdown_list_bytes);
 }
 

@@ -46,6 +46,8 @@ Document locate_suite(const RunResults& run, const ApproveOptions& options) {
 
 std::string_view why_not_approvable(const CaseResult& result) {
     if (result.is_ok()) return "it did not fail";
+    if (result.status != Status::error && result.pictures.empty() && result.outputs.empty())
+        return "it has no candidate";
     return result.status == Status::error ? "it could not be run"
                                           : "it breaks an expectation or a limit, or has a finding that fails";
 }
@@ -110,6 +112,8 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
         throw InputError(to_utf8(run.folder), format_text("these results are not those of the run {}; download that "
                                                           "run's results, and name their folder",
                                                           options.run));
+    if (!run.against.empty())
+        throw InputError(to_utf8(run.folder), "this run compared with a base, and has no goldens");
     const std::set<const CaseResult*> chosen = chosen_candidates(run, options.cases);
     if (chosen.empty()) return {};
     const Document suite = locate_suite(run, options);

@@ -58,11 +58,11 @@ std::vector<std::string> BaseDrawing::unused_by(const Suite& suite) const {
     std::vector<std::string> unused = GoldenFolder(checks_.goldens).unused_by(suite.cases);
     const std::set<std::string> kept = names_of(suite.cases);
     for (const Case& item : base_.cases)
-        if (item.has_golden && !kept.contains(item.name)) unused.push_back(file_stem_of(item.name) + ".png");
+        if (!kept.contains(item.name)) unused.push_back(item.name);
     return unused;
 }
 
-void BaseDrawing::explain(CaseResult& result) const {
+void BaseDrawing::conclude(const Case& item, CaseResult& result) const {
     result.approvable = false;
     for (CaseResult& output : result.outputs) output.approvable = false;
     if (result.status != Status::missing) return;
@@ -75,6 +75,13 @@ void BaseDrawing::explain(CaseResult& result) const {
         if (failure->second.exit_code == ExitCode::device_failure) result.fail({}, ExitCode::device_failure);
         return;
     }
+    // Otherwise it is new, and no golden can be approved for it.
+    const Diagnostic finding = item.options.settings().policy().judge(
+        DiagnosticKind::missing, "", "it is new, so the base has nothing to compare it with");
+    result.reasons = {finding.text()};
+    if (finding.fails()) return;
+    result.status = Status::skipped;
+    result.exit_code = ExitCode::ok;
 }
 
 } // namespace frameproof

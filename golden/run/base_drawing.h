@@ -14,10 +14,10 @@ public:
 
     /// How to check a case against them.
     [[nodiscard]] CheckOptions checks() const { return checks_; }
-    /// As GoldenFolder::unused_by, with the cases that only the base has.
+    /// As GoldenFolder::unused_by, and then the names of the cases that only the base has.
     [[nodiscard]] std::vector<std::string> unused_by(const Suite& suite) const;
     /// Says why the base gave a case nothing to compare with, and offers nothing for approval.
-    void explain(CaseResult& result) const;
+    void conclude(const Case& item, CaseResult& result) const;
 
 private:
     const Suite& base_;

@@ -24,7 +24,7 @@ void check_coverage(const Drawing& drawing, bool with_picture) {
         if (const auto resource = find_resource(scene, id);
             !drawing.last_writer(id) && !(resource && std::holds_alternative<FrameTexture>(*resource)))
             warn(DiagnosticKind::unchecked, "",
-                 format_text("no pass writes '{}', so it holds only its initial contents", resource_of(id)));
+                 format_text("no pass writes '{}', so it holds only its initial contents", without_mip(id)));
     for (const auto& [pass, name] : drawing.unchecked_writes(with_picture))
         warn(DiagnosticKind::unchecked, "",
              format_text("what the pass '{}' writes to '{}' reaches no check; {}", pass, name,

@@ -50,7 +50,7 @@ void serialize(Archive& archive, CaseTolerance& tolerance) {
 template <class Archive>
 void serialize(Archive& archive, Expectation& e) {
     archive(e.of, e.kind, e.color, e.values, e.offset, e.element, e.region, e.repeats, e.within, e.relative, e.ulps,
-            e.min, e.max, e.is_per_channel);
+            e.min, e.max, e.is_per_channel, e.bounds_as);
 }
 
 template <class Archive>

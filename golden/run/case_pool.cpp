@@ -65,14 +65,15 @@ private:
     void attempt(Executor& executor, CaseGroup group) {
         for (const Case& item : group) outcomes_[index_of(item)] = {CaseResult::of(item)};
         const Case& item = group.front();
-        if (item.fault) throw_error(*item.fault);
+        if (item.fault && item.fault->fails()) throw_error(*item.fault);
         if (item.test) return attempt_tests(executor, group);
 
         Outcome& outcome = outcomes_[index_of(item)];
-        if (!item.checks_anything()) {
+        if (item.fault || !item.checks_anything()) {
             outcome.result.status = Status::skipped;
-            outcome.result.reasons = {item.picture.empty() ? "it has only a budget, which 'frameproof bench' checks"
-                                                           : "it has no golden and nothing to 'expect'"};
+            outcome.result.reasons = {item.fault             ? item.fault->text()
+                                      : item.picture.empty() ? "it has only a budget, which 'frameproof bench' checks"
+                                                             : "it has no golden and nothing to 'expect'"};
             return;
         }
         const DiagnosticLog log({}, DiagnosticLog::Mode::silent);

@@ -6,6 +6,7 @@
 #include "renderer/core/log.h"
 #include "renderer/image/convert.h"
 
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 
@@ -114,13 +115,7 @@ Region bounded_region(const Expectation& expected, const Pixels& array) {
     return {static_cast<int>(*expected.element % width), static_cast<int>(*expected.element / width), 1, 1};
 }
 
-void check_bounds(const Expectation& expected, const Pixels& stored, CaseResult& result) {
-    const auto has_fraction = [](double bound) { return bound != std::floor(bound); };
-    std::optional<Pixels> as_floats;
-    if (has_plain_words(stored) && stored.channels.front().type == NumberType::uint32 &&
-        (std::ranges::any_of(expected.min, has_fraction) || std::ranges::any_of(expected.max, has_fraction)))
-        as_floats.emplace(stored).channels.front().type = NumberType::float32;
-    const Pixels& array = as_floats ? *as_floats : stored;
+void check_typed_bounds(const Expectation& expected, const Pixels& array, CaseResult& result) {
     const size_t channels =
         expected.is_per_channel ? std::max(expected.min.size(), expected.max.size()) : array.channels.size();
     if (channels > array.channels.size())
@@ -159,6 +154,31 @@ void check_bounds(const Expectation& expected, const Pixels& stored, CaseResult&
     result.reasons.push_back(explain_wrong_value(described(std::get<1>(worst), std::get<2>(worst)), wrong.count - 1) +
                              (wrong.count > 1 ? ", and none is further out" : ""));
     if (!array.is_buffer) result.where = wrong.bounds();
+}
+
+/// The words of a raw buffer come as uint32, and may be floats.
+void check_bounds(const Expectation& expected, const Pixels& array, CaseResult& result) {
+    if (!has_plain_words(array) || array.channels.front().type != NumberType::uint32 ||
+        expected.bounds_as == Expectation::Kind::integers)
+        return check_typed_bounds(expected, array, result);
+    Pixels floats = array;
+    floats.channels.front().type = NumberType::float32;
+    // Words that are all zeros or denormals as floats are integers.
+    const bool may_be_floats =
+        std::ranges::any_of(floats.floats(), [](float value) { return !(std::abs(value) < FLT_MIN); });
+    const auto has_fraction = [](double bound) { return bound != std::floor(bound); };
+    const bool has_fractions =
+        std::ranges::any_of(expected.min, has_fraction) || std::ranges::any_of(expected.max, has_fraction);
+    if (expected.bounds_as || (may_be_floats && has_fractions)) return check_typed_bounds(expected, floats, result);
+
+    const size_t earlier = result.reasons.size();
+    check_typed_bounds(expected, array, result);
+    if (!may_be_floats) return;
+    CaseResult as_floats;
+    check_typed_bounds(expected, floats, as_floats);
+    if (as_floats.reasons.empty() != (result.reasons.size() == earlier))
+        throw InputError(
+            R"(the bounds hold for only one reading of its words; add "as": "floats" or "as": "integers")");
 }
 
 /// Compares the values of one expectation, and keeps those that are wrong.

@@ -12,9 +12,10 @@
 namespace frameproof {
 namespace {
 
-/// Any file that looks like a picture is a case, so that none is passed over in silence.
-constexpr std::array<std::string_view, 13> picture_extensions{
-    ".png", ".exr", ".dds", ".npy", ".jpg", ".jpeg", ".bmp", ".tga", ".webp", ".ktx2", ".hdr", ".tiff", ".tif"};
+/// With some that cannot be read, so that those are refused, and not passed over.
+constexpr std::array<std::string_view, 17> picture_extensions{".png", ".exr", ".dds",  ".npy",  ".jpg", ".jpeg",
+                                                              ".bmp", ".tga", ".webp", ".ktx2", ".hdr", ".tiff",
+                                                              ".tif", ".gif", ".ppm",  ".pfm",  ".qoi"};
 
 std::vector<GlobMatch> screenshots_of(const Case& item, const FileReader& files) {
     if (item.screenshots.empty()) return {};
@@ -51,8 +52,7 @@ PictureGoldens take_picture_goldens(const std::vector<Case>& cases, std::vector<
     for (const Case& item : cases)
         if (!item.command.empty()) goldens[item.name];
     std::erase_if(unused, [&](const std::string& file) {
-        const size_t start = file.starts_with('@') ? file.find('/') + 1 : 0;
-        const std::string name = name_of_stem(file.substr(start, file.rfind('.') - start));
+        const std::string name = name_of_stem(without_variant(file.substr(0, file.rfind('.'))));
         for (std::string owner = name; owner.find('/') != std::string::npos;) {
             owner.erase(owner.rfind('/'));
             if (!goldens.contains(owner)) continue;
@@ -64,12 +64,12 @@ PictureGoldens take_picture_goldens(const std::vector<Case>& cases, std::vector<
     return goldens;
 }
 
-CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, const Path& goldens,
+CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, const CheckOptions& checks,
                            const std::set<std::string>& expected) {
     try {
         const Case recorded = collect(item);
         check_names(cases, item, others);
-        add_absent(recorded, GoldenFolder(goldens), expected);
+        add_absent(recorded, checks, expected);
         std::vector<std::string> names;
         for (const Case& made : cases)
             if (made.name != item.name) names.push_back(made.name.substr(item.name.size() + 1));
@@ -107,7 +107,8 @@ Case CommandCases::collect(const Case& item) {
     return common;
 }
 
-void CommandCases::add_absent(const Case& item, const GoldenFolder& goldens, std::set<std::string> expected) {
+void CommandCases::add_absent(const Case& item, const CheckOptions& checks, std::set<std::string> expected) {
+    const GoldenFolder goldens(checks.goldens);
     expected.insert(item.name);
     for (const Case& made : cases) expected.erase(made.name);
     for (const std::string& name : expected) {
@@ -118,9 +119,12 @@ void CommandCases::add_absent(const Case& item, const GoldenFolder& goldens, std
         };
         Case lost = name == item.name ? item : item.part(name.substr(item.name.size() + 1));
         if (!lost.has_golden || std::ranges::none_of(golden_extensions, has_golden)) continue;
-        lost.fault = Policy().judge(
-            DiagnosticKind::mismatch, "",
-            "it has a golden, but the command left no such picture; if that is gone for good, delete the golden");
+        lost.fault = checks.is_base
+                         ? lost.options.settings().policy().judge(
+                               DiagnosticKind::missing, "", "the base draws this picture, and the change does not")
+                         : Policy().judge(DiagnosticKind::mismatch, "",
+                                          "it has a golden, but the command left no such picture; if that is gone for "
+                                          "good, delete the golden");
         cases.push_back(std::move(lost));
     }
 }

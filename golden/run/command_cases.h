@@ -1,6 +1,6 @@
 #pragma once
 
-#include "golden/run/results.h"
+#include "golden/run/check.h"
 #include "renderer/os/user_command.h"
 
 namespace frameproof {
@@ -15,7 +15,7 @@ class CommandCases {
 public:
     /// `expected` names the goldens below the case's name, and no picture may have the name of one of the `others`.
     /// Throws only OutputError.
-    CommandCases(const Case& item, const std::vector<Case>& others, const Path& goldens,
+    CommandCases(const Case& item, const std::vector<Case>& others, const CheckOptions& checks,
                  const std::set<std::string>& expected);
 
     /// One for each picture, and one with a fault for each golden whose picture did not come. If the command itself
@@ -26,7 +26,7 @@ public:
 private:
     /// Returns the case with what the command recorded of its adapter.
     Case collect(const Case& item);
-    void add_absent(const Case& item, const GoldenFolder& goldens, std::set<std::string> expected);
+    void add_absent(const Case& item, const CheckOptions& checks, std::set<std::string> expected);
     void add_screenshots(const Case& item, const FileReader& files, const std::map<Path, FileStamp>& before,
                          std::filesystem::file_time_type start);
 

@@ -56,6 +56,7 @@ protected:
         last = run_suite(suite(steps, keys), options);
         folder.write("results/results.json", to_json_text(last.to_json()));
         std::vector<std::string> lines;
+        lines.reserve(last.cases.size());
         for (const CaseResult& result : last.cases)
             lines.push_back(format_text("{} {}", result.name, result.status_name()));
         return join(lines, ", ");
@@ -103,6 +104,9 @@ TEST_F(EngineRun, AFilterChoosesPicturesAndMustMatchOne) {
     EXPECT_EQ(run("a.png=10;b.png=99", "", {.selection = {.filters = {"game/a"}}}), "game/a passed");
     EXPECT_EQ(run("a.png=10;b.png=99", "", {.selection = {.filters = {"game"}}}), "game/a passed, game/b failed");
     run("a.png=10;b.png=20", "", {.selection = {.filters = {"game/a", "game/c"}}});
+    EXPECT_EQ(last.exit_code(), ExitCode::bad_input);
+    EXPECT_EQ(run("a.png=10;b.png=99", "", {.selection = {.filters = {"*b"}}}), "game/b failed");
+    run("a.png=10;b.png=20", "", {.selection = {.filters = {"game/c"}}, .shard = {1, 2}});
     EXPECT_EQ(last.exit_code(), ExitCode::bad_input);
 }
 
@@ -167,7 +171,11 @@ TEST_F(EngineRun, AgainstComparesWithWhatTheBaseDrawsAndLeavesNoGolden) {
     EXPECT_TRUE(contains(why(0), "expected #141414, found #323232"));
     EXPECT_TRUE(std::ranges::none_of(last.cases, &CaseResult::approvable));
     EXPECT_FALSE(exists(folder / "goldens") || exists(folder / "base/goldens"));
-    EXPECT_EQ(run("a.png=1", "", base("crash=1")), "game/a missing");
+    const auto allowed = R"("allow": "missing")";
+    EXPECT_EQ(run("same.png=10;new.png=5", allowed, base("same.png=10;lost.png=1")),
+              "game/lost skipped, game/new skipped, game/same passed");
+    EXPECT_EQ(last.exit_code(), ExitCode::ok);
+    EXPECT_EQ(run("a.png=1", allowed, base("crash=1")), "game/a missing");
     EXPECT_TRUE(contains(why(0), "in the base: "));
 }
 

@@ -18,7 +18,7 @@ const RunRecord& Explainer::run_of(const std::string& id) {
         const std::string suite = text.empty() ? "" : to_utf8(relative_path(input.scene->file));
         digests_.reserve(inputs_.size());
         for (const std::string& file : inputs_)
-            digests_.push_back(file == suite ? FileDigest::of_inline_scene(text) : FileDigest::of(utf8_path(file)));
+            digests_.push_back(file == suite ? FileDigest::of_inline_scene(text) : FileDigest::of(file, inputs_));
         run_ = RunRecord{adapter_,
                          os::processor_kind(),
                          std::string(version),

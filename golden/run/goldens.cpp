@@ -10,6 +10,7 @@
 #include "renderer/image/npy.h"
 #include "renderer/image/png.h"
 #include "renderer/image/png_chunks.h"
+#include "renderer/jobs/drawing.h"
 #include "renderer/scene/statistics.h"
 
 #include <algorithm>
@@ -46,7 +47,7 @@ AdapterRecord::AdapterRecord(const AdapterInfo& info)
 
 AdapterRecord::AdapterRecord(const Field& field)
     : name(field.at("name").text()), driver(field.at("driver").text()),
-      is_software(field.at("kind").text() == "software"),
+      is_software(field.at("kind").choice(std::array<std::string_view, 2>{"hardware", "software"}) == 1),
       vendor_id(static_cast<uint32_t>(field.at("vendor_id").integer(0, UINT32_MAX))) {
     if (const auto text = field.find("runtime")) runtime = text->text();
     if (const auto text = field.find("compiler")) compiler = text->text();
@@ -183,8 +184,8 @@ std::vector<std::string> GoldenFolder::unused_by(const std::vector<Case>& cases)
     for (const GlobMatch& file : find_files(root_, "**/*.*", files_)) {
         if (std::ranges::count(golden_extensions, lower_extension(file.path)) == 0) continue;
         std::string relative = to_utf8(file.path.lexically_relative(root_));
-        const std::string common = relative.starts_with('@') ? relative.substr(relative.find('/') + 1) : relative;
-        const Path path = root_ / utf8_path(common);
+
+        const Path path = root_ / utf8_path(without_variant(relative));
         const std::string stem = key_of(Path(path).replace_extension());
         if (!used.contains(key_of(path)) && !used.contains(stem) && !used.contains(std::string(without_mip(stem))))
             unused.push_back(std::move(relative));

@@ -216,6 +216,21 @@ TEST_F(NumberRun, NanBreaksAnyBoundAndABoundThatCannotFailIsRefused) {
     EXPECT_TRUE(contains(bounded("grey.png", R"("max": 255)"), "failed: a unorm8 is always at most 255"));
 }
 
+TEST_F(NumberRun, BoundsNeverGuessWhetherPlainWordsAreFloats) {
+    const auto bounded = [&](uint32_t word, std::string_view keys) {
+        const std::string bytes(reinterpret_cast<const char*>(&word), sizeof word);
+        folder.write("words.npy", encode_npy(make_buffer({{"", NumberType::uint32}}, bytes + bytes)));
+        return text_of(run(format_text(R"({{"image": "words.npy", "golden": false, "expect": {{{}}}}})", keys)));
+    };
+    const auto quarter = std::bit_cast<uint32_t>(0.25F);
+    EXPECT_TRUE(contains(bounded(1000, R"("max": 99.5)"), "found 1000"));
+    EXPECT_TRUE(contains(bounded(UINT32_MAX, R"("max": 99)"), "found 4294967295"));
+    EXPECT_TRUE(contains(bounded(quarter, R"("max": 0.2)"), "found 0.25"));
+    EXPECT_TRUE(contains(bounded(quarter, R"("min": 1)"), "only one reading"));
+    EXPECT_TRUE(contains(bounded(quarter, R"("min": 1, "as": "floats")"), "found 0.25"));
+    EXPECT_TRUE(contains(bounded(quarter, R"("min": 1, "as": "integers")"), "passed"));
+}
+
 TEST_F(NumberRun, OnDeviceASceneMayBeWrittenInItsCase) {
     const auto with_first = [&](int first) {
         return format_text(R"({{"name": "from-{0}", "golden": false, "expect": {{"of": "light", "floats": [{0}, 5]}},

@@ -5,7 +5,6 @@
 #include "renderer/os/system.h"
 
 #include <algorithm>
-#include <fstream>
 
 namespace frameproof {
 namespace {
@@ -24,9 +23,7 @@ bool is_summary(std::string_view start) {
 /// Whether the file is a report of the kind that goes by that name.
 bool is_report(const Path& path, std::string_view kind) {
     if (std::error_code absent; !is_regular_file(symlink_status(path, absent))) return false;
-    std::string start(16384, '\0');
-    std::ifstream stream(path, std::ios::binary);
-    start.resize(static_cast<size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
+    const std::string start = start_of_file(path, 16384);
     if (kind == markdown_file) return start.size() > 4 && is_summary(start);
     return start.find(kind == results_file ? R"("suite_from_results")"
                       : kind == html_file  ? "<title>frameproof</title>"

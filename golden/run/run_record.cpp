@@ -65,10 +65,16 @@ WriteRecord read_writes(const Field& run) {
 
 } // namespace
 
-FileDigest FileDigest::of(const Path& file) {
-    FileDigest found{to_utf8(file.filename())};
+FileDigest FileDigest::of(const std::string& file, std::span<const std::string> all) {
+    size_t slash = file.rfind('/');
+    const auto is_alike = [&](const std::string& other) {
+        return other != file && ('/' + other).ends_with(file.substr(slash));
+    };
+    while (slash != std::string::npos && slash > 0 && std::ranges::any_of(all, is_alike))
+        slash = file.rfind('/', slash - 1);
+    FileDigest found{file.substr(slash + 1)};
     try {
-        std::string bytes = read_file(file);
+        std::string bytes = read_file(utf8_path(file));
         if (bytes.find('\0') == std::string::npos) bytes = replace_all(without_byte_order_mark(bytes), "\r\n", "\n");
         found.digest = static_cast<uint32_t>(hash_bytes(bytes));
     } catch (const InputError&) {

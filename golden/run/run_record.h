@@ -5,10 +5,10 @@
 
 namespace frameproof {
 
-/// A file by its name alone, so that it does not matter where a checkout or its assets lie.
+/// A file by only as much of its path as tells it from the others, so that it does not matter where a checkout lies.
 struct FileDigest {
     /// Line endings and a byte-order mark make no difference to text. One that cannot be read has the digest 0.
-    static FileDigest of(const Path& file);
+    static FileDigest of(const std::string& file, std::span<const std::string> all);
     /// Of a scene within a suite, however it is laid out.
     static FileDigest of_inline_scene(std::string text);
     auto operator<=>(const FileDigest&) const = default;

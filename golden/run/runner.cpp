@@ -5,6 +5,7 @@
 #include "golden/run/results_folder.h"
 #include "golden/run/tries.h"
 #include "golden/run/watched_cases.h"
+#include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/glob.h"
 #include "renderer/core/hash.h"
@@ -50,8 +51,9 @@ std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector
     for (const CaseGlob& glob : suite.globs) {
         std::vector<std::string> names;
         for (const std::string& golden : unused) {
-            const std::string common = golden.starts_with('@') ? golden.substr(golden.find('/') + 1) : golden;
-            if (common.starts_with(glob.name_prefix) && reported.insert(golden).second) names.push_back(golden);
+
+            if (without_variant(golden).starts_with(glob.name_prefix) && reported.insert(golden).second)
+                names.push_back(golden);
         }
         if (!names.empty())
             findings.push_back(policy.judge(DiagnosticKind::unchecked, "",
@@ -75,19 +77,36 @@ std::vector<std::string> unused_goldens(const Suite& suite) {
     return GoldenFolder(suite.goldens, suite.document->files).unused_by(users);
 }
 
-/// Whether a filter chooses any of a command's pictures is known only once that has run.
-bool chose_anything(const std::string& filter, const std::vector<Case>& cases, const RunResults& run) {
-    return std::ranges::any_of(cases, [&](const Case& item) { return matches_glob(item.name, filter); }) ||
-           std::ranges::any_of(run.cases, [&](const CaseResult& result) {
+HasPictures pictures_test(const Suite& suite, const RunOptions& options) {
+    return [&](const Case& item) {
+        std::error_code absent;
+        return options.against || item.overrides || !item.screenshots.empty() ||
+               join(item.command, " ").find("{output_dir}") != std::string::npos ||
+               is_directory(suite.goldens / utf8_path(file_stem_of(item.name)), absent);
+    };
+}
+
+/// That a filter matches none of the commands' pictures shows only to a run that has all those commands.
+bool matches_nothing(const std::string& filter, const std::vector<const Case*>& chosen, const std::vector<Case>& cases,
+                     const RunResults& run, const HasPictures& has_pictures) {
+    const auto is_candidate = [&](const Case& item) { return may_match(item, filter, has_pictures); };
+    const auto candidates = std::ranges::count_if(chosen, [&](const Case* item) { return is_candidate(*item); });
+    return candidates > 0 && candidates == std::ranges::count_if(cases, is_candidate) &&
+           std::ranges::none_of(cases, [&](const Case& item) { return matches_glob(item.name, filter); }) &&
+           std::ranges::none_of(run.cases, [&](const CaseResult& result) {
                return matches_glob(result.name, filter) || result.status == Status::error;
            });
 }
 
 } // namespace
 
+std::vector<const Case*> choose_cases(const Suite& suite, const RunOptions& options) {
+    return select_cases(suite, options.selection, pictures_test(suite, options));
+}
+
 RunResults run_suite(const Suite& suite, const RunOptions& options) {
     const double start = seconds_since_start();
-    const std::vector<const Case*> chosen = select_cases(suite, options.selection);
+    const std::vector<const Case*> chosen = choose_cases(suite, options);
     if (std::ranges::none_of(chosen,
                              [&](const Case* item) { return with_counter_limits(*item, options).checks_anything(); }))
         throw InputError(suite.name, "nothing to test: each case has only a budget, which 'frameproof bench' checks");
@@ -120,15 +139,18 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     }
     OutputBatch staged;
     Tries tries{suite, options, checks, take_picture_goldens(suite.cases, run.unused_goldens), staged};
-    if (base) tries.conclude = [&](CaseResult& result) { base->explain(result); };
+    if (base) tries.conclude = std::bind_front(&BaseDrawing::conclude, &*base);
     tries.run(cases, results);
     if (options.watch) keep_results(cases, results, checks.goldens, *options.watch);
     for (Tries::Results& of_case : results)
         for (auto& [name, result] : of_case) run.cases.push_back(std::move(result));
 
-    run.findings = findings_of_unused(suite, run.unused_goldens, policy);
+    if (!base) run.findings = findings_of_unused(suite, run.unused_goldens, policy);
+    if (base && !run.unused_goldens.empty())
+        run.findings.push_back(policy.judge(DiagnosticKind::missing, "",
+                                            "only the base has " + brief_list(std::exchange(run.unused_goldens, {}))));
     for (const std::string& filter : options.selection.filters)
-        if (options.shard.count == 1 && !chose_anything(filter, cases, run))
+        if (matches_nothing(filter, chosen, cases, run, pictures_test(suite, options)))
             run.findings.push_back(
                 policy.judge(DiagnosticKind::input, "", format_text("no case matches the filter '{}'", filter)));
     if (options.shard.count == 1 &&
@@ -146,7 +168,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
 }
 
 bool begin_watched_run(const Suite& suite, const RunOptions& options) {
-    const std::vector<Case> cases = cases_to_run(select_cases(suite, options.selection), options);
+    const std::vector<Case> cases = cases_to_run(choose_cases(suite, options), options);
     std::vector<std::string> keys(cases.size());
     std::ranges::transform(cases, keys.begin(), watch_key);
     return options.watch->begin(keys);

@@ -28,6 +28,9 @@ struct RunOptions {
     std::function<void(const RunResults&, OutputBatch&)> on_finish;
 };
 
+/// As select_cases, with each command of which a filter may choose a picture.
+std::vector<const Case*> choose_cases(const Suite& suite, const RunOptions& options);
+
 /// Runs the chosen cases, and keeps the pictures of those that fail in the results folder. A case that cannot be
 /// loaded or rendered gets the status `error`, and the run goes on. Throws OutputError, and InputError for a selection
 /// that leaves nothing to check.

@@ -63,7 +63,7 @@ void add_pictures(Tries& tries, const Case& item, Tries::Results& earlier, Round
     const Activity activity("running " + item.name);
     const DiagnosticLog log(item.options.settings().policy());
     const CommandCases& command =
-        round.commands.emplace_back(item, tries.suite.cases, tries.checks.goldens, tries.picture_goldens[item.name]);
+        round.commands.emplace_back(item, tries.suite.cases, tries.checks, tries.picture_goldens[item.name]);
     for (const Diagnostic& finding : findings_of(log.entries()))
         if (std::ranges::count(tries.findings, finding) == 0) tries.findings.push_back(finding);
 
@@ -99,7 +99,7 @@ void run_round(const Tries& tries, const Round& round, OutputBatch& pictures) {
     size_t done = 0;
     const auto take = [&](size_t index, CaseResult result) {
         result.tries = round.number;
-        if (tries.conclude) tries.conclude(result);
+        if (tries.conclude) tries.conclude(cases[index], result);
         judge_known_failure(cases[index], tries.options.against.has_value(), result);
         if (tries.options.on_result) tries.options.on_result(result, ++done, cases.size());
         if (const auto [kept, is_first] = round.results[index]->try_emplace(cases[index].name, result); !is_first)

@@ -18,9 +18,9 @@ struct Tries {
     CheckOptions checks;
     PictureGoldens picture_goldens;
     OutputBatch& new_goldens;
-    std::function<void(Case&)> adjust;         // may change each case, or each picture's, before it runs
-    std::function<void(CaseResult&)> conclude; // and each result, before it is reported
-    std::vector<Diagnostic> findings;          // about no one case, once it has run
+    std::function<void(Case&)> adjust;                      // may change each case, or each picture's, before it runs
+    std::function<void(const Case&, CaseResult&)> conclude; // and each result, before it is reported
+    std::vector<Diagnostic> findings;                       // about no one case, once it has run
 };
 
 } // namespace frameproof

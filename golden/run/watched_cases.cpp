@@ -1,6 +1,7 @@
 #include "golden/run/watched_cases.h"
 
 #include "golden/run/case_job.h"
+#include "renderer/core/glob.h"
 #include "renderer/jobs/watch.h"
 
 #include <algorithm>
@@ -14,6 +15,11 @@ std::vector<Path> files_of(const Case& item, const Tries::Results& results, cons
     // An inline scene is part of the key, so the rest of its suite does not affect it.
     const bool is_inline = !item.options.settings().scene_text.empty();
     if (item.command.empty() && !is_inline) files.push_back(item.input);
+    // What a broken file of tests includes is not known.
+    constexpr std::array<std::string_view, 5> headers{".hlsli", ".hlsl", ".h", ".fxh", ".inc"};
+    if (item.test && item.fault)
+        for (const GlobMatch& file : find_files(item.input.parent_path(), "**/*", {}, headers))
+            files.push_back(file.path);
     if (item.mask) files.push_back(*item.mask);
     // Any word may name a file that the command reads, or one that it writes.
     for (const std::string& word : item.command) {

@@ -159,7 +159,7 @@ Case Case::part(std::string_view part_name) const {
 }
 
 void Case::check_overrides(const std::vector<std::string>& part_names) const {
-    if (!overrides || !own_keys.contains("overrides")) return;
+    if (!overrides) return;
     for (const auto& member : overrides->members())
         if (std::ranges::none_of(part_names, [&](const std::string& one) { return matches_glob(one, member.first); }))
             warn(DiagnosticKind::unchecked, member.second.where(),

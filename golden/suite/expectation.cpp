@@ -7,6 +7,7 @@
 #include "renderer/image/color.h"
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <climits>
 #include <cmath>
@@ -57,7 +58,10 @@ void read_expected_values(const Field& field, Expectation& expectation) {
 }
 
 void read_expected_bounds(const Field& field, Expectation& expectation) {
-    field.allow_only({"of", "min", "max", "at", "region"});
+    field.allow_only({"of", "min", "max", "as", "at", "region"});
+    constexpr std::array<std::string_view, 2> readings{"floats", "integers"};
+    if (const auto as = field.find("as"))
+        expectation.bounds_as = as->choice(readings) == 0 ? Expectation::Kind::floats : Expectation::Kind::integers;
     expectation.kind = Expectation::Kind::bounds;
     for (const auto& [key, bounds] : {std::pair{"min", &expectation.min}, {"max", &expectation.max}}) {
         const auto given = field.find(key);
@@ -96,8 +100,8 @@ void read_expected_place(const Field& field, Expectation& expectation) {
 
 Expectation read_expectation(const Field& field) {
     using enum Expectation::Kind;
-    field.allow_only(
-        {"of", "color", "floats", "integers", "min", "max", "offset", "at", "region", "within", "relative", "ulps"});
+    field.allow_only({"of", "color", "floats", "integers", "min", "max", "as", "offset", "at", "region", "within",
+                      "relative", "ulps"});
     Expectation expectation;
     if (const auto of = field.find("of")) expectation.of = of->text();
     int kinds = 0;
@@ -115,6 +119,7 @@ Expectation read_expectation(const Field& field) {
     if (kinds != (has_bounds ? 0 : 1))
         field.fail("needs one of 'color', 'floats' and 'integers', or else 'min' or 'max'");
     if (has_bounds) read_expected_bounds(field, expectation);
+    if (!has_bounds && field.find("as")) field.fail("'as' is for 'min' and 'max'");
     read_expected_place(field, expectation);
 
     if (const auto within = field.find("within"))

@@ -15,6 +15,7 @@ struct Expectation {
     std::vector<double> values;
     std::vector<double> min, max; // one for all channels, or one for each of the first
     bool is_per_channel = false;
+    std::optional<Kind> bounds_as; // floats or integers: how bounds read a buffer of plain 32-bit words
 
     // Where it starts: at an offset, at an element of a buffer, or at a pixel.
     size_t offset = 0; // in values

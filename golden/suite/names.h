@@ -17,12 +17,6 @@ std::string name_of_stem(std::string_view stem);
 /// Drops repeated files, and labels each with its stem, or where two share one, with its path from `base`.
 void label_by_stem(std::vector<GlobMatch>& files, const Path& base);
 
-/// Without the "@2" of a mip level.
-inline std::string_view without_mip(std::string_view name) {
-    const size_t at = name.find_last_not_of("0123456789");
-    return at != std::string_view::npos && at + 1 < name.size() && name[at] == '@' ? name.substr(0, at) : name;
-}
-
 /// What stands for the case's name in the files of one of its outputs. The picture's id is empty.
 inline std::string golden_name(std::string_view case_name, std::string_view output) {
     return std::string(case_name).append(output.empty() ? "" : ".").append(output);

@@ -13,15 +13,7 @@
 namespace frameproof {
 namespace {
 
-/// The names of a command's pictures, and of the tests of a broken file, are not known yet.
-bool may_match(const Case& item, std::string_view filter) {
-    if (!item.command.empty() || item.fault)
-        for (size_t slash = filter.find('/'); slash != std::string_view::npos; slash = filter.find('/', slash + 1))
-            if (matches_glob(item.name, filter.substr(0, slash))) return true;
-    return matches_glob(item.name, filter);
-}
-
-void refuse_unmatched_choices(const Suite& suite, const Selection& selection) {
+void refuse_unmatched_choices(const Suite& suite, const Selection& selection, const HasPictures& has_pictures) {
     std::vector<std::string_view> names;
     std::set<std::string_view> tags;
     for (const Case& item : suite.cases) {
@@ -30,7 +22,7 @@ void refuse_unmatched_choices(const Suite& suite, const Selection& selection) {
     }
     const std::string& file = suite.name;
     for (const std::string& filter : selection.filters)
-        if (std::ranges::none_of(suite.cases, [&](const Case& item) { return may_match(item, filter); }))
+        if (std::ranges::none_of(suite.cases, [&](const Case& item) { return may_match(item, filter, has_pictures); }))
             throw InputError(file, format_text("no case matches the filter '{}'{}", filter, suggest(filter, names)));
     for (const auto* list : {&selection.tags, &selection.skipped_tags})
         for (const std::string& tag : *list)
@@ -55,11 +47,21 @@ bool Selection::matches(std::string_view name) const {
            std::ranges::any_of(filters, [&](const std::string& filter) { return matches_glob(name, filter); });
 }
 
-std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection) {
-    refuse_unmatched_choices(suite, selection);
+bool may_match(const Case& item, std::string_view filter, const HasPictures& has_pictures) {
+    // The tests of a broken file are not known either.
+    if (item.fault || !item.command.empty())
+        for (size_t end = 1; end <= filter.size(); ++end)
+            if (matches_glob(item.name + '/', filter.substr(0, end)) &&
+                (filter[end - 1] == '/' || item.fault || (has_pictures && has_pictures(item))))
+                return true;
+    return matches_glob(item.name, filter);
+}
+
+std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection, const HasPictures& has_pictures) {
+    refuse_unmatched_choices(suite, selection, has_pictures);
     std::vector<const Case*> chosen;
     for (const Case& item : suite.cases) {
-        const auto matches = [&](const std::string& filter) { return may_match(item, filter); };
+        const auto matches = [&](const std::string& filter) { return may_match(item, filter, has_pictures); };
         const auto is_tagged = [&](const std::string& tag) { return std::ranges::count(item.tags, tag) > 0; };
         if ((selection.filters.empty() || std::ranges::any_of(selection.filters, matches)) &&
             (selection.tags.empty() || std::ranges::any_of(selection.tags, is_tagged)) &&

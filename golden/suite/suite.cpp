@@ -145,6 +145,8 @@ Suite load_suite(const Path& path, const Options& given) {
     Case defaults;
     if (const auto field = root.find("defaults")) {
         field->allow_only(case_keys());
+        if (const auto shared = field->find("overrides"))
+            shared->fail("these name the parts of one case; give them to it");
         apply_case_keys(defaults, *field);
     }
     suite.policy = defaults.options.under(given).settings().policy();

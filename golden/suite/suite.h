@@ -4,6 +4,7 @@
 #include "golden/suite/expectation.h"
 #include "renderer/scene/options.h"
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -33,7 +34,7 @@ struct Case {
     }
     /// The case NAME/PART, for one of its command's pictures or of its file's tests, with the `overrides` that match.
     [[nodiscard]] Case part(std::string_view part_name) const;
-    /// Warns of each of its own `overrides` that matches none of these.
+    /// Warns of each of its `overrides` that matches none of these.
     void check_overrides(const std::vector<std::string>& part_names) const;
     /// Whether the picture, whose id is empty, or an output has a golden. A target has one for each mip level.
     [[nodiscard]] bool wants_golden(std::string_view id) const;
@@ -58,7 +59,7 @@ struct Case {
     std::optional<std::string> test; // its name in a file of tests in HLSL; empty if they could not be found
     std::vector<Path> test_files;    // that file, and all that it includes
     std::string known_failure;       // why it is expected to fail
-    std::optional<Diagnostic> fault; // what fails it before it can be run
+    std::optional<Diagnostic> fault; // what keeps it from being run
 
     bool has_golden = true;           // for its picture
     std::vector<std::string> outputs; // the targets and buffers that have goldens
@@ -119,9 +120,13 @@ struct Selection {
     std::vector<std::string> skipped_tags;
 };
 
-/// The chosen cases, in order, with each command of which a filter may choose a picture, as CASE/PICTURE.
-/// Throws InputError when a filter or a tag matches no case, or when none is left.
-std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection);
+/// Whether a command's case is known to have pictures with names of their own.
+using HasPictures = std::function<bool(const Case&)>;
+/// Whether a filter matches the case, or may match one of its pictures, whose names are not known until it has run.
+bool may_match(const Case& item, std::string_view filter, const HasPictures& has_pictures = {});
+/// The chosen cases, in order. Throws InputError when a filter or a tag can match no case, or when none is left.
+std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection,
+                                      const HasPictures& has_pictures = {});
 /// Every Nth case, so that neighbours of like cost are spread over the shards.
 std::vector<const Case*> take_shard(const std::vector<const Case*>& cases, Shard shard);
 

@@ -5,20 +5,18 @@
 #include "renderer/core/glob.h"
 #include "renderer/core/stream_output.h"
 #include "renderer/core/text.h"
+#include "renderer/core/write_file.h"
 
 #include <algorithm>
 #include <cctype>
 #include <cstring>
-#include <fstream>
 
 namespace frameproof {
 namespace {
 
 bool holds_another_kind(const Path& path, const FileKind& kind) {
     if (!kind.extension.empty() && lower_extension(path) == kind.extension) return false;
-    std::string start(kind.reach, '\0');
-    std::ifstream stream(path, std::ios::binary);
-    start.resize(static_cast<size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
+    const std::string start = start_of_file(path, kind.reach);
     return !start.empty() && start.find(kind.mark) == std::string::npos;
 }
 

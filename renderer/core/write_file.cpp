@@ -152,6 +152,13 @@ void OutputBatch::commit() {
     new_folders_.clear();
 }
 
+std::string start_of_file(const Path& path, size_t bytes) {
+    std::string start(bytes, '\0');
+    std::ifstream stream(path, std::ios::binary);
+    start.resize(static_cast<size_t>(stream.read(start.data(), std::ssize(start)).gcount()));
+    return start;
+}
+
 void write_file(const Path& path, std::string_view bytes) {
     OutputBatch batch;
     batch.add(path, bytes);

@@ -37,6 +37,9 @@ private:
 /// folder removes those that a killed process left there.
 Path temporary_path(const Path& folder);
 
+/// At most that many bytes, to tell what a file is before it is replaced. Empty if it cannot be read.
+std::string start_of_file(const Path& path, size_t bytes);
+
 /// Replaces one file atomically: a reader, or a kill, finds it wholly old or wholly new.
 void write_file(const Path& path, std::string_view bytes);
 

@@ -60,9 +60,10 @@ unsigned char* compress_for_stb(const unsigned char* first, int size, int* strea
     std::string stream = "\x78\x01" + frameproof::join(strips, "");
     const uint32_t checksum = libdeflate_adler32(1, first, bytes.size());
     for (int shift = 24; shift >= 0; shift -= 8) stream += static_cast<char>(checksum >> shift);
-    void* copy = std::malloc(stream.size());
+    auto* copy = static_cast<unsigned char*>(std::malloc(stream.size()));
     *stream_size = static_cast<int>(stream.size());
-    return static_cast<unsigned char*>(copy ? std::memcpy(copy, stream.data(), stream.size()) : nullptr);
+    if (copy) std::ranges::copy(stream, copy);
+    return copy;
 } catch (const std::bad_alloc&) {
     return nullptr;
 }

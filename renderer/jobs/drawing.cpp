@@ -43,10 +43,6 @@ std::set<std::string> needed_resources(const Scene& scene, const std::vector<Pas
 
 } // namespace
 
-std::string resource_of(std::string_view output) {
-    return std::string(output.substr(0, output.rfind('@')));
-}
-
 Drawing::Drawing(std::shared_ptr<Renderer> device, Input input, std::vector<Path>* includes)
     : device_(std::move(device)), input_(std::move(input)), shot_(prepare(includes)), user_passes_(shot_.passes()) {
     std::erase_if(user_passes_, [](const PassInfo& pass) { return pass.kind != PassKind::user; });
@@ -65,7 +61,7 @@ Drawing::~Drawing() = default;
 
 const PassInfo* Drawing::last_writer(std::string_view output) const {
     const auto last = std::find_if(user_passes_.rbegin(), user_passes_.rend(), [&](const PassInfo& pass) {
-        return std::ranges::count(pass.writes, output) + std::ranges::count(pass.writes, resource_of(output)) > 0;
+        return std::ranges::count(pass.writes, output) + std::ranges::count(pass.writes, without_mip(output)) > 0;
     });
     return last == user_passes_.rend() ? nullptr : &*last;
 }
@@ -74,7 +70,7 @@ std::vector<std::pair<std::string, std::string>> Drawing::unchecked_writes(bool 
     const Scene& scene = *input_.scene;
     const std::vector<PassInfo> passes = shot_.passes();
     std::set<std::string> checked;
-    for (const std::string& output : shot_.outputs()) checked.insert({output, resource_of(output)});
+    for (const std::string& output : shot_.outputs()) checked.insert({output, std::string(without_mip(output))});
     if (with_picture) checked.insert(passes.back().reads.begin(), passes.back().reads.end()); // the readback's
     const std::set<std::string> needed = needed_resources(scene, passes, std::move(checked));
     std::vector<std::pair<std::string, std::string>> writes;

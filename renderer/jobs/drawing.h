@@ -73,6 +73,9 @@ private:
 /// The picture, as passes name it.
 inline constexpr std::string_view picture_resource = "output";
 /// An output's name without the "@2" of a mip level.
-std::string resource_of(std::string_view output);
+inline std::string_view without_mip(std::string_view name) {
+    const size_t at = name.find_last_not_of("0123456789");
+    return at != std::string_view::npos && at + 1 < name.size() && name[at] == '@' ? name.substr(0, at) : name;
+}
 
 } // namespace frameproof

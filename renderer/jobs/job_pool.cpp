@@ -212,12 +212,11 @@ private:
     std::vector<std::future<void>> others_; // last, so that they are joined first
 };
 
-void run_with_devices(Session& session, const std::function<void(const DeviceChoice&)>& on_device,
-                      const std::function<void()>& job) {
+Session& reporting_to(const std::function<void(const DeviceChoice&)>& on_device, Session& session) {
     session.on_device = [on_device](const std::string& setting, const AdapterInfo& adapter) {
         on_device({setting, adapter.name, adapter.kind == AdapterInfo::Kind::hardware});
     };
-    job();
+    return session;
 }
 
 Session& worker_session() {

@@ -48,9 +48,8 @@ struct DeviceChoice {
     bool is_gpu = false;
 };
 
-/// Runs `job` in that session, with its choices of device.
-void run_with_devices(Session& session, const std::function<void(const DeviceChoice&)>& on_device,
-                      const std::function<void()>& job);
+/// The session, which from now on tells of its choices of device.
+Session& reporting_to(const std::function<void(const DeviceChoice&)>& on_device, Session& session);
 /// That of a worker process.
 Session& worker_session();
 
@@ -60,8 +59,7 @@ os::JobType session_job_type() {
     using Event = std::variant<DeviceChoice, typename Job::Reply>;
     return {Job::name, [](std::string request, const os::ReplySink& send) {
                 const auto pass_on = [&](auto event) { send(to_bytes(Event(std::move(event)))); };
-                run_with_devices(worker_session(), pass_on,
-                                 [&] { from_bytes<Job>(std::move(request)).run(worker_session(), pass_on); });
+                from_bytes<Job>(std::move(request)).run(reporting_to(pass_on, worker_session()), pass_on);
             }};
 }
 
@@ -113,7 +111,7 @@ public:
             on_reply(std::move(reply));
         };
         const auto note = [&](const DeviceChoice& choice) { note_device(choice); };
-        if (!is_isolated_) return run_with_devices(session_, note, [&] { job.run(session_, take); });
+        if (!is_isolated_) return job.run(reporting_to(note, session_), take);
         run_in_worker(session_job_type<Job>(), to_bytes(job), [&](std::string bytes) {
             auto event = from_bytes<std::variant<DeviceChoice, typename Job::Reply>>(std::move(bytes));
             event.index() == 0 ? note(std::get<0>(event)) : take(std::move(std::get<1>(event)));

@@ -30,7 +30,7 @@ bool is_normalised(const Target& target) {
 
 /// Whether NaN and infinity would not show in it.
 bool clamps(const Scene& scene, std::string_view output) {
-    const auto target = id_of<Target>(scene, resource_of(output));
+    const auto target = id_of<Target>(scene, without_mip(output));
     return output == picture_resource || output == scene_resource || (target && is_normalised(scene.targets[*target]));
 }
 
@@ -79,7 +79,7 @@ std::optional<Fault> find_fault(const Scene& judged, const Drawing& drawing, Fra
     std::vector<std::string> names = drawing.shot().outputs();
     if (picture) names.insert(names.begin(), "");
     for (const std::string& name : names) {
-        if (const auto id = id_of<Target>(*drawing.input().scene, resource_of(name));
+        if (const auto id = id_of<Target>(*drawing.input().scene, without_mip(name));
             id && format_info(drawing.input().scene->targets[*id].format).kind != NumberKind::floating)
             continue;
         const Pixels array = name.empty() ? *std::exchange(picture, std::nullopt) : frame.output(name);

@@ -47,6 +47,7 @@ struct Buffer {
     std::optional<PixelFormat> format;              // of a typed buffer; by default, 32 bits for each component
     Id<Buffer> counter;                             // by default, one of its own that starts at 0
     bool persist = false;
+    bool holds_integers = false; // from a file that says so, and not as the bits of anything else
 };
 
 /// Textures that every frame has.

@@ -25,6 +25,8 @@ TEST_F(FileInputs, ABufferTakesTheValuesOfANpyAsWordsOrInItsFormat) {
                      R"("f": {"type": "buffer", "file": "f.npy"}, "i": {"type": "buffer", "file": "i.npy"},
                         "h": {"type": "buffer", "file": "h.npy", "format": "rg16f"})"),
               glm::vec4(-0.25, -3, 4e6, 0.125));
+    EXPECT_TRUE(refuses_result(reader("StructuredBuffer<float> i;", "i[0]"),
+                               R"("i": {"type": "buffer", "file": "i.npy"})", {"holds integers"}));
     write_npy<int64_t>("i.npy", NumberType::int64, {1, 1}, 1, {int64_t{1} << 32});
     EXPECT_TRUE(refuses_result(reader("", "0"), R"("i": {"type": "buffer", "file": "i.npy"})",
                                {"i.npy", "4294967296", "cannot hold"}));

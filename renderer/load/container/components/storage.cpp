@@ -106,6 +106,7 @@ void fill_from_file(Buffer& buffer, std::string bytes, const std::string& name) 
     }
     Pixels array = decode_npy(bytes, name);
     const NumberType type = array.channels.front().type;
+    buffer.holds_integers = !buffer.format && std::ranges::all_of(array.channels, is_integer, &Pixels::Channel::type);
     if (!buffer.format || format_info(*buffer.format).bits[0] == 32)
         buffer.kind = buffer.format              ? format_info(*buffer.format).kind
                       : is_float(type)           ? NumberKind::floating

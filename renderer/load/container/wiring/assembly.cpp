@@ -10,7 +10,8 @@ namespace {
 
 std::string label_of(const Component& component) {
     if (!component.id.empty()) return component.id;
-    return format_text("{} at line {}", component.type->name, component.source.json().place.line);
+    const uint32_t line = component.source.json().place.line; // an inline scene has none
+    return line > 0 ? format_text("{} at line {}", component.type->name, line) : std::string(component.type->name);
 }
 
 } // namespace
