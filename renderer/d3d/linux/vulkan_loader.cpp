@@ -5,6 +5,7 @@
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
 #include "renderer/d3d/busy_wait.h"
+#include "renderer/os/linux/own_variable.h"
 #include "renderer/os/system.h"
 
 #include <dlfcn.h>
@@ -13,7 +14,6 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -134,6 +134,17 @@ std::vector<std::string> private_lavapipe_variables(bool alone) {
             format_text("VK_LOADER_DRIVERS_DISABLE=lvp_icd*{}", disabled ? ',' + *disabled : "")};
 }
 
+struct LongerEnvironment {
+    explicit LongerEnvironment(char** entries) {
+        const std::scoped_lock lock(os::environment_mutex);
+        os::users_environment = std::exchange(environ, entries);
+    }
+    ~LongerEnvironment() {
+        const std::scoped_lock lock(os::environment_mutex);
+        environ = std::exchange(os::users_environment, nullptr);
+    }
+};
+
 } // namespace
 
 // Debian 12's loader takes a driver only from the environment. setenv is unsafe beside other threads, and would reach
@@ -147,8 +158,7 @@ void with_private_lavapipe(bool alone, const std::function<void()>& create) {
     for (std::string& variable : variables[alone ? 1 : 0]) longer.push_back(variable.data());
     for (char** entry = environ; *entry; ++entry) longer.push_back(*entry);
     longer.push_back(nullptr);
-    const auto put_back = [](char** original) { environ = original; };
-    const std::unique_ptr<char*, decltype(put_back)> original(std::exchange(environ, longer.data()));
+    const LongerEnvironment environment(longer.data());
     create();
 }
 

@@ -90,7 +90,8 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 
 std::vector<std::string> child_environment(const ProcessRequest& request) {
     std::vector<std::string> variables;
-    for (char** variable = environ; *variable; ++variable) {
+    const std::scoped_lock lock(environment_mutex);
+    for (char** variable = users_environment ? users_environment : environ; *variable; ++variable) {
         std::string_view entry = *variable;
         if (*variable == own_variable) {
             entry.remove_suffix(own_vkd3d_option.size());
