@@ -69,11 +69,12 @@ void check_drift(const std::vector<TileDrift>& drifts, double limit, Comparison&
 }
 
 bool has_translucent_pixel(const PixelView& picture) {
-    for (int y = 0; y < picture.size.height && picture.alpha != PixelView::Alpha::ignored; ++y)
-        if (std::any_of(picture.row(y), picture.row(y) + picture.size.width,
-                        [](Rgba8 pixel) { return pixel.a != 255; }))
-            return true;
-    return false;
+    constexpr auto opaque = std::bit_cast<uint32_t>(Rgba8{0, 0, 0, 255});
+    uint32_t shared_bits = opaque; // whole pixels and no early exit, so that the inner loop is vectorised
+    for (int y = 0; y < picture.size.height && picture.alpha != PixelView::Alpha::ignored && shared_bits == opaque; ++y)
+        for (const Rgba8& pixel : std::span(picture.row(y), picture.size.width))
+            shared_bits &= std::bit_cast<uint32_t>(pixel);
+    return shared_bits != opaque;
 }
 
 Comparison compare_once(const PicturePair& pair, const CompareOptions& options) {

@@ -21,8 +21,8 @@ def tests(bench: Bench) -> Iterator[Row]:
     def job(count: int) -> Job:
         body = "".join(f"TEST_RANGE(Halves{index}, i, 4096) {{ EXPECT_NEAR((i + {index}) / 2.0 * 2, i + {index}.0, "
                        "0.01); }\n" for index in range(count))
-        return bench.ours("test", bench.write(f"tests-{count}/halves.hlsl", "#include <frameproof/test.hlsli>\n" + body),
-                          "--warp", cold=True)
+        file = bench.write(f"tests-{count}/halves.hlsl", "#include <frameproof/test.hlsli>\n" + body)
+        return bench.ours("test", file, "--warp", cold=True)
 
     return tenfold(bench, "tests in HLSL, caches empty", 10, job)
 
@@ -75,9 +75,10 @@ def formats(bench: Bench) -> Iterator[Row]:
 
 def ktx2(bench: Bench) -> Iterator[Row]:
     def job(pixels: int) -> Job:
-        material = {"type": "unlit", "color_map": {"type": "image", "file": str(generated(f"uastc-{pixels}.ktx2"))}}
+        file = generated(f"uastc-{pixels}.ktx2")
+        material = {"type": "unlit", "color_map": {"type": "image", "file": str(file)}}
         scene = bench.write(f"ktx2-{pixels}.json", {"version": 1, "scene": [{"type": "box", "material": material}]})
-        return bench.ours("render", scene, "--root", ROOT, "--warp", "--size=512x512", "-o", "ktx2.png")
+        return bench.ours("render", scene, "--root", file.parent, "--warp", "--size=512x512", "-o", "ktx2.png")
 
     return tenfold(bench, "pixels of a KTX2 map", 2_000_000, job)
 
