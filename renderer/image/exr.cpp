@@ -19,8 +19,10 @@
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
+#include <ImfVersion.h>
 
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <tuple>
 
@@ -59,13 +61,24 @@ void check_attribute_sizes(std::string_view bytes) {
         bytes.remove_prefix(count);
         return std::string_view(bytes.data() - count, count);
     };
+    Imf::staticInitialize();
     const bool is_multi_part = (take(8)[5] & 0x10) != 0;
     do {
         while (!bytes.starts_with('\0')) {
-            for (int name_and_type = 0; name_and_type < 2; ++name_and_type) take(bytes.find('\0')), take(1);
+            take(bytes.find('\0')), take(1);
+            const std::string type(take(bytes.find('\0')));
+            take(1);
             uint32_t size = 0;
             take(sizeof size).copy(reinterpret_cast<char*>(&size), sizeof size);
-            take(size);
+            if (size > bytes.size()) throw Iex::InputExc("the file is cut short, or an attribute's size is false");
+            // OpenEXR goes on from where it stops reading a value that it knows, whatever the size says.
+            MemoryStream value(bytes);
+            if (Imf::Attribute::knownType(type.c_str()))
+                std::unique_ptr<Imf::Attribute>(Imf::Attribute::newAttribute(type.c_str()))
+                    ->readValueFrom(value, static_cast<int>(size), Imf::EXR_VERSION);
+            else
+                value.seekg(size);
+            take(value.tellg());
         }
         take(1);
     } while (is_multi_part && !bytes.starts_with('\0'));

@@ -76,6 +76,9 @@ TEST(Exr, RefusesWhatItCannotHold) {
     std::string false_size = encode_exr(float_pixels({1, 1}, std::array{1.0F}), "a note");
     false_size[false_size.find("a note") - 1] = 0x7F; // a text of 2 GB
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"cut short"}, [&] { find_exr_record(false_size, "a.exr"); }));
+    const std::string hidden =
+        read_file(source_path("renderer/load/fuzz/samples/numbers/refused_hidden_attribute.exr"));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"size is false"}, [&] { decode_exr(hidden, "a.exr"); }));
     file[file.find("box2i") + 20] = 0x7F; // the right edge of the data window
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"the limit is 16384"}, [&] { decode_exr(file, "a.exr"); }));
 }
