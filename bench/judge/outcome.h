@@ -7,7 +7,8 @@ namespace frameproof::bench {
 
 /// The keys of a result's context that must agree for its times to be compared with another's. Not the host's name or
 /// its clock speed, which change between runs on like machines.
-inline constexpr std::array device_keys{"adapter", "driver", "system", "num_cpus", "library_build_type"};
+inline constexpr std::array<const char*, 5> device_keys{"adapter", "driver", "system", "num_cpus",
+                                                        "library_build_type"};
 
 struct Comparison {
     [[nodiscard]] Verdict verdict() const;
