@@ -209,6 +209,10 @@ private:
         list->SetComputeRoot32BitConstants(0, 4, constants, 0);
         list->SetComputeRootDescriptorTable(1, heights_view_->GetGPUDescriptorHandleForHeapStart());
         list->SetPipelineState(ripples_);
+        // This waits for the last frame's writes. vkd3d also discards whatever a texture holds at its first barrier.
+        D3D12_RESOURCE_BARRIER barrier{D3D12_RESOURCE_BARRIER_TYPE_UAV, {}, {}};
+        barrier.UAV.pResource = heights_;
+        list->ResourceBarrier(1, &barrier);
         {
             const auto scope = probe.scope(list, "ripples");
             list->Dispatch((options_.size + 7) / 8, (options_.size + 7) / 8, 1);

@@ -15,6 +15,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
@@ -74,6 +75,10 @@ Runtime::Runtime(bool debug, bool software_only) : native_(std::make_unique<Nati
     with_private_lavapipe(software_only, [&] { created = vkd3d_create_instance(&info, &instance); });
     if (SUCCEEDED(created)) {
         native_->instance.reset(instance);
+        // The loader unloads a driver with its last instance, and NVIDIA's can be loaded only so many times.
+        static std::atomic<vkd3d_instance*> kept = nullptr;
+        if (vkd3d_instance* none = nullptr; !software_only && kept.compare_exchange_strong(none, instance))
+            vkd3d_instance_incref(instance);
         if (debug) native_->validation.emplace(vkd3d_instance_get_vk_instance(instance));
         for (const VulkanAdapter& adapter : vulkan_adapters(vkd3d_instance_get_vk_instance(instance))) {
             native_->devices.push_back(adapter.device);
