@@ -73,7 +73,8 @@ RWTexture2D<float> heights : register(u0);
 void ripples(uint2 at : SV_DispatchThreadID)
 {
     float2 p = (at + 0.5) / size - 0.5;
-    heights[at] = abs(2 * frac(8 * root(dot(p, p) + 0.001, async_loops)) - 1);
+    float wave = 2 * frac(8 * root(dot(p, p) + 0.001, async_loops)) - 1;
+    heights[at] = max(wave, -wave); // vkd3d 2.1's D3DCompile stores abs() wrongly
 }
 )";
 
@@ -209,7 +210,7 @@ private:
         list->SetComputeRoot32BitConstants(0, 4, constants, 0);
         list->SetComputeRootDescriptorTable(1, heights_view_->GetGPUDescriptorHandleForHeapStart());
         list->SetPipelineState(ripples_);
-        // This waits for the last frame's writes. vkd3d also discards whatever a texture holds at its first barrier.
+        // The frame before wrote the same texture.
         D3D12_RESOURCE_BARRIER barrier{D3D12_RESOURCE_BARRIER_TYPE_UAV, {}, {}};
         barrier.UAV.pResource = heights_;
         list->ResourceBarrier(1, &barrier);
