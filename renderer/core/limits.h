@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// Bounds on input, each checked before the allocation that it guards. docs/limits.md lists them for users.
+/// Bounds on input, each checked before the allocation that it guards. docs/limits.md lists the main ones.
 namespace frameproof::limits {
 
 inline constexpr uint64_t file_bytes = uint64_t{2} << 30;
