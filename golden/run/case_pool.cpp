@@ -76,6 +76,7 @@ private:
                                                              : "it has no golden and nothing to 'expect'"};
             return;
         }
+        if (!item.command.empty() && item.picture.empty()) return; // a budget, which has held
         const DiagnosticLog log({}, DiagnosticLog::Mode::silent);
         const AtExit keep([&] { outcome.diagnostics = log.entries(); });
         CaseJob job{item, pool_.checks};

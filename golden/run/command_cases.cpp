@@ -1,5 +1,7 @@
 #include "golden/run/command_cases.h"
 
+#include "bench/judge/capture.h"
+#include "golden/run/program_picture.h"
 #include "golden/suite/names.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
@@ -20,6 +22,29 @@ constexpr std::array<std::string_view, 17> picture_extensions{".png", ".exr", ".
 std::vector<GlobMatch> screenshots_of(const Case& item, const FileReader& files) {
     if (item.screenshots.empty()) return {};
     return find_files(item.command_folder, item.screenshots, files, picture_extensions);
+}
+
+os::UserCommand command_of(const Case& item) {
+    const Settings settings = item.options.settings();
+    return {item.command, item.command_folder, settings.device.timeout, settings.confine.has_value(), item.variables};
+}
+
+/// Counters come with frame times, and so take a launch of their own.
+Case budget_case(const Case& item) {
+    const std::string name = "the output of " + item.command.front();
+    const std::string text = decode_text(os::run_user_command(command_of(item), ".csv").bytes, name);
+    CaseValues counted;
+    for (const bench::NamedRun& program : bench::parse_capture(text, name, {})) {
+        Json counters = Json::Object{};
+        for (const auto& [measure, value] : program.run.measures.entries()) counters.set(measure, value);
+        hold_to_limits(item.counter_limits, counters, "budget", counted);
+    }
+    Case made = item;
+    made.name += "/budget";
+    made.known_failure.clear(); // which is about its pictures
+    if (!counted.broken_limits.empty())
+        made.fault = Policy().judge(DiagnosticKind::mismatch, "", join(counted.broken_limits, "; "));
+    return made;
 }
 
 Json recorded_adapter(const os::CommandRun& run) {
@@ -67,13 +92,15 @@ PictureGoldens take_picture_goldens(const std::vector<Case>& cases, std::vector<
 CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, const CheckOptions& checks,
                            const std::set<std::string>& expected) {
     try {
-        const Case recorded = collect(item);
-        check_names(cases, item, others);
-        add_absent(recorded, checks, expected);
+        Case pictured = item;
+        pictured.counter_limits.clear();
+        if (pictured.checks_anything()) add_absent(collect(pictured), checks, expected);
         std::vector<std::string> names;
         for (const Case& made : cases)
             if (made.name != item.name) names.push_back(made.name.substr(item.name.size() + 1));
         item.check_overrides(names);
+        if (!item.counter_limits.empty()) cases.push_back(budget_case(item));
+        check_names(cases, item, others);
     } catch (const InputError& error) {
         cases = {item};
         cases.front().fault = error.diagnostic();
@@ -82,14 +109,11 @@ CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, co
 }
 
 Case CommandCases::collect(const Case& item) {
-    const Settings settings = item.options.settings();
-    const FileReader files = reader_for(settings);
+    const FileReader files = reader_for(item.options.settings());
     std::map<Path, FileStamp> before;
     for (const GlobMatch& file : screenshots_of(item, files)) before.emplace(file.path, file.path);
     const auto start = std::filesystem::file_time_type::clock::now();
-    const os::CommandRun& run = run_.emplace(os::UserCommand{item.command, item.command_folder, settings.device.timeout,
-                                                             settings.confine.has_value(), item.variables},
-                                             ".png");
+    const os::CommandRun& run = run_.emplace(command_of(item), ".png");
     if (std::error_code absent; exists(run.output_dir() / "error.txt", absent))
         run.fail(format_text("left error.txt, which says: {:.2000}",
                              trim(to_valid_utf8(read_file(run.output_dir() / "error.txt")))));

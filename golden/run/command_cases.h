@@ -18,7 +18,8 @@ public:
     CommandCases(const Case& item, const std::vector<Case>& others, const CheckOptions& checks,
                  const std::set<std::string>& expected);
 
-    /// One for each picture, and one with a fault for each golden whose picture did not come. If the command itself
+    /// One for each picture, and one with a fault for each golden whose picture did not come; then CASE/budget, if it
+    /// has counters to check. If the command itself
     /// has failed, there is only its own case, with that fault.
     std::vector<Case> cases;
     bool has_failed = false;

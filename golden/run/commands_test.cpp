@@ -12,8 +12,8 @@
 namespace frameproof {
 namespace {
 
-/// This program, as a user's engine. Each step is FILE=LEVELS, `crash`=LEVELS or `adapter`=NAME. LEVELS holds one for
-/// each launch, and the last stands for later ones; an empty one does nothing.
+/// This program, as a user's engine. Each step is FILE=LEVELS, `crash`=LEVELS, `draws`=LEVELS or `adapter`=NAME. LEVELS
+/// holds one for each launch, and the last stands for later ones; an empty one does nothing.
 int act_as_engine() {
     const Path folder = utf8_path(os::environment_variable("FRAMEPROOF_OUTPUT_DIR").value());
     const std::string launches = (exists(Path("launches")) ? read_file("launches") : "") + '.';
@@ -27,7 +27,11 @@ int act_as_engine() {
         if (target == "crash") return 9;
         const Path file = target.starts_with("./") ? utf8_path(target) : folder / utf8_path(target);
         const auto grey = static_cast<uint8_t>(parse_number(level).value_or(0));
-        if (target == "adapter")
+        const Path output = utf8_path(os::environment_variable("FRAMEPROOF_OUTPUT").value());
+        if ((target == "draws") != (output.extension() == ".csv")) continue;
+        if (target == "draws")
+            write_file(output, format_text("frame_ms,counter/draws\n1,1\n1,{}\n", level));
+        else if (target == "adapter")
             write_file(folder / "adapter.json",
                        format_text(R"({{"name": "{}", "driver": "1", "kind": "hardware", "vendor_id": 0}})", level));
         else if (file.extension() == ".exr")
@@ -130,6 +134,17 @@ TEST_F(EngineRun, ARecordedAdapterGetsItsOwnGoldensAndToleranceElsewhere) {
     EXPECT_TRUE(exists(folder / "goldens/@second/game/a.png"));
     EXPECT_EQ(run("adapter=First;a.png=10", keys), "game/a passed");
     EXPECT_EQ(run("adapter=Second;a.png=99", keys), "game/a passed, game/b failed");
+}
+
+TEST_F(EngineRun, ABudgetOnItsOwnCounterIsACase) {
+    const auto keys = R"("budget": {"counter/draws": 5, "gpu_ms": 0.001})";
+    EXPECT_EQ(run("a.png=10;draws=5", keys, {.update = true}), "game/a updated, game/budget passed");
+    EXPECT_EQ(run("a.png=10;draws=6", keys), "game/a passed, game/budget failed");
+    EXPECT_EQ(why(1), "counter/draws is 6, over its budget of 5");
+    EXPECT_EQ(run("a.png=10;draws=6", keys, {.ignore_budgets = true}), "game/a passed");
+    run("draws=1", R"("golden": false, "budget": {"counter/drews": 5})");
+    EXPECT_EQ(launches(), 1);
+    EXPECT_EQ(last.exit_code(), ExitCode::check_failed);
 }
 
 TEST_F(EngineRun, RetriesTellFlakyFromBrokenAndKeepTheFirstFailure) {

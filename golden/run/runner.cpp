@@ -31,10 +31,11 @@ std::string brief_list(const std::vector<std::string>& names) {
 
 /// Times, and growth over a baseline, are for `bench`.
 Case with_counter_limits(Case item, const RunOptions& options) {
-    if (item.budget && item.is_rendered && !options.ignore_budgets)
-        for (const bench::Budget& budget : bench::read_budgets(*item.budget))
-            if (bench::is_counter(budget.measure) && !budget.relative)
-                item.counter_limits[budget.measure] = budget.limit;
+    if (!item.budget || options.ignore_budgets || (!item.is_rendered && item.command.empty())) return item;
+    for (const bench::Budget& budget : bench::read_budgets(*item.budget))
+        if (!budget.relative &&
+            (item.is_rendered ? bench::is_counter(budget.measure) : budget.measure.starts_with(bench::counter_prefix)))
+            item.counter_limits[budget.measure] = budget.limit;
     return item;
 }
 
