@@ -52,7 +52,6 @@ std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector
     for (const CaseGlob& glob : suite.globs) {
         std::vector<std::string> names;
         for (const std::string& golden : unused) {
-
             if (without_variant(golden).starts_with(glob.name_prefix) && reported.insert(golden).second)
                 names.push_back(golden);
         }
