@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #ifdef _WIN32
+#include <chrono>
 #include <windows.h>
 #endif
 
@@ -23,10 +24,14 @@ Path variable(std::string_view name) {
     return value;
 }
 
+HANDLE open_for_attributes(const Path& path) {
+    return CreateFileW(path.c_str(), FILE_READ_ATTRIBUTES, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                       nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+}
+
 /// MinGW's std::filesystem knows of no links.
 Path resolve_links(const Path& path) {
-    const HANDLE file = CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    const HANDLE file = open_for_attributes(path);
     if (file == INVALID_HANDLE_VALUE)
         return path.has_relative_path() ? resolve_links(path.parent_path()) / path.filename() : path;
     std::wstring name(32768, L'\0');
@@ -65,6 +70,20 @@ bool has_hidden_name(const Path& path) {
 }
 
 } // namespace
+
+FileStamp::FileStamp(const Path& file) {
+    std::error_code absent;
+    bytes = file_size(file, absent);
+    changed = last_write_time(file, absent);
+#ifdef __MINGW32__ // whose library gives whole seconds, in which a file can be saved twice
+    const HANDLE handle = open_for_attributes(file);
+    if (handle == INVALID_HANDLE_VALUE) return;
+    if (FILETIME written{}; !absent && GetFileTime(handle, nullptr, nullptr, &written))
+        changed += std::chrono::nanoseconds((uint64_t{written.dwHighDateTime} << 32 | written.dwLowDateTime) %
+                                            10'000'000 * 100);
+    CloseHandle(handle);
+#endif
+}
 
 Path real_path(const Path& path) {
     const Path real = resolve_links(std::filesystem::absolute(path.empty() ? "." : path));

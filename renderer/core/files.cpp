@@ -55,12 +55,6 @@ std::string read_file(const Path& path) {
     return bytes;
 }
 
-FileStamp::FileStamp(const Path& file) {
-    std::error_code absent;
-    bytes = file_size(file, absent);
-    changed = last_write_time(file, absent);
-}
-
 Path relative_path(const Path& path, const Path& base) {
     if (path.is_relative() && base == ".") return path.lexically_normal();
     const Path relative = (real_path(path.parent_path()) / path.filename()).lexically_relative(real_path(base));

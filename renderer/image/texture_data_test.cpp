@@ -7,6 +7,7 @@ namespace {
 
 std::vector<Image> smaller_mips(const Image& image, bool srgb) {
     std::vector<Image> mips;
+    mips.reserve(mip_count(image.size));
     for (int mip = 0; mip < mip_count(image.size); ++mip) mips.emplace_back(mip_size(image.size, mip));
     MipChain chain(image.size, srgb, [&](int mip, int top, const PixelView& band) {
         std::copy_n(band.pixels, band.size.area(), &mips[mip].at(0, top));

@@ -13,6 +13,7 @@ struct WithEachCompiler : testing::TestWithParam<std::string>, TempFolder {
             fxc.emplace();
         } else if (GetParam() == "Dxc") {
             SKIP_WITHOUT_DXIL();
+            SKIP_WITHOUT_SHADER_MODEL_6();
             options.add("shader-model", "6.0");
         }
     }
