@@ -46,4 +46,5 @@ frameproof_compile(bcdec REPOSITORY iOrange/bcdec COMMIT 3b29f8f44466c7d59852670
 set(unused DXT1 DXT5A BC7_MODE5 PVRTC1 PVRTC2 ETC2_EAC_A8 ETC2_EAC_RG11 ASTC ATC FXT1 UASTC_HDR)
 list(TRANSFORM unused REPLACE ".+" "BASISD_SUPPORT_\\0=0")
 frameproof_compile(basis_universal REPOSITORY BinomialLLC/basis_universal COMMIT b1110111d4a93c7dd7de93ce3d9ed8fcdfd114f2
-                   SOURCES transcoder/basisu_transcoder.cpp DEFINES ${unused} USES zstd)
+                   SOURCES transcoder/basisu_transcoder.cpp DEFINES ${unused} BASISD_USE_UNALIGNED_WORD_READS=0
+                   USES zstd)
