@@ -13,14 +13,7 @@
 namespace frameproof::bench {
 namespace {
 
-std::string first_few(std::vector<std::string> items, std::string_view separator) {
-    constexpr size_t most = 4;
-    if (const size_t count = items.size(); count > most) {
-        items.resize(most);
-        items.push_back(format_text("and {} more", count - most));
-    }
-    return join(items, separator);
-}
+constexpr size_t most_named = 4;
 
 /// Empty when the two sides agree.
 std::string difference_in(const std::string& key, const Properties& baseline, const Properties& candidate) {
@@ -55,7 +48,8 @@ std::vector<std::string> differences_between(const Result& baseline, const Resul
                 names_by_difference[{key, difference}].push_back(benchmark.name);
     }
     for (const auto& [setting, names] : names_by_difference)
-        differences.push_back(format_text("{} of {} is {}", setting.first, first_few(names, ", "), setting.second));
+        differences.push_back(
+            format_text("{} of {} is {}", setting.first, first_few(names, most_named), setting.second));
     if (baseline.holds(Origin::renderer) && candidate.holds(Origin::renderer) &&
         baseline.uses_busy_wait() != candidate.uses_busy_wait())
         differences.push_back(
@@ -246,12 +240,13 @@ Comparison match_results(const Result& baseline, const Result& candidate, bool f
             return baseline.find(each.name) != nullptr;
         }))
         throw InputError(format_text("no benchmark is on both sides: {} has {}; {} has {}", baseline.source,
-                                     first_few(comparison.only_in_baseline, ", "), candidate.source,
-                                     first_few(comparison.only_in_candidate, ", ")));
+                                     first_few(comparison.only_in_baseline, most_named), candidate.source,
+                                     first_few(comparison.only_in_candidate, most_named)));
     if (!forced && !comparison.differences.empty())
         throw InputError(format_text("{} was measured on another device or with other settings than {}: {}. Measure "
                                      "both alike, or pass --force to compare them anyway",
-                                     baseline.source, candidate.source, first_few(comparison.differences, "; ")));
+                                     baseline.source, candidate.source,
+                                     first_few(comparison.differences, most_named, "; ")));
     // These are named but never refused: measuring an update of either is a good reason to compare.
     std::ranges::move(context_differences(baseline, candidate, std::array{"runtime", "compiler"}),
                       std::back_inserter(comparison.differences));

@@ -77,7 +77,7 @@ PictureGoldens take_picture_goldens(const std::vector<Case>& cases, std::vector<
     for (const Case& item : cases)
         if (!item.command.empty()) goldens[item.name];
     std::erase_if(unused, [&](const std::string& file) {
-        const std::string name = name_of_stem(without_variant(file.substr(0, file.rfind('.'))));
+        const std::string name = percent_decoded(without_variant(file.substr(0, file.rfind('.'))));
         for (std::string owner = name; owner.find('/') != std::string::npos;) {
             owner.erase(owner.rfind('/'));
             if (!goldens.contains(owner)) continue;

@@ -51,11 +51,6 @@ std::string describe_difference(const Difference& first) {
                        first.change == Difference::Change::added ? "now writes" : "no longer writes", what);
 }
 
-std::string first_few(const std::vector<std::string>& texts, size_t most) {
-    const std::string list = join(std::span(texts).first(std::min(texts.size(), most)), ", ");
-    return texts.size() > most ? format_text("{} and {} more", list, texts.size() - most) : list;
-}
-
 } // namespace
 
 Explanation Explanation::from_json(const Field& result) {

@@ -22,12 +22,7 @@
 namespace frameproof {
 namespace {
 
-/// "a, b, c and 4 more".
-std::string brief_list(const std::vector<std::string>& names) {
-    constexpr size_t most = 5;
-    const std::string list = join(std::span(names).first(std::min(names.size(), most)), ", ");
-    return names.size() > most ? format_text("{} and {} more", list, names.size() - most) : list;
-}
+constexpr size_t most_named = 5;
 
 /// Times, and growth over a baseline, are for `bench`.
 Case with_counter_limits(Case item, const RunOptions& options) {
@@ -59,10 +54,10 @@ std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector
             findings.push_back(policy.judge(DiagnosticKind::unchecked, "",
                                             format_text("'{}' may have lost files, since no case uses {}; if they are "
                                                         "gone for good, delete those goldens",
-                                                        glob.pattern, brief_list(names))));
+                                                        glob.pattern, first_few(names, most_named))));
     }
     if (!unused.empty())
-        findings.push_back(policy.judge(DiagnosticKind::unused, "", "no case uses " + brief_list(unused)));
+        findings.push_back(policy.judge(DiagnosticKind::unused, "", "no case uses " + first_few(unused, most_named)));
     return findings;
 }
 
@@ -147,8 +142,9 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
 
     if (!base) run.findings = findings_of_unused(suite, run.unused_goldens, policy);
     if (base && !run.unused_goldens.empty())
-        run.findings.push_back(policy.judge(DiagnosticKind::missing, "",
-                                            "only the base has " + brief_list(std::exchange(run.unused_goldens, {}))));
+        run.findings.push_back(
+            policy.judge(DiagnosticKind::missing, "",
+                         "only the base has " + first_few(std::exchange(run.unused_goldens, {}), most_named)));
     for (const std::string& filter : options.selection.filters)
         if (matches_nothing(filter, chosen, cases, run, pictures_test(suite, options)))
             run.findings.push_back(

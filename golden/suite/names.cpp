@@ -6,7 +6,6 @@
 #include "renderer/core/utf8.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 
@@ -58,19 +57,6 @@ std::string file_stem_of(std::string_view case_name) {
             format_text("the name is too long for a file: the limit is {} bytes between slashes, {} in all",
                         longest_name_part, longest_file_stem));
     return stem;
-}
-
-std::string name_of_stem(std::string_view stem) {
-    std::string name;
-    for (size_t at = 0; at < stem.size(); ++at) {
-        uint8_t code = 0;
-        const char* digits = stem.data() + at + 1;
-        const bool is_escape =
-            stem[at] == '%' && at + 2 < stem.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-        name += is_escape ? static_cast<char>(code) : stem[at];
-        at += is_escape ? 2 : 0;
-    }
-    return name;
 }
 
 void label_by_stem(std::vector<GlobMatch>& files, const Path& base) {

@@ -11,9 +11,6 @@ namespace frameproof {
 /// what a file name cannot hold is percent-encoded. Throws InputError with the cause alone.
 std::string file_stem_of(std::string_view case_name);
 
-/// The name that has this stem.
-std::string name_of_stem(std::string_view stem);
-
 /// Drops repeated files, and labels each with its stem, or where two share one, with its path from `base`.
 void label_by_stem(std::vector<GlobMatch>& files, const Path& base);
 

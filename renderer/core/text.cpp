@@ -65,11 +65,29 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     return joined;
 }
 
+std::string first_few(std::span<const std::string> parts, size_t most, std::string_view separator) {
+    const std::string list = join(parts.first(std::min(parts.size(), most)), separator);
+    return parts.size() > most ? format_text("{} and {} more", list, parts.size() - most) : list;
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
     std::string result;
     for (size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size()))
         result.append(text.substr(0, at)).append(to);
     return result.append(text);
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char* digits = text.data() + at + 1;
+        unsigned char byte = 0;
+        const bool escape =
+            text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        decoded += escape ? static_cast<char>(byte) : text[at];
+        if (escape) at += 2;
+    }
+    return decoded;
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -13,7 +13,11 @@ std::string to_lower(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+/// "a, b and 4 more".
+std::string first_few(std::span<const std::string> parts, size_t most, std::string_view separator = ", ");
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+/// A percent sign that begins no escape stands for itself, as programs that encode nothing write it.
+std::string percent_decoded(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
 
 /// The whole text as a finite number, whatever the locale.

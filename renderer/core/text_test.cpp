@@ -18,6 +18,17 @@ TEST(Text, SplitsTrimsAndJoins) {
     EXPECT_EQ(without_byte_order_mark("\xEF\xBB\xBF{}"), "{}");
 }
 
+TEST(Text, ALongListIsCutAndCounted) {
+    const std::vector<std::string> names{"a", "b", "c"};
+    EXPECT_EQ(first_few(names, 3), "a, b, c");
+    EXPECT_EQ(first_few(names, 1), "a and 2 more");
+}
+
+TEST(Text, OnlyAWholeEscapeIsDecoded) {
+    EXPECT_EQ(percent_decoded("a%20b%c3%A9%2541"), "a b\xC3\xA9%41");
+    EXPECT_EQ(percent_decoded("100% %-1 %4"), "100% %-1 %4");
+}
+
 TEST(Text, EachEncodingGivesTheSameUtf8) {
     using namespace std::string_literals;
     for (const std::string& bytes : {"a\xC3\xA9\xF0\x9F\x98\x80"s, "\xEF\xBB\xBF\x61\xC3\xA9\xF0\x9F\x98\x80\0"s,

@@ -5,7 +5,6 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/load/models/common/model_options.h"
-#include "renderer/load/models/gltf/uri.h"
 
 #include <libdeflate.h>
 #include <unzip.h>
@@ -67,7 +66,7 @@ ZipArchive::ZipArchive(std::string_view bytes, const Path& path)
 }
 
 std::string ZipArchive::key_of(std::string_view name) {
-    std::string key = to_lower(replace_all(gltf::percent_decoded(name), "\\", "/"));
+    std::string key = to_lower(replace_all(percent_decoded(name), "\\", "/"));
     return key.erase(0, key.starts_with("./") ? 2 : key.find_first_not_of('/'));
 }
 

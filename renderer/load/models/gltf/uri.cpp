@@ -1,10 +1,10 @@
 #include "renderer/load/models/gltf/uri.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/text.h"
 #include "renderer/core/values.h"
 
 #include <array>
-#include <charconv>
 
 namespace frameproof::gltf {
 namespace {
@@ -32,19 +32,6 @@ std::string base64_decoded(std::string_view text, const Field& uri) {
 }
 
 } // namespace
-
-std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (size_t at = 0; at < text.size(); ++at) {
-        const char* digits = text.data() + at + 1;
-        unsigned char byte = 0;
-        const bool escape =
-            text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        decoded += escape ? static_cast<char>(byte) : text[at];
-        if (escape) at += 2;
-    }
-    return decoded;
-}
 
 NamedFile read_uri(const Field& uri, const FileReader& files, TextureSearch* search) {
     const std::string_view text = uri.text();

@@ -5,8 +5,6 @@
 
 namespace frameproof::gltf {
 
-/// A percent sign that begins no escape stands for itself, as exporters that encode nothing write it.
-std::string percent_decoded(std::string_view text);
 /// The local file that a relative URI names; or the bytes of a data URI, with no path.
 NamedFile read_uri(const Field& uri, const FileReader& files, TextureSearch* search = nullptr);
 
