@@ -11,7 +11,7 @@
 namespace frameproof {
 namespace {
 
-Rgba8 unpremultiply(Rgba8 pixel) {
+Rgba8 unpremultiplied(Rgba8 pixel) {
     if (pixel.a == 255) return pixel;
     if (pixel.a == 0) return {};
     const float scale = 255.0F / static_cast<float>(pixel.a);
@@ -31,7 +31,7 @@ Image to_image(const PixelView& view) {
         if (view.alpha == PixelView::Alpha::ignored)
             for (Rgba8& pixel : row) pixel.a = 255;
         if (view.alpha == PixelView::Alpha::premultiplied)
-            for (Rgba8& pixel : row) pixel = unpremultiply(pixel);
+            for (Rgba8& pixel : row) pixel = unpremultiplied(pixel);
     }
     return image;
 }
@@ -79,6 +79,16 @@ Pixels to_unorm(const Pixels& picture, NumberType type) {
 PixelView rgba8_view(const Pixels& picture) {
     return {reinterpret_cast<const Rgba8*>(picture.bytes.data()), picture.size, static_cast<size_t>(picture.size.width),
             PixelView::Alpha::straight};
+}
+
+void unpremultiply(Image& image, bool is_srgb) {
+    for (Rgba8& pixel : image.pixels) {
+        if (is_srgb)
+            pixel = unpremultiplied(pixel);
+        else if (pixel.a > 0)
+            for (uint8_t* level : {&pixel.r, &pixel.g, &pixel.b})
+                *level = static_cast<uint8_t>(std::min((*level * 255 + pixel.a / 2) / pixel.a, 255));
+    }
 }
 
 void restore_normal_z(Image& image) {

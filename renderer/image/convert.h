@@ -29,6 +29,8 @@ Pixels to_unorm(const Pixels& picture, NumberType type);
 /// The pixels of a picture that is RGBA in unorm8.
 PixelView rgba8_view(const Pixels& picture);
 
+/// Divides colours by their alpha: the light if they are sRGB, and otherwise the levels.
+void unpremultiply(Image& image, bool is_srgb);
 /// Gives a normal map of two channels its third.
 void restore_normal_z(Image& image);
 /// From a format that FormatInfo calls compressed, with each layer below the one before. `bytes` must hold them all.

@@ -38,6 +38,7 @@ enum DdsFormatFlag : uint32_t {
     ddpf_alpha = 0x2,
     ddpf_four_cc = 0x4,
     ddpf_palette = 0x20,
+    ddpf_yuv = 0x200,
     ddpf_luminance = 0x20000,
     ddpf_bump_luminance = 0x40000,
     ddpf_bump = 0x80000,
@@ -152,7 +153,7 @@ public:
         if (texture_.layers > 1) fail("it is an array, a cube or a volume, and a material's map must be flat");
         if (format_->kind == NumberKind::floating || format_->is_integer())
             fail(format_text("it holds {}, and a material's map must hold values from 0 to 1", format_->name));
-        const bool is_linear_premultiplied = is_premultiplied_ && format_->kind == NumberKind::srgb;
+        const bool is_srgb = format_->kind == NumberKind::srgb; // numbers() may change the format
         const Pixels pixels = numbers();
         auto sources = rgba_sources(pixels, NumberType::unorm8);
         // To give it more bits, these keep red in the alpha of BC3.
@@ -167,14 +168,8 @@ public:
             for (double& value : values) value = sources[channel].source ? value / 2 + 0.5 : value;
         };
         const Pixels rgba = convert(pixels, sources, format_->kind == NumberKind::snorm ? unsign : ValueFilter());
-        PixelView view = rgba8_view(rgba);
-        if (is_linear_premultiplied) view.alpha = PixelView::Alpha::premultiplied;
-        Image image = to_image(view);
-        if (is_premultiplied_ && !is_linear_premultiplied)
-            for (Rgba8& pixel : image.pixels)
-                for (uint8_t* level : {&pixel.r, &pixel.g, &pixel.b})
-                    if (pixel.a > 0)
-                        *level = static_cast<uint8_t>(std::min((*level * 255 + pixel.a / 2) / pixel.a, 255));
+        Image image = to_image(rgba8_view(rgba));
+        if (is_premultiplied_) unpremultiply(image, is_srgb);
         if (is_bc3_normal || pixels.channels.size() == 2) restore_normal_z(image);
         return image;
     }
@@ -277,6 +272,7 @@ private:
     }
 
     void read_masks() {
+        if (has(ddpf_yuv)) return void(format_name_ = "YUV");
         auto [red, green, blue, alpha] = header_.masks;
         if (!has(ddpf_alpha_pixels | ddpf_alpha | ddpf_bump)) alpha = 0;
         if (has(ddpf_alpha | ddpf_palette)) red = 0;

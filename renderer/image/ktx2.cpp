@@ -5,7 +5,6 @@
 #include <basisu_transcoder.h>
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <mutex>
 
@@ -26,8 +25,6 @@ public:
                                uint32_t{header.m_vk_format}));
         if (header.m_pixel_depth > 0 || header.m_layer_count > 1 || header.m_face_count != 1)
             refuse("the KTX2 is an array, a cube or a volume; only flat textures are supported");
-        if (header.m_supercompression_scheme > basist::KTX2_SS_ZSTANDARD)
-            refuse("the KTX2's supercompression is neither BasisLZ nor Zstandard");
         size = checked_image_size(header.m_pixel_width, header.m_pixel_height, name);
 
         const std::pair<uint64_t, uint64_t> ranges[] = {
@@ -37,11 +34,13 @@ public:
             {level.m_byte_offset.get_uint64(), level.m_byte_length.get_uint64()}};
         for (const auto& [offset, length] : ranges)
             if (offset > bytes.size() || length > bytes.size() - offset) refuse("the KTX2 is cut short");
+        check_descriptor(bytes.substr(ranges[0].first, ranges[0].second));
+        if (header.m_supercompression_scheme > basist::KTX2_SS_ZSTANDARD)
+            refuse("the KTX2's supercompression is neither BasisLZ nor Zstandard");
         if (header.m_supercompression_scheme == basist::KTX2_SS_NONE && ranges[3].first % 4 != 0)
             refuse("the KTX2's blocks are not aligned");
         if (!transcoder_.init(bytes.data(), static_cast<uint32_t>(bytes.size())))
             refuse("the KTX2's header is damaged");
-        if (transcoder_.is_hdr()) refuse("the KTX2 holds HDR; only ETC1S and UASTC are supported");
         const uint64_t block_bytes =
             Size{(size.width + 3) / 4, (size.height + 3) / 4}.area() * basist::KTX2_UASTC_BLOCK_SIZE;
         const bool is_basis_lz = header.m_supercompression_scheme == basist::KTX2_SS_BASISLZ;
@@ -60,11 +59,9 @@ public:
             !transcoder_.transcode_image_level(0, 0, 0, texels.get(), static_cast<uint32_t>(size.area()),
                                                basist::transcoder_texture_format::cTFRGBA32))
             refuse("the KTX2's data is damaged");
-        constexpr uint32_t premultiplied_flag = 1;
-        Image image =
-            to_image({reinterpret_cast<const Rgba8*>(texels.get()), size, static_cast<size_t>(size.width),
-                      (transcoder_.get_dfd_flags() & premultiplied_flag) != 0 ? PixelView::Alpha::premultiplied
-                                                                              : PixelView::Alpha::straight});
+        // A UASTC block may hold any alpha where the descriptor has no such channel.
+        Image image = to_image({reinterpret_cast<const Rgba8*>(texels.get()), size, static_cast<size_t>(size.width),
+                                transcoder_.get_has_alpha() ? PixelView::Alpha::straight : PixelView::Alpha::ignored});
         arrange_channels(image);
         const std::string_view orientation = value_of("KTXorientation"); // "rd": X runs right and Y down
         for (int y = 0; orientation.starts_with('l') && y < size.height; ++y)
@@ -78,6 +75,17 @@ public:
 
 private:
     [[noreturn]] void refuse(std::string_view cause) const { refuse_image(name_, cause); }
+
+    /// The transcoder does not say why it refuses a valid file.
+    void check_descriptor(std::string_view descriptor) const {
+        if (descriptor.size() < 16) refuse("the KTX2's header is damaged");
+        const uint32_t model = static_cast<uint8_t>(descriptor[12]);
+        const uint32_t transfer = static_cast<uint8_t>(descriptor[14]);
+        if (model != basist::KTX2_KDF_DF_MODEL_ETC1S && model != basist::KTX2_KDF_DF_MODEL_UASTC_LDR_4X4)
+            refuse(format_text("the KTX2 holds colour model {}; only ETC1S and UASTC are supported", model));
+        if (transfer != basist::KTX2_KHR_DF_TRANSFER_LINEAR && transfer != basist::KTX2_KHR_DF_TRANSFER_SRGB)
+            refuse("the KTX2's transfer function is neither linear nor sRGB");
+    }
 
     [[nodiscard]] std::string_view value_of(const std::string& key) const {
         const basisu::uint8_vec* value = transcoder_.find_key(key);
@@ -93,6 +101,8 @@ private:
                                             : first == basist::KTX2_DF_CHANNEL_UASTC_RRRG;
         if (has_green_in_alpha)
             for (Rgba8& pixel : image.pixels) pixel = {pixel.r, pixel.a, 0, 255};
+        if (constexpr uint32_t premultiplied = 1; (transcoder_.get_dfd_flags() & premultiplied) != 0)
+            unpremultiply(image, transcoder_.get_dfd_transfer_func() == basist::KTX2_KHR_DF_TRANSFER_SRGB);
         const std::string_view swizzle = value_of("KTXswizzle");
         if (swizzle.empty() || swizzle == "rgba") {
             if (has_green_in_alpha || (transcoder_.is_uastc() && first == basist::KTX2_DF_CHANNEL_UASTC_RG))

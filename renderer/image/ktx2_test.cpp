@@ -28,6 +28,17 @@ std::string with_entry(std::string file, std::string_view key, std::string_view 
     return file.replace(file.find("KTXwriter"), entry.size(), entry);
 }
 
+// Places in the data format descriptor.
+constexpr size_t model_byte = 12;
+constexpr size_t transfer_byte = 14;
+constexpr size_t flags_byte = 15;
+constexpr size_t channel_byte = 31;
+
+std::string described(std::string file, size_t at, char value) {
+    file.at(word_at(file, 48) + at) = value;
+    return file;
+}
+
 constexpr std::array<Rgba8, 4> quadrants{
     {{200, 40, 40, 255}, {40, 200, 40, 255}, {40, 40, 200, 128}, {128, 128, 128, 255}}};
 
@@ -48,9 +59,16 @@ TEST(Ktx2, FollowsItsOrientationSwizzleAndChannels) {
     EXPECT_EQ(corner(with_entry(file, "KTXorientation", "ld")), quadrants[1]);
     EXPECT_EQ(corner(with_entry(file, "KTXswizzle", "0r1g")), (Rgba8{0, 200, 255, 40}));
     // As the two channels of a normal, 200 and 40 are 0.569 and -0.686, which leave 0.453 for Z.
-    std::string two_channels = file;
-    two_channels.at(word_at(file, 48) + 31) = 6; // the first sample of its descriptor: KHR_DF_CHANNEL_UASTC_RG
-    EXPECT_EQ(corner(two_channels), (Rgba8{200, 40, 185, 255}));
+    EXPECT_EQ(corner(described(file, channel_byte, 6)), (Rgba8{200, 40, 185, 255})); // KHR_DF_CHANNEL_UASTC_RG
+}
+
+TEST(Ktx2, AlphaIsAsItsDescriptorSays) {
+    const auto half_clear = [](const std::string& bytes) { return decode_image(bytes, "a.ktx2").at(0, 9); };
+    const std::string premultiplied = described(ktx2_sample("uastc"), flags_byte, 1);
+    // 40 / (128 / 255) is 80. As sRGB, 40 is 0.0212 of the light, and 0.0423 is 58.
+    EXPECT_EQ(half_clear(described(premultiplied, transfer_byte, 1)), (Rgba8{80, 80, 255, 128}));
+    EXPECT_EQ(half_clear(described(premultiplied, transfer_byte, 2)), (Rgba8{58, 58, 255, 128}));
+    EXPECT_EQ(half_clear(described(premultiplied, channel_byte, 0)), (Rgba8{40, 40, 200, 255})); // RGB alone
 }
 
 TEST(Ktx2, RefusesWithTheCause) {
@@ -65,6 +83,8 @@ TEST(Ktx2, RefusesWithTheCause) {
     EXPECT_TRUE(refuses(with_word(file, 48, UINT32_MAX - 20), "cut short"));
     EXPECT_TRUE(refuses(with_word(file, word_at(file, 80), 0), "damaged"));
     EXPECT_TRUE(refuses(with_word(ktx2_sample("uastc"), 80, 190), "not aligned"));
+    EXPECT_TRUE(refuses(described(file, model_byte, '\xA9'), "colour model 169")); // XUASTC
+    EXPECT_TRUE(refuses(described(file, transfer_byte, 3), "transfer function"));
     EXPECT_TRUE(refuses("\xABKTX 11\xBB\r\n\x1A\n", "KTX 1"));
     for (size_t length = 8; length < file.size(); length += 5)
         EXPECT_TRUE(refuses(file.substr(0, length), "cut short"));

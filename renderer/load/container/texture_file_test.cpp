@@ -257,6 +257,8 @@ TEST_F(TextureFiles, ABrokenDdsFileIsRefusedWithItsCause) {
     EXPECT_TRUE(refused(DdsFile{.mips = 4}.with(""), "4 mip levels"));
     EXPECT_TRUE(refused(DdsFile{.dxgi = 71, .width = 6}.with(colors + colors), "multiples of 4"));
     EXPECT_TRUE(refused(DdsFile{.four_cc = "CTX1"}.with(""), "CTX1"));
+    const DdsFile yuv{.four_cc = "", .bits = 32, .masks = {0xFF0000, 0xFF00, 0xFF}, .flags = 0x200};
+    EXPECT_TRUE(refused(yuv.with(counting_floats(16)), "(YUV) is not supported"));
     EXPECT_TRUE(refused(DdsFile{.four_cc = "r", .caps2 = 0x0600}.with(""), "six faces"));
 }
 
