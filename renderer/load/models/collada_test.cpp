@@ -129,6 +129,10 @@ TEST_F(Collada, AZaeArchiveHoldsTheDocumentAndItsImages) {
         "@@manifest.xml\n<dae_root>./b/a%20b.dae#sc</dae_root>\n@@a.dae\n<no/>\n@@b/a b.dae\n" +
         collada_case("uv_name_with_digits") + "\n@@b/beside.png\n" + read_file(model_case_path("collada/beside.png")));
     EXPECT_TRUE(has_four_colors(parse_model(archive, "a.zae", {})));
+    const std::string two_of_one_name =
+        zip_of("@@b/a.dae\n" + replace_all(collada_case("uv_name_with_digits"), "beside.png", "../c/beside.png") +
+               "\n@@a/beside.png\nanother\n@@c/beside.png\n" + read_file(model_case_path("collada/beside.png")));
+    EXPECT_TRUE(has_four_colors(parse_model(two_of_one_name, "a.zae", {})));
 }
 
 #if FRAMEPROOF_HAS_ASSIMP

@@ -194,6 +194,17 @@ TEST(ThreeMf, FaultsHaveTheirPlaceAndCause) {
     EXPECT_TRUE(refuses_3mf(lost_entry, {"directory is damaged"}));
 }
 
+TEST(ThreeMf, NamesAreResolvedAsThePackagingConventionsSay) {
+    const std::string listing = listing_3mf(triangle_object(9));
+    for (const char* target : {"3D/a%20b.model", "/./3D//a b.model", "/x/../3D%5Ca%20b.model", "../3D/./a b.model"})
+        EXPECT_TRUE(spans(parse_listing(replace_all(listing, "/3D/a%20b.model", target)), {}, {0, 0, 0}, {1, 1, 0}))
+            << target;
+    // Readers differ in which of the two they take.
+    EXPECT_TRUE(refuses_3mf(zip_of(listing + "\n@@3D/a%20b.model\n<model/>"), {"b.model", "two different files"}));
+    EXPECT_TRUE(
+        spans(parse_listing(listing + '\n' + listing + "\n@@unused\n1\n@@unused\n2"), {}, {0, 0, 0}, {1, 1, 0}));
+}
+
 TEST(ThreeMf, CyclesFansChainsAndBombsAreRefused) {
     EXPECT_TRUE(refuses_3mf(read_file(model_case_path("3mf/cyc.3mf")), {"object 2 holds itself"}));
     EXPECT_TRUE(refuses_3mf(read_file(model_case_path("3mf/fan.3mf")), {"each copy counted", "4000000 nodes"}));

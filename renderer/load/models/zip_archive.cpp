@@ -60,14 +60,20 @@ ZipArchive::ZipArchive(std::string_view bytes, const Path& path)
             unzGetCurrentFileInfo64(unzip_.get(), &info, name.data(), UINT16_MAX, nullptr, 0, nullptr, 0) != UNZ_OK ||
             unzGetFilePos64(unzip_.get(), &position) != UNZ_OK)
             throw InputError(file_, "the ZIP archive's directory is damaged");
-        entries_.try_emplace(key_of({name.data(), info.size_filename}),
-                             Entry{position.pos_in_zip_directory, position.num_of_file});
+        const Entry added{position.pos_in_zip_directory, position.num_of_file, info.crc};
+        Entry& first = entries_.try_emplace(key_of({name.data(), info.size_filename}), added).first->second;
+        if (first.checksum != added.checksum) first.is_ambiguous = true;
     }
 }
 
 std::string ZipArchive::key_of(std::string_view name) {
-    std::string key = to_lower(replace_all(percent_decoded(name), "\\", "/"));
-    return key.erase(0, key.starts_with("./") ? 2 : key.find_first_not_of('/'));
+    const std::string path = to_lower(replace_all(percent_decoded(name), "\\", "/"));
+    std::vector<std::string> segments;
+    for (const std::string_view segment : split(path, '/')) {
+        if (segment == ".." && !segments.empty()) segments.pop_back();
+        if (!segment.empty() && segment != "." && segment != "..") segments.emplace_back(segment);
+    }
+    return join(segments, "/");
 }
 
 std::vector<std::string> ZipArchive::names() const {
@@ -85,6 +91,7 @@ std::string ZipArchive::read(std::string_view name) {
     const TimedPhase phase("unzip");
     const auto found = entries_.find(key_of(name));
     if (found == entries_.end()) throw InputError(where(name), "the archive has no such file");
+    if (found->second.is_ambiguous) throw InputError(where(name), "the archive has two different files of this name");
     const unz64_file_pos position{found->second.directory_offset, found->second.number};
     unz_file_info64 info{};
     if (unzGoToFilePos64(unzip_.get(), &position) != UNZ_OK ||

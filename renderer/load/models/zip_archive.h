@@ -7,7 +7,7 @@
 namespace frameproof {
 
 /// A ZIP or Zip64 archive in memory. Names are matched as a package's references are: whatever their letter case,
-/// percent-encoding, kind of slash or leading slash. Throws InputError.
+/// percent-encoding, kind and number of slashes, or steps of "." and "..". Throws InputError.
 class ZipArchive {
 public:
     /// The bytes must outlive it. `path` is for messages.
@@ -29,6 +29,8 @@ private:
     struct Entry {
         uint64_t directory_offset;
         uint64_t number;
+        uint64_t checksum;
+        bool is_ambiguous = false; // another entry has its name and other contents
     };
 
     std::string_view bytes_;

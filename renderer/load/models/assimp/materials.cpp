@@ -118,7 +118,7 @@ private:
     /// An image of a ZAE archive, by its path from the document, or else by its own name.
     [[nodiscard]] std::optional<std::string> find_in_archive(std::string_view name) const {
         if (!conversion_.archive) return std::nullopt;
-        std::string path = conversion_.folder + ZipArchive::key_of(name);
+        std::string path = ZipArchive::key_of(conversion_.folder + std::string(name));
         if (conversion_.archive->has(path)) return path;
         for (const std::string& other : conversion_.archive->names())
             if (last_name_of(other) == last_name_of(name)) return other;
