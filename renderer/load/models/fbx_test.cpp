@@ -2,6 +2,8 @@
 #include "renderer/load/models/test_models.h"
 #include "renderer/testing/rendering.h"
 
+#include <bit>
+
 namespace frameproof {
 namespace {
 
@@ -154,6 +156,56 @@ TEST(Fbx, EulerAnglesTurnTheLongWayRound) {
     EXPECT_TRUE(spans(scene, 0.5, {10, 0, 0}, {10, 3, 1}));
 }
 
+TEST(Fbx, ACubicIsFollowedBetweenFrames) {
+    // In one frame, and far from the origin: 200 + 10 s (1 - s) (s - root), where s goes from 0 to 1.
+    for (const float root : {-1.0F, 1.0F / 3, 0.4F, 0.5F}) {
+        const std::string keys =
+            format_text("a: 200,200\n}}\nKeyAttrFlags: *1 {{ a: 1032 }}\n"
+                        "KeyAttrDataFloat: *4 {{ a: {},{},0,0 }}",
+                        std::bit_cast<int32_t>(-240 * root), std::bit_cast<int32_t>(240 * (root - 1)));
+        const Scene scene =
+            changed_fbx(animated_fbx,
+                        {{"46186158000", "1924423250"},
+                         {"a: 10,14\n  }\n  KeyAttrFlags: *1 { a: 4 }\n  KeyAttrDataFloat: *4 { a: 0,0,0,0 }", keys}});
+        for (int step = 0; step <= 50; ++step) {
+            const double s = step / 50.0;
+            ASSERT_NEAR(posed_triangles(scene, s / 24).at(0).corners[0].x, 200 + 10 * s * (1 - s) * (s - root), 1e-3)
+                << root << " at " << s;
+        }
+    }
+}
+
+TEST(Fbx, LayersAreMutedAndSoloed) {
+    // Halfway, the base has X = 12, and the two layers above it add 100 and 1000. The node rests at 10.
+    const auto x_with = [](std::array<std::string_view, 3> flags) {
+        const auto flag = [&](size_t layer) {
+            return format_text("Properties70: {{\nP: \"{}\", \"bool\", \"\", \"\",1\n}}", flags.at(layer));
+        };
+        std::string objects = "AnimationLayer: 4, \"AnimLayer::\", \"\" {\n" + flag(0);
+        std::string links = "C: \"OO\",4,3\n";
+        for (const int id : {100, 1000}) {
+            objects += format_text(R"(
+}}
+AnimationCurveNode: {0}1, "AnimCurveNode::T", "" {{
+Properties70: {{
+P: "d|X", "Number", "", "A",{0}
+}}
+}}
+AnimationLayer: {0}, "AnimLayer::", "" {{
+{1})",
+                                   id, flag(id == 100 ? 1 : 2));
+            links += format_text("C: \"OO\",{0},3\nC: \"OO\",{0}1,{0}\nC: \"OP\",{0}1,2, \"Lcl Translation\"\n", id);
+        }
+        const Scene scene = changed_fbx(
+            animated_fbx, {{"AnimationLayer: 4, \"AnimLayer::\", \"\" {", objects}, {"C: \"OO\",4,3\n", links}});
+        return posed_triangles(scene, 0.5).at(0).corners[0].x;
+    };
+    EXPECT_NEAR(x_with({"Lock", "Lock", "Lock"}), 1112, 1e-3);
+    EXPECT_NEAR(x_with({"Lock", "Mute", "Lock"}), 1012, 1e-3);
+    EXPECT_NEAR(x_with({"Lock", "Solo", "Lock"}), 112, 1e-3);
+    EXPECT_NEAR(x_with({"Mute", "Lock", "Lock"}), 1110, 1e-3);
+}
+
 TEST(Fbx, HiddenMeshesAndCoarseLevelsAreNotDrawn) {
     for (const char* name : {"hidden", "lod_group"}) {
         const Scene scene = changed_fbx(fbx_case(name));
@@ -276,6 +328,38 @@ TEST(Fbx, TexturesAreFoundAndDrawn) {
         EXPECT_GT(image.at(40, 24).g, image.at(40, 24).r + 60) << name;
         EXPECT_GT(image.at(24, 40).b, image.at(24, 40).r + 100) << name;
     }
+}
+
+TEST(Fbx, APhongsFactorScalesItsMap) {
+    const auto white_with = [](std::string_view factor) {
+        const std::string properties =
+            format_text("P: \"DiffuseFactor\", \"Number\", \"\", \"A\",{}\nP: \"DiffuseColor\"", factor);
+        return changed_fbx(fbx_case("dds_map"), {{"P: \"DiffuseColor\"", properties}}).materials[{0}].base_color;
+    };
+    EXPECT_EQ(white_with("0.5"), glm::vec4(0.5F, 0.5F, 0.5F, 1));
+    EXPECT_EQ(white_with("0"), glm::vec4(1));
+}
+
+TEST(Fbx, APhysicalMaterialsWeightsScaleItsMaps) {
+    // 3ds Max's Physical Material, whose colour and emission both have the map.
+    const auto material_with = [](std::string_view emission) {
+        const std::string properties = format_text(R"(P: "3dsMax|ClassIDa", "int", "Integer", "",1030429932
+            P: "3dsMax|ClassIDb", "int", "Integer", "",-559038463
+            P: "3dsMax|Parameters|base_weight", "Float", "", "A",0.5
+            P: "3dsMax|Parameters|emission", "Float", "", "A",{}
+            P: "DiffuseColor")",
+                                                   emission);
+        return changed_fbx(fbx_case("dds_map"),
+                           {{"\"phong\"", "\"unknown\""},
+                            {"P: \"DiffuseColor\"", properties},
+                            {"70,30, \"DiffuseColor\"", "70,30, \"DiffuseColor\"\nC: \"OP\",70,30, \"EmissiveColor\""}})
+            .materials[{0}];
+    };
+    const Material dark = material_with("0");
+    EXPECT_TRUE(dark.maps.contains(Map::base_color) && dark.maps.contains(Map::emissive));
+    EXPECT_EQ(dark.base_color, glm::vec4(0.5F, 0.5F, 0.5F, 1));
+    EXPECT_EQ(dark.emissive, glm::vec3(0));
+    EXPECT_EQ(material_with("5").emissive, glm::vec3(5));
 }
 
 TEST(Fbx, ATextureIsTurnedAndMoved) {

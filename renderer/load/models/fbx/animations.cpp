@@ -21,6 +21,7 @@ struct Track {
     Curves curves;
     std::vector<std::pair<Channel, size_t>> channels; // each with the numbers in its key
     std::function<Numbers(double)> evaluate;
+    double radius = 0; // of the model, in the units of a translation
 };
 
 bool is_flat(const ufbx_keyframe& from, const ufbx_keyframe& to) {
@@ -46,8 +47,11 @@ public:
             for (const auto& [time, numbers] : keys)
                 for (const double number : std::span(numbers).subspan(first, width))
                     largest = std::max(largest, std::abs(number));
-            tolerances_.resize(first += width,
-                               largest / (channel.property == Channel::Property::rotation ? 2000 : 20000));
+            double tolerance = largest / (channel.property == Channel::Property::rotation ? 2000 : 20000);
+            // A model that travels far is placed by its own size, as finely as floats allow.
+            if (channel.property == Channel::Property::translation && track_.radius > 0)
+                tolerance = std::clamp(track_.radius / 2000, largest * 1e-6, tolerance);
+            tolerances_.resize(first += width, tolerance);
         }
         add_key(keys[0].first, keys[0].second);
         for (size_t at = 1; at < keys.size(); ++at)
@@ -108,19 +112,22 @@ private:
 
     /// Adds the keys after `start`, up to `end`.
     void add_span(double start, const Numbers& first, double end, const Numbers& last, int depth) {
-        constexpr int deepest = 8;
-        constexpr double share = 0.4; // halfway, an eased curve crosses the line
-        if (depth < deepest && end - start > 10 * instant) {
-            const double time = std::lerp(start, end, share);
-            const Numbers between = evaluate(time);
-            for (size_t at = 0; at < between.size(); ++at) {
-                if (std::abs(std::lerp(first[at], last[at], share) - between[at]) <= tolerances_[at]) continue;
-                conversion_.samples.spend(1, where_);
-                add_span(start, first, time, between, depth + 1);
-                return add_span(time, between, end, last, depth + 1);
-            }
-        }
-        add_key(end, last);
+        constexpr int deepest = 5;
+        if (depth == deepest || end - start < 10 * instant) return add_key(end, last);
+        // A cubic can cross the line once between its ends, so one sample would not do.
+        const std::array times{std::lerp(start, end, 1.0 / 3), std::lerp(start, end, 2.0 / 3)};
+        const std::array thirds{evaluate(times[0]), evaluate(times[1])};
+        if (fits(first, last, 1.0 / 3, thirds[0]) && fits(first, last, 2.0 / 3, thirds[1])) return add_key(end, last);
+        conversion_.samples.spend(2, where_);
+        add_span(start, first, times[0], thirds[0], depth + 1);
+        add_span(times[0], thirds[0], times[1], thirds[1], depth + 1);
+        add_span(times[1], thirds[1], end, last, depth + 1);
+    }
+
+    [[nodiscard]] bool fits(const Numbers& first, const Numbers& last, double share, const Numbers& between) const {
+        for (size_t at = 0; at < between.size(); ++at)
+            if (std::abs(std::lerp(first[at], last[at], share) - between[at]) > tolerances_[at]) return false;
+        return true;
     }
 
     void add_key(double time, std::span<const double> numbers) {
@@ -151,8 +158,9 @@ private:
 /// What a take animates, and with which curves.
 class TakeTracks {
 public:
-    TakeTracks(Conversion& conversion, const ufbx_anim_stack& take) : conversion_(conversion), anim_(take.anim) {
-        for (const ufbx_anim_layer* layer : take.layers) {
+    TakeTracks(Conversion& conversion, const ufbx_scene& scene, const ufbx_anim& anim)
+        : conversion_(conversion), anim_(&anim) {
+        for (const ufbx_anim_layer* layer : anim.layers) {
             for (const ufbx_anim_prop& property : layer->anim_props) {
                 const ufbx_element& element = *property.element;
                 Curves& curves = element.type == UFBX_ELEMENT_ANIM_LAYER ? layer_weights_ : curves_[&element];
@@ -160,7 +168,7 @@ public:
                     if (curve) curves.push_back(curve);
             }
         }
-        for (const ufbx_element* element : take.element.scene->elements) {
+        for (const ufbx_element* element : scene.elements) {
             if (const ufbx_node* node = ufbx_as_node(element)) add_node(*node);
             if (const ufbx_blend_channel* blend = ufbx_as_blend_channel(element)) add_blend(*blend);
             if ((element->type == UFBX_ELEMENT_MATERIAL || element->type == UFBX_ELEMENT_TEXTURE) &&
@@ -200,7 +208,8 @@ private:
                           [&node, anim = anim_](double time) {
                               const auto [t, r, s] = ufbx_evaluate_transform(anim, &node, time);
                               return Numbers{t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z};
-                          }});
+                          },
+                          node.parent ? conversion_.mesh_radius / scale_of(node.parent->node_to_world) : 0});
         const auto [first, end] = conversion_.hidden_with.equal_range(node.element_id);
         if (first == end) return;
         Track& track = tracks.emplace_back(Track{*curves});
@@ -230,11 +239,26 @@ private:
     Curves layer_weights_;
 };
 
+/// ufbx ignores Mute and Solo. A layer that is silent becomes `empty`, since the first has to stay the base.
+std::vector<ufbx_anim_layer*> playing_layers(const ufbx_anim_layer_list& all, ufbx_anim_layer& empty) {
+    const auto is_solo = [](const ufbx_anim_layer* layer) { return ufbx_find_bool(&layer->props, "Solo", false); };
+    const bool has_solo = std::ranges::any_of(all, is_solo);
+    std::vector<ufbx_anim_layer*> layers(all.begin(), all.end());
+    for (ufbx_anim_layer*& layer : layers)
+        if (ufbx_find_bool(&layer->props, "Mute", false) || (has_solo && layer != all[0] && !is_solo(layer)))
+            layer = &empty;
+    return layers;
+}
+
 } // namespace
 
 Animation convert_animation(Conversion& conversion, const ufbx_anim_stack& take) {
     const TimedPhase phase("sample animations");
-    std::vector<Track> tracks = TakeTracks(conversion, take).tracks;
+    ufbx_anim_layer empty{};
+    std::vector<ufbx_anim_layer*> layers = playing_layers(take.layers, empty);
+    ufbx_anim anim = *take.anim;
+    anim.layers = {layers.data(), layers.size()};
+    std::vector<Track> tracks = TakeTracks(conversion, *take.element.scene, anim).tracks;
     parallel_for(tracks.size(), [&](size_t at) { TrackSampler(conversion, take, tracks[at]).sample(); });
     Animation animation{std::string(text_of(take.name))};
     for (Track& track : tracks)

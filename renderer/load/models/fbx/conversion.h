@@ -4,6 +4,8 @@
 
 #include <ufbx.h>
 
+#include <algorithm>
+
 /// Turns the scene that ufbx has parsed into ours.
 namespace frameproof::fbx {
 
@@ -18,6 +20,12 @@ inline glm::dvec3 vector_of(const ufbx_vec3& vector) {
 inline glm::dmat4 matrix_of(const ufbx_matrix& matrix) {
     return glm::dmat4x3(vector_of(matrix.cols[0]), vector_of(matrix.cols[1]), vector_of(matrix.cols[2]),
                         vector_of(matrix.cols[3]));
+}
+
+/// The length of its longest axis.
+inline double scale_of(const ufbx_matrix& matrix) {
+    return std::max({glm::length(vector_of(matrix.cols[0])), glm::length(vector_of(matrix.cols[1])),
+                     glm::length(vector_of(matrix.cols[2]))});
 }
 
 struct Conversion {
@@ -37,6 +45,7 @@ struct Conversion {
     ufbx_allocator_opts allocator;
     Quota samples{allocator.memory_limit / 64, "samples of animation curves, for a file of this size"};
     std::vector<Id<Node>> nodes; // for each of ufbx's
+    double mesh_radius = 0;      // of the largest mesh at rest, in the file's world, if anything is animated
     // By the id of an element:
     std::multimap<uint32_t, Id<Node>> hidden_with;
     std::multimap<uint32_t, MorphedNode> morphed_by;

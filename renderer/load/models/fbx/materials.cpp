@@ -46,6 +46,13 @@ float opacity_of(const ufbx_material& source) {
     return opacity > 1e-4F ? opacity : 1;
 }
 
+/// It may pass 1. OpenPBR's is in nits, which have no meaning in our light.
+float emission_strength(const ufbx_material& source) {
+    const ufbx_material_map& factor = source.pbr.emission_factor;
+    const bool is_bright = factor.value_real > 1 && source.shader_type != UFBX_SHADER_OPENPBR_MATERIAL;
+    return is_bright ? static_cast<float>(std::min(factor.value_real, 1e6)) : factor_of(factor);
+}
+
 void convert_finish(const ufbx_material& source, Material& material) {
     const ufbx_material_pbr_maps& pbr = source.pbr;
     if (is_classic(source)) {
@@ -121,14 +128,15 @@ Id<Material> MaterialConverter::add(const ufbx_material& source, const UvSets& s
         return use.has_value();
     };
 
-    // A map takes the place of its colour.
-    const glm::vec3 diffuse =
-        pbr.base_color.has_value ? color_of(pbr.base_color) * factor_of(pbr.base_factor) : glm::vec3(0.5F);
-    material.base_color = {map(Map::base_color, pbr.base_color, fbx.diffuse_color) ? glm::vec3(1) : diffuse,
-                           opacity_of(source)};
-    material.emissive = map(Map::emissive, pbr.emission_color, fbx.emission_color)
-                            ? glm::vec3(1)
-                            : color_of(pbr.emission_color) * factor_of(pbr.emission_factor);
+    // A map takes the place of its colour, but not of its factor. 3ds Max writes 0 beside a Phong's emissive map.
+    const auto scaled = [&](Map role, const ufbx_material_map& color, const ufbx_material_map& other, float factor) {
+        if (!map(role, color, other)) return color_of(color) * factor;
+        return glm::vec3(is_classic(source) && factor == 0 ? 1 : factor);
+    };
+    const glm::vec3 diffuse = scaled(Map::base_color, pbr.base_color, fbx.diffuse_color, factor_of(pbr.base_factor));
+    const bool has_diffuse = pbr.base_color.has_value || material.maps.contains(Map::base_color);
+    material.base_color = {has_diffuse ? diffuse : glm::vec3(0.5F), opacity_of(source)};
+    material.emissive = scaled(Map::emissive, pbr.emission_color, fbx.emission_color, emission_strength(source));
     if (map(Map::opacity, pbr.opacity,
             has_texture(fbx.transparency_color) ? fbx.transparency_color : fbx.transparency_factor))
         material.base_color.a = 1;

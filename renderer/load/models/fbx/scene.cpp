@@ -136,6 +136,17 @@ bool is_coarse_level(const ufbx_node& node) {
     return *std::ranges::find(node.parent->children, false, &ufbx_node::is_scale_helper) != &node;
 }
 
+double largest_radius(const ufbx_mesh_list& meshes) {
+    double largest = 0;
+    for (const ufbx_mesh* mesh : meshes) {
+        Bounds bounds;
+        for (const ufbx_vec3& position : mesh->vertices) bounds.add(vector_of(position));
+        for (const ufbx_node* node : mesh->instances)
+            if (!bounds.empty()) largest = std::max(largest, bounds.radius() * scale_of(node->geometry_to_world));
+    }
+    return largest;
+}
+
 class SceneConverter {
 public:
     SceneConverter(Conversion& conversion, const ufbx_scene& source)
@@ -150,6 +161,7 @@ public:
         materials.finish();
         for (const Drawn& drawn : all) model_.options.attempt("leaves the mesh out", [&] { add_holder(drawn); });
 
+        if (source_.anim_curves.count > 0) conversion_.mesh_radius = largest_radius(source_.meshes);
         for (const ufbx_anim_stack* take : source_.anim_stacks)
             model_.options.attempt("leaves the animation out", [&] {
                 Animation animation = convert_animation(conversion_, *take);
