@@ -50,9 +50,8 @@ protected:
         if (command.words[0].ends_with("rebuilt") && started.size() == 3) folder.write("rebuilt", "longer");
         const auto gpu = command.variables.find("GPU");
         if (extension == ".csv")
-            return {command.words.at(1), gpu == command.variables.end()
-                                             ? ""
-                                             : format_text(R"({{"name": "{}", "driver": "1"}})", gpu->second)};
+            return {command.words.at(1),
+                    gpu == command.variables.end() ? std::nullopt : std::optional(AdapterInfo{gpu->second, "1"})};
         return {encode_png(Image({8, 8}, {static_cast<uint8_t>(command.words[0] == "red" ? 255 : 0), 0, 0, 255}))};
     }
 

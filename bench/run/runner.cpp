@@ -1,7 +1,6 @@
 #include "bench/run/runner.h"
 
 #include "bench/judge/samples.h"
-#include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/parallel.h"
@@ -140,11 +139,7 @@ std::vector<NamedRun> Runner::run_command(const Workload& workload) {
     const DiagnosticLog log(workload.options.settings().policy());
     const std::string name = output_name(workload);
     os::CommandOutput output = launchers_.command(user_command_of(workload), ".csv");
-    if (!output.adapter.empty() && !stated_adapter_) {
-        const Document record{"adapter.json", parse_json(output.adapter, "adapter.json")};
-        stated_adapter_ =
-            AdapterInfo{.name = record.root().at("name").text(), .driver = record.root().at("driver").text()};
-    }
+    if (!stated_adapter_) stated_adapter_ = std::move(output.adapter);
     return parse_capture(decode_text(std::move(output.bytes), name), name, capture_);
 }
 

@@ -47,23 +47,14 @@ Case budget_case(const Case& item) {
     return made;
 }
 
-Json recorded_adapter(const os::CommandRun& run) {
-    const Path file = run.output_dir() / "adapter.json";
-    if (std::error_code absent; !exists(file, absent)) return {};
-    try {
-        return AdapterRecord(Document::load(file).root()).to_json();
-    } catch (const InputError& error) {
-        run.fail("left a faulty adapter.json: " + error.diagnostic().cause);
-    }
-}
-
 /// Each name must be able to have a golden of its own.
 void check_names(const std::vector<Case>& cases, const Case& item, const std::vector<Case>& others) {
     if (cases.size() > limits::suite_cases)
         throw InputError(format_text("it left {} pictures, and the limit is {}", cases.size(), limits::suite_cases));
+    const std::string prefix = to_lower(item.name) + '/';
     std::set<std::string> stems;
     for (const Case& other : others)
-        if (other.name != item.name) stems.insert(to_lower(file_stem_of(other.name)));
+        if (to_lower(other.name).starts_with(prefix)) stems.insert(to_lower(file_stem_of(other.name)));
     for (const Case& made : cases)
         if (!stems.insert(to_lower(file_stem_of(made.name))).second)
             throw InputError(
@@ -114,12 +105,9 @@ Case CommandCases::collect(const Case& item) {
     for (const GlobMatch& file : screenshots_of(item, files)) before.emplace(file.path, file.path);
     const auto start = std::filesystem::file_time_type::clock::now();
     const os::CommandRun& run = run_.emplace(command_of(item), ".png");
-    if (std::error_code absent; exists(run.output_dir() / "error.txt", absent))
-        run.fail(format_text("left error.txt, which says: {:.2000}",
-                             trim(to_valid_utf8(read_file(run.output_dir() / "error.txt")))));
 
     Case common = item;
-    common.adapter = recorded_adapter(run);
+    if (const auto adapter = run.adapter()) common.adapter = AdapterRecord(*adapter).to_json();
     if (run.has_output()) cases.emplace_back(common).picture = run.output();
     for (const GlobMatch& file : find_files(run.output_dir(), "**/*", {}, picture_extensions))
         cases.emplace_back(common.part(file.label)).picture = file.path;

@@ -45,14 +45,6 @@ AdapterRecord::AdapterRecord(const AdapterInfo& info)
     : name(info.name), driver(info.driver), is_software(info.kind == AdapterInfo::Kind::software),
       vendor_id(info.vendor_id), runtime(info.runtime), compiler(info.compiler) {}
 
-AdapterRecord::AdapterRecord(const Field& field)
-    : name(field.at("name").text()), driver(field.at("driver").text()),
-      is_software(field.at("kind").choice(std::array<std::string_view, 2>{"hardware", "software"}) == 1),
-      vendor_id(static_cast<uint32_t>(field.at("vendor_id").integer(0, UINT32_MAX))) {
-    if (const auto text = field.find("runtime")) runtime = text->text();
-    if (const auto text = field.find("compiler")) compiler = text->text();
-}
-
 Json AdapterRecord::to_json() const {
     Json json = Json::Object{
         {"name", name}, {"driver", driver}, {"kind", is_software ? "software" : "hardware"}, {"vendor_id", vendor_id}};

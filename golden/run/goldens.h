@@ -12,7 +12,7 @@ namespace frameproof {
 struct AdapterRecord {
     AdapterRecord() = default;
     explicit AdapterRecord(const AdapterInfo& info);
-    explicit AdapterRecord(const Field& field);
+    explicit AdapterRecord(const Field& field) : AdapterRecord(read_adapter(field)) {}
     [[nodiscard]] Json to_json() const;
 
     /// Its own folder among the goldens, such as "nvidia-geforce-rtx-4070".

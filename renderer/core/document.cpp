@@ -143,6 +143,16 @@ int Field::format_version(int newest) const {
     return static_cast<int>(found);
 }
 
+AdapterInfo read_adapter(const Field& object) {
+    constexpr std::array<std::string_view, 2> kinds{"hardware", "software"};
+    AdapterInfo adapter{object.at("name").text(), object.at("driver").text(),
+                        static_cast<AdapterInfo::Kind>(object.at("kind").choice(kinds)),
+                        static_cast<uint32_t>(object.at("vendor_id").integer(0, UINT32_MAX))};
+    if (const auto text = object.find("runtime")) adapter.runtime = text->text();
+    if (const auto text = object.find("compiler")) adapter.compiler = text->text();
+    return adapter;
+}
+
 Json findings_to_json(std::span<const Diagnostic> findings) {
     Json::Array list;
     for (const auto& [kind, place, cause, code] : findings)

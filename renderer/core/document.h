@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/core/adapter_info.h"
 #include "renderer/core/diagnostic.h"
 #include "renderer/core/files.h"
 #include "renderer/core/json.h"
@@ -67,6 +68,9 @@ private:
     const Document* document_;
     const Json* json_;
 };
+
+/// From an object with `name`, `driver`, `kind` and `vendor_id`, and perhaps `runtime` and `compiler`.
+AdapterInfo read_adapter(const Field& object);
 
 /// A list of objects, each with `kind`, `place`, `cause` and `exit_code`.
 Json findings_to_json(std::span<const Diagnostic> findings);

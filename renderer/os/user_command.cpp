@@ -1,5 +1,6 @@
 #include "renderer/os/user_command.h"
 
+#include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/core/limits.h"
 #include "renderer/core/text.h"
@@ -97,6 +98,20 @@ CommandRun::CommandRun(const UserCommand& command, std::string_view extension)
         fail(format_text("wrote more than {} bytes to {{output}}, which is the limit", limits::file_bytes));
     if (result.timed_out) fail(result.ending + " (--timeout allows longer)");
     if (result.exit_code != 0) fail(result.ending);
+    const Path error_file = output_dir() / "error.txt";
+    if (std::error_code absent; exists(error_file, absent))
+        fail(format_text("left error.txt, which says: {:.2000}",
+                         bytes_in(error_file) > 0 ? trim(read_text(error_file)) : "nothing"));
+}
+
+std::optional<AdapterInfo> CommandRun::adapter() const {
+    const Path file = output_dir() / "adapter.json";
+    if (std::error_code absent; !exists(file, absent)) return std::nullopt;
+    try {
+        return read_adapter(Document::load(file).root());
+    } catch (const InputError& error) {
+        fail("left a faulty " + replace_all(error.what(), to_utf8(file), "adapter.json"));
+    }
 }
 
 bool CommandRun::has_output() const {
@@ -111,8 +126,7 @@ CommandOutput run_user_command(const UserCommand& command, std::string_view exte
     const CommandRun run(command, extension);
     if (!run.has_output())
         run.fail(format_text("wrote nothing to the {} file that {{output}} and FRAMEPROOF_OUTPUT name", extension));
-    const Path adapter = run.output_dir() / "adapter.json";
-    return {read_file(run.output()), bytes_in(adapter) > 0 ? read_text(adapter) : ""};
+    return {read_file(run.output()), run.adapter()};
 }
 
 } // namespace frameproof::os

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "renderer/core/adapter_info.h"
 #include "renderer/os/scratch_folder.h"
 
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace frameproof::os {
@@ -24,12 +26,14 @@ std::vector<std::string> split_command(std::string_view line, bool windows_paths
 class CommandRun {
 public:
     /// The command is told of output() by {output} and FRAMEPROOF_OUTPUT, and of output_dir() by {output_dir} and
-    /// FRAMEPROOF_OUTPUT_DIR. Throws InputError when it fails, hangs or floods.
+    /// FRAMEPROOF_OUTPUT_DIR. Throws InputError when it fails, hangs or floods, or leaves error.txt.
     CommandRun(const UserCommand& command, std::string_view extension);
 
     [[nodiscard]] const Path& output() const { return output_; }
     [[nodiscard]] bool has_output() const;
     [[nodiscard]] Path output_dir() const { return scratch_.path() / "pictures"; }
+    /// What adapter.json in output_dir() says, if there is one. Throws InputError.
+    [[nodiscard]] std::optional<AdapterInfo> adapter() const;
     /// Throws an InputError that names the program, and ends with the end of its stderr.
     [[noreturn]] void fail(std::string_view cause) const;
 
@@ -41,8 +45,8 @@ private:
 };
 
 struct CommandOutput {
-    std::string bytes;   // of {output}
-    std::string adapter; // the text of adapter.json in {output_dir}, if it left one
+    std::string bytes; // of {output}
+    std::optional<AdapterInfo> adapter;
 };
 
 /// Throws InputError, also when the command writes nothing to {output}.
