@@ -96,6 +96,19 @@ std::string with_usual_places(std::string_view messages) {
     return join(lines, "\n");
 }
 
+/// One wrong argument to EXPECT would bring a note, with its source line, for each of our macros and overloads.
+std::string without_builtin_notes(std::string_view messages) {
+    std::vector<std::string> lines;
+    bool is_ours = false;
+    for (const std::string_view line : split(messages, '\n')) {
+        const auto has = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
+        if (has("error: ") || has("warning: ") || has("note: "))
+            is_ours = has("note: ") && (line.starts_with("frameproof/") || (is_ours && line.starts_with("note: ")));
+        if (!is_ours) lines.emplace_back(line);
+    }
+    return join(lines, "\n");
+}
+
 d3d::CompilerOutput run_fxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files) {
     d3d::CompilerCall call = call_for(request);
     call.source = named_text(request.file, with_escaped_names(request.source));
@@ -155,7 +168,7 @@ CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const Compil
             const bool is_repeat = !served.insert(file->path).second;
             return is_repeat && ('\n' + file->text).find("\n#pragma once") != std::string::npos ? "\n" : file->text;
         });
-    if (output.bytecode.empty()) request.refuse(output.messages);
+    if (output.bytecode.empty()) request.refuse(without_builtin_notes(output.messages));
 
     CompileResult result{std::move(output.bytecode), std::move(output.messages)};
     if (result.messages.find("Initializer of external global will be ignored") != std::string::npos)

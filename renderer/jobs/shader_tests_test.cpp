@@ -146,6 +146,15 @@ TEST_P(ShaderTests, ACompilersErrorNamesTheUsersLine) {
     }));
 }
 
+TEST_P(ShaderTests, ACompilersErrorLeavesOutTheNotesOnOurMacros) {
+    try {
+        run("struct S { int a; }; TEST(A) { S s = {1}; EXPECT_EQ(s, 0); }");
+        ADD_FAILURE() << "it compiled";
+    } catch (const InputError& error) {
+        EXPECT_LT(split(error.what(), '\n').size(), 100U) << error.what();
+    }
+}
+
 INSTANTIATE_FOR_EACH_COMPILER(ShaderTests);
 
 TEST(FindShaderTests, SeesWhatTheCompilerWouldAndRefusesWhatIsNoTest) {
