@@ -75,6 +75,7 @@ std::vector<PageStep> page_steps(const std::vector<DumpedWrite>& writes) {
 }
 
 void dump_frame(const RenderBatch& batch, const Path& folder) {
+    check_destinations(batch.job.destinations, batch.inputs.files);
     if (batch.inputs.files.size() != 1)
         throw InputError(format_text("--dump takes one input, not {}", batch.inputs.files.size()));
     const InputFile& input = batch.inputs.files.front();
