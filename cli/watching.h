@@ -18,9 +18,12 @@ inline Argument watch_flag(bool& value) {
     watch.repeat([&] {
         forget_printed_diagnostics();
         for (const std::string& input : inputs) {
-            const Path path = is_glob(input) ? glob_folder(input) / "." : utf8_path(input);
             std::error_code absent;
-            watch.add({is_directory(path, absent) ? path / "*" : path});
+            watch.add({utf8_path(input)});
+            if (is_directory(utf8_path(input), absent))
+                watch.add_glob(utf8_path(input), "**/*");
+            else
+                watch.add_glob({}, input);
         }
         run(watch);
     });

@@ -28,7 +28,7 @@ int act_as_engine() {
         const Path file = target.starts_with("./") ? utf8_path(target) : folder / utf8_path(target);
         const auto grey = static_cast<uint8_t>(parse_number(level).value_or(0));
         const Path output = utf8_path(os::environment_variable("FRAMEPROOF_OUTPUT").value());
-        if ((target == "draws") != (output.extension() == ".csv")) continue;
+        if ((target == "draws") != (output.extension() == ".csv") && target != "error.txt") continue;
         if (target == "draws")
             write_file(output, format_text("frame_ms,counter/draws\n1,1\n1,{}\n", level));
         else if (target == "adapter")
@@ -125,6 +125,14 @@ TEST_F(EngineRun, AMatrixReachesTheCommandAndEachRunKeepsItsOwnScreenshots) {
     EXPECT_TRUE(contains(why(1), "older than the run"));
 }
 
+TEST_F(EngineRun, AMisspeltAxisIsRefusedAndOtherBracesStay) {
+    const auto keys = R"("matrix": {"quality": {"10": {}, "200": {}}})";
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"{qualty}", "did you mean 'quality'"},
+                           [&] { suite("a.png={qualty}", keys); }));
+    EXPECT_EQ(suite("{frame}.png={quality}", keys).cases.at(1).variables.at("STEPS"), "{frame}.png=200");
+    EXPECT_EQ(suite("{frame}.png=1", keys).cases.size(), 2);
+}
+
 TEST_F(EngineRun, ARecordedAdapterGetsItsOwnGoldensAndToleranceElsewhere) {
     const auto keys = R"("tolerance-elsewhere": "levels=30,drift=none")";
     run("adapter=First;a.png=10", keys, {.update = true});
@@ -142,6 +150,7 @@ TEST_F(EngineRun, ABudgetOnItsOwnCounterIsACase) {
     EXPECT_EQ(run("a.png=10;draws=6", keys), "game/a passed, game/budget failed");
     EXPECT_EQ(why(1), "counter/draws is 6, over its budget of 5");
     EXPECT_EQ(run("a.png=10;draws=6", keys, {.ignore_budgets = true}), "game/a passed");
+    EXPECT_EQ(run("a.png=10;draws=5;error.txt=,the counters were lost", keys), "game error");
     run("draws=1", R"("golden": false, "budget": {"counter/drews": 5})");
     EXPECT_EQ(launches(), 1);
     EXPECT_EQ(last.exit_code(), ExitCode::check_failed);

@@ -45,6 +45,7 @@ std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector
     std::vector<Diagnostic> findings;
     std::set<std::string> reported;
     for (const CaseGlob& glob : suite.globs) {
+        if (!glob.has_goldens) continue;
         std::vector<std::string> names;
         for (const std::string& golden : unused) {
             if (without_variant(golden).starts_with(glob.name_prefix) && reported.insert(golden).second)
@@ -54,7 +55,7 @@ std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector
             findings.push_back(policy.judge(DiagnosticKind::unchecked, "",
                                             format_text("'{}' may have lost files, since no case uses {}; if they are "
                                                         "gone for good, delete those goldens",
-                                                        glob.pattern, first_few(names, most_named))));
+                                                        join(glob.patterns, ", "), first_few(names, most_named))));
     }
     if (!unused.empty())
         findings.push_back(policy.judge(DiagnosticKind::unused, "", "no case uses " + first_few(unused, most_named)));
@@ -164,6 +165,9 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
 }
 
 bool begin_watched_run(const Suite& suite, const RunOptions& options) {
+    for (const CaseGlob& glob : suite.globs)
+        for (const std::string& pattern : glob.patterns)
+            options.watch->add_glob(suite.document->path.parent_path(), pattern);
     const std::vector<Case> cases = cases_to_run(choose_cases(suite, options), options);
     std::vector<std::string> keys(cases.size());
     std::ranges::transform(cases, keys.begin(), watch_key);

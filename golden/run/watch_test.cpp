@@ -18,10 +18,11 @@ TEST(Watch, OnDeviceEachSaveRunsOnlyTheCasesThatItAffects) {
             format_text("#include \"level.hlsli\"\nfloat4 main() : SV_Target {{ return float4({}, 1, 1, 1); }}", red));
     };
     folder.write("in/level.hlsli", "#define LEVEL 1");
+    folder.write("in/far/down/level.hlsli", "");
     shader("in/a.hlsl", "LEVEL");
     folder.write("in/b.hlsl", "float4 main() : SV_Target { return 1; }");
     const std::string suite_text =
-        format_text(R"({{"version": 1, "cases": [{{"input": "in/*.hlsl", "size": "4x4", "adapter": "{}"}}]}})",
+        format_text(R"({{"version": 1, "cases": [{{"input": "in/**/*.hlsl", "size": "4x4", "adapter": "{}"}}]}})",
                     test_device_settings().adapter);
     const Path suite_file = folder.write("suite.json", suite_text);
     RunOptions options{.results = folder / "results", .update = true};
@@ -36,7 +37,8 @@ TEST(Watch, OnDeviceEachSaveRunsOnlyTheCasesThatItAffects) {
         {[&] { folder.write("in/b.hlsl", "float4 main() : SV_Target { return 1.0; }"); }, "b passed"},
         {[&] { approve_candidates(last, {}); }, "a passed"},
         {[&] { shader("in/a.hlsl", "LEVEL / 2"); }, "a failed"},
-        {[&] { shader("in/new.hlsl", "0"); }, "new missing"}};
+        {[&] { shader("in/new.hlsl", "0"); }, "new missing"},
+        {[&] { shader("in/far/down/c.hlsl", "0"); }, "far/down/c missing"}};
     size_t step = 0;
     Watch watch;
     std::vector<std::string> ran;
@@ -54,7 +56,7 @@ TEST(Watch, OnDeviceEachSaveRunsOnlyTheCasesThatItAffects) {
     };
     EXPECT_THROW(watch.repeat(run), Interrupted);
     // The results still cover every case, with the pictures of one that did not run again.
-    EXPECT_EQ(last.cases.size(), 3);
+    EXPECT_EQ(last.cases.size(), 4);
     EXPECT_TRUE(exists(folder / "results/images/a.candidate.png"));
 }
 

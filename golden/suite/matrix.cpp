@@ -87,6 +87,17 @@ Axis read_axis(std::string_view name, const Field& field, bool for_command = fal
     return axis;
 }
 
+/// Other braces are the command's own, so only a near miss of an axis that it never uses is taken for one.
+void refuse_misspelling(std::string_view axis, const Field& values, std::string_view command) {
+    for (const std::string_view rest : split(command, '{')) {
+        const size_t end = rest.find_first_of("}\"");
+        if (end == std::string_view::npos || rest[end] != '}') continue;
+        if (const std::string hint = suggest(rest.substr(0, end), {&axis, 1}); hint.ends_with('?'))
+            values.fail(
+                format_text("the command has {}, which is no axis{}", placeholder_of(rest.substr(0, end)), hint));
+    }
+}
+
 std::vector<Axis> read_axes(const Field& entry, Case& base) {
     std::vector<Axis> axes;
     for (const std::string_view key : file_keys)
@@ -97,11 +108,15 @@ std::vector<Axis> read_axes(const Field& entry, Case& base) {
     if (!matrix) return axes;
     std::string command = to_json_text(matrix->json(), false); // an axis may set the command too
     for_each_command_text(base, [&](const std::string& text) { command += text; });
+    std::string unknown_texts = replace_all(command, "${", ""); // a shell's
+    for (const auto& member : matrix->members())
+        unknown_texts = replace_all(unknown_texts, placeholder_of(member.first), "");
     for (const auto& [name, values] : matrix->members()) {
         if (std::ranges::count(axes, name, &Axis::name) > 0) values.fail(format_text("'{}' is given twice", name));
         const bool for_command = command.find(placeholder_of(name)) != std::string::npos;
         if (for_command && (name == "output" || name == "output_dir"))
             values.fail(format_text("{} is where a command writes; give the axis another name", placeholder_of(name)));
+        if (!for_command) refuse_misspelling(name, values, unknown_texts);
         axes.push_back(read_axis(name, values, for_command));
     }
     return axes;
@@ -116,11 +131,14 @@ void refuse_case_count(const Field& entry) {
 std::optional<CaseGlob> glob_of(const Field& entry) {
     const auto name = entry.find("name");
     for (const Field& holder : {entry, entry.find("matrix").value_or(entry)})
-        for (const std::string_view key : {"input", "image"}) {
+        for (const std::string_view key : file_keys) {
             const auto files = holder.find(key);
             if (!files || files->is<Json::Object>()) continue;
-            if (const std::string pattern = typed_text(*files, ", "); is_glob(pattern))
-                return CaseGlob{pattern, name ? name->text().substr(0, name->text().find('{')) : ""};
+            CaseGlob glob{.name_prefix = name ? name->text().substr(0, name->text().find('{')) : "",
+                          .has_goldens = key != "tests"};
+            for (const Field& pattern : one_or_many(*files))
+                if (is_glob(pattern.text())) glob.patterns.push_back(pattern.text());
+            if (!glob.patterns.empty()) return glob;
         }
     return std::nullopt;
 }

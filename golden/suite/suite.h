@@ -78,10 +78,11 @@ struct Case {
     std::optional<Field> overrides;
 };
 
-/// A glob of input files. The names of its cases start with the prefix.
+/// The globs of one entry. The names of its cases start with the prefix.
 struct CaseGlob {
-    std::string pattern;
+    std::vector<std::string> patterns; // from the suite's folder
     std::string name_prefix;
+    bool has_goldens = true;
 };
 
 struct Suite {

@@ -16,6 +16,7 @@ struct FoundPaths {
     std::set<Path> linked_folders; // each is entered once, so that links cannot multiply the search
     std::set<std::string> files;
     std::set<std::string> unreadable_folders;
+    std::set<Path> searched_folders;
 };
 
 /// A link to a folder above it would only lead round again.
@@ -33,11 +34,12 @@ void collect_matches(const Path& at, std::span<const std::string_view> parts, Fo
             found.files.insert(to_utf8(at));
         return;
     }
+    if (is_directory(at / ".", unreadable)) found.searched_folders.insert(at);
     if (!is_glob(parts.front())) return collect_matches(at / utf8_path(parts.front()), parts.subspan(1), found);
     throw_if_interrupted();
     const bool any_depth = parts.front() == "**" && parts.size() > 1;
     if (any_depth) collect_matches(at, parts.subspan(1), found);
-    if (!is_directory(at / ".", unreadable)) return;
+    if (!found.searched_folders.contains(at)) return;
     found.reader.require_within_roots(at);
     const std::string glob = to_lower(parts.front());
     const std::filesystem::directory_iterator entries(at.empty() ? "." : at, unreadable);
@@ -51,6 +53,14 @@ void collect_matches(const Path& at, std::span<const std::string_view> parts, Fo
                  (!entry.is_symlink(unreadable) || is_new_link(entry.path(), at, found)))
             collect_matches(at / name, parts, found);
     }
+}
+
+FoundPaths search(const Path& folder, std::string_view pattern, const FileReader& files) {
+    const std::string glob = replace_all(pattern, "\\", "/");
+    const size_t fixed = glob.rfind('/', glob.find_first_of("*?")) + 1;
+    FoundPaths found{files};
+    collect_matches(folder / glob_folder(glob), split(std::string_view(glob).substr(fixed), '/'), found);
+    return found;
 }
 
 } // namespace
@@ -84,13 +94,14 @@ Path glob_folder(std::string_view pattern) {
     return utf8_path(glob.substr(0, glob.rfind('/', glob.find_first_of("*?")) + 1)); // empty when there is no slash
 }
 
+std::set<Path> searched_folders(const Path& folder, std::string_view pattern) {
+    return search(folder, pattern, FileReader()).searched_folders;
+}
+
 std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, const FileReader& files,
                                   std::span<const std::string_view> extensions) {
-    const std::string glob = replace_all(pattern, "\\", "/");
-    const size_t fixed = glob.rfind('/', glob.find_first_of("*?")) + 1;
-    const Path root = folder / glob_folder(glob);
-    FoundPaths found{files};
-    collect_matches(root, split(std::string_view(glob).substr(fixed), '/'), found);
+    const Path root = folder / glob_folder(pattern);
+    FoundPaths found = search(folder, pattern, files);
     for (const std::string& name : found.unreadable_folders)
         warn(DiagnosticKind::unchecked, name, "this folder cannot be read, so its files are left out");
 

@@ -2,6 +2,7 @@
 
 #include "renderer/core/files.h"
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct GlobMatch {
 /// are in lower case, it finds only files that have one of them.
 std::vector<GlobMatch> find_files(const Path& folder, std::string_view pattern, const FileReader& files = {},
                                   std::span<const std::string_view> extensions = {});
+/// The folders in which a new file or folder could change what that finds.
+std::set<Path> searched_folders(const Path& folder, std::string_view pattern);
 /// The folder in which a pattern's first wildcard applies.
 Path glob_folder(std::string_view pattern);
 

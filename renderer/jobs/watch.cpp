@@ -1,5 +1,6 @@
 #include "renderer/jobs/watch.h"
 
+#include "renderer/core/glob.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 
@@ -81,8 +82,17 @@ void Watch::add(const std::vector<Path>& files) {
     const std::scoped_lock lock(mutex_);
     for (const Path& file : files) {
         files_.add(file, start_);
-        if (!folders_.contains(file.parent_path())) folders_[file.parent_path()] = listing_of(file.parent_path());
+        add_folder(file.parent_path());
     }
+}
+
+void Watch::add_glob(const Path& folder, std::string_view pattern) {
+    const std::scoped_lock lock(mutex_);
+    for (const Path& searched : searched_folders(folder, pattern)) add_folder(searched);
+}
+
+void Watch::add_folder(const Path& folder) {
+    if (!folders_.contains(folder)) folders_[folder] = listing_of(folder);
 }
 
 } // namespace frameproof

@@ -22,6 +22,8 @@ public:
     void record(const std::string& key, std::string result, const std::vector<Path>& files);
     /// A change to one of these, or to what its folder lists, starts the next run.
     void add(const std::vector<Path>& files);
+    /// So does a change to what the glob finds.
+    void add_glob(const Path& folder, std::string_view pattern);
     [[nodiscard]] bool was_written_in_this_run(const Path& file) const { return FileStamp(file).changed >= start_; }
 
     Workspaces workspaces; // with their devices and loaded inputs
@@ -32,6 +34,7 @@ private:
         std::string result;
     };
 
+    void add_folder(const Path& folder);
     void wait_for_change();
 
     mutable std::mutex mutex_;
