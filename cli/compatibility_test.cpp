@@ -1,7 +1,8 @@
-// What versions 1.0 and 1.1 offered to scripts, and wrote. cli/samples is frozen: mend the program, never a sample.
+// What each version offered to scripts, and wrote. cli/samples is frozen: mend the program, never a sample.
 #include "cli/commands.h"
 #include "golden/run/goldens.h"
 #include "golden/run/results.h"
+#include "golden/run/run_record.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
@@ -130,11 +131,11 @@ void expect_holds(const Json& now, const Json& then, const std::string& path = "
     }
 }
 
-/// A copy of a project whose goldens, results and history version 1.1 wrote. `printed` holds what its commands printed.
-class StoredByVersion11 : public testing::Test {
+/// A copy of a project whose goldens and results an earlier version wrote.
+class StoredProject : public testing::Test {
 protected:
-    StoredByVersion11() {
-        copy(source_path("cli/samples/v1_1"), folder.path(), std::filesystem::copy_options::recursive);
+    explicit StoredProject(std::string_view sample) {
+        copy(source_path("cli/samples") / sample, folder.path(), std::filesystem::copy_options::recursive);
     }
 
     [[nodiscard]] Json stored(const std::string& name) const { return parse_json(read_file(folder / name), name); }
@@ -158,12 +159,17 @@ protected:
         for (const std::string& key : old_keys) EXPECT_TRUE(keys.contains(key)) << key;
     }
 
+    TempFolder folder;
+};
+
+/// `printed` holds what its commands printed.
+struct StoredByVersion11 : StoredProject {
+    StoredByVersion11() : StoredProject("v1_1") {}
+
     /// The change that made the stored results fail.
     void raise_gain() const {
         folder.write("scene.json", replace_all(read_file(folder / "scene.json"), R"("gain": 2)", R"("gain": 3)"));
     }
-
-    TempFolder folder;
 };
 
 TEST_F(StoredByVersion11, GoldensOfEachKindKeepTheirRecordsAndPass) {
@@ -218,6 +224,51 @@ TEST_F(StoredByVersion11, CommandsPrintWhatTheyPrinted) {
     expect_keys(run(0, "render tetrahedron.obj ADAPTER --size=16x16 -o {name}.png"), "printed/render.json");
     expect_keys(run(0, "compare tetrahedron.obj tetrahedron.obj ADAPTER --size=16x16 --views=1"),
                 "printed/compare_models.json");
+}
+
+/// Its results are of a gain of 3. Its dump lacks the page, which nothing reads.
+struct StoredByVersion20 : StoredProject {
+    StoredByVersion20() : StoredProject("v2_0") {}
+};
+
+TEST_F(StoredByVersion20, RecordsOfRunsKeepTheirDigests) {
+    expect_holds(run(0, "test suite.json ADAPTER --fail-on-unused --results=again"),
+                 parse_json(R"({"counts": {"passed": 3, "known-failure": 1}})", ""));
+    rename(folder / "goldens", folder / "stored");
+    run(0, "test suite.json ADAPTER --update --results=again");
+    for (const auto& [file, writer] :
+         {std::pair{"passes.table.npy", "fill"}, {"passes.light.exr", "glow"}, {"passes.png", "show"}}) {
+        const RunRecord then = RunRecord::of(read_golden(folder / "stored" / file)).value();
+        const RunRecord now = RunRecord::of(read_golden(folder / "goldens" / file)).value();
+        EXPECT_EQ(then.version, "2.0.0");
+        EXPECT_EQ(then.written.writes.at(then.result.value()).pass, writer);
+        EXPECT_TRUE(then.written.writes.at(0).sources.at(0).previous_frame);
+        // These passes are exact on any device. Another hash would blame files and passes that have not changed.
+        EXPECT_EQ(then.files, now.files);
+        EXPECT_EQ(then.written.frames.size(), 2U);
+        EXPECT_EQ(then.written.frames, now.written.frames);
+    }
+}
+
+TEST_F(StoredByVersion20, ResultsKeepEveryValueAndCanBeApproved) {
+    expect_holds(RunResults::load(folder / "results").to_json(), stored("results/results.json"));
+
+    folder.write("gain.hlsli", "#define GAIN 3u\n");
+    const std::string_view test = "test suite.json ADAPTER --filter=passes --results=again";
+    EXPECT_TRUE(contains(to_json_text(run(1, test)), "changed since the golden: gain.hlsli\""));
+    EXPECT_EQ(run_frameproof_in(folder.path(), {"approve", "results", "passes"}).exit_code, 0);
+    run(0, test);
+}
+
+TEST_F(StoredByVersion20, ADumpIsReplacedByTheNextAndKeepsItsKeys) {
+    const Json list = stored("dump/dump.json");
+    folder.write("dump/notes.txt", "the user's");
+    folder.write("scene.json", replace_all(read_file(folder / "scene.json"), R"("id": "glow")", R"("id": "shine")"));
+    run(0, "render scene.json ADAPTER --dump=dump -o picture.png");
+    EXPECT_FALSE(exists(folder / "dump/002-glow-light.exr"));
+    EXPECT_TRUE(exists(folder / "dump/notes.txt"));
+    expect_holds(*parse_json(replace_all(read_file(folder / "dump/dump.json"), "shine", "glow"), "").find("writes"),
+                 *list.find("writes"));
 }
 
 TEST(Versions, OfTheRuntimeAndTheCompilerAreInVersionAndAdapters) {
