@@ -36,6 +36,14 @@ ShaderStage stage_of_entry(const CompileRequest& request, SourceFiles& files) {
                                  suggest(request.entry, functions)));
 }
 
+bool is_compute_shader(const CompileRequest& request, SourceFiles& files) {
+    try {
+        return stage_of_entry(request, files) == ShaderStage::compute;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 struct VersionJob {
     static constexpr std::string_view name = "compiler's version";
     [[nodiscard]] std::string run() const { return library.version(); }
@@ -64,7 +72,12 @@ struct CompileJob {
             return {Reply{library ? compile(*library, staged, files) : compile_dxbc(staged, files), files.record()},
                     std::nullopt};
         } catch (const InputError& error) {
-            return {Reply{{}, files.record()}, error.diagnostic()};
+            Diagnostic failure = error.diagnostic();
+            if (stage && *stage != ShaderStage::compute && is_compute_shader(request, files))
+                failure.cause = format_text("'{}' is a compute shader, and needs a 'compute_pass'; "
+                                            "'frameproof info --scene-template' writes a scene for it",
+                                            request.entry);
+            return {Reply{{}, files.record()}, std::move(failure)};
         }
     }
     void serialize(auto& archive) { archive(request, stage, library, roots); }

@@ -44,6 +44,27 @@ TEST_P(ShaderDebugging, APlainShaderGivesItsFirstPixelAndTheCountAndNoOtherPictu
     EXPECT_EQ(picture, checked);
 }
 
+TEST_P(ShaderDebugging, AShaderThatIsNotFullScreenIsRefusedAsWhatItIs) {
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"is a compute shader"}, [&] {
+        draw("RWBuffer<uint> to; [numthreads(1, 1, 1)] void main(uint i : SV_DispatchThreadID) { to[i] = 1; }");
+    }));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"only SV_Position and one pair"},
+                           [&] { draw("float4 main(float3 n : NORMAL) : SV_Target { return n.xyzz; }"); }));
+}
+
+TEST_P(ShaderDebugging, AnExpectationInAPassIsAnAssertion) {
+    EXPECT_EQ(draw(R"(#include <frameproof/test.hlsli>
+        TEST(NotRunHere) { NOTE(1); EXPECT(false); }
+        float4 main(float4 p : SV_Position) : SV_Target {
+            EXPECT(p.x < 63);
+            EXPECT_EQ(uint(p.y) / 62, 0u);
+            EXPECT_NEAR(uint(p.x), 32u, 31);
+            return p / 64; })"),
+              "s.hlsl:5: EXPECT(p.x < 63) failed 64 times, first in the pass 's', pixel (63, 0)\n"
+              "s.hlsl:6: EXPECT_EQ(uint(p.y) / 62, 0u) failed 128 times, first in the pass 's', pixel (0, 62)\n"
+              "s.hlsl:7: EXPECT_NEAR(uint(p.x), 32u, 31) failed 64 times, first in the pass 's', pixel (0, 0)");
+}
+
 TEST_P(ShaderDebugging, AComputeShaderKeepsItsRootSignatureRegistersAndMacros) {
     write("check.hlsli", "void Check(float x) {\n ASSERT(x < LIMIT);\n}");
     options.add("define", "LIMIT=1").add("define", "value=v");

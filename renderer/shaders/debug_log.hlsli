@@ -44,6 +44,10 @@ void frameproof_assert(uint site, bool holds) {
     [branch] if (uint(holds) != min(frameproof_step, 1u)) frameproof_record(site);
 }
 
+#define frameproof_expect frameproof_assert
+#define frameproof_expect_eq frameproof_assert
+#define frameproof_expect_near frameproof_assert
+
 #define FRAMEPROOF_PRINT(T, number) \
     void frameproof_print(uint site, frameproof_##T v) { \
         uint at = frameproof_record(site); \

@@ -16,9 +16,9 @@ namespace frameproof {
 namespace {
 
 constexpr std::string_view compiled_name = "frameproof-source";
-constexpr std::string_view use_microsofts =
-    "use Microsoft's compiler: run scripts/setup compilers, or set FRAMEPROOF_FXC (for HLSL that only DXC takes, give "
-    "--shader-model 6.0)";
+constexpr std::string_view use_microsofts = "use Microsoft's compiler: set FRAMEPROOF_FXC, or in a checkout run "
+                                            "scripts/setup compilers (for HLSL that only DXC "
+                                            "takes, give --shader-model 6.0)";
 
 using Line = std::span<const HlslToken>;
 

@@ -1,6 +1,7 @@
 #include "renderer/passes/frame/fullscreen.h"
 
 #include "renderer/compiler/fullscreen_dxil.h"
+#include "renderer/compiler/tokens.h"
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/passes/frame/translate.h"
@@ -10,7 +11,11 @@
 namespace frameproof {
 
 SharedShader fullscreen_vertex_shader(RenderContext& context, const Shader& pixel, std::string_view name) {
-    if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1)
+    const auto is_of_mesh = [](const SignatureElement& input) {
+        return is_one_of(input.semantic, {"position", "normal", "tangent", "binormal", "color"});
+    };
+    if (std::ranges::count_if(pixel.inputs, [](const auto& input) { return !input.is_system_value(); }) > 1 ||
+        std::ranges::any_of(pixel.inputs, is_of_mesh))
         throw InputError(name, "a full-screen shader may take only SV_Position and one pair of texture coordinates");
     const auto input = std::ranges::find_if_not(pixel.inputs, &SignatureElement::is_system_value);
     const SignatureElement uv =

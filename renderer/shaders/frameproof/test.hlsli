@@ -20,6 +20,13 @@
     frameproof_expect_near(frameproof_site #actual | #expected | #tolerance, FRAMEPROOF_VALUE((actual)), \
                            FRAMEPROOF_VALUE((expected)), FRAMEPROOF_FLOATS((tolerance)))
 #define NOTE(...) frameproof_note(frameproof_site #__VA_ARGS__, FRAMEPROOF_VALUE((__VA_ARGS__)))
+#elif defined(FRAMEPROOF_INSTRUMENTED) // in a pass or a material, they are assertions
+#define EXPECT(...) frameproof_expect(frameproof_site #__VA_ARGS__, all(__VA_ARGS__))
+#define EXPECT_EQ(actual, expected) frameproof_expect_eq(frameproof_site #actual | #expected, all((actual) == (expected)))
+#define EXPECT_NEAR(actual, expected, tolerance) \
+    frameproof_expect_near(frameproof_site #actual | #expected | #tolerance, \
+                           all(abs(1.0f * (actual) - (expected)) <= (tolerance)))
+#define NOTE(value)
 #else
 #define EXPECT(condition) all(condition)
 #define EXPECT_EQ(actual, expected) all((actual) == (expected))
