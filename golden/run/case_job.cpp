@@ -25,6 +25,12 @@ void check_coverage(const Drawing& drawing, bool with_picture) {
             !drawing.last_writer(id) && !(resource && std::holds_alternative<FrameTexture>(*resource)))
             warn(DiagnosticKind::unchecked, "",
                  format_text("no pass writes '{}', so it holds only its initial contents", without_mip(id)));
+    for (const PassInfo& pass : drawing.shot().passes())
+        if (pass.unbound_target)
+            warn(
+                DiagnosticKind::unchecked, "",
+                format_text("the pass '{}' writes SV_Target{}, which has no target; give it one in a scene's 'targets'",
+                            pass.name, *pass.unbound_target));
     for (const auto& [pass, name] : drawing.unchecked_writes(with_picture))
         warn(DiagnosticKind::unchecked, "",
              format_text("what the pass '{}' writes to '{}' reaches no check; {}", pass, name,

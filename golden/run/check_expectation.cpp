@@ -203,6 +203,10 @@ public:
     }
 
     void finish() {
+        if (!can_fail_)
+            warn(DiagnosticKind::unchecked, expected_.of,
+                 format_text("the error allowed covers every {}, so the expectation cannot fail",
+                             name_of(array_.channels.front().type)));
         if (wrong_.count == 0) return;
         result_.reasons.push_back(
             explain_wrong_value(first_wrong_, wrong_.count - 1, checked_, array_.count() * array_.channels.size()));
@@ -221,23 +225,28 @@ private:
         return {word, NumberType::uint32};
     }
 
+    [[nodiscard]] bool counts_levels(NumberType type) const {
+        return expected_.kind == Expectation::Kind::integers || is_integer(type);
+    }
+    [[nodiscard]] double as_stated(double value, NumberType type) const {
+        return counts_levels(type) && is_unorm(type) ? std::rint(value * (type == NumberType::unorm8 ? 255 : 65535))
+                                                     : value;
+    }
+    [[nodiscard]] bool forgives(double expected, double found, NumberType type) const {
+        if (counts_levels(type)) return std::abs(as_stated(found, type) - expected) <= expected_.within.value_or(0);
+        // An 8-bit value has only levels, unless the expectation says how far from it a float may be.
+        const bool is_as_float = type == NumberType::unorm8 && (expected_.within || expected_.relative);
+        return ValueTolerance(tolerance_, is_as_float ? NumberType::float32 : type).forgives(expected, found);
+    }
+
     void check_value(double expected, size_t element, size_t channel) {
         auto [found, type] = read(element, channel, expected);
         ++checked_;
-        bool is_right = false;
-        if (expected_.kind == Expectation::Kind::integers || is_integer(type)) {
-            if (is_unorm(type)) found = std::rint(found * (type == NumberType::unorm8 ? 255 : 65535));
-            is_right = std::abs(found - expected) <= expected_.within.value_or(0);
-            type = is_float(type) ? type : NumberType::float64;
-        } else {
-            // An 8-bit value has only levels, unless the expectation says how far from it a float may be.
-            is_right = ValueTolerance(tolerance_, type == NumberType::unorm8 && (expected_.within || expected_.relative)
-                                                      ? NumberType::float32
-                                                      : type)
-                           .forgives(expected, found);
-            type = is_float(type) ? type : NumberType::float32;
-        }
-        if (is_right) return;
+        can_fail_ = can_fail_ || is_float(type) || !forgives(expected, range_of(type).first, type) ||
+                    !forgives(expected, range_of(type).second, type);
+        if (forgives(expected, found, type)) return;
+        found = as_stated(found, type);
+        if (!is_float(type)) type = counts_levels(type) ? NumberType::float64 : NumberType::float32;
         const auto width = static_cast<size_t>(array_.size.width);
         wrong_.add(static_cast<int>(element % width), static_cast<int>(element / width), 1);
         if (wrong_.count > most_listed_values) return;
@@ -252,6 +261,7 @@ private:
     CaseResult& result_;
     Tolerance tolerance_;
     size_t checked_ = 0;
+    bool can_fail_ = false;
     WrongPixels wrong_;
     WrongValue first_wrong_;
 };

@@ -214,6 +214,10 @@ TEST_F(NumberRun, NanBreaksAnyBoundAndABoundThatCannotFailIsRefused) {
     EXPECT_TRUE(contains(bounded("errors.npy", R"("max": 0.1)"), "found NaN"));
     EXPECT_TRUE(contains(bounded("grey.png", R"("min": [0.2], "max": [0.2])"), "passed"));
     EXPECT_TRUE(contains(bounded("grey.png", R"("max": 255)"), "failed: a unorm8 is always at most 255"));
+    EXPECT_TRUE(contains(bounded("grey.png", R"("floats": 0.2, "within": 0.7)"), "passed"));
+    EXPECT_TRUE(contains(bounded("grey.png", R"("floats": 0.2, "within": 2)"), "cannot fail"));
+    EXPECT_TRUE(contains(bounded("grey.png", R"("integers": 51, "within": 203)"), "passed"));
+    EXPECT_TRUE(contains(bounded("grey.png", R"("integers": 51, "within": 204)"), "cannot fail"));
 }
 
 TEST_F(NumberRun, BoundsNeverGuessWhetherPlainWordsAreFloats) {
@@ -229,6 +233,31 @@ TEST_F(NumberRun, BoundsNeverGuessWhetherPlainWordsAreFloats) {
     EXPECT_TRUE(contains(bounded(quarter, R"("min": 1)"), "only one reading"));
     EXPECT_TRUE(contains(bounded(quarter, R"("min": 1, "as": "floats")"), "found 0.25"));
     EXPECT_TRUE(contains(bounded(quarter, R"("min": 1, "as": "integers")"), "passed"));
+}
+
+TEST_F(NumberRun, OnDeviceNumbersOfOneKindAreReadAsTheOtherOnlyIfLenient) {
+    folder.write("copy.hlsl", "StructuredBuffer<TYPE> from; RWStructuredBuffer<float> to;\n"
+                              "[numthreads(1, 1, 1)] void main() { to[0] = from[0]; }");
+    const auto copied = [&](std::string_view contents, std::string_view type, double value, bool lenient = false) {
+        return text_of(run(format_text(
+            R"({{"name": "a", "define": "TYPE={}", "lenient": {}, "expect": {{"of": "to", "floats": {}}}, "input": {{
+                "components": {{"from": {{"type": "buffer", {}}}, "to": {{"type": "buffer", "bytes": 4}}}},
+                "scene": [{{"type": "compute_pass", "shader": "copy.hlsl", "threads": 1}}]}}}})",
+            type, lenient, value, contents)));
+    };
+    folder.write("floats.npy", encode_npy(float_pixels({1, 1}, std::vector{2.0F})));
+    EXPECT_EQ(copied(R"("floats": [2])", "float", 2), "passed:  | ");
+    EXPECT_EQ(copied(R"("integers": [2])", "int", 2), "passed:  | ");
+    EXPECT_EQ(copied(R"("integers": [0])", "float", 0), "passed:  | ");
+    EXPECT_TRUE(contains(copied(R"("integers": [2])", "float", 2), "error: "));
+    EXPECT_TRUE(contains(copied(R"("file": "floats.npy")", "uint", 2), "'from' holds floats"));
+    EXPECT_TRUE(contains(copied(R"("floats": [2])", "uint", 0x40000000, true), "passed"));
+}
+
+TEST_F(NumberRun, OnDeviceAPixelShadersOutputWithNoTargetIsUnchecked) {
+    folder.write("two.hlsl", "void main(out float4 a : SV_Target0, out float4 b : SV_Target1) { a = 1; b = 0.5; }");
+    EXPECT_TRUE(contains(text_of(run(R"({"input": "two.hlsl"})", {.update = true})),
+                         "failed: the pass 'two' writes SV_Target1, which has no target"));
 }
 
 TEST_F(NumberRun, OnDeviceASceneMayBeWrittenInItsCase) {

@@ -47,7 +47,7 @@ struct Buffer {
     std::optional<PixelFormat> format;              // of a typed buffer; by default, 32 bits for each component
     Id<Buffer> counter;                             // by default, one of its own that starts at 0
     bool persist = false;
-    bool holds_integers = false; // from a file that says so, and not as the bits of anything else
+    std::optional<bool> holds_floats; // or else integers, where its contents were given as numbers of one kind
 };
 
 /// Textures that every frame has.

@@ -227,7 +227,7 @@ private:
         state.rasterizer.FrontCounterClockwise = geometry_ && !resources.scene.conventions.left_handed;
         state.depth_stencil.DepthEnable = pass_.depth.has_value();
         if (!pass_.depth) state.depth_stencil.DepthWriteMask = D3D12_DEPTH_WRITE_MASK_ZERO;
-        if (pixel_) fit_pixel_outputs(state, *pixel_, pass_.state.blend, file_);
+        if (pixel_) unbound_target = fit_pixel_outputs(state, *pixel_, pass_.state.blend, file_);
 
         Iteration& iteration = iterations_.emplace_back(
             Iteration{targets,

@@ -287,12 +287,12 @@ gpu::TextureView texture_view(const ShaderSlot& slot, gpu::TextureView view) {
 
 gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, Id<Buffer> id) {
     gpu::BufferView view{.buffer = &resources.storage.buffer(id), .writable = slot.is_writable()};
-    bool reads_floats = false;
+    std::set<bool> reads_floats; // for each of its numbers, where their types are declared
     if (slot.type == D3D_SIT_STRUCTURED || slot.type == D3D_SIT_UAV_RWSTRUCTURED || slot.has_counter()) {
         view.structured = true;
         view.element_bytes = slot.stride;
         const std::vector<Pixels::Channel> fields = fields_of(slot);
-        reads_floats = !fields.empty() && std::ranges::all_of(fields, is_float, &Pixels::Channel::type);
+        for (const Pixels::Channel& field : fields) reads_floats.insert(is_float(field.type));
         if (view.writable) declare_fields(resources, *view.buffer, fields);
         if (slot.has_counter()) view.counter = &resources.storage.counter(id);
     } else if (slot.type == D3D_SIT_TEXTURE || slot.type == D3D_SIT_UAV_RWTYPED) {
@@ -300,7 +300,7 @@ gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, I
             throw InputError("it is a texture, and a buffer is bound to it");
         const FormatInfo& format = element_format(slot, resources.scene.buffers[id]);
         check_type(slot, format);
-        reads_floats = !format.is_integer();
+        reads_floats = {!format.is_integer()};
         view.format = gpu::dxgi_format(format.format);
         view.element_bytes = format.bytes;
         if (view.writable && format.bits[0] == 32)
@@ -311,8 +311,12 @@ gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, I
     } else if (slot.type == D3D_SIT_TBUFFER) {
         throw InputError("a tbuffer is not supported");
     }
-    if (reads_floats && resources.scene.buffers[id].holds_integers)
-        throw InputError("it reads floats, and the buffer's file holds integers; save that as float32");
+    if (const Buffer& buffer = resources.scene.buffers[id];
+        buffer.holds_floats && reads_floats == std::set{!*buffer.holds_floats})
+        warn(DiagnosticKind::guess, to_utf8(resources.scene.file),
+             format_text("'{}' holds {}, and the shader's '{}' would read their bits as {}; --lenient accepts that",
+                         buffer.name, *buffer.holds_floats ? "floats" : "integers", slot.name,
+                         *buffer.holds_floats ? "integers" : "floats"));
     if (view.element_bytes == 0 || view.buffer->size() % view.element_bytes != 0)
         throw InputError(format_text("its elements have {} bytes, which does not divide the buffer's {}",
                                      view.element_bytes, view.buffer->size()));

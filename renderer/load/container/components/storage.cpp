@@ -106,7 +106,8 @@ void fill_from_file(Buffer& buffer, std::string bytes, const std::string& name) 
     }
     Pixels array = decode_npy(bytes, name);
     const NumberType type = array.channels.front().type;
-    buffer.holds_integers = !buffer.format && std::ranges::all_of(array.channels, is_integer, &Pixels::Channel::type);
+    const auto is_alike = [&](const Pixels::Channel& channel) { return is_float(channel.type) == is_float(type); };
+    if (!buffer.format && std::ranges::all_of(array.channels, is_alike)) buffer.holds_floats = is_float(type);
     if (!buffer.format || format_info(*buffer.format).bits[0] == 32)
         buffer.kind = buffer.format              ? format_info(*buffer.format).kind
                       : is_float(type)           ? NumberKind::floating
@@ -168,6 +169,8 @@ Recipe buffer_recipe(Properties& in) {
     if (in.source().find("floats")) outline.kind = NumberKind::floating;
     outline.format =
         in.optional("format", WritableFormat{}, "Of a typed buffer; by default, 32 bits for each component");
+    if (!outline.format && outline.contents.find_first_not_of('\0') != std::string::npos)
+        outline.holds_floats = outline.kind == NumberKind::floating;
     const auto counter =
         in.optional("counter", in.reference(Family::buffer),
                     "Its first integer counts appends and consumes. By default there is a hidden one, from 0");
