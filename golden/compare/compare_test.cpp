@@ -1,7 +1,10 @@
 #include "golden/compare/compare.h"
 
 #include "golden/compare/kernels.h"
+#include "golden/compare/operand.h"
 #include "golden/compare/tolerance.h"
+#include "renderer/image/png.h"
+#include "renderer/image/png_chunks.h"
 #include "renderer/scene/math.h"
 #include "renderer/testing/testing.h"
 
@@ -198,6 +201,14 @@ TEST(Tolerance, RefusesMistakes) {
     EXPECT_TRUE(refuses("level=2", "did you mean 'levels'"));
     EXPECT_TRUE(refuses("levels=1.5", "whole number"));
     EXPECT_TRUE(refuses("levels=2,exact", "KEY=VALUE"));
+}
+
+TEST(Operand, AnAnimatedPngIsRefused) {
+    const std::string still = encode_png(Image({2, 2}, grey));
+    std::vector<PngChunk> chunks = read_png_chunks(still, "");
+    chunks.insert(chunks.begin() + 1, {"acTL", {"\0\0\0\2\0\0\0\0", 8}});
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"a.png", "animated"},
+                           [&] { Operand::decode(write_png_chunks(chunks), "a.png"); }));
 }
 
 } // namespace

@@ -9,6 +9,10 @@
 namespace frameproof {
 
 Operand Operand::decode(std::string_view bytes, std::string_view name, std::string_view layer) {
+    constexpr std::string_view animation_chunk{"\0\0\0\010acTL", 8};
+    if (bytes.starts_with(png_signature) &&
+        bytes.substr(0, bytes.find("IDAT")).find(animation_chunk) != std::string_view::npos)
+        throw InputError(name, "the PNG is animated, and only its first frame could be compared");
     if (bytes.starts_with(png_signature) && !is_16_bit_png(bytes)) return decode_png(bytes, name);
     Pixels array = decode_numbers(bytes, name);
     if (layer.empty()) return array;
