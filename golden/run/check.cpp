@@ -140,7 +140,9 @@ Verdict compare_with_golden(const CasePart& part, const Golden& golden, bool wit
     if (result.values.empty()) result.values = std::move(comparison.wrong_values);
     for (const std::string& reason : comparison.reasons) // an expectation may have found the same value
         if (std::ranges::count(result.reasons, reason) == 0) result.reasons.push_back(reason);
-    if (golden.adapter && result.adapter)
+    // An update may have seen the golden pass on what draws it now.
+    const std::optional<RunRecord> record = RunRecord::of(golden);
+    if (golden.adapter && result.adapter && !(record && result.adapter->changes_since(record->adapter).empty()))
         for (std::string& change : result.adapter->changes_since(*golden.adapter))
             result.reasons.push_back(std::move(change));
     return {true, std::move(comparison.heat_map), unchecked_in(comparison, part), true};

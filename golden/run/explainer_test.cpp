@@ -290,6 +290,16 @@ TEST_F(Explaining, OnDeviceUpdateRenewsAStaleRecordAndKeepsTheValues) {
     EXPECT_EQ(blamed(bloom_passes, {{"emit", {1.01}}, {"spread", {0.5}}, {"compose", {0.5}}}), "compose output@0");
 }
 
+TEST_F(Explaining, OnDeviceUpdateGivesARecordToAPassingGoldenOfAnOlderDriver) {
+    make_golden(bloom_passes);
+    edit_record('"' + test_renderer().adapter().driver, "\"older");
+    edit_record(R"("run")", R"("other")");
+    EXPECT_TRUE(contains(blamed(update()), "updated: renewed the record"));
+    EXPECT_EQ(update().status, Status::passed);
+    EXPECT_EQ(blamed(bloom_passes, {{"spread", {0.5}}}), "spread glow@0");
+    EXPECT_FALSE(contains(join(run().reasons, "\n"), "driver"));
+}
+
 TEST_F(Explaining, OnDeviceTheObjectsUnderTheWrongPixelsAreCounted) {
     // Seen from the front, two units fill the 16 pixels: one node has a left part and a right, and one lies before
     // them.
