@@ -7,6 +7,7 @@
 #include "golden/run/results_folder.h"
 #include "golden/run/runner.h"
 #include "golden/suite/base_options.h"
+#include "renderer/batch/input_files.h"
 #include "renderer/batch/overwrite_check.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
@@ -33,6 +34,9 @@ Suite load_inputs(const TestArguments& arguments) {
     const auto is_hlsl = [](const std::string& name) { return lower_extension(utf8_path(name)).starts_with(".hlsl"); };
     if (std::ranges::all_of(arguments.inputs, is_hlsl)) return load_tests(arguments.inputs, arguments.overrides);
     if (arguments.inputs.size() > 1) throw InputError("give one suite, or any number of .hlsl files of tests");
+    if (const Path file = utf8_path(arguments.inputs.front());
+        is_rendered_file(file) && lower_extension(file) != ".json")
+        throw InputError(to_utf8(file), "this is not a suite; make it the 'input' of a case");
     // Results and reports hold what follows from these paths, and should not tell where a checkout lies.
     return load_suite(relative_path(utf8_path(arguments.inputs.front())), arguments.overrides);
 }

@@ -62,6 +62,20 @@ TEST_F(TestCommand, OnDeviceTheBaseIsDrawnWithItsOwnIncludesAndNamesTheChangedOn
     EXPECT_TRUE(contains(run.output, "inc/a/c.hlsli, inc/b/c.hlsli"));
 }
 
+TEST_F(TestCommand, ACaseThatOnlyTheBaseHasFailsUnlessItIsFilteredOut) {
+    const std::string base = to_utf8(folder.write("base.json", R"({"version": 1, "cases": [{"image": "out/*.png"},
+        {"name": "old", "image": "out/a.png"}]})"));
+    EXPECT_TRUE(contains(test({"--against", base}).errors, "only the base has old"));
+    EXPECT_EQ(test({"--against", base, "--filter", "*"}).exit_code, 1);
+    EXPECT_EQ(test({"--against", base, "--filter", "a"}).exit_code, 0);
+}
+
+TEST_F(TestCommand, AnInputIsNotTakenForASuite) {
+    for (const char* input : {"golden/scenes/lighthouse.glb", "golden/scenes/land_and_waves.json"})
+        EXPECT_TRUE(contains(run_frameproof_in(folder.path(), {"test", to_utf8(source_path(input))}).errors,
+                             "not a suite; make it the 'input' of a case"));
+}
+
 TEST_F(TestCommand, ReplacesNoGoldenWhenOneIsReadOnlyOrStdoutFails) {
     test({"--update"});
     const std::string golden = read_file(folder / "goldens/a.png");
@@ -167,6 +181,8 @@ TEST_F(TestCommand, FailsWhenAPictureIsNoLongerWritten) {
     EXPECT_EQ(test({"--fail-on-unused"}).exit_code, 0);
     std::filesystem::remove(folder / "out/b.png");
     EXPECT_EQ(test({"--allow", "unchecked"}).exit_code, 0);
+    EXPECT_EQ(test({"--filter", "a"}).exit_code, 0);
+    EXPECT_EQ(test({"--filter", "?"}).exit_code, 1);
     const auto lost = test();
     EXPECT_EQ(lost.exit_code, 1);
     EXPECT_TRUE(contains(lost.errors, "'out/*.png' may have lost files, since no case uses b.png"));

@@ -54,11 +54,11 @@ BaseDrawing::BaseDrawing(const Suite& base, const std::vector<Case>& cases, cons
     goldens.commit();
 }
 
-std::vector<std::string> BaseDrawing::unused_by(const Suite& suite) const {
+std::vector<std::string> BaseDrawing::unused_by(const Suite& suite, const Selection& selection) const {
     std::vector<std::string> unused = GoldenFolder(checks_.goldens).unused_by(suite.cases);
     const std::set<std::string> kept = names_of(suite.cases);
     for (const Case& item : base_.cases)
-        if (!kept.contains(item.name)) unused.push_back(item.name);
+        if (!kept.contains(item.name) && selection.chooses(item)) unused.push_back(item.name);
     return unused;
 }
 

@@ -14,8 +14,8 @@ public:
 
     /// How to check a case against them.
     [[nodiscard]] CheckOptions checks() const { return checks_; }
-    /// As GoldenFolder::unused_by, and then the names of the cases that only the base has.
-    [[nodiscard]] std::vector<std::string> unused_by(const Suite& suite) const;
+    /// As GoldenFolder::unused_by, and then the names of the chosen cases that only the base has.
+    [[nodiscard]] std::vector<std::string> unused_by(const Suite& suite, const Selection& selection) const;
     /// Says why the base gave a case nothing to compare with, and offers nothing for approval.
     void conclude(const Case& item, CaseResult& result) const;
 

@@ -19,9 +19,16 @@ constexpr std::array<std::string_view, 17> picture_extensions{".png", ".exr", ".
                                                               ".bmp", ".tga", ".webp", ".ktx2", ".hdr", ".tiff",
                                                               ".tif", ".gif", ".ppm",  ".pfm",  ".qoi"};
 
-std::vector<GlobMatch> screenshots_of(const Case& item, const FileReader& files) {
+std::vector<GlobMatch> screenshots_of(const Case& item, const FileReader& files, const GoldenFolder& goldens) {
     if (item.screenshots.empty()) return {};
-    return find_files(item.command_folder, item.screenshots, files, picture_extensions);
+    std::vector<GlobMatch> found = find_files(item.command_folder, item.screenshots, files, picture_extensions);
+    for (const auto& [path, label] : found)
+        if (std::error_code absent; equivalent(
+                path, goldens.path_of(format_text("{}/{}", item.name, label), "", lower_extension(path)), absent))
+            throw InputError(to_utf8(relative_path(path)),
+                             "this screenshot is its own golden, which the command would replace; keep the 'goldens' "
+                             "in another folder");
+    return found;
 }
 
 os::UserCommand command_of(const Case& item) {
@@ -68,7 +75,7 @@ PictureGoldens take_picture_goldens(const std::vector<Case>& cases, std::vector<
     for (const Case& item : cases)
         if (!item.command.empty()) goldens[item.name];
     std::erase_if(unused, [&](const std::string& file) {
-        const std::string name = percent_decoded(without_variant(file.substr(0, file.rfind('.'))));
+        const std::string name = name_of_golden(file);
         for (std::string owner = name; owner.find('/') != std::string::npos;) {
             owner.erase(owner.rfind('/'));
             if (!goldens.contains(owner)) continue;
@@ -85,7 +92,7 @@ CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, co
     try {
         Case pictured = item;
         pictured.counter_limits.clear();
-        if (pictured.checks_anything()) add_absent(collect(pictured), checks, expected);
+        if (pictured.checks_anything()) add_absent(collect(pictured, GoldenFolder(checks.goldens)), checks, expected);
         std::vector<std::string> names;
         for (const Case& made : cases)
             if (made.name != item.name) names.push_back(made.name.substr(item.name.size() + 1));
@@ -99,10 +106,10 @@ CommandCases::CommandCases(const Case& item, const std::vector<Case>& others, co
     }
 }
 
-Case CommandCases::collect(const Case& item) {
+Case CommandCases::collect(const Case& item, const GoldenFolder& goldens) {
     const FileReader files = reader_for(item.options.settings());
     std::map<Path, FileStamp> before;
-    for (const GlobMatch& file : screenshots_of(item, files)) before.emplace(file.path, file.path);
+    for (const GlobMatch& file : screenshots_of(item, files, goldens)) before.emplace(file.path, file.path);
     const auto start = std::filesystem::file_time_type::clock::now();
     const os::CommandRun& run = run_.emplace(command_of(item), ".png");
 
@@ -111,7 +118,7 @@ Case CommandCases::collect(const Case& item) {
     if (run.has_output()) cases.emplace_back(common).picture = run.output();
     for (const GlobMatch& file : find_files(run.output_dir(), "**/*", {}, picture_extensions))
         cases.emplace_back(common.part(file.label)).picture = file.path;
-    add_screenshots(common, files, before, start);
+    add_screenshots(common, screenshots_of(item, files, goldens), before, start);
     if (cases.empty())
         run.fail(
             "wrote nothing to the .png file that {output} and FRAMEPROOF_OUTPUT name, and no picture to {output_dir}" +
@@ -141,10 +148,11 @@ void CommandCases::add_absent(const Case& item, const CheckOptions& checks, std:
     }
 }
 
-void CommandCases::add_screenshots(const Case& item, const FileReader& files, const std::map<Path, FileStamp>& before,
-                                   std::filesystem::file_time_type start) {
+void CommandCases::add_screenshots(const Case& item, const std::vector<GlobMatch>& found,
+                                   const std::map<Path, FileStamp>& before, std::filesystem::file_time_type start) {
     constexpr std::chrono::seconds coarsest_clock{2}; // that of FAT
-    for (const GlobMatch& file : screenshots_of(item, files)) {
+    const FileReader files = reader_for(item.options.settings());
+    for (const GlobMatch& file : found) {
         Case& made = cases.emplace_back(item.part(file.label));
         const FileStamp stamp(file.path);
         const auto earlier = before.find(file.path);

@@ -19,16 +19,15 @@ public:
                  const std::set<std::string>& expected);
 
     /// One for each picture, and one with a fault for each golden whose picture did not come; then CASE/budget, if it
-    /// has counters to check. If the command itself
-    /// has failed, there is only its own case, with that fault.
+    /// has counters to check. If the command itself has failed, there is only its own case, with that fault.
     std::vector<Case> cases;
     bool has_failed = false;
 
 private:
     /// Returns the case with what the command recorded of its adapter.
-    Case collect(const Case& item);
+    Case collect(const Case& item, const GoldenFolder& goldens);
     void add_absent(const Case& item, const CheckOptions& checks, std::set<std::string> expected);
-    void add_screenshots(const Case& item, const FileReader& files, const std::map<Path, FileStamp>& before,
+    void add_screenshots(const Case& item, const std::vector<GlobMatch>& found, const std::map<Path, FileStamp>& before,
                          std::filesystem::file_time_type start);
 
     std::optional<os::CommandRun> run_;

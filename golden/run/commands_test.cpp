@@ -125,6 +125,13 @@ TEST_F(EngineRun, AMatrixReachesTheCommandAndEachRunKeepsItsOwnScreenshots) {
     EXPECT_TRUE(contains(why(1), "older than the run"));
 }
 
+TEST_F(EngineRun, ScreenshotsThatAreTheirOwnGoldensAreRefusedBeforeTheLaunch) {
+    run("a.png=10", "", {.update = true});
+    EXPECT_EQ(run("./goldens/game/a.png=99", R"("screenshots": "goldens/game/*.png")"), "game error");
+    EXPECT_TRUE(contains(why(0), "its own golden"));
+    EXPECT_EQ(read_png(folder / "goldens/game/a.png").at(0, 0).r, 10);
+}
+
 TEST_F(EngineRun, AMisspeltAxisIsRefusedAndOtherBracesStay) {
     const auto keys = R"("matrix": {"quality": {"10": {}, "200": {}}})";
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"{qualty}", "did you mean 'quality'"},

@@ -39,6 +39,10 @@ std::string vendor_variant(uint32_t pci_vendor) {
     }
 }
 
+std::string without_variant(const std::string& file) {
+    return file.starts_with('@') ? file.substr(file.find('/') + 1) : file;
+}
+
 } // namespace
 
 AdapterRecord::AdapterRecord(const AdapterInfo& info)
@@ -140,6 +144,10 @@ void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes) 
                           "the golden is read-only, so none was replaced; check it out for editing, "
                           "or make it writable");
     batch.add(path, bytes);
+}
+
+std::string name_of_golden(const std::string& file) {
+    return percent_decoded(without_variant(file.substr(0, file.rfind('.'))));
 }
 
 Path GoldenFolder::path_of(std::string_view name, std::string_view variant, std::string_view extension) const {

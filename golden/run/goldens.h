@@ -54,10 +54,8 @@ bool is_read_only(const Path& golden);
 /// Throws OutputError for a golden that is read-only, which Windows would refuse only at the commit, and Linux never.
 void stage_golden(OutputBatch& batch, const Path& path, std::string_view bytes);
 
-/// A golden's path within its folder, without "@VARIANT/".
-inline std::string without_variant(const std::string& file) {
-    return file.starts_with('@') ? file.substr(file.find('/') + 1) : file;
-}
+/// The name of a case or of its output, from the golden's path within its folder.
+std::string name_of_golden(const std::string& file);
 
 /// The goldens of a suite: NAME.png for every adapter, and @VARIANT/NAME.png for some. The empty variant is the first.
 class GoldenFolder {

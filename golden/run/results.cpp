@@ -165,6 +165,8 @@ std::string CaseResult::variant_to_write(bool per_adapter) const {
 RunResults RunResults::load(const Path& path) {
     std::error_code unreadable;
     const bool is_file = is_regular_file(path, unreadable);
+    if (is_file && lower_extension(path) == ".html")
+        throw InputError(to_utf8(path), "this is a report; give the results folder");
     const Document document = Document::load(is_file ? path : path / results_file);
     const Field root = document.root();
     root.at("version").format_version(results_version);

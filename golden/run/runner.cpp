@@ -41,20 +41,23 @@ std::vector<Case> cases_to_run(const std::vector<const Case*>& chosen, const Run
 }
 
 /// A golden that a glob's case may once have had is a picture that did not come.
-std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector<std::string>& unused, Policy policy) {
+std::vector<Diagnostic> findings_of_unused(const Suite& suite, const std::vector<std::string>& unused,
+                                           const Selection& selection, Policy policy) {
     std::vector<Diagnostic> findings;
     std::set<std::string> reported;
     for (const CaseGlob& glob : suite.globs) {
         if (!glob.has_goldens) continue;
         std::vector<std::string> names;
         for (const std::string& golden : unused) {
-            if (without_variant(golden).starts_with(glob.name_prefix) && reported.insert(golden).second)
+            const std::string name = name_of_golden(golden);
+            if (name.starts_with(glob.name_prefix) && selection.matches(name) && reported.insert(golden).second)
                 names.push_back(golden);
         }
         if (!names.empty())
             findings.push_back(policy.judge(DiagnosticKind::unchecked, "",
                                             format_text("'{}' may have lost files, since no case uses {}; if they are "
-                                                        "gone for good, delete those goldens",
+                                                        "gone for good, delete those goldens, and if another suite "
+                                                        "uses them, give each suite its own 'goldens'",
                                                         join(glob.patterns, ", "), first_few(names, most_named))));
     }
     if (!unused.empty())
@@ -131,7 +134,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     std::optional<BaseDrawing> base;
     if (options.against) {
         checks = base.emplace(*options.against, cases, options).checks();
-        run.unused_goldens = base->unused_by(suite);
+        run.unused_goldens = base->unused_by(suite, options.selection);
     }
     OutputBatch staged;
     Tries tries{suite, options, checks, take_picture_goldens(suite.cases, run.unused_goldens), staged};
@@ -141,7 +144,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
     for (Tries::Results& of_case : results)
         for (auto& [name, result] : of_case) run.cases.push_back(std::move(result));
 
-    if (!base) run.findings = findings_of_unused(suite, run.unused_goldens, policy);
+    if (!base) run.findings = findings_of_unused(suite, run.unused_goldens, options.selection, policy);
     if (base && !run.unused_goldens.empty())
         run.findings.push_back(
             policy.judge(DiagnosticKind::missing, "",

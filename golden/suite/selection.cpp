@@ -47,6 +47,13 @@ bool Selection::matches(std::string_view name) const {
            std::ranges::any_of(filters, [&](const std::string& filter) { return matches_glob(name, filter); });
 }
 
+bool Selection::chooses(const Case& item, const HasPictures& has_pictures) const {
+    const auto is_match = [&](const std::string& filter) { return may_match(item, filter, has_pictures); };
+    const auto is_tagged = [&](const std::string& tag) { return std::ranges::count(item.tags, tag) > 0; };
+    return (filters.empty() || std::ranges::any_of(filters, is_match)) &&
+           (tags.empty() || std::ranges::any_of(tags, is_tagged)) && std::ranges::none_of(skipped_tags, is_tagged);
+}
+
 bool may_match(const Case& item, std::string_view filter, const HasPictures& has_pictures) {
     // The tests of a broken file are not known either.
     if (item.fault || !item.command.empty())
@@ -60,14 +67,8 @@ bool may_match(const Case& item, std::string_view filter, const HasPictures& has
 std::vector<const Case*> select_cases(const Suite& suite, const Selection& selection, const HasPictures& has_pictures) {
     refuse_unmatched_choices(suite, selection, has_pictures);
     std::vector<const Case*> chosen;
-    for (const Case& item : suite.cases) {
-        const auto matches = [&](const std::string& filter) { return may_match(item, filter, has_pictures); };
-        const auto is_tagged = [&](const std::string& tag) { return std::ranges::count(item.tags, tag) > 0; };
-        if ((selection.filters.empty() || std::ranges::any_of(selection.filters, matches)) &&
-            (selection.tags.empty() || std::ranges::any_of(selection.tags, is_tagged)) &&
-            std::ranges::none_of(selection.skipped_tags, is_tagged))
-            chosen.push_back(&item);
-    }
+    for (const Case& item : suite.cases)
+        if (selection.chooses(item, has_pictures)) chosen.push_back(&item);
     if (chosen.empty()) throw InputError(suite.name, "the filters and tags together leave no case");
     return chosen;
 }

@@ -213,6 +213,8 @@ Suite load_tests(const std::vector<std::string>& patterns, const Options& given)
 
 Path goldens_folder_of(const Document& suite) {
     const Field root = suite.root();
+    if (root.find("scene") && !root.find("cases"))
+        root.fail("this is a scene, not a suite; make it the 'input' of a case");
     root.at("version").format_version(suite_version);
     root.allow_only({"version", "goldens", "defaults", "cases", "$schema"});
     if (root.at("cases").items().empty()) root.at("cases").fail("the suite has no cases");

@@ -112,17 +112,20 @@ struct Shard {
     int count = 1;
 };
 
+/// Whether a command's case is known to have pictures with names of their own.
+using HasPictures = std::function<bool(const Case&)>;
+
 struct Selection {
     /// Whether the filters let it through.
     [[nodiscard]] bool matches(std::string_view name) const;
+    /// Whether the tags let it through, and a filter may_match it.
+    [[nodiscard]] bool chooses(const Case& item, const HasPictures& has_pictures = {}) const;
 
     std::vector<std::string> filters; // globs, of which a name must match one
     std::vector<std::string> tags;    // of which a case must have one
     std::vector<std::string> skipped_tags;
 };
 
-/// Whether a command's case is known to have pictures with names of their own.
-using HasPictures = std::function<bool(const Case&)>;
 /// Whether a filter matches the case, or may match one of its pictures, whose names are not known until it has run.
 bool may_match(const Case& item, std::string_view filter, const HasPictures& has_pictures = {});
 /// The chosen cases, in order. Throws InputError when a filter or a tag can match no case, or when none is left.
