@@ -13,7 +13,7 @@ function(frameproof_find name)
     find_path(${key}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIX} REQUIRED)
     target_include_directories(thirdparty::${name} INTERFACE ${${key}_INCLUDE_DIR})
     if(arg_LIBRARY)
-        find_library(${key}_LIBRARY NAMES ${arg_LIBRARY} REQUIRED)
+        find_library(${key}_LIBRARY NAMES ${arg_LIBRARY} NAMES_PER_DIR REQUIRED)
         frameproof_link(${name} ${${key}_LIBRARY})
     endif()
 endfunction()
@@ -36,7 +36,7 @@ frameproof_find(xsimd HEADER xsimd/xsimd.hpp)
 
 # A static library starts faster.
 frameproof_find(draco HEADER draco/compression/decode.h LIBRARY libdraco.a draco)
-frameproof_find(zstd HEADER zstd.h LIBRARY libzstd.a zstd zstd_static)
+frameproof_find(zstd HEADER zstd.h LIBRARY libzstd.a zstd)
 frameproof_find(webp HEADER webp/decode.h LIBRARY webp libwebp)
 
 # From version 1.3 on, WebP's encoder needs this too, and a static library does not bring it along.
@@ -61,7 +61,7 @@ if(MINGW)
     target_link_libraries(OpenEXR::OpenEXR INTERFACE thirdparty::libz)
 endif()
 # These come after OpenEXR, which needs one of them.
-frameproof_find(libz HEADER zlib.h LIBRARY libz.a z zlib) # as "zlib" it would set the variables of FindZLIB
+frameproof_find(libz HEADER zlib.h LIBRARY libz.a z zs) # as "zlib" it would set the variables of FindZLIB
 frameproof_find(libdeflate HEADER libdeflate.h LIBRARY deflate deflatestatic)
 
 # Assimp is not linked. It is loaded by its file name when a model needs it, so it must be a shared library.

@@ -6,7 +6,8 @@ function(frameproof_configure target)
     target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:thirdparty::fmt> $<BUILD_INTERFACE:thirdparty::glm>
                                             $<BUILD_INTERFACE:thirdparty::cereal>)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /bigobj)
+        # The old preprocessor cannot quote a raw string that has a backslash, as EXPECT_EQ must.
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /Zc:preprocessor /Zc:__cplusplus /bigobj)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
     endif()
