@@ -95,8 +95,13 @@ install(FILES ${PROJECT_BINARY_DIR}/frameproof-config.cmake ${PROJECT_BINARY_DIR
 set(example_folder ${CMAKE_INSTALL_DATADIR}/frameproof/examples)
 install(DIRECTORY golden/scenes golden/goldens DESTINATION ${example_folder})
 install(FILES golden/suite.json DESTINATION ${example_folder})
+# The manual, and the source files that it links to.
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+foreach(linked IN ITEMS .github/actions/frameproof/action.yml bench/probe/probe.h renderer/core/limits.h)
+    cmake_path(GET linked PARENT_PATH folder)
+    install(FILES ${linked} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
 
 # Each library's own statement of copyright and licence, from where Debian or vcpkg keeps it.
 set(licence_folder ${CMAKE_INSTALL_DOCDIR}/licenses)
