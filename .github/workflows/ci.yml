@@ -22,9 +22,9 @@ jobs:
         run: |
           apt-get update && apt-get install -y --no-install-recommends git ca-certificates
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: bash .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: linux
@@ -37,12 +37,16 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 120 # with no cache, vcpkg builds every library first
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache/restore@v4
+      - uses: actions/checkout@v7
+      - name: Name the runner's image, since vcpkg reuses nothing that another compiler built
+        id: image
+        shell: pwsh
+        run: Add-Content $env:GITHUB_OUTPUT "version=$env:ImageVersion"
+      - uses: actions/cache/restore@v5
         id: libraries
         with:
           path: ~\AppData\Local\vcpkg\archives
-          key: vcpkg-${{ hashFiles('vcpkg.json', 'CMakePresets.json') }}
+          key: vcpkg-${{ steps.image.outputs.version }}-${{ hashFiles('vcpkg.json', 'CMakePresets.json') }}
       - name: Install the debug layer
         shell: powershell
         run: |
@@ -65,12 +69,12 @@ jobs:
         if: ${{ !cancelled() && steps.package.outcome == 'success' }}
         shell: bash
         run: scripts/check-warp
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() && steps.package.outcome == 'success' && steps.libraries.outputs.cache-hit != 'true' }}
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && hashFiles('build/ALL_BUILD.vcxproj') != '' && steps.libraries.outputs.cache-hit != 'true' }}
         with:
           path: ~\AppData\Local\vcpkg\archives
           key: ${{ steps.libraries.outputs.cache-primary-key }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: windows
@@ -90,7 +94,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: linux
       - working-directory: build-packages

@@ -36,7 +36,7 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/cache/restore@v4
+    - uses: actions/cache/restore@v5
       id: cache
       with:
         path: ${{ runner.temp }}/frameproof-cache
@@ -57,12 +57,12 @@ runs:
         INPUT_PROGRAM: ${{ inputs.program }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v7
       if: ${{ !cancelled() }}
       with:
         name: ${{ inputs.artifact }}
         path: frameproof-results
-    - uses: actions/cache/save@v4
+    - uses: actions/cache/save@v5
       if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
       with:
         path: ${{ runner.temp }}/frameproof-cache
