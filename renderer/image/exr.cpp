@@ -41,17 +41,22 @@ public:
     explicit MemoryStream(std::string_view bytes) : IStream("EXR"), bytes_(bytes) {}
 
     bool read(char* to, int count) override {
-        if (position_ > bytes_.size() || static_cast<uint64_t>(count) > bytes_.size() - position_)
-            throw Iex::InputExc("the file is cut short");
+        is_overrun_ = position_ > bytes_.size() || static_cast<uint64_t>(count) > bytes_.size() - position_;
+        throw_if_overrun();
         position_ += bytes_.copy(to, static_cast<size_t>(count), position_);
         return position_ < bytes_.size();
     }
     uint64_t tellg() override { return position_; }
     void seekg(uint64_t position) override { position_ = position; }
 
+    void throw_if_overrun() const {
+        if (is_overrun_) throw Iex::InputExc("the file is cut short");
+    }
+
 private:
     std::string_view bytes_;
     uint64_t position_ = 0;
+    bool is_overrun_ = false;
 };
 
 /// OpenEXR allocates what an attribute says it needs, before it finds that the file has less.
@@ -118,17 +123,22 @@ public:
         for (int part = 0; part < file_.parts(); ++part) {
             const Imath::Box2i data = file_.header(part).dataWindow();
             const Imf::FrameBuffer slices = slices_of(part);
-            const auto read_strip = [&](Imf::MultiPartInputFile& file, int strip) {
+            const auto read_strip = [&](const MemoryStream& stream, Imf::MultiPartInputFile& file, int strip) {
                 Imf::InputPart input(file, part);
                 input.setFrameBuffer(slices);
                 const int top = data.min.y + strip * strip_rows;
-                input.readPixels(top, std::min(top + strip_rows - 1, data.max.y));
+                try {
+                    input.readPixels(top, std::min(top + strip_rows - 1, data.max.y));
+                } catch (const Iex::BaseExc&) {
+                    stream.throw_if_overrun(); // newer versions of OpenEXR drop what the stream threw
+                    throw;
+                }
             };
             parallel_for(data.size().y / strip_rows + 1, [&](size_t strip) {
-                if (strip == 0) return read_strip(file_, 0);
+                if (strip == 0) return read_strip(stream_, file_, 0);
                 MemoryStream stream(bytes_);
                 Imf::MultiPartInputFile file(stream, 0, false);
-                read_strip(file, static_cast<int>(strip));
+                read_strip(stream, file, static_cast<int>(strip));
             });
         }
         return std::move(picture_);
