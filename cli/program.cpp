@@ -17,6 +17,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <CLI/Version.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -121,6 +122,9 @@ ExitCode parse_and_run(std::vector<std::string> arguments) {
     app.require_subcommand(0, 1)->allow_extras();
     app.allow_windows_style_options(false); // on Windows, /models/a.glb would otherwise be an option
     app.get_formatter()->column_width(34);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206 // which would break the examples' lines
+    app.get_formatter()->enable_footer_formatting(false);
+#endif
 
     bool show_timings = false;
     std::vector<Path>
