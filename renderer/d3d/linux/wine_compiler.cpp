@@ -39,7 +39,7 @@ Path host_program() {
 /// run's.
 class EmptyPrefix {
 public:
-    EmptyPrefix() : path_(std::filesystem::temp_directory_path() / "frameproof-wine-XXXXXX") {
+    EmptyPrefix() : path_(absolute(std::filesystem::temp_directory_path()) / "frameproof-wine-XXXXXX") {
         if (!mkdtemp(path_.data())) throw std::system_error(errno, std::generic_category(), path_);
     }
     EmptyPrefix(const EmptyPrefix&) = delete;
