@@ -145,7 +145,8 @@ std::string FileReader::refusal(const Path& path) const {
     return subject() +
            (is_hidden
                 ? " under a name that starts with a dot, which inputs may not use; --root with that name allows it"
-                : " outside the input's folder, its git work tree and the working folder; --root DIR allows one more");
+                : " outside the input's folder, its git work tree and the working folder (unless that is your home "
+                  "folder or /); --root DIR allows one more");
 }
 
 void FileReader::require_within_roots(const Path& path) const {
