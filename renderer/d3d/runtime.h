@@ -28,7 +28,8 @@ public:
     void amend_capabilities(size_t adapter, Capabilities& capabilities) const;
 
     /// Passes the debug layer's new errors and warnings to warn(), and returns how many there have been in all.
-    size_t report_debug_messages();
+    /// Safe on any thread.
+    size_t report_debug_messages() const;
 
 private:
     struct Native;

@@ -72,11 +72,12 @@ Device::Device(std::string_view adapter, bool debug)
 }
 
 Device::~Device() {
-    runtime_.report_debug_messages();
+    report_debug_messages();
 }
 
 void Device::check(HRESULT result, std::string_view action) const {
     if (SUCCEEDED(result)) return;
+    report_debug_messages();
     const HRESULT reason = device_->GetDeviceRemovedReason();
     if (FAILED(reason))
         throw DeviceError(format_text("cannot {}: the device was lost: {}", action, d3d::describe(reason)));
@@ -87,11 +88,6 @@ uint64_t Device::timestamp_frequency() const {
     UINT64 frequency = 0;
     check(queue_->GetTimestampFrequency(&frequency), "read the timestamp frequency");
     return frequency;
-}
-
-size_t Device::report_debug_messages() {
-    const std::scoped_lock lock(mutex_);
-    return runtime_.report_debug_messages();
 }
 
 FenceValue Device::execute(ID3D12CommandList* list) {
@@ -148,7 +144,7 @@ void Device::wait_for(FenceValue point, double timeout_seconds, bool interruptib
                                               timeout_seconds));
         }
     } catch (...) {
-        const std::scoped_lock lock(mutex_);
+        const std::scoped_lock lock(events_mutex_);
         abandoned_events_.push_back(std::move(event));
         throw;
     }
@@ -190,6 +186,16 @@ std::vector<int> Device::sample_counts(DXGI_FORMAT color, DXGI_FORMAT depth) con
 bool Device::supports(DXGI_FORMAT format, D3D12_FORMAT_SUPPORT1 use) const {
     return (query_feature(native(), D3D12_FEATURE_FORMAT_SUPPORT, D3D12_FEATURE_DATA_FORMAT_SUPPORT{format}).Support1 &
             use) == use;
+}
+
+// Every device loads R32_FLOAT, so a runtime that denies it does not tell.
+bool Device::loads_from_uav(DXGI_FORMAT format) const {
+    const auto is_reported = [&](DXGI_FORMAT asked) {
+        return (query_feature(native(), D3D12_FEATURE_FORMAT_SUPPORT, D3D12_FEATURE_DATA_FORMAT_SUPPORT{asked})
+                    .Support2 &
+                D3D12_FORMAT_SUPPORT2_UAV_TYPED_LOAD) != 0;
+    };
+    return is_reported(format) || !is_reported(DXGI_FORMAT_R32_FLOAT);
 }
 
 } // namespace frameproof::gpu

@@ -39,15 +39,17 @@ public:
     [[nodiscard]] bool has_debug_layer() const { return has_debug_layer_; }
     ResourcePool& resource_pool() { return *resource_pool_; }
 
-    /// As d3d::check, with the reason when the device has been removed.
+    /// As d3d::check, with the debug layer's messages, and the reason when the device has been removed.
     void check(HRESULT result, std::string_view action) const;
 
     [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
     /// The counts that both a colour and a depth target of these formats can have.
     [[nodiscard]] std::vector<int> sample_counts(DXGI_FORMAT color, DXGI_FORMAT depth) const;
     [[nodiscard]] bool supports(DXGI_FORMAT format, D3D12_FORMAT_SUPPORT1 use) const;
+    /// Whether shaders can read that format through a UAV, given Capabilities::typed_uav_loads.
+    [[nodiscard]] bool loads_from_uav(DXGI_FORMAT format) const;
     [[nodiscard]] uint64_t timestamp_frequency() const;
-    size_t report_debug_messages();
+    size_t report_debug_messages() const { return runtime_.report_debug_messages(); }
 
     FenceValue execute(ID3D12CommandList* list);
     [[nodiscard]] bool has_reached(FenceValue point) const;
@@ -70,6 +72,7 @@ private:
     Capabilities capabilities_;
     // A fence may signal an event long after the wait for it was given up.
     std::vector<std::unique_ptr<d3d::Event>> abandoned_events_;
+    std::mutex events_mutex_;
     ComPtr<ID3D12Device> device_;
     ComPtr<ID3D12CommandQueue> queue_;
     ComPtr<ID3D12Fence> fence_;
@@ -77,7 +80,6 @@ private:
     std::mutex queue_mutex_;
     uint64_t last_signalled_ = 0;
     std::atomic<bool> hung_ = false;
-    std::mutex mutex_;
 };
 
 } // namespace frameproof::gpu

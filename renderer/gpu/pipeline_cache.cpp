@@ -240,6 +240,7 @@ void PipelineCache::trim() {
 }
 
 void PipelineCache::check_created(HRESULT result, std::string_view name) const {
+    device_.report_debug_messages();
     if (result == E_INVALIDARG || result == E_NOTIMPL)
         throw InputError(name, "the device refused the shader or its state; the bytecode may be damaged, or use "
                                "a feature that this device lacks");

@@ -119,8 +119,8 @@ void Runtime::amend_capabilities(size_t adapter, Capabilities& capabilities) con
     if (capabilities.shader_model >= 60) capabilities.partial_shader_model = 65;
 }
 
-size_t Runtime::report_debug_messages() {
-    return native_->validation ? native_->validation->count() : 0;
+size_t Runtime::report_debug_messages() const {
+    return native_->validation ? native_->validation->report() : 0;
 }
 
 Event::Event() {

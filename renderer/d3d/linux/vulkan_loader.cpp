@@ -206,21 +206,20 @@ bool has_descriptor_arrays(VkInstance instance, VkPhysicalDevice device) {
 
 ValidationListener::ValidationListener(VkInstance instance)
     : instance_(instance), destroy_messenger_(VULKAN_FUNCTION(instance, vkDestroyDebugUtilsMessengerEXT)) {
-    const auto receive = [](VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                            VkDebugUtilsMessageTypeFlagsEXT /*type*/, const VkDebugUtilsMessengerCallbackDataEXT* data,
-                            void* listener) -> VkBool32 {
+    const auto callback = [](VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                             VkDebugUtilsMessageTypeFlagsEXT /*type*/, const VkDebugUtilsMessengerCallbackDataEXT* data,
+                             void* listener) -> VkBool32 {
         // For any unbounded array, vkd3d 2.1 asks for the rest of the heap, though its own layout holds 16,384 views.
         constexpr std::string_view vkd3ds = "VUID-VkDescriptorSetVariableDescriptorCountAllocateInfo-pSetLayouts-03046";
         if (data->pMessageIdName && data->pMessageIdName == vkd3ds) return VK_FALSE;
-        ++static_cast<ValidationListener*>(listener)->count_;
-        warn(DiagnosticKind::validation, "debug layer", data->pMessage);
+        static_cast<ValidationListener*>(listener)->receive(data->pMessage);
         return VK_FALSE;
     };
     const VkDebugUtilsMessengerCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                   .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
                                                                      VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
                                                   .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-                                                  .pfnUserCallback = receive,
+                                                  .pfnUserCallback = callback,
                                                   .pUserData = this};
     if (VULKAN_FUNCTION(instance, vkCreateDebugUtilsMessengerEXT)(instance, &info, nullptr, &messenger_) != VK_SUCCESS)
         throw DeviceError("cannot listen to the Vulkan validation layer");
@@ -228,6 +227,22 @@ ValidationListener::ValidationListener(VkInstance instance)
 
 ValidationListener::~ValidationListener() {
     destroy_messenger_(instance_, messenger_, nullptr);
+    report();
+}
+
+// At once where it can be, since the driver may crash on the call that was wrong.
+void ValidationListener::receive(const char* message) {
+    ++count_;
+    if (DiagnosticLog::current()) return warn(DiagnosticKind::validation, "debug layer", message);
+    const std::scoped_lock lock(mutex_);
+    held_.emplace_back(message);
+}
+
+size_t ValidationListener::report() {
+    const std::scoped_lock lock(mutex_);
+    for (const std::string& message : std::exchange(held_, {}))
+        warn(DiagnosticKind::validation, "debug layer", message);
+    return count_;
 }
 
 } // namespace frameproof::d3d

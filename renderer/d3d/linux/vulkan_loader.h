@@ -7,6 +7,8 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
+#include <string>
 #include <vector>
 
 namespace frameproof::d3d {
@@ -29,7 +31,8 @@ std::vector<VulkanAdapter> vulkan_adapters(VkInstance instance);
 
 bool has_descriptor_arrays(VkInstance instance, VkPhysicalDevice device);
 
-/// While it lives, validation errors and warnings go to warn().
+/// While it lives, validation errors and warnings go to warn(). Those of a thread with no DiagnosticLog, such as a
+/// driver's, are held for report(), so that a job's policy judges them.
 class ValidationListener {
 public:
     explicit ValidationListener(VkInstance instance);
@@ -37,13 +40,18 @@ public:
     ValidationListener& operator=(const ValidationListener&) = delete;
     ~ValidationListener();
 
-    [[nodiscard]] size_t count() const { return count_; }
+    /// Returns how many messages there have been in all.
+    size_t report();
 
 private:
+    void receive(const char* message);
+
     VkInstance instance_;
     PFN_vkDestroyDebugUtilsMessengerEXT destroy_messenger_;
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     std::atomic<size_t> count_ = 0;
+    std::mutex mutex_;
+    std::vector<std::string> held_;
 };
 
 } // namespace frameproof::d3d

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <atomic>
+#include <mutex>
 
 namespace frameproof::d3d {
 namespace {
@@ -67,10 +68,16 @@ ComPtr<ID3D12InfoQueue> listen_to_debug_layer(ID3D12Device* device) {
     ComPtr<ID3D12InfoQueue> queue;
     check(device->QueryInterface(IID_PPV_ARGS(&queue)), "read the debug layer's messages");
     std::array chatter{D3D12_MESSAGE_SEVERITY_INFO, D3D12_MESSAGE_SEVERITY_MESSAGE};
+    // These say only that a clear may be slower.
+    std::array hints{D3D12_MESSAGE_ID_CLEARRENDERTARGETVIEW_MISMATCHINGCLEARVALUE,
+                     D3D12_MESSAGE_ID_CLEARDEPTHSTENCILVIEW_MISMATCHINGCLEARVALUE};
     D3D12_INFO_QUEUE_FILTER filter{};
     filter.DenyList.NumSeverities = static_cast<UINT>(chatter.size());
     filter.DenyList.pSeverityList = chatter.data();
+    filter.DenyList.NumIDs = static_cast<UINT>(hints.size());
+    filter.DenyList.pIDList = hints.data();
     check(queue->PushStorageFilter(&filter), "filter the debug layer's messages");
+    check(queue->SetMessageCountLimit(UINT64_MAX), "keep the debug layer's messages");
     return queue;
 }
 
@@ -96,6 +103,8 @@ struct Runtime::Native {
     std::vector<ComPtr<IDXGIAdapter1>> adapters;
     HRESULT warp_result = S_OK;
     ComPtr<ID3D12InfoQueue> messages;
+    std::mutex messages_mutex;
+    UINT64 next_message = 0;
     size_t message_count = 0;
 };
 
@@ -137,16 +146,23 @@ ComPtr<ID3D12Device> Runtime::create_device(size_t adapter) {
     ComPtr<ID3D12Device> device;
     check(D3D12CreateDevice(native_->adapters.at(adapter).Get(), feature_level, IID_PPV_ARGS(&device)),
           "create a device on " + adapters_[adapter].name);
-    if (native_->debug) native_->messages = listen_to_debug_layer(device.Get());
+    if (native_->debug) {
+        native_->messages = listen_to_debug_layer(device.Get());
+        native_->next_message = native_->messages->GetNumStoredMessagesAllowedByRetrievalFilter();
+    }
     return device;
 }
 
 void Runtime::amend_capabilities(size_t /*adapter*/, Capabilities& /*capabilities*/) const {}
 
-size_t Runtime::report_debug_messages() {
+// The queue is never cleared: another thread may be adding to it, and a process has one device for each adapter, so
+// another runtime may be reading it.
+size_t Runtime::report_debug_messages() const {
     ID3D12InfoQueue* queue = native_->messages.Get();
     if (!queue) return 0;
-    for (UINT64 index = 0; index < queue->GetNumStoredMessages(); ++index) {
+    const std::scoped_lock lock(native_->messages_mutex);
+    for (UINT64& index = native_->next_message; index < queue->GetNumStoredMessagesAllowedByRetrievalFilter();
+         ++index) {
         SIZE_T size = 0;
         if (FAILED(queue->GetMessage(index, nullptr, &size))) continue;
         // The text follows the record, in the same block.
@@ -157,7 +173,6 @@ size_t Runtime::report_debug_messages() {
         warn(DiagnosticKind::validation, "debug layer", block.front().pDescription);
         ++native_->message_count;
     }
-    queue->ClearStoredMessages();
     return native_->message_count;
 }
 
