@@ -207,6 +207,8 @@ void CommandList::clear(const TargetView& target, const std::optional<D3D12_RECT
 void CommandList::resolve(Texture& multisampled, Texture& destination) {
     require(!multisampled.format().is_depth() && !multisampled.format().is_integer(), multisampled.name(),
             "depth and integer formats do not resolve");
+    require(multisampled.desc().Format == destination.desc().Format, destination.name(),
+            "a resolve needs one format on both sides, even as to sRGB");
     transition(multisampled, D3D12_RESOURCE_STATE_RESOLVE_SOURCE);
     transition(destination, D3D12_RESOURCE_STATE_RESOLVE_DEST);
     flush_barriers();

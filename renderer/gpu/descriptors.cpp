@@ -6,6 +6,28 @@
 #include <algorithm>
 
 namespace frameproof::gpu {
+namespace {
+
+/// Both enumerations number their dimensions alike, and each view's members begin as an array's do.
+D3D12_UNORDERED_ACCESS_VIEW_DESC writable_view(DXGI_FORMAT format, D3D_SRV_DIMENSION dimension, UINT mip, UINT slices) {
+    D3D12_UNORDERED_ACCESS_VIEW_DESC desc{format, static_cast<D3D12_UAV_DIMENSION>(dimension)};
+    desc.Texture2DArray = {mip, 0, slices, 0};
+    return desc;
+}
+
+/// A view begins with its range of mips, if it has one, and one of an array goes on with its layers or cubes.
+D3D12_SHADER_RESOURCE_VIEW_DESC readable_view(DXGI_FORMAT format, D3D_SRV_DIMENSION dimension, UINT first_mip,
+                                              UINT mips, UINT slices) {
+    D3D12_SHADER_RESOURCE_VIEW_DESC desc{format, static_cast<D3D12_SRV_DIMENSION>(dimension),
+                                         D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
+    desc.Texture2DArray = {first_mip, mips, 0, 0, 0, 0};
+    if (dimension == D3D_SRV_DIMENSION_TEXTURE1DARRAY) desc.Texture1DArray.ArraySize = slices;
+    if (dimension == D3D_SRV_DIMENSION_TEXTURE2DARRAY) desc.Texture2DArray.ArraySize = slices;
+    if (dimension == D3D_SRV_DIMENSION_TEXTURECUBEARRAY) desc.TextureCubeArray.NumCubes = slices / 6;
+    return desc;
+}
+
+} // namespace
 
 DescriptorHeap::DescriptorHeap(Device& device, D3D12_DESCRIPTOR_HEAP_TYPE type, UINT capacity)
     : stride_(device->GetDescriptorHandleIncrementSize(type)), capacity_(capacity) {
@@ -48,17 +70,21 @@ void Descriptors::add_view(const View& view) {
     std::visit([&](const auto& one) { write(one, views_.cpu(views_.allocate(1))); }, view);
 }
 
-void Descriptors::add_null_view(D3D_SRV_DIMENSION dimension, bool writable) {
+// It must be of the kind that the shader declares, with numbers that a resource could have.
+void Descriptors::add_null_view(const ShaderSlot& slot) {
+    const DXGI_FORMAT format = slot.return_type == D3D_RETURN_TYPE_UINT   ? DXGI_FORMAT_R32G32B32A32_UINT
+                               : slot.return_type == D3D_RETURN_TYPE_SINT ? DXGI_FORMAT_R32G32B32A32_SINT
+                                                                          : DXGI_FORMAT_R32G32B32A32_FLOAT;
+    const bool typed = slot.type == D3D_SIT_TEXTURE || slot.type == D3D_SIT_UAV_RWTYPED;
+    if (!typed || slot.dimension == D3D_SRV_DIMENSION_BUFFER)
+        return add_view(BufferView{nullptr, slot.stride, slot.is_structured(), typed ? format : DXGI_FORMAT_UNKNOWN,
+                                   slot.is_writable()});
     const D3D12_CPU_DESCRIPTOR_HANDLE handle = views_.cpu(views_.allocate(1));
-    if (dimension == D3D_SRV_DIMENSION_UNKNOWN || dimension == D3D_SRV_DIMENSION_BUFFEREX)
-        dimension = D3D_SRV_DIMENSION_BUFFER;
-    if (writable) {
-        const D3D12_UNORDERED_ACCESS_VIEW_DESC desc{DXGI_FORMAT_R32_FLOAT, static_cast<D3D12_UAV_DIMENSION>(dimension)};
+    if (slot.is_writable()) {
+        const auto desc = writable_view(format, slot.dimension, 0, 1);
         return device_->CreateUnorderedAccessView(nullptr, nullptr, &desc, handle);
     }
-    const D3D12_SHADER_RESOURCE_VIEW_DESC desc{DXGI_FORMAT_R32G32B32A32_FLOAT,
-                                               static_cast<D3D12_SRV_DIMENSION>(dimension),
-                                               D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
+    const auto desc = readable_view(format, slot.dimension, 0, 1, 6);
     device_->CreateShaderResourceView(nullptr, &desc, handle);
 }
 
@@ -117,38 +143,31 @@ void Descriptors::write(const TextureView& view, D3D12_CPU_DESCRIPTOR_HANDLE han
     const auto slices = static_cast<UINT>(texture.slices(view.mip.value_or(0)));
     if (view.writable) {
         require(shape.unordered_access, texture.name(), "it was not created for unordered access");
-        D3D12_UNORDERED_ACCESS_VIEW_DESC desc{shape.format, static_cast<D3D12_UAV_DIMENSION>(dimension)};
-        desc.Texture2DArray = {first_mip, 0, slices, 0};
-        device_->CreateUnorderedAccessView(texture.native(), nullptr, &desc, handle);
-        return;
+        const auto desc = writable_view(shape.format, dimension, first_mip, slices);
+        return device_->CreateUnorderedAccessView(texture.native(), nullptr, &desc, handle);
     }
     require(shape.sampled, texture.name(), "it was not created for sampling");
     const FormatInfo& format = texture.format();
-    D3D12_SHADER_RESOURCE_VIEW_DESC desc{format.is_depth() ? static_cast<DXGI_FORMAT>(format.sampled_as) : shape.format,
-                                         static_cast<D3D12_SRV_DIMENSION>(dimension),
-                                         D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
-    // Every view begins with its range of mips, and one of an array goes on with its range of layers or cubes.
-    desc.Texture2DArray = {first_mip, static_cast<UINT>(view.mip ? 1 : shape.mips), 0, 0, 0, 0};
-    if (dimension == D3D_SRV_DIMENSION_TEXTURE2DARRAY) desc.Texture2DArray.ArraySize = slices;
-    if (dimension == D3D_SRV_DIMENSION_TEXTURECUBEARRAY) desc.TextureCubeArray.NumCubes = slices / 6;
+    const auto desc = readable_view(format.is_depth() ? static_cast<DXGI_FORMAT>(format.sampled_as) : shape.format,
+                                    dimension, first_mip, static_cast<UINT>(view.mip ? 1 : shape.mips), slices);
     device_->CreateShaderResourceView(texture.native(), &desc, handle);
 }
 
 void Descriptors::write(const BufferView& view, D3D12_CPU_DESCRIPTOR_HANDLE handle) {
     const bool raw = !view.structured && view.format == DXGI_FORMAT_UNKNOWN;
     const DXGI_FORMAT format = raw ? DXGI_FORMAT_R32_TYPELESS : view.format;
-    const auto elements = static_cast<UINT>(view.buffer->size() / view.element_bytes);
+    ID3D12Resource* const buffer = view.buffer ? view.buffer->native() : nullptr;
+    const auto elements = static_cast<UINT>(buffer ? view.buffer->size() / view.element_bytes : 1);
     const UINT stride = view.structured ? view.element_bytes : 0;
     if (view.writable) {
         D3D12_UNORDERED_ACCESS_VIEW_DESC desc{format, D3D12_UAV_DIMENSION_BUFFER};
         desc.Buffer = {0, elements, stride, 0, raw ? D3D12_BUFFER_UAV_FLAG_RAW : D3D12_BUFFER_UAV_FLAG_NONE};
-        device_->CreateUnorderedAccessView(view.buffer->native(), view.counter ? view.counter->native() : nullptr,
-                                           &desc, handle);
+        device_->CreateUnorderedAccessView(buffer, view.counter ? view.counter->native() : nullptr, &desc, handle);
     } else {
         D3D12_SHADER_RESOURCE_VIEW_DESC desc{format, D3D12_SRV_DIMENSION_BUFFER,
                                              D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
         desc.Buffer = {0, elements, stride, raw ? D3D12_BUFFER_SRV_FLAG_RAW : D3D12_BUFFER_SRV_FLAG_NONE};
-        device_->CreateShaderResourceView(view.buffer->native(), &desc, handle);
+        device_->CreateShaderResourceView(buffer, &desc, handle);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/compiler/shader.h"
 #include "renderer/gpu/resource.h"
 
 #include <map>
@@ -85,7 +86,7 @@ public:
     /// Where the next view goes. A table starts there, and holds the views that are then added.
     [[nodiscard]] D3D12_GPU_DESCRIPTOR_HANDLE next_view() const { return views_.gpu(views_.used()); }
     void add_view(const View& view);
-    void add_null_view(D3D_SRV_DIMENSION dimension, bool writable);
+    void add_null_view(const ShaderSlot& slot);
     /// Equal tables are shared, since a heap holds only 2,048 samplers.
     D3D12_GPU_DESCRIPTOR_HANDLE sampler_table(std::span<const D3D12_SAMPLER_DESC> samplers);
     TargetView target_view(Texture& texture, int mip = 0, std::optional<int> layer = {});

@@ -85,10 +85,16 @@ void check_program(std::span<const SharedShader> stages, std::string_view name, 
     check_same_bytecode(stages, name);
     const bool is_basic = binding_tier == 1;
     size_t root_words = 0;
+    size_t written = 0;
     for (size_t stage = 0; stage < stages.size(); ++stage) {
         const Shader& shader = *stages[stage];
         std::array<size_t, 3> counts{}; // read, written, samplers
-        for (const ShaderSlot& slot : shader.resources) counts.at(slot.is_writable() ? 1 : 0) += slot.count;
+        for (const ShaderSlot& slot : shader.resources) {
+            counts.at(slot.is_writable() ? 1 : 0) += slot.count;
+            if (slot.count == 0 && binding_tier < (slot.is_writable() ? 3 : 2))
+                throw InputError(name, format_text("a device of binding tier {} needs a size for the array '{}'",
+                                                   binding_tier, slot.name));
+        }
         for (const ShaderSlot& slot : shader.samplers) counts[2] += slot.count;
         const auto is_array = [](const ConstantBufferLayout& layout) { return layout.slot.count != 1; };
         if (std::ranges::any_of(shader.constant_buffers, is_array) ||
@@ -103,14 +109,14 @@ void check_program(std::span<const SharedShader> stages, std::string_view name, 
                 is_basic ? D3D12_COMMONSHADER_INPUT_RESOURCE_SLOT_COUNT
                          : D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_1,
                 "textures and buffers in one stage");
-        at_most(counts[1],
-                !writes_anywhere ? 0
-                : is_basic       ? D3D12_PS_CS_UAV_REGISTER_COUNT
-                                 : D3D12_UAV_SLOT_COUNT,
-                "writable resources in this stage");
+        at_most(counts[1], writes_anywhere ? D3D12_UAV_SLOT_COUNT : 0, "writable resources in this stage");
+        written += counts[1];
         root_words += 2 * shader.constant_buffers.size() + tables_of(shader).size();
         if (stage > 0) check_linkage(*stages[stage - 1], shader, name);
     }
+    if (binding_tier < 3)
+        at_most(written, is_basic ? D3D12_PS_CS_UAV_REGISTER_COUNT : D3D12_UAV_SLOT_COUNT,
+                "writable resources in all its stages");
     at_most(root_words, D3D12_MAX_ROOT_COST, "DWORDs of root signature");
 }
 
@@ -174,8 +180,7 @@ ResourceTables::ResourceTables(const Program& program, Descriptors& descriptors,
         for (const ShaderSlot& slot : table.slots) {
             const std::vector<View> views = views_of(slot);
             for (const View& view : views) descriptors.add_view(views_.emplace_back(view));
-            for (size_t index = views.size(); index < slot.count; ++index)
-                descriptors.add_null_view(slot.dimension, slot.is_writable());
+            for (size_t index = views.size(); index < slot.count; ++index) descriptors.add_null_view(slot);
         }
     }
 }

@@ -39,6 +39,23 @@ TEST(Rules, AStageStaysWithinBindingTier1) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"17 samplers"}, [&] { check(128, 17); }));
 }
 
+TEST(Rules, WritableResourcesAndUnboundedArraysStayWithinTheirTier) {
+    const auto check = [](int tier, D3D_SHADER_INPUT_TYPE type, uint32_t in_each_stage) {
+        const std::vector slots{ShaderSlot{.name = "maps", .type = type, .count = in_each_stage}};
+        check_program(std::vector<SharedShader>{std::make_shared<Shader>(
+                                                    Shader{.stage = ShaderStage::vertex, .resources = slots}),
+                                                std::make_shared<Shader>(Shader{.resources = slots})},
+                      "pair", tier);
+    };
+    EXPECT_NO_THROW(check(2, D3D_SIT_UAV_RWTYPED, 32));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"66 writable"}, [&] { check(2, D3D_SIT_UAV_RWTYPED, 33); }));
+    EXPECT_NO_THROW(check(3, D3D_SIT_UAV_RWTYPED, 33));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"size for the array 'maps'"}, [&] { check(1, D3D_SIT_TEXTURE, 0); }));
+    EXPECT_NO_THROW(check(2, D3D_SIT_TEXTURE, 0));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"tier 2"}, [&] { check(2, D3D_SIT_UAV_RWTYPED, 0); }));
+    EXPECT_NO_THROW(check(3, D3D_SIT_UAV_RWTYPED, 0));
+}
+
 TEST(Rules, StagesLinkByRegisterAndNotByName) {
     const SharedShader vertex = compile(R"(
         void main(out float4 position : SV_Position, out float4 a : A, out float4 b : B) { position = a = b = 1; })",
@@ -146,6 +163,12 @@ TEST_F(RulesOnDevice, DepthAndIntegerFormatsDoNotResolve) {
         Texture texture(device, "ids", {.size = {4, 4}, .format = format});
         EXPECT_TRUE(breaks_rule("do not resolve", [&] { list.resolve(texture, texture); }));
     }
+}
+
+TEST_F(RulesOnDevice, AResolveKeepsItsFormat) {
+    Texture samples(device, "samples", {.size = {4, 4}, .samples = 4, .render_target = true});
+    Texture encoded(device, "encoded", {.size = {4, 4}, .format = DXGI_FORMAT_R8G8B8A8_UNORM_SRGB});
+    EXPECT_TRUE(breaks_rule("one format", [&] { list.resolve(samples, encoded); }));
 }
 
 TEST_F(RulesOnDevice, ADispatchHasAtMost65535GroupsEachWay) {

@@ -46,6 +46,12 @@ const FormatInfo& element_format(const ShaderSlot& slot, const Buffer& buffer) {
     return format_of_words(slot.components, declared_type(slot));
 }
 
+/// vkd3d writes BGRA, though it does not say so.
+bool writes_buffers_of(const gpu::Device& device, DXGI_FORMAT format) {
+    return device.supports(format, D3D12_FORMAT_SUPPORT1_TYPED_UNORDERED_ACCESS_VIEW) ||
+           (format == DXGI_FORMAT_B8G8R8A8_UNORM && device.adapter().runtime.starts_with("vkd3d"));
+}
+
 /// One for each 32 bits of an element, or none if it is not made so.
 std::vector<Pixels::Channel> fields_of(const ShaderSlot& slot) {
     std::vector<Pixels::Channel> fields;
@@ -188,7 +194,20 @@ private:
         if (const auto* counted = std::get_if<gpu::BufferView>(&made); counted && counted->counter)
             claim(gpu::BufferView{.buffer = counted->counter, .writable = true});
         claim(made);
+        if (slot.type == D3D_SIT_UAV_RWTYPED) check_typed_loads(made);
         return made;
+    }
+
+    /// Bytecode says only that some typed UAV is read, and each further format is optional.
+    void check_typed_loads(const gpu::View& made) const {
+        constexpr uint64_t loads_typed_uavs = 0x800; // D3D_SHADER_REQUIRES_TYPED_UAV_LOAD_ADDITIONAL_FORMATS
+        const auto loads = [](const SharedShader& shader) { return (shader->features & loads_typed_uavs) != 0; };
+        const auto* texture = std::get_if<gpu::TextureView>(&made);
+        const DXGI_FORMAT format = texture ? texture->texture->shape().format : std::get<gpu::BufferView>(made).format;
+        const gpu::Device& device = resources_.context.device;
+        if (std::ranges::any_of(program_.stages(), loads) && !device.loads_from_uav(format))
+            throw InputError(format_text("the shader reads from typed UAVs, which {} cannot do in the format {}",
+                                         device.adapter().name, gpu::info_of(format).name));
     }
 
     void claim(const gpu::View& made) {
@@ -305,9 +324,11 @@ gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, I
         view.element_bytes = format.bytes;
         if (view.writable && format.bits[0] == 32)
             declare_fields(resources, *view.buffer, {{"", word_type(format.kind)}});
-        if (!resources.context.device.supports(view.format, D3D12_FORMAT_SUPPORT1_BUFFER))
-            throw InputError(format_text("{} has no typed buffers in the format {}",
-                                         resources.context.device.adapter().name, format.name));
+        const gpu::Device& device = resources.context.device;
+        if (!device.supports(view.format, D3D12_FORMAT_SUPPORT1_BUFFER) ||
+            (view.writable && !writes_buffers_of(device, view.format)))
+            throw InputError(format_text("{} has no {} buffers in the format {}", device.adapter().name,
+                                         view.writable ? "writable" : "typed", format.name));
     } else if (slot.type == D3D_SIT_TBUFFER) {
         throw InputError("a tbuffer is not supported");
     }
@@ -320,6 +341,10 @@ gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, I
     if (view.element_bytes == 0 || view.buffer->size() % view.element_bytes != 0)
         throw InputError(format_text("its elements have {} bytes, which does not divide the buffer's {}",
                                      view.element_bytes, view.buffer->size()));
+    const uint64_t elements = view.buffer->size() / view.element_bytes;
+    if ((view.structured || view.format != DXGI_FORMAT_UNKNOWN) &&
+        elements > uint64_t{1} << D3D12_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP)
+        throw InputError(format_text("it has {} elements, and a view in Direct3D holds at most 2^27", elements));
     return view;
 }
 

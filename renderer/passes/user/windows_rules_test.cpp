@@ -22,6 +22,42 @@ TEST_F(WindowsRules, ABufferMayFeedVerticesAndBeReadByTheSameDraw) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"writes 'corners'", "'inputs'"}, [&] { draw("RWStructuredBuffer"); }));
 }
 
+// A view in such a format removes a device of Windows, and crashes lavapipe.
+TEST_F(WindowsRules, ATypedBufferIsWrittenOnlyInAFormatThatHasUavs) {
+    const std::string scene = reader("RWBuffer<float> b;", "(b[0] = 1)");
+    for (const char* format : {"rgb32f", "rgba8_srgb"})
+        EXPECT_TRUE(refuses_result(scene,
+                                   format_text(R"("b": {{"type": "buffer", "bytes": 24, "format": "{}"}})", format),
+                                   {"no writable buffers", format}));
+}
+
+TEST_F(WindowsRules, ATypedBufferHasAtMost2To27Elements) {
+    EXPECT_TRUE(refuses_result(reader("Buffer<float> b;", "b[0]"),
+                               R"("b": {"type": "buffer", "bytes": 134217732, "format": "r8"})",
+                               {"134217732 elements"}));
+}
+
+TEST_F(WindowsRules, AnElementOfAnArrayWithNothingBoundReadsAsZero) {
+    const auto both = [&](std::string_view type, std::string_view load, std::string_view component) {
+        return result(reader(format_text("{} a[2];", type), format_text("float4(a[0]{0}, a[1]{0}, 0, 0)", load),
+                             R"("resources": {"a": ["c"]})"),
+                      format_text(R"("c": {{{}}})", component));
+    };
+    const std::string_view buffer = R"("type": "buffer", "integers": [3])";
+    const glm::vec4 three(3, 0, 0, 0);
+    EXPECT_EQ(both("Buffer<uint>", "[0]", buffer), three);
+    EXPECT_EQ(both("StructuredBuffer<uint>", "[0]", buffer), three);
+    EXPECT_EQ(both("ByteAddressBuffer", ".Load(0)", buffer), three);
+    EXPECT_EQ(both("Texture2D<int>", ".Load(0)", R"("type": "target", "format": "r32i", "clear": 3)"), three);
+    EXPECT_EQ(both("RWTexture2DArray<float>", "[uint3(0, 0, 0)]", R"("type": "target", "format": "r32f", "clear": 3)"),
+              three);
+    EXPECT_EQ(both("Texture3D<float>", ".Load(0)", R"("type": "target", "shape": "3d", "size": [2, 2], "clear": 3)"),
+              three);
+    EXPECT_EQ(both("TextureCubeArray<float>", ".SampleLevel(linear_clamp, float4(1, 0, 0, 0), 0)",
+                   R"("type": "target", "shape": "cube", "size": [2, 2], "clear": 3)"),
+              three);
+}
+
 TEST_F(WindowsRules, AStaticSamplerThatDoesNotCompareHasNoComparison) {
     const std::string scene = pass("compute", "sample", R"x(
         Texture2D<float> map : register(t0); SamplerState fixed : register(s0); RWStructuredBuffer<float4> result : register(u0);
