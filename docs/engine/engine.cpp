@@ -166,11 +166,12 @@ public:
         : device_(device), options_(options), direct_(device, D3D12_COMMAND_LIST_TYPE_DIRECT),
           compute_(device, D3D12_COMMAND_LIST_TYPE_COMPUTE) {
         create_textures();
-        create_root_signature();
+        create_root_signature(1, graphics_root_);
+        create_root_signature(2, compute_root_);
         create_pipeline("sky", 1, sky_);
         create_pipeline("sphere", target_count, sphere_);
         Com<ID3DBlob> code;
-        const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{root_, compile("ripples", "cs_5_0", code), 0, {}, {}};
+        const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{compute_root_, compile("ripples", "cs_5_0", code), 0, {}, {}};
         check(device_->CreateComputePipelineState(&desc, OUT_ARGS(ripples_)), "CreateComputePipelineState");
     }
 
@@ -206,7 +207,7 @@ private:
     void compute_ripples(frameproof::Probe& probe, ID3D12GraphicsCommandList* list) {
         const UINT constants[]{options_.size, 0, 0, options_.async_loops};
         list->SetDescriptorHeaps(1, &heights_view_.pointer);
-        list->SetComputeRootSignature(root_);
+        list->SetComputeRootSignature(compute_root_);
         list->SetComputeRoot32BitConstants(0, 4, constants, 0);
         list->SetComputeRootDescriptorTable(1, heights_view_->GetGPUDescriptorHandleForHeapStart());
         list->SetPipelineState(ripples_);
@@ -231,7 +232,7 @@ private:
             list->ClearRenderTargetView(views_[target], black, 0, nullptr);
         list->ClearDepthStencilView(depth_view, D3D12_CLEAR_FLAG_DEPTH, 1, 0, 0, nullptr);
         list->RSSetViewports(1, &viewport);
-        list->SetGraphicsRootSignature(root_);
+        list->SetGraphicsRootSignature(graphics_root_);
         list->SetGraphicsRoot32BitConstants(0, 4, constants, 0);
         list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
 
@@ -290,17 +291,18 @@ private:
         device_->CreateUnorderedAccessView(heights_, nullptr, nullptr, view);
     }
 
-    void create_root_signature() {
+    /// Draws take only the constants: below binding tier 3, a table of UAVs must be set even if no shader uses it.
+    void create_root_signature(UINT parameter_count, Com<ID3D12RootSignature>& root) {
         const D3D12_DESCRIPTOR_RANGE one_view{D3D12_DESCRIPTOR_RANGE_TYPE_UAV, 1, 0, 0, 0};
         D3D12_ROOT_PARAMETER parameters[2]{};
         parameters[0].ParameterType = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
         parameters[0].Constants.Num32BitValues = 4;
         parameters[1].ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
         parameters[1].DescriptorTable = {1, &one_view};
-        const D3D12_ROOT_SIGNATURE_DESC desc{2, parameters, 0, nullptr, {}};
+        const D3D12_ROOT_SIGNATURE_DESC desc{parameter_count, parameters, 0, nullptr, {}};
         Com<ID3DBlob> blob;
         check(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1, &blob.pointer, nullptr), "Serialize");
-        check(device_->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), OUT_ARGS(root_)),
+        check(device_->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), OUT_ARGS(root)),
               "CreateRootSignature");
     }
 
@@ -316,7 +318,7 @@ private:
         Com<ID3DBlob> vertex;
         Com<ID3DBlob> pixel;
         D3D12_GRAPHICS_PIPELINE_STATE_DESC desc{};
-        desc.pRootSignature = root_;
+        desc.pRootSignature = graphics_root_;
         desc.VS = compile("vertex", "vs_5_0", vertex);
         desc.PS = compile(pixel_entry, "ps_5_0", pixel);
         desc.BlendState.RenderTarget[0].RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL;
@@ -346,7 +348,8 @@ private:
     Com<ID3D12DescriptorHeap> target_views_;
     Com<ID3D12DescriptorHeap> depth_view_;
     Com<ID3D12DescriptorHeap> heights_view_;
-    Com<ID3D12RootSignature> root_;
+    Com<ID3D12RootSignature> graphics_root_;
+    Com<ID3D12RootSignature> compute_root_;
     Com<ID3D12PipelineState> sky_;
     Com<ID3D12PipelineState> sphere_;
     Com<ID3D12PipelineState> ripples_;
