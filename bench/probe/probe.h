@@ -152,7 +152,28 @@ inline void transition(ID3D12GraphicsCommandList* list, ID3D12Resource* resource
                        D3D12_RESOURCE_STATES after, UINT subresource = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES) {
     D3D12_RESOURCE_BARRIER barrier{};
     barrier.Transition = {resource, subresource, before, after};
-    if (before != after) list->ResourceBarrier(1, &barrier);
+    list->ResourceBarrier(1, &barrier);
+}
+
+/// Runs `copy`, which returns a Failure, with the resource in a state for that, and then puts it back in `state`.
+template <class Copy>
+Failure as_copy_source(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, D3D12_RESOURCE_STATES state,
+                       UINT subresource, Copy copy) {
+    if (state & D3D12_RESOURCE_STATE_COPY_SOURCE) return copy();
+    // A barrier that is not allowed would make the host's Close() fail.
+    const auto of_compute = D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER | D3D12_RESOURCE_STATE_UNORDERED_ACCESS |
+                            D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT |
+                            D3D12_RESOURCE_STATE_COPY_DEST;
+    if (list->GetType() == D3D12_COMMAND_LIST_TYPE_COMPUTE && (state & ~of_compute))
+        return "a resource in that state needs a direct list";
+    if (D3D12_HEAP_PROPERTIES heap{}; state == D3D12_RESOURCE_STATE_COPY_DEST &&
+                                      SUCCEEDED(resource->GetHeapProperties(&heap, nullptr)) &&
+                                      heap.Type == D3D12_HEAP_TYPE_READBACK)
+        return "the GPU cannot copy from a readback heap";
+    transition(list, resource, state, D3D12_RESOURCE_STATE_COPY_SOURCE, subresource);
+    Failure failure = copy();
+    transition(list, resource, D3D12_RESOURCE_STATE_COPY_SOURCE, state, subresource);
+    return failure;
 }
 
 /// Of the processor's clock, as GetClockCalibration reads it.
@@ -461,14 +482,11 @@ public:
             return "the format in the options is not of the texture's family";
         if (name.empty() && desc.Dimension != D3D12_RESOURCE_DIMENSION_TEXTURE3D) desc.DepthOrArraySize = 1;
 
-        const UINT part = name.empty() ? 0 : D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES;
-        const auto source = state & D3D12_RESOURCE_STATE_COPY_SOURCE ? state : D3D12_RESOURCE_STATE_COPY_SOURCE;
-        transition(list, texture, state, source, part);
-        Failure failure = desc.SampleDesc.Count == 1 ? read_back(list, texture, desc, options.mip, depth)
-                          : depth                    ? load_depth_samples(list, texture, desc, *depth)
-                                                     : resolve(list, texture, desc);
-        transition(list, texture, source, state, part);
-        return failure;
+        return as_copy_source(list, texture, state, name.empty() ? 0 : D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES, [&] {
+            return desc.SampleDesc.Count == 1 ? read_back(list, texture, desc, options.mip, depth)
+                   : depth                    ? load_depth_samples(list, texture, desc, *depth)
+                                              : resolve(list, texture, desc);
+        });
     }
 
     /// `kind` is NumPy's letter for the numbers, each of which has `size` bytes.
@@ -482,12 +500,11 @@ public:
         number_type_ = kind + std::to_string(size);
         width_ = count;
         row_pitch_ = row_bytes_ = count * size;
-        if (!create_readback(list)) return no_memory;
-        const auto source = state & D3D12_RESOURCE_STATE_COPY_SOURCE ? state : D3D12_RESOURCE_STATE_COPY_SOURCE;
-        transition(list, buffer, state, source);
-        list->CopyBufferRegion(readback_.get(), data_start, buffer, first * size, row_bytes_);
-        transition(list, buffer, source, state);
-        return {};
+        return as_copy_source(list, buffer, state, 0, [&] {
+            if (!create_readback(list)) return no_memory;
+            list->CopyBufferRegion(readback_.get(), data_start, buffer, first * size, row_bytes_);
+            return "";
+        });
     }
 
     /// Whether the GPU is done with it. This never waits.
@@ -1024,6 +1041,8 @@ public:
         // At random, so that the turns cannot keep missing a pass that runs every other frame.
         stride_ = scope_count_ <= scopes_per_frame ? 1 : (scope_count_ - 1) / scopes_per_frame + 1;
         turn_ = random_() % stride_;
+        // A timestamp waits for the work before it. Neighbours are timed together, so that they share those waits.
+        neighbours_ = std::clamp<size_t>((passes_.size() + stride_ - 1) / stride_, 1, scopes_per_frame);
         scope_count_ = 0;
         frame_query_ = add_span(direct_, no_column);
         frame_query_.write(list, 0);
@@ -1034,7 +1053,7 @@ public:
     QueryPair add_scope(std::string_view name, bool is_async) {
         if (frame_start_ < 0 && !is_async) return {};
         const size_t column = passes_.find_or_add(name);
-        const bool has_turn = column % stride_ == turn_;
+        const bool has_turn = column / neighbours_ % stride_ == turn_;
         if (is_async) return add_span(async_, has_turn ? column : no_column);
         ++scope_count_;
         return has_turn ? add_span(direct_, column) : QueryPair{};
@@ -1134,13 +1153,15 @@ private:
     double frame_start_ = -1;
     QueryPair frame_query_;
     size_t scope_count_ = 0;
-    size_t stride_ = 1; // one column in so many is timed
+    size_t stride_ = 1;     // one group of columns in so many is timed
+    size_t neighbours_ = 1; // in a group
     size_t turn_ = 0;
 };
 
 } // namespace probe_detail
 
-/// Any thread may call any method. The lists that it is given must run on its queues.
+/// Any thread may call any method. The lists that it is given must run on its queues. A render pass allows no capture
+/// and no end_frame(). With enhanced barriers, capture a texture in the common layout, as D3D12_RESOURCE_STATE_COMMON.
 class Probe {
 public:
     /// Times the commands that are recorded while it lives. It must end before its list is closed, and on a direct
@@ -1187,8 +1208,8 @@ public:
         });
     }
 
-    /// A timestamp can cost the GPU microseconds. So in a frame with more scopes than this, which is 6 at first, their
-    /// names take turns, and each is timed in only some frames. SIZE_MAX times every scope in every frame.
+    /// A timestamp keeps the GPU from overlapping work. So in a frame with more scopes than this, which is 6 at first,
+    /// their names take turns, and each is timed in only some frames. SIZE_MAX times every scope in every frame.
     void set_scopes_per_frame(size_t count) noexcept { scopes_per_frame_ = count > 0 ? count : 1; }
 
     /// Takes the frame's first list, after any wait for the GPU or the swap chain. The frame before must be submitted.

@@ -217,14 +217,17 @@ TEST_F(ProbeHost, ScopesNestAndTheirNamesStayText) {
     EXPECT_EQ(bench::frame_times(run, "gpu_ms").size(), 3U);
 }
 
-TEST_F(ProbeHost, ManyScopesTakeTurns) {
+TEST_F(ProbeHost, ManyScopesTakeTurnsWithTheirNeighbours) {
     Probe probe(queue.Get(), times);
     for (int count = 0; count < 40; ++count) frame_of_scopes(probe, 18);
     probe.finish();
     std::set<std::string> turns;
     for (const std::vector<std::string>& passes : written_passes(1)) {
-        EXPECT_EQ(passes.size(), 6U);
+        ASSERT_EQ(passes.size(), 6U);
         turns.insert(passes.begin(), passes.end());
+        std::set<double> numbers;
+        for (const std::string& pass : passes) numbers.insert(*parse_number(pass.substr(bench::pass_prefix.size())));
+        EXPECT_EQ(*numbers.rbegin() - *numbers.begin(), 5);
     }
     EXPECT_EQ(turns.size(), 18U);
 }
@@ -468,6 +471,15 @@ TEST_F(ProbeHost, ACaptureThatWouldBeLostFailsTheRun) {
     });
     fails("add_queue()", [&](Probe& probe, List*, auto* one) {
         probe.capture(new_list(D3D12_COMMAND_LIST_TYPE_COMPUTE), "a", one, {});
+    });
+    fails("needs a direct list", [&](Probe& probe, List*, auto* one) {
+        probe.add_queue(compute.Get());
+        probe.capture(new_list(D3D12_COMMAND_LIST_TYPE_COMPUTE), "a", one, drawn);
+    });
+    fails("readback heap", [&](Probe& probe, List* list, auto*) {
+        constexpr auto state = D3D12_RESOURCE_STATE_COPY_DEST;
+        probe.capture_buffer<int>(list, "a",
+                                  new_resource(probe_detail::buffer_desc(16), state, D3D12_HEAP_TYPE_READBACK), state);
     });
     fails("never submitted", [&](Probe& probe, List*, auto* one) { probe.capture(new_list(), "a", one, drawn); });
     testing::internal::GetCapturedStderr();
