@@ -2,6 +2,7 @@
 
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
+#include "renderer/core/text.h"
 
 #include <cerrno>
 #include <chrono>
@@ -18,9 +19,11 @@ namespace frameproof {
 
 #ifdef _WIN32
 
+/// By its name, since Microsoft's std::filesystem knows of no devices, and asking about a pipe connects to it.
 bool is_stream(const Path& path) {
-    std::error_code absent;
-    return is_other(path, absent);
+    const std::u8string text = path.u8string(); // MinGW's generic form drops one of two leading slashes
+    const std::string name = replace_all(to_lower(std::string(text.begin(), text.end())), "\\", "/");
+    return name == "nul" || name == "//./nul" || name.starts_with("//./pipe/");
 }
 
 std::optional<std::string> write_stream(const Path& path, std::string_view bytes) {

@@ -46,6 +46,19 @@ std::string machine_name() {
     auto length = static_cast<DWORD>(name.size());
     return GetComputerNameA(name.data(), &length) ? name : "";
 }
+
+/// Windows refuses while either file is open, as it is for a moment in a virus scanner, an indexer or another reader.
+std::optional<std::string> rename_file(const std::wstring& from, const std::wstring& to) {
+    constexpr DWORD longest_pause_ms = 1024;
+    for (DWORD pause = 1; !MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING); pause *= 2) {
+        const DWORD error = GetLastError();
+        if (error != ERROR_ACCESS_DENIED && error != ERROR_SHARING_VIOLATION)
+            return std::system_category().message(static_cast<int>(error));
+        if (pause > longest_pause_ms) return "it is open in another program, or you may not replace it";
+        Sleep(pause);
+    }
+    return std::nullopt;
+}
 #else
 uint32_t own_process() {
     return getpid();
@@ -62,6 +75,11 @@ std::string machine_name() {
     return gethostname(name.data(), name.size()) == 0
                ? name + std::filesystem::read_symlink("/proc/self/ns/pid", unknown).native()
                : "";
+}
+
+std::optional<std::string> rename_file(const std::string& from, const std::string& to) {
+    if (std::rename(from.c_str(), to.c_str()) != 0) return std::generic_category().message(errno);
+    return std::nullopt;
 }
 #endif
 
@@ -108,10 +126,12 @@ Path OutputBatch::stage(const Path& path) {
     const Path destination = exists(status) && is_symlink(path) ? std::filesystem::canonical(path) : path;
 
     const std::scoped_lock lock(mutex_);
-    Path folder;
-    for (const Path& part : destination.parent_path()) {
-        folder /= part;
-        if (!folder.has_relative_path() || is_directory(folder, error)) continue;
+    // Found from the end, since the parts of \\?\C:\folder do not join up to it again.
+    std::vector<Path> missing;
+    for (Path folder = destination.parent_path(); folder.has_relative_path() && !is_directory(folder, error);
+         folder = folder.parent_path())
+        missing.insert(missing.begin(), folder);
+    for (const Path& folder : missing) {
         if (std::filesystem::create_directory(folder, error)) new_folders_.push_back(folder);
         if (error) refuse_output(path, format_text("{}: {}", to_utf8(folder), error.message()));
     }
@@ -123,7 +143,7 @@ Path OutputBatch::stage(const Path& path) {
     if (exists(status) && (status.permissions() & std::filesystem::perms::owner_write) == std::filesystem::perms::none)
         refuse_output(path, "the file is read-only; check it out, or clear that attribute");
 #endif
-    files_.push_back({temporary_path(folder), destination});
+    files_.push_back({temporary_path(destination.parent_path()), destination});
     return files_.back().temporary;
 }
 
@@ -143,11 +163,9 @@ void OutputBatch::add(const Path& path, std::string_view bytes) {
 }
 
 void OutputBatch::commit() {
-    for (const Staged& file : files_) {
-        std::error_code error;
-        std::filesystem::rename(file.temporary, file.destination, error);
-        if (error) refuse_output(file.destination, error.message());
-    }
+    for (const Staged& file : files_)
+        if (const auto failure = rename_file(file.temporary, file.destination))
+            refuse_output(file.destination, *failure);
     files_.clear();
     new_folders_.clear();
 }

@@ -3,6 +3,9 @@
 #include "renderer/core/parallel.h"
 #include "renderer/testing/testing.h"
 
+#include <fstream>
+#include <thread>
+
 namespace frameproof {
 namespace {
 
@@ -64,6 +67,34 @@ TEST(WriteFile, KeepsTheModeOfTheFileThatItReplaces) {
     write_file(file, "new");
     EXPECT_EQ(status(file).permissions(), before);
 }
+
+TEST(WriteFile, ReplacesAFileThatIsOpenForAMoment) {
+    const TempFolder folder;
+    const Path file = folder.write("a.png", "old");
+    std::ifstream open(file);
+    std::thread reader([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        open.close();
+    });
+    EXPECT_NO_THROW(write_file(file, "new"));
+    reader.join();
+    EXPECT_EQ(read_file(file), "new");
+}
+
+#ifdef _WIN32
+TEST(WriteFile, NamesAFileThatStaysOpenAndKeepsIt) {
+    const TempFolder folder;
+    const Path file = folder.write("a.png", "old");
+    const std::ifstream open(file);
+    EXPECT_TRUE(fails_with(ExitCode::output_failure, {"a.png", "open in another"}, [&] { write_file(file, "new"); }));
+    EXPECT_EQ(read_file(file), "old");
+    EXPECT_EQ(folder.files(), std::vector<std::string>{"a.png"});
+}
+
+TEST(WriteFile, WritesToTheNullDevice) {
+    for (const char* name : {"NUL", "nul", R"(\\.\NUL)"}) EXPECT_NO_THROW(write_file(name, "x")) << name;
+}
+#endif
 
 TEST(WriteFile, RefusesAFolder) {
     const TempFolder folder;
