@@ -4,6 +4,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/os/child_process.h"
+#include "renderer/os/system.h"
 
 namespace frameproof::os {
 namespace {
@@ -29,8 +30,8 @@ ChildProcess::~ChildProcess() = default;
 void ChildProcess::refuse(std::string_view cause) const {
     const std::string name = to_utf8(request_.folder.empty() ? request_.program : relative_path(request_.program));
     std::error_code absent;
-    const bool lacks_folder =
-        !request_.program.has_parent_path() && is_regular_file(request_.folder / request_.program, absent);
+    const bool lacks_folder = system_name() == "linux" && !request_.program.has_parent_path() &&
+                              is_regular_file(request_.folder / request_.program, absent);
     throw InputError(name, format_text("cannot run it: {}{}", cause,
                                        lacks_folder ? "; for the file in the working folder, write ./" + name : ""));
 }

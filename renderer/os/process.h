@@ -7,7 +7,7 @@
 namespace frameproof::os {
 
 struct ProcessRequest {
-    Path program;                       // a bare name is looked for on PATH; a relative path starts at `folder`
+    Path program;                       // relative to `folder`; a bare name is on PATH, or on Windows first in `folder`
     std::vector<std::string> arguments; // passed as they are; no shell sees them
     std::vector<std::pair<std::string, std::string>> environment; // added to the one that we were started with
     bool capture_errors = true;                                   // otherwise it shares our stderr

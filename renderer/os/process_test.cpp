@@ -120,7 +120,7 @@ ProcessResult run_child(std::vector<std::string> arguments,
 TEST(Process, ArgumentsStayText) {
     const std::vector<std::string> words{"two words", "",       "\"",      "a\\\"b", "ends in \\", "\\\\",
                                          "$HOME",     "%PATH%", "`id`",    "a;b&c",  "*",          "> file",
-                                         "it's",      "茶壶 😀", "a\nb\tc", "^!"};
+                                         "it's",      "茶壶 😀", "a\nb\tc", "^!",     "plain\\"};
     std::vector<std::string> arguments{"echo"};
     std::string expected;
     for (const std::string& word : words) {
@@ -178,7 +178,63 @@ TEST(Process, DescendantsEndWithTheirParentOrAtCtrlC) {
     }
 }
 
-#ifndef _WIN32
+#ifdef _WIN32
+TEST(Process, ABareNameIsTheProgramOfItsOwnFolderAndNeverOfOurs) {
+    const TempFolder change;
+    const TempFolder base;
+    std::filesystem::copy_file(program_path(), change / "engine-1.2.exe");
+    const Path ours = std::filesystem::current_path();
+    std::filesystem::current_path(change.path());
+    for (const char* name : {"engine-1.2", "engine-1.2.exe"}) {
+        ProcessRequest request{.program = name, .arguments = {"--child", "echo", "here"}};
+        EXPECT_EQ(run_process(request).output, "here|");
+        request.folder = base.path();
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {name, "cannot run"}, [&] { run_process(request); }));
+    }
+    std::filesystem::current_path(ours);
+}
+
+TEST(Process, APathMayStartWithTwoBackslashes) {
+    EXPECT_EQ(run_process({LR"(\\.\)" + program_path().native(), {"--child", "echo", "here"}}).output, "here|");
+}
+
+TEST(Process, ALibraryInTheWorkingFolderIsNotLoaded) {
+    const TempFolder folder;
+    std::filesystem::copy_file(utf8_path(environment_variable("SystemRoot").value_or("")) / "System32/version.dll",
+                               folder / "planted.dll");
+    const Path ours = std::filesystem::current_path();
+    std::filesystem::current_path(folder.path());
+    EXPECT_THROW(load_function("planted.dll", "VerQueryValueW"), InputError);
+    std::filesystem::current_path(ours);
+    EXPECT_NE(load_function("version.dll", "VerQueryValueW"), nullptr);
+}
+
+TEST(Process, ABatchFileRunsOnlyThroughCmd) {
+    const TempFolder folder;
+    folder.write("draw.bat", "@echo %~1\r\n@exit %2\r\n");
+    for (const char* name : {"draw.bat", "./DRAW.BAT. "})
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"batch file", "cmd /c"},
+                               [&] { run_process({.program = name, .folder = folder.path()}); }));
+    const ProcessResult result =
+        run_process({.program = "cmd", .arguments = {"/c", "draw.bat", "two words", "7"}, .folder = folder.path()});
+    EXPECT_EQ(trim(result.output), "two words");
+    EXPECT_EQ(result.exit_code, 7);
+}
+#else
+TEST(Process, ABareNameIsNotLookedForInTheWorkingFolder) {
+    const TempFolder folder;
+    folder.write("my-engine", "");
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"write ./my-engine"},
+                           [&] { run_process({.program = "my-engine", .folder = folder.path()}); }));
+}
+
+TEST(Process, AScriptSavedWithCrlfIsNotCalledMissing) {
+    const TempFolder folder;
+    const Path script = folder.write("engine.sh", "#!/bin/sh\r\nexit 0\r\n");
+    permissions(script, std::filesystem::perms::owner_all);
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"engine.sh", "interpreter", "CRLF"}, [&] { run_process({script}); }));
+}
+
 TEST(Process, ADaemonIsStoppedToo) {
     const TempFolder folder;
     run_process({"sh",
@@ -263,10 +319,6 @@ TEST(Process, AProgramRunsFromAFolderOfAnyName) {
 TEST(Process, AMissingProgramIsNamed) {
     EXPECT_TRUE(
         fails_with(ExitCode::bad_input, {"no-such-program", "cannot run"}, [] { run_process({"no-such-program"}); }));
-    const TempFolder folder;
-    folder.write("my-engine", "");
-    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"write ./my-engine"},
-                           [&] { run_process({.program = "my-engine", .folder = folder.path()}); }));
 }
 
 TEST(Process, TheCacheFolderCanBeMovedOrTurnedOff) {

@@ -148,8 +148,11 @@ void ChildProcess::start(Input input) {
                        {its_input.get(), its_output.get(), request_.capture_errors ? its_errors.get() : STDERR_FILENO,
                         its_control.get()}});
     }
-    if (const int error = receive_number(native_->control).value_or(ECHILD))
-        refuse(std::generic_category().message(error));
+    const int error = receive_number(native_->control).value_or(ECHILD);
+    if (std::error_code absent;
+        error == ENOENT && request_.program.has_parent_path() && exists(request_.program, absent))
+        refuse("the interpreter that it names was not found; a #! line that ends in CRLF has that effect");
+    if (error != 0) refuse(std::generic_category().message(error));
 }
 
 void ChildProcess::write(std::string_view bytes) {

@@ -140,9 +140,14 @@ UniqueHandle inheritable_copy(HANDLE handle) {
 }
 
 /// The inverse of CommandLineToArgvW, for which backslashes are special only before a quote.
-std::wstring command_line(const ProcessRequest& request) {
-    std::wstring line = L'"' + Path(request.program).make_preferred().native() + L'"';
-    for (const std::string& argument : request.arguments) {
+std::wstring command_line(const Path& program, const std::vector<std::string>& arguments) {
+    std::wstring line = L'"' + program.native() + L'"';
+    for (const std::string& argument : arguments) {
+        // A program that splits its own command line, as cmd and many a WinMain do, may not know an option in quotes.
+        if (!argument.empty() && argument.find_first_not_of(plain_characters) == std::string::npos) {
+            line += L' ' + to_wide(argument);
+            continue;
+        }
         line += L" \"";
         size_t backslashes = 0;
         for (const wchar_t letter : to_wide(argument)) {
@@ -193,11 +198,10 @@ void ChildProcess::NativeDeleter::operator()(Native* native) const {
 }
 
 void ChildProcess::start(Input input) {
-    // Windows drops dots and spaces from the end of a name.
-    std::string name = to_utf8(request_.program);
-    name.erase(name.find_last_not_of(". ") + 1);
-    if (const std::string extension = lower_extension(utf8_path(name)); extension == ".bat" || extension == ".cmd")
-        refuse("a batch file would take its arguments for commands");
+    const Path folder = full_path(request_.folder.empty() ? "." : request_.folder);
+    const Path program = find_module(request_.program, ".exe", folder);
+    if (const std::string extension = lower_extension(program); extension == ".bat" || extension == ".cmd")
+        refuse("a batch file would take its arguments for commands; to allow that, put cmd /c before it");
 
     native_.reset(new Native);
     HANDLE reading = nullptr;
@@ -211,15 +215,14 @@ void ChildProcess::start(Input input) {
     if (!its_errors) its_errors = native_->errors.open();
 
     Startup startup(its_input.get(), its_output.get(), its_errors.get());
-    std::wstring line = command_line(request_);
+    std::wstring line = command_line(program, request_.arguments);
     std::wstring environment = environment_block(request_);
-    const Path folder = request_.folder.empty() ? Path() : absolute(request_.folder).make_preferred();
     // Suspended, so that it starts nothing outside the job. In a new group, so that Ctrl-C is ours alone to handle.
     constexpr DWORD flags =
         CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
     PROCESS_INFORMATION child{};
-    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, flags, environment.data(),
-                        folder.empty() ? nullptr : folder.c_str(), startup.get(), &child))
+    if (!CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, TRUE, flags, environment.data(),
+                        request_.folder.empty() ? nullptr : folder.c_str(), startup.get(), &child))
         refuse(std::system_category().message(static_cast<int>(GetLastError())));
     native_->process.reset(child.hProcess);
     const UniqueHandle thread(child.hThread);

@@ -62,7 +62,10 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
 }
 
 void exit_at_once(int code) {
+    std::fflush(stderr); // which Windows's older runtime buffers when it is no console
     restore_code_page();
+    // _Exit would let each DLL clean up, and a driver may then wait for a thread that has just been ended.
+    TerminateProcess(GetCurrentProcess(), static_cast<UINT>(code));
     std::_Exit(code);
 }
 
@@ -91,7 +94,6 @@ bool stdout_is_terminal() {
 }
 
 Path program_path() {
-    constexpr DWORD longest_path = 32768;
     std::wstring path(longest_path, L'\0');
     path.resize(GetModuleFileNameW(nullptr, path.data(), longest_path));
     check_win32(!path.empty(), "GetModuleFileNameW");
@@ -119,10 +121,9 @@ std::optional<Path> cache_folder() {
 }
 
 std::string shell_quote(std::string_view argument) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:\\";
     constexpr std::string_view typographic = "\xE2\x80"; // begins the curly quotes, which PowerShell takes for quotes
     constexpr size_t none = std::string_view::npos;
-    if (!argument.empty() && argument.find_first_not_of(plain) == none) return std::string(argument);
+    if (!argument.empty() && argument.find_first_not_of(plain_characters) == none) return std::string(argument);
     // Double quotes serve both cmd and PowerShell, unless one of them would expand something.
     if (argument.find_first_of("\"$`%!\r\n") == none && argument.find(typographic) == none && !argument.ends_with('\\'))
         return '"' + std::string(argument) + '"';
@@ -137,10 +138,9 @@ Path shared_library_name(std::string_view name) {
 }
 
 void* load_function(const Path& library, const char* function) {
+    const Path file = find_module(library, ".dll", program_path().parent_path());
     // With the flag, the libraries that it needs are looked for beside it.
-    HMODULE module = library.has_parent_path() ? LoadLibraryExW(absolute(library).make_preferred().c_str(), nullptr,
-                                                                LOAD_WITH_ALTERED_SEARCH_PATH)
-                                               : LoadLibraryW(library.c_str());
+    HMODULE module = LoadLibraryExW(file.c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
     const FARPROC address = module ? GetProcAddress(module, function) : nullptr;
     if (!address) {
         const std::string reason = std::system_category().message(static_cast<int>(GetLastError()));

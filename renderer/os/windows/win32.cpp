@@ -1,6 +1,8 @@
 #include "renderer/os/windows/win32.h"
 
 #include "renderer/core/format.h"
+#include "renderer/core/text.h"
+#include "renderer/os/system.h"
 
 #include <system_error>
 #include <vector>
@@ -23,6 +25,29 @@ std::string from_wide(std::wstring_view wide) {
 
 void check_win32(bool succeeded, const char* function) {
     if (!succeeded) throw std::system_error(static_cast<int>(GetLastError()), std::system_category(), function);
+}
+
+Path full_path(const Path& path) {
+    std::wstring full(longest_path, L'\0');
+    full.resize(GetFullPathNameW(path.c_str(), longest_path, full.data(), nullptr));
+    return full;
+}
+
+Path find_module(const Path& name, const char* extension, const Path& folder) {
+    std::vector<Path> files{name.has_parent_path() ? name : folder / name};
+    if (!name.has_parent_path())
+        for (const Path& place : split_path_list(replace_all(environment_variable("PATH").value_or(""), "\"", "")))
+            files.push_back(place / name);
+    // std::filesystem cannot follow the links by which the Store installs programs such as python.exe.
+    const auto is_file = [](const Path& file) {
+        const DWORD attributes = GetFileAttributesW(file.c_str());
+        return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) == 0;
+    };
+    for (const Path& file : files) {
+        if (const Path longer = Path(file).concat(extension); is_file(longer)) return full_path(longer);
+        if (name.has_extension() && is_file(file)) return full_path(file);
+    }
+    return full_path(files.front());
 }
 
 std::string dotted_version(uint64_t packed) {

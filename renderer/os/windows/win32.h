@@ -6,6 +6,8 @@
 #ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
 #endif
+#include "renderer/core/files.h"
+
 #include <windows.h>
 
 #include <memory>
@@ -24,6 +26,19 @@ std::string from_wide(std::wstring_view wide);
 
 /// Throws std::system_error with GetLastError() when the call named `function` has failed.
 void check_win32(bool succeeded, const char* function);
+
+/// Arguments of these characters alone need no quotes, for a program or a shell.
+inline constexpr std::string_view plain_characters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:\\";
+
+inline constexpr DWORD longest_path = 32768;
+
+/// As Windows reads it, with no dots or spaces at its end. MinGW's absolute() would put \\host\share on a drive.
+Path full_path(const Path& path);
+
+/// The full path of a program or library, whose name may lack `extension`. A bare name is looked for in `folder`, and
+/// then on PATH. Windows's own search would also take any such file in our working folder.
+Path find_module(const Path& name, const char* extension, const Path& folder);
 
 /// A version that is packed as four 16-bit numbers, such as "31.0.15.3623".
 std::string dotted_version(uint64_t packed);
