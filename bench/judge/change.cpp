@@ -47,7 +47,8 @@ std::string why_no_estimate(const Benchmark& benchmark, const std::string& metri
     if (metric == "mean" && benchmark.series("mean_ms").empty())
         return format_text("the {} holds no mean for each run; measure it again with this version of frameproof", side);
     if (!has_times(benchmark, metric + "_ms"))
-        return format_text("the {} has a run whose time is zero or missing", side);
+        return benchmark.runs.empty() ? format_text("the {} has no runs, nor both a mean and a stddev above zero", side)
+                                      : format_text("the {} has a run whose {}_ms is zero or missing", side, metric);
     if (benchmark.run_count() >= fewest_runs) return "";
     return format_text("a verdict needs at least {} runs, and the {} has {}; {} {}", fewest_runs, side,
                        benchmark.run_count(),

@@ -50,6 +50,12 @@ std::vector<std::string> differences_between(const Result& baseline, const Resul
     for (const auto& [setting, names] : names_by_difference)
         differences.push_back(
             format_text("{} of {} is {}", setting.first, first_few(names, most_named), setting.second));
+    for (const Benchmark& benchmark : candidate.benchmarks)
+        if (const Benchmark* other = counterpart(baseline, candidate, benchmark);
+            other && std::min(other->origin, benchmark.origin) == Origin::renderer && other->origin != benchmark.origin)
+            differences.push_back(
+                format_text("frameproof drew {} only in the {}, and the other's times are another program's",
+                            benchmark.name, other->origin == Origin::renderer ? "baseline" : "candidate"));
     if (baseline.holds(Origin::renderer) && candidate.holds(Origin::renderer) &&
         baseline.uses_busy_wait() != candidate.uses_busy_wait())
         differences.push_back(
@@ -58,8 +64,8 @@ std::vector<std::string> differences_between(const Result& baseline, const Resul
     return differences;
 }
 
-/// Whether the sides hold one measurement, as when a file or a copy of it is given twice.
-bool is_one_measurement(const Result& baseline, const Result& candidate) {
+/// Whether one measurement is given twice, as a file or a copy of it.
+bool repeats_measurement(const Result& baseline, const Result& candidate) {
     const auto has_same_runs = [](const Benchmark& first, const Benchmark& second) {
         return std::ranges::equal(first.runs, second.runs, {}, &Run::measures, &Run::measures) &&
                first.aggregates.mean == second.aggregates.mean;
@@ -68,13 +74,16 @@ bool is_one_measurement(const Result& baseline, const Result& candidate) {
         std::ranges::equal(baseline.benchmarks, candidate.benchmarks, has_same_runs))
         return true;
     // Frames that vary never come out the same twice.
-    for (const Benchmark& after : candidate.benchmarks)
-        if (const Benchmark* before = counterpart(baseline, candidate, after);
-            before && after.origin == Origin::capture)
-            for (const Run& run : after.runs)
-                if (run.measures.find("max_ms") > run.measures.find("frame_ms") &&
-                    std::ranges::count(before->runs, run.measures, &Run::measures) > 0)
+    for (const Benchmark& after : candidate.benchmarks) {
+        const Benchmark* before = counterpart(baseline, candidate, after);
+        if (!before) continue;
+        std::set<std::vector<Measures::Entry>> seen;
+        for (const Benchmark* side : {before, &after})
+            for (const Run& run : side->runs)
+                if (side->origin == Origin::capture && run.measures.find("max_ms") > run.measures.find("frame_ms") &&
+                    !seen.insert(run.measures.entries()).second)
                     return true;
+    }
     return false;
 }
 
@@ -302,10 +311,10 @@ Outcome judge_files(const Path& baseline, const Path& candidate, const CaptureOp
     if (capture.selects_frames() && !before.holds(Origin::capture) && !after.holds(Origin::capture))
         throw InputError("--warm-up-frames and --process apply to captures, and both sides are stored results");
     Outcome outcome = judge_results(std::move(before), std::move(after), criteria);
-    if (criteria.rules.judges_times() && is_one_measurement(*outcome.baseline, outcome.candidate))
+    if (criteria.rules.judges_times() && repeats_measurement(*outcome.baseline, outcome.candidate))
         outcome.findings.push_back(
             criteria.policy.judge(DiagnosticKind::inconclusive, "",
-                                  "the same measurement is on both sides, so it says nothing about a change"));
+                                  "the same measurement is given twice, so the runs say nothing about a change"));
     std::ranges::move(log.entries(), std::inserter(outcome.findings, outcome.findings.begin()));
     return outcome;
 }

@@ -98,8 +98,11 @@ TEST_F(CaptureVerdict, OneMeasurementOnBothSidesChecksNothing) {
     write_steady("old", 10);
     write_steady("new", 10);
     EXPECT_EQ(judge({}, "old", "old"), "inconclusive");
-    copy_file(folder / "old/2.csv", folder / "new/stale.csv");
-    EXPECT_EQ(judge(), "inconclusive");
+    for (const char* side : {"old", "new"}) {
+        copy_file(folder / "old/2.csv", folder / side / "stale.csv");
+        EXPECT_EQ(judge(), "inconclusive");
+        remove(folder / side / "stale.csv");
+    }
 
     const std::string stored = R"({"benchmarks": [{"name": "a", "real_time": 1000}, {"name": "a", "real_time": 1001},
                                                   {"name": "a", "real_time": 1002}]})";
@@ -266,6 +269,17 @@ TEST(Outcome, RefusesOtherDevicesAndSettingsUnlessForced) {
                            [&] { judge_results(baseline, candidate, {}); }));
     EXPECT_EQ(judge_results(baseline, candidate, {.force = true}).comparison.value_or(Comparison{}).differences.size(),
               2U);
+}
+
+TEST(Outcome, AnEnginesTimesAreNotJudgedAgainstOurOwn) {
+    Result baseline = result_of({steady("a", {{"frame_ms", 1}})});
+    Result candidate = baseline;
+    baseline.benchmarks[0].origin = Origin::renderer;
+    for (const Origin origin : {Origin::command, Origin::capture}) {
+        candidate.benchmarks[0].origin = origin;
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"only in the baseline", "--force"},
+                               [&] { judge_results(baseline, candidate, {}); }));
+    }
 }
 
 TEST(Outcome, NamesAnotherRuntimeWithoutRefusingIt) {

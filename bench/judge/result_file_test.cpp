@@ -84,7 +84,8 @@ TEST(ResultFile, AnOverallTimeDoesNotStandInForAMissingMean) {
             "x": {"input": "x.glb", "settings": {}, "picture": "", "overall": {"frame_ms": 2}}}}})");
     const Comparison comparison = compare_results(result, result, {});
     EXPECT_EQ(comparison.verdict(), Verdict::inconclusive);
-    EXPECT_EQ(comparison.changes.at(0).metrics.at(0).advice, "the candidate has a run whose time is zero or missing");
+    EXPECT_EQ(comparison.changes.at(0).metrics.at(0).advice,
+              "the candidate has no runs, nor both a mean and a stddev above zero");
 }
 
 TEST(ResultFile, RefusesWhatIsNoResult) {

@@ -248,6 +248,13 @@ TEST(Overview, AFailureOfNoOneBenchmarkFailsIt) {
     EXPECT_EQ(Overview({outcome}).tally(), "1 failed, 1 measured");
 }
 
+TEST(Report, ATrendMentionsANewestResultThatStandsApart) {
+    std::vector<TrendResult> results(8, {.entries = {{"a", "", {{"frame_ms", 1}}}}});
+    EXPECT_FALSE(contains(terminal_report(find_trend(results, 0.05)), "stands apart"));
+    results.back().entries[0].times.set("frame_ms", 2);
+    EXPECT_TRUE(contains(terminal_report(find_trend(results, 0.05)), "a: the newest result stands apart (+100"));
+}
+
 TEST(Report, ATrendNamesTheResultAndThePassOfAChange) {
     std::vector<TrendResult> results;
     for (int index = 0; index < 8; ++index) {

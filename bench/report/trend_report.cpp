@@ -78,6 +78,14 @@ Summary summarise_trend(const Trend& trend) {
             Diagnostic{DiagnosticKind::missing, stopped.benchmark,
                        "it has stopped running, and was last measured in " + trend.results[stopped.result].title()}
                 .text());
+    for (const TrendSeries& series : trend.series) {
+        constexpr double far_slower = 1.25;
+        const TrendLine& frame = series.lines.front();
+        if (const double ratio = frame.times.back() / frame.segments.back().time; ratio > far_slower)
+            summary.findings.push_back(
+                format_text("{}: the newest result stands apart ({}); alone, it is no change yet", series.benchmark,
+                            change_text(ratio)));
+    }
     if (!trend.changes.empty()) summary.tables.insert(summary.tables.begin(), change_table(trend));
     const bool is_testable = std::ranges::any_of(trend.series, [](const TrendSeries& series) {
         return series.lines.front().times.size() >= fewest_trend_results;
