@@ -1,6 +1,7 @@
 #include "golden/run/results_folder.h"
 #include "renderer/core/document.h"
 #include "renderer/core/format.h"
+#include "renderer/core/text.h"
 #include "renderer/image/png.h"
 #include "renderer/testing/rendering.h"
 
@@ -48,6 +49,25 @@ TEST_F(CompareModels, LeavesAResultsFolderThatIsInUse) {
     const Path candidate = folder.write("r/images/a.candidate.png", "of a run that goes on");
     EXPECT_EQ(run({"compare", "a.obj", "a.obj", "--views", "1", "--results", "r"}).exit_code, 4);
     EXPECT_TRUE(exists(candidate));
+}
+
+TEST_F(CompareModels, SeesEachMaterialVariant) {
+    const std::string model = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "red"}]}},
+        "materials": [{}, {"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0,
+            "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}}]}]})";
+    folder.write("a.gltf", model);
+    folder.write("blue.gltf", replace_all(model, "[1, 0, 0, 1]", "[0, 0, 1, 1]"));
+    folder.write("none.gltf", replace_all(model, "KHR_materials_variants", "OTHER"));
+    EXPECT_EQ(run({"compare", "a.gltf", "a.gltf"}).exit_code, 0);
+    EXPECT_TRUE(contains(run({"compare", "a.gltf", "blue.gltf"}).output, "variant-0-view-1"));
+    const auto lost = run({"compare", "a.gltf", "none.gltf", "--results", "r"});
+    EXPECT_EQ(lost.exit_code, 1);
+    EXPECT_TRUE(contains(lost.output, "the reference has 1 material variants, and the test 0"));
 }
 
 TEST_F(CompareModels, SeesTheUnderside) {

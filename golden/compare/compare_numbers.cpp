@@ -56,6 +56,13 @@ Image draw_value_heat_map(const Pixels& reference, const ValueDifferences& found
     return map;
 }
 
+bool exceeds_display(const Pixels& picture) {
+    for (size_t element = 0; element < picture.count(); ++element)
+        for (size_t c = 0; c < picture.channels.size(); ++c)
+            if (const double value = picture.at(element, c); value < 0 || value > 1) return true;
+    return false;
+}
+
 /// Drift, FLIP and SSIM are defined for what a display shows, so they see the previews.
 void check_appearance(const Pixels& reference, const Pixels& test, const CompareOptions& options, Comparison& result) {
     const Tolerance& given = options.tolerance;
@@ -66,6 +73,10 @@ void check_appearance(const Pixels& reference, const Pixels& test, const Compare
         return;
     }
     if (!given.drift && !given.flip && !given.ssim && !options.flip && !options.ssim) return;
+    if (given.levels >= all_levels && !has_float_limit(given) && !given.psnr && exceeds_display(reference))
+        add_finding(result, options, DiagnosticKind::unchecked,
+                    "drift, FLIP and SSIM see only 0 to 1, so the values beyond are not checked; give 'relative' or "
+                    "'psnr' too");
     CompareOptions shown = options;
     shown.tolerance = {
         .levels = all_levels, .edges = given.edges, .drift = given.drift, .flip = given.flip, .ssim = given.ssim};

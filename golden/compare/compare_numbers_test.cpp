@@ -130,6 +130,20 @@ TEST(CompareNumbers, NamesTheFieldOfAFlatReference) {
               "the sizes differ: expected 3 values, found 2 values");
 }
 
+TEST(CompareNumbers, FieldsInAnotherOrderDiffer) {
+    const auto record = [](const char* first, const char* second) {
+        return make_buffer({{first}, {second}}, floats_of({1, 2}).bytes);
+    };
+    EXPECT_FALSE(compare_under("exact", record("x", "y"), record("y", "x")).passed());
+    EXPECT_TRUE(compare_under("exact", record("x", "y"), record("at.x", "at.y")).passed());
+}
+
+TEST(CompareNumbers, FlipAloneChecksNothingBeyondWhite) {
+    const auto flat = [](float value) { return float_pixels({16, 16}, std::vector<float>(768, value)); };
+    EXPECT_TRUE(compare_under("flip=0.05,levels=255", flat(0.5), flat(0.5)).passed());
+    EXPECT_FALSE(compare_under("flip=0.05,levels=255", flat(5.5), flat(9.5)).passed());
+}
+
 TEST(CompareNumbers, FindsOneValueInALargePicture) {
     constexpr Size size{400, 200};
     std::vector<float> values(4 * size.area(), 16);

@@ -80,8 +80,15 @@ std::optional<std::string> MatchedArrays::mismatch() const {
                        ? format_text("{} values", array.count())
                        : format_text("{} elements of {} values", array.count(), array.channels.size());
         };
-        if (describe(expected) == describe(found)) return std::nullopt;
-        return format_text("the sizes differ: expected {}, found {}", describe(expected), describe(found));
+        if (describe(expected) != describe(found))
+            return format_text("the sizes differ: expected {}, found {}", describe(expected), describe(found));
+        // Fields are matched by their place, since NumPy's names need not be a shader's.
+        if (channels_text(expected) == channels_text(found) ||
+            !std::ranges::is_permutation(expected.channels, found.channels, {}, &Pixels::Channel::name,
+                                         &Pixels::Channel::name))
+            return std::nullopt;
+        return format_text("the fields are in another order: expected {}, found {}", channels_text(expected),
+                           channels_text(found));
     }
     if (expected.size != found.size) return explain_sizes(expected.size, found.size);
     // One layer is matched in RGBA order whatever its name, and several by their names.

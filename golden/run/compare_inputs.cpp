@@ -207,7 +207,7 @@ void CompareJob::run(Session& session, const Replies<CompareJob>& reply) const {
     const bool has_geometry = !loaded[0].scene->meshes.empty() || !loaded[1].scene->meshes.empty();
     bool has_shown = !has_geometry;
     std::vector<DrawnSide> previous;
-    for (PlannedView& view : planned) {
+    const auto draw = [&](PlannedView& view) {
         std::vector<DrawnSide> sides;
         for (size_t side = 0; side < 2; ++side) {
             if (view.has_outputs) view.inputs.at(side).settings.outputs = results.at(side);
@@ -218,6 +218,22 @@ void CompareJob::run(Session& session, const Replies<CompareJob>& reply) const {
         }
         compare_sides(view, sides, compare, compared.views);
         previous = std::move(sides);
+    };
+    std::ranges::for_each(planned, draw);
+
+    const auto [fewer, more] = std::minmax(loaded[0].scene->variants, loaded[1].scene->variants);
+    if (fewer != more && !options.has("variant"))
+        compared.views.push_back({"variants",
+                                  {.reasons = {format_text("the reference has {} material variants, and the test {}",
+                                                           loaded[0].scene->variants, loaded[1].scene->variants)}}});
+    for (size_t variant = 0; variant < fewer && !options.has("variant"); ++variant) {
+        const Options chosen = Options(options).add("variant", std::to_string(variant));
+        for (PlannedView& view :
+             fixed_views({session.load(files[0], chosen), session.load(files[1], chosen)}, chosen, views)) {
+            view.name = format_text("variant-{}-{}", variant, view.name);
+            view.is_listed = false;
+            draw(view);
+        }
     }
     if (!has_shown) session.prepare(loaded[0]).shot().refuse_blank();
     if (std::ranges::all_of(compared.views, &Comparison::passed, &View::comparison) && !statistics[0].bounds.empty() &&

@@ -17,11 +17,10 @@ std::vector<float> morph_weights(const Field& owner, size_t target_count) {
 
 Meshes::Meshes(Asset& asset, Scene& scene)
     : asset_(asset), scene_(scene), images_(scene, asset.budget, asset.options()), textures_(asset, scene, images_) {
-    const std::optional<std::string>& variant = asset.options().variant;
-    if (!variant) return;
-    const auto variants = extension(asset.root(), "KHR_materials_variants");
-    variant_ =
-        choose(variants ? items_of(*variants, "variants") : std::vector<Field>(), *variant, "variant", asset.path());
+    const auto listed = extension(asset.root(), "KHR_materials_variants");
+    const std::vector<Field> variants = listed ? items_of(*listed, "variants") : std::vector<Field>();
+    scene.variants = variants.size();
+    if (const auto& name = asset.options().variant) variant_ = choose(variants, *name, "variant", asset.path());
 }
 
 const Meshes::KnownMesh& Meshes::mesh(const Item& item) {
