@@ -149,6 +149,90 @@ TEST_F(Findings, AllThatAPassWritesMustReachACheck) {
     EXPECT_EQ(test(R"({"input": "a.json", "outputs": ["a", "b"]})").exit_code, 0);
 }
 
+TEST_F(Findings, AWriteAfterTheLastReadReachesNoCheck) {
+    write_shader("fill.hlsl", "return p / 8;");
+    here.write("show.hlsl", "Texture2D t; float4 main(float4 p : SV_Position) : SV_Target { return t[p.xy] + 0.5; }");
+    const std::string fill = R"({"type": "fullscreen_pass", "shader": "fill.hlsl", "targets": ["t"]})";
+    const auto show = [](std::string_view view) {
+        return format_text(R"({{"type": "fullscreen_pass", "shader": "show.hlsl", "resources": {{"t": {}}}}})", view);
+    };
+    const auto tested = [&](const std::string& scene, std::string_view keys = "") {
+        write_scene("a.json", R"("t": {"type": "target", "mips": 2})", scene);
+        return test(format_text(R"({{"input": "a.json"{}}})", keys));
+    };
+    EXPECT_TRUE(is_refused(tested(show(R"("t")") + ',' + fill), 1, "before the one that reads it"));
+    EXPECT_TRUE(is_refused(tested(R"({"type": "box", "material": {"type": "unlit", "color_map": "t"}},)" + fill), 1,
+                           "'stage'"));
+    EXPECT_TRUE(is_refused(tested(fill + ',' + show(R"({"of": "t", "mip": 1})")), 1, "reaches no check"));
+    const std::string delayed = fill + ',' + show(R"({"of": "t", "previous": true})");
+    EXPECT_TRUE(is_refused(tested(delayed), 1, "reaches no check"));
+    EXPECT_EQ(tested(delayed, R"(, "frames": 2)").exit_code, 0);
+    EXPECT_EQ(tested(fill + ',' + show(R"("t")")).exit_code, 0);
+}
+
+TEST_F(Findings, AUniformResultThatDependsOnTheClearIsNotBlank) {
+    here.write("triple.hlsl",
+               "RWTexture2D<float> t; [numthreads(1, 1, 1)] void main(uint2 i : SV_DispatchThreadID) { t[i] *= 3; }");
+    for (const char* clear : {"0", "2"}) {
+        write_scene("a.json", format_text(R"("t": {{"type": "target", "format": "r32f", "clear": {}}})", clear),
+                    R"({"type": "compute_pass", "shader": "triple.hlsl"})");
+        EXPECT_EQ(run({"render", "a.json", "--save", "t=t.npy"}).exit_code, 0) << clear;
+    }
+}
+
+TEST_F(Findings, NumbersInASceneReachTheShaderAsWrittenOrAreRefused) {
+    const auto read = [&](std::string_view declaration, std::string_view component, std::string_view expected,
+                          std::string_view keys = "", std::string_view more = "") {
+        here.write("a.hlsl",
+                   format_text("{}; RWStructuredBuffer<uint> o; [numthreads(1, 1, 1)] void main() {{ o[0] = VALUE; }}",
+                               declaration));
+        write_scene("a.json", format_text(R"("o": {{"type": "buffer", "bytes": 4}}, "v": {{{}}})", component),
+                    format_text(R"({}{{"type": "compute_pass", "shader": "a.hlsl", "threads": 1{}}})", more, keys));
+        return test(format_text(R"({{"input": "a.json", "expect": {{"of": "o", "integers": {}}}}})", expected));
+    };
+    const auto buffer = [](std::string_view keys) { return format_text(R"("type": "buffer", {})", keys); };
+    const auto target = [](std::string_view keys) { return format_text(R"("type": "target", "mips": 2, {})", keys); };
+    const std::string_view floats = "#define VALUE v[0].y * 8\nBuffer<float4> v";
+    EXPECT_EQ(read(floats, buffer(R"("format": "rgba16f", "floats": [1, 0.5, 0, 1])"), "4").exit_code, 0);
+    EXPECT_EQ(read(floats, buffer(R"("format": "rgba8", "integers": [65280])"), "8").exit_code, 0);
+    const std::string_view words = "#define VALUE v[1]\nBuffer<uint> v";
+    EXPECT_EQ(read(words, buffer(R"("format": "r16u", "integers": [1, 2, 3])"), "2").exit_code, 0);
+    EXPECT_TRUE(is_refused(read(words, buffer(R"("format": "r16u", "integers": [65536])"), "1"), 2, "cannot hold"));
+    EXPECT_TRUE(is_refused(read(words, buffer(R"("integers": [1, 2])"), "2", R"(, "resources": {"v": "v", "t0": "v"})"),
+                           2, "bound by name too"));
+
+    const std::string_view texel = "#define VALUE v.Load(int3(3, 3, 1))\nTexture2D<uint> v";
+    for (const std::string clear : {"7", "16777217", "4294967295"})
+        EXPECT_EQ(read(texel, target(R"("format": "r32u", "clear": )" + clear), clear).exit_code, 0) << clear;
+    EXPECT_TRUE(is_refused(read(texel, target(R"("format": "r8u", "clear": 300)"), "1"), 2, "cannot hold"));
+    EXPECT_TRUE(is_refused(read(texel, target(R"("format": "rgba8", "clear": 255)"), "1"), 2, "from 0 to 1"));
+
+    const std::string spare = buffer(R"("floats": [1, 1, 1])");
+    const std::string_view scale = "#define VALUE gScale\nfloat gScale = 1";
+    EXPECT_TRUE(is_refused(read(scale, spare, "1", "", R"({"type": "constants", "values": {"gScael": 2}},)"), 2,
+                           "did you mean 'gScale'"));
+    EXPECT_EQ(read(scale, spare, "1", "", R"({"type": "constants", "values": {"gExposure": 2}},)").exit_code, 0);
+    EXPECT_TRUE(is_refused(read("#define VALUE view.x\nfloat3 view", spare, "1"), 2, "has no value"));
+    EXPECT_TRUE(is_refused(read(scale, spare, "1", R"(, "constants": {"gScale": "world"})"), 2, "'world' is not"));
+    write_scene("a.json", format_text(R"("o": {{"type": "buffer", "bytes": 4}}, "v": {{{}}})", spare),
+                R"({"type": "compute_pass", "shader": "a.hlsl", "indirect": "v"})");
+    EXPECT_TRUE(is_refused(run({"render", "a.json", "--save", "o=o.npy"}), 2, "'indirect' takes integers"));
+}
+
+TEST_F(Findings, DepthWithNoDepthTargetFails) {
+    here.write("a.hlsl", "float4 main(out float z : SV_Depth) : SV_Target { z = 0.5; return 1; }");
+    EXPECT_TRUE(is_refused(test(R"({"input": "a.hlsl", "size": "4x4"})"), 1, "writes SV_Depth, which has no target"));
+    write_scene("a.json", "", R"({"type": "draw_pass", "shader": "a.hlsl", "vertices": 3, "depth_compare": "never"})");
+    EXPECT_TRUE(is_refused(test(R"({"input": "a.json"})"), 2, "no 'depth' target"));
+}
+
+TEST_F(Findings, AnImportedFileMayHaveObjectsToSpare) {
+    here.write("shapes.json",
+               R"({"version": 1, "components": {"crate": {"type": "box"}, "ball": {"type": "sphere"}}})");
+    here.write("a.json", R"({"version": 1, "import": ["shapes.json"], "scene": ["crate"]})");
+    EXPECT_EQ(run({"render", "a.json", "--size", "8x8", "-o", "a.png"}).exit_code, 0);
+}
+
 TEST_F(Findings, AnOutputNeedsAFiniteValueAndNoNanButThoseThatAreStated) {
     const std::string_view cases = R"({"input": "fill.json", "outputs": ["t"]})";
     write_fill(R"("format": "rgba32f")", "return float4((1 / floor(p.x / 100)).xxx, 1);");

@@ -59,7 +59,7 @@ std::vector<PassInfo> Shot::passes() const {
     };
     std::vector<PassInfo> passes;
     for (const auto& pass : state_->plan.passes())
-        passes.push_back({pass->name, names_of(*pass, false), names_of(*pass, true), pass->kind, pass->unbound_target});
+        passes.push_back({pass->name, names_of(*pass, false), names_of(*pass, true), pass->kind, pass->unbound_output});
     return passes;
 }
 

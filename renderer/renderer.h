@@ -59,7 +59,7 @@ struct PassInfo {
     std::vector<std::string> reads;
     std::vector<std::string> writes;
     PassKind kind = PassKind::builtin;
-    std::optional<uint32_t> unbound_target; // the index of an SV_Target that it writes to nothing
+    std::string unbound_output; // of its pixel shader, such as "SV_Target1", if one has no target
 };
 
 /// An input on the GPU: uploaded, with its targets and pipelines made.

@@ -25,16 +25,21 @@ void check_coverage(const Drawing& drawing, bool with_picture) {
             !drawing.last_writer(id) && !(resource && std::holds_alternative<FrameTexture>(*resource)))
             warn(DiagnosticKind::unchecked, "",
                  format_text("no pass writes '{}', so it holds only its initial contents", without_mip(id)));
-    for (const PassInfo& pass : drawing.shot().passes())
-        if (pass.unbound_target)
-            warn(
-                DiagnosticKind::unchecked, "",
-                format_text("the pass '{}' writes SV_Target{}, which has no target; give it one in a scene's 'targets'",
-                            pass.name, *pass.unbound_target));
-    for (const auto& [pass, name] : drawing.unchecked_writes(with_picture))
+    const std::vector<PassInfo> passes = drawing.shot().passes();
+    for (const PassInfo& pass : passes)
+        if (!pass.unbound_output.empty())
+            warn(DiagnosticKind::unchecked, "",
+                 format_text("the pass '{}' writes {}, which has no target; a scene can give it one", pass.name,
+                             pass.unbound_output));
+    for (const auto& [pass, name] : drawing.unchecked_writes(with_picture)) {
+        const bool is_read_earlier =
+            std::any_of(passes.begin(), std::ranges::find(passes, pass, &PassInfo::name),
+                        [&wanted = name](const PassInfo& one) { return std::ranges::count(one.reads, wanted) > 0; });
         warn(DiagnosticKind::unchecked, "",
-             format_text("what the pass '{}' writes to '{}' reaches no check; {}", pass, name,
-                         name == picture_resource ? "give the picture a golden" : "name it in 'outputs' or 'expect'"));
+             format_text("what the pass '{}' writes to '{}' reaches no check; {}{}", pass, name,
+                         name == picture_resource ? "give the picture a golden" : "name it in 'outputs' or 'expect'",
+                         is_read_earlier ? ", or put the pass before the one that reads it (see 'stage')" : ""));
+    }
 }
 
 /// Explanation::inputs, as far as the case has come.

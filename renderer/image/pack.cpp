@@ -95,6 +95,19 @@ std::string pack_pixels(const Pixels& pixels, PixelFormat format) {
     return bytes;
 }
 
+std::string pack_elements(Pixels array, PixelFormat format) {
+    const FormatInfo& info = format_info(format);
+    const NumberType type = array.channels.front().type;
+    if (!array.is_all(type) || array.count() * array.channels.size() % info.channels != 0)
+        throw InputError(format_text("{} needs values of one type, in groups of {}", info.name, info.channels));
+    return pack_pixels(make_buffer({info.channels, {"", type}}, std::move(array.bytes)), format);
+}
+
+std::string pack_elements(std::span<const double> values, PixelFormat format) {
+    std::string bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+    return pack_elements(make_buffer({{"", NumberType::float64}}, std::move(bytes)), format);
+}
+
 std::string pack_words(const Pixels& array) {
     if (std::ranges::all_of(array.channels, [](const Pixels::Channel& field) { return size_of(field.type) == 4; }))
         return array.bytes;

@@ -15,6 +15,10 @@ PixelFormat natural_format(const Pixels& picture);
 /// lacks are left out; those that the pixels lack are 0, and alpha is 1.
 std::string pack_pixels(const Pixels& pixels, PixelFormat format);
 
+/// The same for a list of values, which are taken as many at a time as the format has channels.
+std::string pack_elements(Pixels array, PixelFormat format);
+std::string pack_elements(std::span<const double> values, PixelFormat format);
+
 /// Every value as a float, an int or a uint. An integer must fit in 32 bits.
 std::string pack_words(const Pixels& array);
 

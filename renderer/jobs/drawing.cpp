@@ -19,26 +19,21 @@ std::optional<std::string> uniform_pixel(const Pixels& pixels) {
     return bytes.starts_with(bytes.substr(size)) ? std::optional(std::string(bytes.substr(0, size))) : std::nullopt;
 }
 
-/// The resources that are checked, and those on which they depend, in this frame or through one that persists.
-std::set<std::string> needed_resources(const Scene& scene, const std::vector<PassInfo>& passes,
-                                       std::set<std::string> needed) {
-    std::set<std::string> lasting;
-    for (const Target& target : scene.targets)
-        if (target.persist) lasting.insert(target.name);
-    for (const Buffer& buffer : scene.buffers)
-        if (buffer.persist) lasting.insert(buffer.name);
-    for (size_t known = 0; std::exchange(known, needed.size()) != needed.size();) {
-        // A pass may read through a UAV what another frame or pass has left there.
-        std::set<std::string> filled = lasting;
-        for (const PassInfo& pass : passes) {
-            const bool counts =
-                std::ranges::any_of(pass.writes, [&](const auto& name) { return needed.contains(name); });
-            if (counts) needed.insert(pass.reads.begin(), pass.reads.end());
-            for (const std::string& name : pass.writes)
-                if (!filled.insert(name).second && counts) needed.insert(name);
-        }
+/// For each write, whether an output or the picture may be computed from it.
+std::vector<bool> checked_writes(const std::vector<WriteInfo>& writes, bool with_picture, bool is_sequence) {
+    std::vector<size_t> pending;
+    for (size_t index = 0; index < writes.size(); ++index)
+        for (const std::string& output : writes[index].outputs)
+            if (with_picture || !output.empty()) pending.push_back(index);
+    std::vector<bool> checked(writes.size());
+    while (!pending.empty()) {
+        const size_t index = pending.back();
+        pending.pop_back();
+        checked[index] = true;
+        for (const WriteInfo::Source& source : writes[index].sources)
+            if (!checked[source.write] && (is_sequence || !source.previous_frame)) pending.push_back(source.write);
     }
-    return needed;
+    return checked;
 }
 
 } // namespace
@@ -68,18 +63,20 @@ const PassInfo* Drawing::last_writer(std::string_view output) const {
 
 std::vector<std::pair<std::string, std::string>> Drawing::unchecked_writes(bool with_picture) const {
     const Scene& scene = *input_.scene;
-    const std::vector<PassInfo> passes = shot_.passes();
-    std::set<std::string> checked;
-    for (const std::string& output : shot_.outputs()) checked.insert({output, std::string(without_mip(output))});
-    if (with_picture) checked.insert(passes.back().reads.begin(), passes.back().reads.end()); // the readback's
-    const std::set<std::string> needed = needed_resources(scene, passes, std::move(checked));
+    if (user_passes_.empty()) return {};
+    // One mip level of what a pass writes is enough.
+    std::set<std::pair<std::string, std::string>> reached;
+    const std::vector<WriteInfo>& all = shot_.writes();
+    const std::vector<bool> checked = checked_writes(all, with_picture, input_.settings.frame_count() > 1);
+    for (size_t index = 0; index < all.size(); ++index)
+        if (checked[index]) reached.emplace(all[index].pass, all[index].resource);
     std::vector<std::pair<std::string, std::string>> writes;
     for (const PassInfo& pass : user_passes_)
         for (const std::string& name : pass.writes) {
             const std::optional<ShaderResource> resource = find_resource(scene, name);
             const auto* target = resource ? std::get_if<Id<Target>>(&*resource) : nullptr;
-            // A depth buffer, and a counter that has no id, do their work within the pass.
-            if (resource && !needed.contains(name) &&
+            // A depth buffer does its work within the pass.
+            if (resource && !reached.contains({pass.name, name}) &&
                 !(target && format_info(scene.targets[*target].format).is_depth()))
                 writes.emplace_back(pass.name, name);
         }
@@ -95,30 +92,32 @@ Frame Drawing::submit(const FrameRequest& request) {
 /// so where that is all there is, it draws again from another colour.
 bool Drawing::is_untouched(Frame& frame, int index, const std::string& output) {
     if (!last_writer(output.empty() ? picture_resource : output)) return false;
-    if (output.empty() && frame.pixels().row(0)[0] != input_.settings.background) return false;
-    const auto uniform_in = [&](Frame& drawn) {
-        return uniform_pixel(output.empty() ? drawn.picture() : drawn.output(output));
+    const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent);
+    const auto is_as_cleared = [&](Frame& drawn, Input input) {
+        if (output.empty())
+            return drawn.pixels().row(0)[0] == input.settings.background && uniform_pixel(drawn.picture());
+        const std::optional<std::string> found = uniform_pixel(drawn.output(output));
+        if (!found) return false;
+        const auto scene = std::make_shared<Scene>(*input.scene);
+        scene->passes.clear();
+        input.scene = scene;
+        return found == uniform_pixel(variant(std::move(input)).submit({}).output(output));
     };
-    const std::optional<std::string> found = uniform_in(frame);
-    if (!found) return false;
+    if (!is_as_cleared(frame, input_)) return false;
 
     Input other = input_;
     if (output.empty()) {
         other.settings.background = {static_cast<uint8_t>(input_.settings.background.r ^ 0x80), 0x40, 0xC0, 255};
     } else {
-        const auto id = std::get<Id<Target>>(find_resource(*input_.scene, output).value());
-        const Target& usual = input_.scene->targets[id];
-        const bool is_depth = format_info(usual.format).is_depth();
-        if (!usual.clear && !is_depth && found->find_first_not_of('\0') != std::string::npos) return false;
         const auto scene = std::make_shared<Scene>(*input_.scene);
-        const float start = usual.clear ? usual.clear->x : 0;
-        scene->targets[id].clear = glm::vec4(is_depth ? 0.375F : start == 1 ? 0.0F : 1.0F);
+        Target& target = scene->targets[std::get<Id<Target>>(find_resource(*scene, output).value())];
+        if (target.start) return false;
+        const bool starts_at_one = target.clear && target.clear->x == 1;
+        target.clear = glm::dvec4(format_info(target.format).is_depth() ? 0.375 : starts_at_one ? 0 : 1);
         other.scene = scene;
     }
-    const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent);
-    Frame again = variant(std::move(other)).submit({.index = index});
-    const std::optional<std::string> then = uniform_in(again);
-    return then && then != found;
+    Frame again = variant(other).submit({.index = index});
+    return is_as_cleared(again, std::move(other));
 }
 
 /// Some views of a turntable may well be empty; only what never shows is refused. It looks at the other frames itself,

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/image/pack.h"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -25,6 +26,15 @@ glm::mat3 TextureTransform::matrix(double time) const {
     const glm::dvec2 shift = glm::dvec2(offset) + glm::dvec2(scroll) * time;
     return glm::dmat3(glm::dvec3(std::cos(angle), -std::sin(angle), 0) * double{scale.x},
                       glm::dvec3(std::sin(angle), std::cos(angle), 0) * double{scale.y}, glm::dvec3(shift, 1));
+}
+
+std::string Target::exact_clear() const {
+    const FormatInfo& info = format_info(format);
+    if (!clear || !info.is_integer()) return "";
+    const std::array values{clear->r, clear->g, clear->b, clear->a};
+    const auto used = std::span(values).first(info.channels);
+    const std::string texel = pack_elements(used, format);
+    return std::ranges::all_of(used, [](double value) { return std::abs(value) <= 0x1p24; }) ? "" : texel;
 }
 
 std::optional<ShaderResource> find_resource(const Scene& scene, std::string_view name) {

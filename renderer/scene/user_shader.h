@@ -25,6 +25,10 @@ struct ShaderCode {
 
 /// A texture that passes write and read.
 struct Target {
+    /// `clear` as a texel, if it has integers that a float would round. Direct3D clears from floats.
+    /// Throws InputError, with the cause alone, for one that the format cannot hold.
+    [[nodiscard]] std::string exact_clear() const;
+
     std::string name;
     PixelFormat format = PixelFormat::rgba16f;
     std::optional<Size> size; // by default, the picture's size times `scale`
@@ -33,9 +37,9 @@ struct Target {
     int layers = 1; // as in TextureData
     int mips = 1;   // at most those of a full chain
     int samples = 1;
-    std::optional<glm::vec4> clear; // what it starts as; by default zeros, or the far plane's depth
-    Id<TextureData> start;          // in place of that, in the target's own format and shape
-    bool persist = false;           // only the first frame starts it afresh
+    std::optional<glm::dvec4> clear; // what it starts as; by default zeros, or the far plane's depth
+    Id<TextureData> start;           // in place of that, in the target's own format and shape
+    bool persist = false;            // only the first frame starts it afresh
 };
 
 /// A structured, raw, typed or constant buffer, as the shader declares it. It starts as `contents`, then zeros.

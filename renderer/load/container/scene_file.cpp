@@ -126,7 +126,7 @@ Scene load_scene_file(const Path& path, const FileReader& files, const Options& 
     std::vector<Ref> built = roots.empty() ? roots : container.refer_to_storage();
     const size_t storage = built.size();
     built.insert(built.end(), roots.begin(), roots.end());
-    Assembly assembly(container, files, container.wire(built));
+    Assembly assembly(container, files, container.wire(built, sources.back()));
     assembly.settings = options.under(given).settings();
     assembly.decoded_pixels = decoded_pixels;
     for (const Ref reference : std::span(built).first(storage)) assembly.product(reference);

@@ -3,6 +3,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 
 #include <algorithm>
@@ -46,6 +47,17 @@ Passes assemble_passes(SceneResources& resources) {
     return passes;
 }
 
+/// A scene's constants serve any shader, so a spare one is a fault only if it nearly names one that got no value.
+void check_scene_constants(const SceneResources& resources) {
+    const std::vector<std::string_view> names(resources.defaulted_constants.begin(),
+                                              resources.defaulted_constants.end());
+    for (const Binding<ConstantValue>& given : resources.scene.constants)
+        if (const std::string hint = resources.constant_names.contains(given.name) ? "" : suggest(given.name, names);
+            hint.ends_with('?'))
+            warn(DiagnosticKind::guess, given.where,
+                 format_text("no shader has the constant '{}' (--lenient ignores it){}", given.name, hint));
+}
+
 } // namespace
 
 FramePlan::FramePlan(RenderContext& context, Input input, const FramePlan* earlier)
@@ -62,6 +74,7 @@ FramePlan::FramePlan(RenderContext& context, Input input, const FramePlan* earli
     const Timer timer(os::performance_counter());
     passes_ = assemble_passes(resources_);
     pipeline_seconds_ = timer.total();
+    check_scene_constants(resources_);
     resources_.finish_uploads();
 }
 

@@ -56,7 +56,7 @@ gpu::TextureDesc FrameStorage::desc_of(const Target& target, Size frame_size) co
     desc.unordered_access = desc.render_target && target.samples == 1 && format.kind != NumberKind::srgb &&
                             device_.supports(desc.format, D3D12_FORMAT_SUPPORT1_TYPED_UNORDERED_ACCESS_VIEW);
     const glm::vec4 clear =
-        target.clear.value_or(glm::vec4(format.is_depth() && !scene_.conventions.reversed_z ? 1 : 0));
+        target.clear.value_or(glm::dvec4(format.is_depth() && !scene_.conventions.reversed_z ? 1 : 0));
     desc.clear_color = {clear.r, clear.g, clear.b, clear.a};
     desc.clear_depth = clear.r;
     if (!device_.supports(desc.format, format.is_depth() ? D3D12_FORMAT_SUPPORT1_DEPTH_STENCIL
@@ -68,20 +68,28 @@ gpu::TextureDesc FrameStorage::desc_of(const Target& target, Size frame_size) co
     return desc;
 }
 
-/// The file fills the first mip level, and the others are zeros.
+/// A file fills the first mip level, and the others are zeros.
 std::unique_ptr<gpu::Texture> FrameStorage::upload_start(const Target& target, const gpu::TextureDesc& desc) {
-    const TextureData& start = scene_.texture_data[target.start];
-    const Size all_layers{start.size.width, start.size.height * start.layers};
-    // The search for NaN widens a target's format.
-    const std::string texels = start.format == target.format
-                                   ? start.bytes
-                                   : pack_pixels(make_pixels(start.format, all_layers, start.bytes), target.format);
-    const std::string zeros(desc.mips > 1 ? texels.size() : 0, '\0');
+    const Size all_layers{desc.size.width, desc.size.height * target.layers};
+    std::string texels;
+    if (target.start) {
+        const TextureData& start = scene_.texture_data[target.start];
+        // The search for NaN widens a target's format.
+        texels = start.format == target.format
+                     ? start.bytes
+                     : pack_pixels(make_pixels(start.format, all_layers, start.bytes), target.format);
+    } else {
+        const std::string texel = target.exact_clear();
+        for (size_t index = 0; index < all_layers.area(); ++index) texels += texel;
+    }
+    const std::string zeros(target.start && desc.mips > 1 ? texels.size() : 0, '\0');
     auto texture = std::make_unique<gpu::Texture>(device_, target.name, desc);
     for (size_t layer = 0, offset = 0; layer < static_cast<size_t>(texture->array_size()); ++layer)
         for (int mip = 0; mip < desc.mips; ++mip) {
             const size_t taken = uploads_.write(*texture, texture->subresource(mip, static_cast<int>(layer)),
-                                                mip == 0 ? &texels[offset] : zeros.data());
+                                                mip == 0       ? &texels[offset]
+                                                : target.start ? zeros.data()
+                                                               : texels.data());
             if (mip == 0) offset += taken;
         }
     return texture;
@@ -94,7 +102,7 @@ gpu::Texture& FrameStorage::target(Id<Target> id, Size frame_size) {
     UserTarget made{std::make_unique<gpu::Texture>(device_, target.name, desc_of(target, frame_size))};
     for (int mip = 0; mip < made.texture->shape().mips; ++mip)
         made.mips.push_back(descriptors_.target_view(*made.texture, mip));
-    if (target.start) made.start = upload_start(target, made.texture->shape());
+    if (target.start || !target.exact_clear().empty()) made.start = upload_start(target, made.texture->shape());
     return *(targets_[id] = std::move(made)).texture;
 }
 

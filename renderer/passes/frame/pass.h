@@ -77,7 +77,7 @@ public:
     std::vector<Access> accesses;
     std::optional<int> declared_iteration; // of a repeated pass: that which later declarations are about
     WriteOrder order = WriteOrder::fixed;
-    std::optional<uint32_t> unbound_target; // as in PassInfo
+    std::string unbound_output; // as in PassInfo
 };
 
 /// A pass that is a list of steps, and runs if it has any.

@@ -168,6 +168,10 @@ bool BuiltinValue::overrides_initialiser() const {
     return index_ <= value_index("normal_matrix");
 }
 
+bool BuiltinValue::is_matrix() const {
+    return index_ >= value_index("view") && index_ <= value_index("identity");
+}
+
 glm::dmat4 BuiltinValue::evaluate(const FrameContext& frame, const DrawState& draw) const {
     if (const auto vector = vector_value(index_, frame, draw)) return transpose(glm::dmat4(*vector, {}, {}, {}));
     const glm::dmat4 matrix = matrix_value(name_, frame, draw);
@@ -182,13 +186,18 @@ UserConstants::UserConstants(Pass& pass, const gpu::Program& program, const Shad
     for (const auto& [parameter, layout] : program.constant_buffers()) {
         Block& block = blocks_.emplace_back(
             Block{parameter, layout->initial_bytes, bound_buffer(pass, program, *layout, bindings, iteration)});
-        if (block.buffer) continue;
         for (const ShaderConstant& constant : layout->constants) {
+            pass.resources.constant_names.insert(constant.name);
+            if (const auto* binding = block.buffer ? find_binding(bindings.constants, constant.name) : nullptr)
+                throw InputError(binding->where, format_text("a buffer is bound to all of '{}'", layout->slot.name));
+            if (block.buffer) continue;
             declared.push_back(constant.name);
             if (assign(pass.resources, block, constant, bindings))
                 given.insert({variable_name(constant.name), struct_name(constant.name)});
             else if (constant.needs_value)
                 unset.push_back(constant.name);
+            else
+                pass.resources.defaulted_constants.insert(constant.name);
         }
     }
     if (iteration > 0) return;
@@ -216,11 +225,16 @@ bool UserConstants::assign(SceneResources& resources, Block& block, const Shader
         if (!value.times.empty()) block.timed.emplace_back(&constant, std::move(value));
         return true;
     }
-    if (binding && constant.elements > 1)
-        throw InputError(binding->where,
-                         format_text("the shader's '{}' is an array, and a built-in value is not", constant.name));
     const auto builtin = BuiltinValue::named(binding ? binding->value.builtin : member_name(constant.name));
-    if (!builtin || constant.elements > 1) return false;
+    const bool fits = builtin && constant.elements == 1 && builtin->is_matrix() == (constant.rows > 1);
+    if (binding && !fits)
+        throw InputError(binding->where,
+                         format_text("the shader's '{}' is {}, and the built-in value '{}' is not", constant.name,
+                                     constant.elements > 1 ? "an array"
+                                     : constant.rows > 1   ? "a matrix"
+                                                           : "a vector or a scalar",
+                                     binding->value.builtin));
+    if (!fits) return false;
     const bool is_member = constant.name.find('.') != std::string::npos;
     if (!binding && (builtin->overrides_initialiser() ? constant.is_const : !constant.needs_value || is_member))
         return false;

@@ -92,6 +92,8 @@ private:
         for (const gpu::View& bound : dispatch.tables.views())
             if (gpu::is_writable(bound) && &gpu::resource_of(bound) == &arguments)
                 refuse("a pass cannot write its own indirect arguments");
+        if (resources.scene.buffers[*id].holds_floats.value_or(false))
+            refuse("'indirect' takes integers, and the buffer holds floats");
         reads(arguments);
         dispatch.arguments = &arguments;
         dispatch.offset = static_cast<uint64_t>(offset);
@@ -227,7 +229,7 @@ private:
         state.rasterizer.FrontCounterClockwise = geometry_ && !resources.scene.conventions.left_handed;
         state.depth_stencil.DepthEnable = pass_.depth.has_value();
         if (!pass_.depth) state.depth_stencil.DepthWriteMask = D3D12_DEPTH_WRITE_MASK_ZERO;
-        if (pixel_) unbound_target = fit_pixel_outputs(state, *pixel_, pass_.state.blend, file_);
+        if (pixel_) unbound_output = fit_pixel_outputs(state, *pixel_, pass_.state.blend, file_);
 
         Iteration& iteration = iterations_.emplace_back(
             Iteration{targets,

@@ -16,8 +16,8 @@ std::string_view type_name(const SignatureElement& element) {
 
 } // namespace
 
-std::optional<uint32_t> fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel,
-                                          const std::optional<Blend>& blend, std::string_view name) {
+std::string fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel, const std::optional<Blend>& blend,
+                              std::string_view name) {
     const size_t targets = state.color_formats.size();
     const bool dual = blend && blend->is_dual_source();
     if (dual && targets != 1) throw InputError(name, "a src1 blend factor allows only one target");
@@ -35,10 +35,12 @@ std::optional<uint32_t> fit_pixel_outputs(gpu::GraphicsState& state, const Shade
         written |= output->mask;
     }
     state.blend.RenderTargetWriteMask &= static_cast<UINT8>(written);
-    for (const SignatureElement& output : pixel.outputs)
+    for (const SignatureElement& output : pixel.outputs) {
         if (output.semantic == "sv_target" && output.semantic_index >= (dual ? 2 : targets))
-            return output.semantic_index;
-    return std::nullopt;
+            return format_text("SV_Target{}", output.semantic_index);
+        if (output.semantic.starts_with("sv_depth") && state.depth_format == DXGI_FORMAT_UNKNOWN) return "SV_Depth";
+    }
+    return "";
 }
 
 UserGeometry::UserGeometry(Pass& pass, const GeometryShaders& shaders, bool has_mesh, size_t vertices)

@@ -5,9 +5,9 @@
 namespace frameproof {
 
 /// Refuses a pixel shader that would leave a target undefined, and masks the channels that it does not write.
-/// Returns the index of an SV_Target that has none.
-std::optional<uint32_t> fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel,
-                                          const std::optional<Blend>& blend, std::string_view name);
+/// Returns PassInfo::unbound_output.
+std::string fit_pixel_outputs(gpu::GraphicsState& state, const Shader& pixel, const std::optional<Blend>& blend,
+                              std::string_view name);
 
 /// A user's stages before the rasteriser, and what feeds them. Failures are an InputError.
 class UserGeometry {

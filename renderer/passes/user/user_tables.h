@@ -25,16 +25,19 @@ const Binding<Value>* find_binding(const std::vector<Binding<Value>>& bindings, 
     return found == bindings.end() ? nullptr : &*found;
 }
 
-/// The binding of a slot's name, or else of its register. A key that is among `names` is never a register.
+/// The binding of a slot's name or of its register. A key that is among `names` is never a register.
 template <class Value>
 const Binding<Value>* find_binding(const std::vector<Binding<Value>>& bindings, const ShaderSlot& slot,
                                    const std::vector<std::string>& names) {
-    if (const auto* named = find_binding(bindings, slot.name)) return named;
+    const auto* named = find_binding(bindings, slot.name);
     const auto found =
         std::ranges::find_if(bindings, [&, wanted = slot.register_name()](const Binding<Value>& binding) {
             return canonical_register(binding.name) == wanted && std::ranges::count(names, binding.name) == 0;
         });
-    return found == bindings.end() ? nullptr : &*found;
+    if (found == bindings.end() || named == &*found) return named;
+    if (named)
+        throw InputError(found->where, format_text("that is the shader's '{}', which is bound by name too", slot.name));
+    return &*found;
 }
 
 /// Throws InputError for the first binding that is not among `names`. With `registers`, those need not be in use.

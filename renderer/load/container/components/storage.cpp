@@ -66,14 +66,36 @@ void read_target_shape(Properties& in, Target& target) {
              "a multisampled target has one layer and one mip level");
 }
 
-std::string read_buffer_contents(Properties& in) {
-    std::vector<uint32_t> words;
-    for (const double value : in.get("floats", Numbers{1, {-FLT_MAX, FLT_MAX}}, Json::Array{}, "Its first values"))
-        words.push_back(std::bit_cast<uint32_t>(static_cast<float>(value)));
-    for (const double value : in.get("integers", Numbers{1, {INT32_MIN, UINT32_MAX}, true}, Json::Array{},
-                                     "In place of `floats`: 32-bit values, signed or not"))
-        words.push_back(static_cast<uint32_t>(static_cast<int64_t>(value)));
-    return {reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size()};
+/// Numbers are converted to a narrower format. Integers for one that holds none are its packed words.
+void fill_from_numbers(Buffer& buffer, const std::vector<double>& numbers, bool are_floats) {
+    const FormatInfo* format = buffer.format ? &format_info(*buffer.format) : nullptr;
+    if (format && (format->bits[0] == 32 ? are_floats && format->is_integer() : are_floats || format->is_integer())) {
+        buffer.contents = pack_elements(numbers, *buffer.format);
+        return;
+    }
+    std::vector<uint32_t> words(numbers.size());
+    std::ranges::transform(numbers, words.begin(), [&](double value) {
+        return are_floats ? std::bit_cast<uint32_t>(static_cast<float>(value))
+                          : static_cast<uint32_t>(static_cast<int64_t>(value));
+    });
+    buffer.contents.assign(reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size());
+    if (are_floats) buffer.kind = NumberKind::floating;
+    if ((!format || format->bits[0] == 32) && std::ranges::count(words, 0U) < std::ssize(words))
+        buffer.holds_floats = are_floats;
+}
+
+/// A device would round or clamp it in silence.
+void check_clear(const Target& target) {
+    const FormatInfo& format = format_info(target.format);
+    const double least = format.kind == NumberKind::snorm ? -1 : 0;
+    for (int channel = 0; channel < format.channels; ++channel) {
+        const double value = target.clear.value()[channel];
+        if ((format.is_depth() || (format.kind != NumberKind::floating && !format.is_integer())) &&
+            (value < least || value > 1))
+            throw InputError(format_text("{} runs from {} to 1", format.is_depth() ? "depth" : format.name, least));
+    }
+    if (!target.exact_clear().empty() && target.samples > 1)
+        throw InputError("a multisampled target can start only as integers that a float holds, up to 2^24");
 }
 
 /// Gives a target its first contents, and the size and the format that it was not given.
@@ -113,13 +135,8 @@ void fill_from_file(Buffer& buffer, std::string bytes, const std::string& name) 
                       : is_float(type)           ? NumberKind::floating
                       : type >= NumberType::int8 ? NumberKind::signed_integer
                                                  : NumberKind::unsigned_integer;
-    buffer.contents = blame(name, [&] {
-        if (!buffer.format) return pack_words(array);
-        const FormatInfo& format = format_info(*buffer.format);
-        if (!array.is_all(type) || array.count() * array.channels.size() % format.channels != 0)
-            throw InputError(format_text("{} needs values of one type, in groups of {}", format.name, format.channels));
-        return pack_pixels(make_buffer({format.channels, {"", type}}, std::move(array.bytes)), format.format);
-    });
+    buffer.contents = blame(
+        name, [&] { return buffer.format ? pack_elements(std::move(array), *buffer.format) : pack_words(array); });
 }
 
 } // namespace
@@ -132,11 +149,9 @@ Recipe target_recipe(Properties& in) {
     outline.scale = in.get("scale", Number{{0.001, 8}}, 1, "In place of `size`: relative to the picture");
     in.at_most_one_of({"size", "scale"});
     read_target_shape(in, outline);
-    outline.clear =
-        in.optional("clear", Vector<4, float>{}, "What it starts as. By default zeros, and for depth the far plane");
-    in.check(!outline.clear || !format_info(outline.format).is_depth() ||
-                 (outline.clear->x >= 0 && outline.clear->x <= 1),
-             "clear", "depth runs from 0 to 1");
+    outline.clear = in.optional("clear", Vector<4>{{-FLT_MAX, FLT_MAX}},
+                                "What it starts as. By default zeros, and for depth the far plane");
+    if (outline.clear) blame(in.source("clear"), [&] { check_clear(outline); });
     const auto file = in.optional(
         "file", File{}, "In place of `clear`: an image or a `.npy`. It gives the default `size` and `format`");
     in.at_most_one_of({"clear", "file"});
@@ -162,15 +177,19 @@ Recipe buffer_recipe(Properties& in) {
     outline.bytes = in.optional("bytes", Scalar<uint32_t>{{4, limits::scene_shader_bytes}},
                                 "A multiple of 4; by default, the size of the contents. The rest is zeros")
                         .value_or(0);
-    outline.contents = read_buffer_contents(in);
+    const auto floats = in.get("floats", Numbers{1, {-FLT_MAX, FLT_MAX}}, Json::Array{}, "Its first values");
+    const auto integers = in.get("integers", Numbers{1, {INT32_MIN, UINT32_MAX}, true}, Json::Array{},
+                                 "In place of `floats`: 32-bit values, signed or not");
     const auto file =
         in.optional("file", File{}, "In place of `floats`: its first bytes, raw, or the values of a `.npy`");
     in.at_most_one_of({"floats", "integers", "file"});
-    if (in.source().find("floats")) outline.kind = NumberKind::floating;
+
     outline.format =
         in.optional("format", WritableFormat{}, "Of a typed buffer; by default, 32 bits for each component");
-    if (!outline.format && outline.contents.find_first_not_of('\0') != std::string::npos)
-        outline.holds_floats = outline.kind == NumberKind::floating;
+    const bool has_floats = in.source().find("floats").has_value();
+    if (has_floats || !integers.empty())
+        blame(in.source(has_floats ? "floats" : "integers"),
+              [&] { fill_from_numbers(outline, has_floats ? floats : integers, has_floats); });
     const auto counter =
         in.optional("counter", in.reference(Family::buffer),
                     "Its first integer counts appends and consumes. By default there is a hidden one, from 0");

@@ -160,6 +160,8 @@ Recipe draw_pass_recipe(Properties& in) {
     Material stateful{.shaders = MaterialShaders{}};
     read_pipeline_state(in, stateful);
     in.check(!stateful.state.stencil, "stencil", "a depth target has no stencil; use a custom material");
+    in.check(in.source().find("depth") || stateful.state.depth_compare.value_or(Compare::always) == Compare::always,
+             "depth_compare", "the pass has no 'depth' target to test against");
     outline.state = stateful.state;
     outline.blend_constant = stateful.blend_constant;
     return pass_recipe(in, outline,

@@ -167,7 +167,7 @@ std::vector<Id<Component>> Container::referrers_first() const {
     return {sorter.order.rbegin(), sorter.order.rend()};
 }
 
-Cost Container::wire(std::span<const Ref> roots) {
+Cost Container::wire(std::span<const Ref> roots, const Document& main) {
     std::vector<bool> referred(components_.size());
     for (Link& link : links_) {
         resolve(link);
@@ -183,7 +183,8 @@ Cost Container::wire(std::span<const Ref> roots) {
     for (const Id<Component> id : referrers_first()) {
         const Component& component = components_[id];
         if (!component.enabled) continue;
-        if (!referred[id.index] && component.type->family == Family::object) forgotten = &component;
+        if (!referred[id.index] && component.type->family == Family::object && &component.source.document() == &main)
+            forgotten = &component;
         const double builds = component.prototype ? requests[id.index] : std::min(requests[id.index], 1.0);
         for (const Ref reference : component.references) requests[target(reference).index] += builds;
         total.add(component.cost, builds);

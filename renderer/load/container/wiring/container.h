@@ -41,7 +41,8 @@ public:
 
     /// Resolves ids once all are defined, and refuses dangling references, wrong families, cycles, and a scene whose
     /// `roots` would expand past a limit. Returns the declared cost of building them.
-    Cost wire(std::span<const Ref> roots);
+    /// Only an imported file, and not the `main` one, may have objects to spare.
+    Cost wire(std::span<const Ref> roots, const Document& main);
 
     [[nodiscard]] const Table<Component>& components() const { return components_; }
     /// None for a shader's resource `scene_hdr`, unless a component has that id.
