@@ -66,8 +66,12 @@ std::vector<std::string> differences_between(const Result& baseline, const Resul
 
 /// Whether one measurement is given twice, as a file or a copy of it.
 bool repeats_measurement(const Result& baseline, const Result& candidate) {
-    const auto has_same_runs = [](const Benchmark& first, const Benchmark& second) {
-        return std::ranges::equal(first.runs, second.runs, {}, &Run::measures, &Run::measures) &&
+    const auto is_same_run = [](const Run& first, const Run& second) {
+        return first.measures == second.measures &&
+               (first.times.empty() || second.times.empty() || first.times[0].values == second.times[0].values);
+    };
+    const auto has_same_runs = [&](const Benchmark& first, const Benchmark& second) {
+        return std::ranges::equal(first.runs, second.runs, is_same_run) &&
                first.aggregates.mean == second.aggregates.mean;
     };
     if (baseline.context_value("date") == candidate.context_value("date") &&
@@ -77,12 +81,14 @@ bool repeats_measurement(const Result& baseline, const Result& candidate) {
     for (const Benchmark& after : candidate.benchmarks) {
         const Benchmark* before = counterpart(baseline, candidate, after);
         if (!before) continue;
-        std::set<std::vector<Measures::Entry>> seen;
+        std::vector<const Run*> seen;
         for (const Benchmark* side : {before, &after})
-            for (const Run& run : side->runs)
-                if (side->origin == Origin::capture && run.measures.find("max_ms") > run.measures.find("frame_ms") &&
-                    !seen.insert(run.measures.entries()).second)
-                    return true;
+            for (const Run& run : side->runs) {
+                if (side->origin != Origin::capture || !(run.measures.find("max_ms") > run.measures.find("frame_ms")))
+                    continue;
+                if (std::ranges::any_of(seen, [&](const Run* other) { return is_same_run(*other, run); })) return true;
+                seen.push_back(&run);
+            }
     }
     return false;
 }

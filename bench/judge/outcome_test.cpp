@@ -114,6 +114,12 @@ TEST_F(CaptureVerdict, OneMeasurementOnBothSidesChecksNothing) {
     EXPECT_EQ(judge({.rules = {.metrics = {"none"}}, .budgets = {parse_budget("frame_ms=1")}}, "a.json", "a.json"), "");
 }
 
+TEST_F(CaptureVerdict, CapturesWithTheSameSummaryAreNotOneMeasurement) {
+    for (const char* side : {"old", "new"})
+        write(side, "frame_ms", [&](int frame, double) { return frame == written ? "9" : "8"; });
+    EXPECT_EQ(judge(), "");
+}
+
 TEST_F(CaptureVerdict, AGameThatOneCaptureLacksIsMissing) {
     for (const char* side : {"old", "new", "lacks"})
         write(side, "Application,FrameTime", [](int frame, double scale) {
