@@ -92,9 +92,9 @@ void refuse_misspelling(std::string_view axis, const Field& values, std::string_
     for (const std::string_view rest : split(command, '{')) {
         const size_t end = rest.find_first_of("}\"");
         if (end == std::string_view::npos || rest[end] != '}') continue;
-        if (const std::string hint = suggest(rest.substr(0, end), {&axis, 1}); hint.ends_with('?'))
-            values.fail(
-                format_text("the command has {}, which is no axis{}", placeholder_of(rest.substr(0, end)), hint));
+        if (nearest_name(rest.substr(0, end), {&axis, 1}, 1))
+            values.fail(format_text("the command has {}, which is no axis; did you mean '{}'?",
+                                    placeholder_of(rest.substr(0, end)), axis));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "renderer/core/utf8.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -12,15 +13,19 @@
 namespace frameproof {
 namespace {
 
+/// The optimal string alignment distance.
 size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> row(b.size() + 1);
+    std::array<std::vector<size_t>, 3> rows; // this one, and the two before it
+    rows.fill(std::vector<size_t>(b.size() + 1));
+    auto& [row, last, before] = rows;
     std::iota(row.begin(), row.end(), size_t{0});
-    for (const char letter : a) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i < row.size(); ++i) {
-            const size_t best = std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)});
-            diagonal = row[i];
-            row[i] = best;
+    for (size_t i = 1; i <= a.size(); ++i) {
+        std::rotate(rows.begin(), rows.end() - 1, rows.end());
+        row[0] = i;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], before[j - 2] + 1);
         }
     }
     return row.back();
@@ -103,11 +108,11 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
-std::string suggest(std::string_view name, std::span<const std::string_view> known) {
-    constexpr size_t longest_list = 24;
+std::optional<std::string_view> nearest_name(std::string_view name, std::span<const std::string_view> known,
+                                             size_t most_edits) {
     const std::string lower = to_lower(name);
     std::optional<std::string_view> nearest;
-    size_t least = std::max<size_t>(2, name.size() / 3) + 1;
+    size_t least = most_edits + 1;
     for (const std::string_view candidate : known) {
         const size_t distance = edit_distance(lower, to_lower(candidate));
         if (distance < least && distance < candidate.size()) {
@@ -115,7 +120,13 @@ std::string suggest(std::string_view name, std::span<const std::string_view> kno
             nearest = candidate;
         }
     }
-    if (nearest) return format_text("; did you mean '{}'?", *nearest);
+    return nearest;
+}
+
+std::string suggest(std::string_view name, std::span<const std::string_view> known) {
+    constexpr size_t longest_list = 24;
+    if (const auto nearest = nearest_name(name, known, std::max<size_t>(2, name.size() / 3)))
+        return format_text("; did you mean '{}'?", *nearest);
     if (known.empty() || known.size() > longest_list) return "";
     return "; expected one of: " + join(std::vector<std::string>(known.begin(), known.end()), ", ");
 }

@@ -23,6 +23,9 @@ std::string_view without_byte_order_mark(std::string_view text);
 /// The whole text as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// The known name that the fewest edits give, if at most that many do. Letter case is no edit, and a swap is one.
+std::optional<std::string_view> nearest_name(std::string_view name, std::span<const std::string_view> known,
+                                             size_t most_edits);
 /// "; did you mean 'x'?" when a known name is close to `name`, otherwise a list of the known names.
 std::string suggest(std::string_view name, std::span<const std::string_view> known);
 

@@ -5,6 +5,8 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 namespace frameproof {
 namespace {
 
@@ -53,6 +55,14 @@ TEST(Text, SuggestsANearNameOrListsThemAll) {
     EXPECT_EQ(suggest("ToneMpa", known), "; did you mean 'tonemap'?");
     EXPECT_EQ(suggest("xyz", known), "; expected one of: tonemap, turntable, fov");
     EXPECT_EQ(suggest("xyz", {}), "");
+}
+
+TEST(Text, ASwapIsOneEditAndLetterCaseIsNone) {
+    const std::array<std::string_view, 2> known{"gScale", "size"};
+    for (const char* near : {"gScael", "GSCALE", "gScal", "gScales", "gScole"})
+        EXPECT_EQ(nearest_name(near, known, 1), "gScale");
+    EXPECT_EQ(nearest_name("time", known, 1), std::nullopt);
+    EXPECT_EQ(nearest_name("time", known, 2), "size");
 }
 
 TEST(Text, EscapedTextIsInert) {
