@@ -4,10 +4,12 @@
 #include "renderer/compiler/stage.h"
 #include "renderer/d3d/compiler_library.h"
 
+#include <map>
+
 namespace frameproof {
 
 /// Part of the cache's keys. Raise it when our own steps around a compiler change what it writes.
-inline constexpr int compiler_revision = 6;
+inline constexpr int compiler_revision = 7;
 
 /// Such as "ps_5_0".
 std::string shader_profile(ShaderStage stage, uint32_t model);
@@ -38,14 +40,14 @@ struct CompileResult {
     std::string messages;              // the compiler's own warnings
     std::vector<std::string> warnings; // about what may change the picture
 
-    // What DXBC from vkd3d does not record.
+    // What bytecode may not record.
     std::string root_signature;
-    std::vector<std::string> const_globals;
-    std::vector<std::string> raw_buffers; // writable ones, which may have been compiled as structured
+    std::map<std::string, bool> initialised; // as initialised_constants
+    std::vector<std::string> raw_buffers;    // writable ones, which may have been compiled as structured
 
     std::string compiler; // its version
 
-    void serialize(auto& archive) { archive(bytecode, messages, warnings, root_signature, const_globals, raw_buffers); }
+    void serialize(auto& archive) { archive(bytecode, messages, warnings, root_signature, initialised, raw_buffers); }
 };
 
 /// The three compilers. Shader::reflect reads what each writes. They throw InputError.

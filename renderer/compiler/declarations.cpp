@@ -135,12 +135,14 @@ const HlslDeclaration* find_function(const std::vector<HlslDeclaration>& declara
     return found == declarations.end() || name.empty() ? nullptr : &*found;
 }
 
-std::vector<std::string> const_globals(TokenSpan tokens) {
-    std::vector<std::string> names;
-    for (const HlslDeclaration& declaration : top_level_declarations(tokens))
-        for (const auto& [name, initialiser] : declaration.initialised_globals())
-            if (has_word(declaration.head, "const")) names.push_back(name);
-    return names;
+std::map<std::string, bool> initialised_constants(TokenSpan tokens) {
+    std::map<std::string, bool> constants;
+    for (const HlslDeclaration& outer : top_level_declarations(tokens))
+        for (const HlslDeclaration& declaration :
+             has_word(outer.head, "cbuffer") ? top_level_declarations(outer.body) : std::vector{outer})
+            for (const auto& [name, initialiser] : declaration.initialised_globals())
+                constants[name] = has_word(declaration.head, "const");
+    return constants;
 }
 
 std::string take_root_signature(HlslTokens& tokens, std::string_view entry) {

@@ -3,6 +3,7 @@
 #include "renderer/compiler/stage.h"
 #include "renderer/compiler/tokens.h"
 
+#include <map>
 #include <optional>
 
 namespace frameproof {
@@ -28,8 +29,9 @@ std::vector<HlslDeclaration> top_level_declarations(std::span<const HlslToken> t
 /// Null when no function of that name has a body.
 const HlslDeclaration* find_function(const std::vector<HlslDeclaration>& declarations, std::string_view name);
 
-/// The globals that are `const`, have an initialiser, and are not `static`.
-std::vector<std::string> const_globals(std::span<const HlslToken> tokens);
+/// The globals and members of constant buffers that have an initialiser and are not `static`, with whether each is
+/// `const`.
+std::map<std::string, bool> initialised_constants(std::span<const HlslToken> tokens);
 
 /// Takes every root signature out of the source, and returns the entry point's. Joins neighbouring strings.
 std::string take_root_signature(HlslTokens& tokens, std::string_view entry);

@@ -35,7 +35,8 @@ uint32_t add_rdef_constants(const ContainerPart& rdef, uint32_t type, ShaderCons
                 const uint64_t member = rdef.word(type, 3) + uint64_t{12} * index;
                 const ShaderConstant inner{.name = prefix + rdef.text(rdef.word(member)),
                                            .offset = start + rdef.word(member, 2),
-                                           .needs_value = constant.needs_value};
+                                           .needs_value = constant.needs_value,
+                                           .is_initialised = constant.is_initialised};
                 end =
                     std::max(end, add_rdef_constants(rdef, rdef.word(member, 1), inner, buffer, types_read, depth + 1));
             }
@@ -94,9 +95,11 @@ ConstantBufferLayout read_rdef_buffer(const ContainerPart& rdef, const ShaderSlo
         const uint64_t variable = rdef.word(record, 2) + index * variable_size;
         const uint32_t offset = rdef.word(variable, 1);
         const uint32_t initialiser = rdef.word(variable, 5);
+        const bool is_read = (rdef.word(variable, 3) & used_flag) != 0;
         const ShaderConstant constant{.name = rdef.text(rdef.word(variable)),
                                       .offset = offset,
-                                      .needs_value = (rdef.word(variable, 3) & used_flag) != 0 && initialiser == 0};
+                                      .needs_value = is_read && initialiser == 0,
+                                      .is_initialised = is_read && initialiser != 0};
         const size_t earlier = buffer.constants.size();
         add_rdef_constants(rdef, rdef.word(variable, 4), constant, buffer, types_read);
         if (initialiser == 0) continue;

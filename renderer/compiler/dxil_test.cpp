@@ -117,9 +117,9 @@ TEST_F(Dxil, SixtyFourBitValuesInBuffersAreRightOrRefused) {
                         model, options));
             return values_of<uint32_t>(
                 output("o", R"({"type": "compute_pass", "shader": "a.dxil", "threads": 1, "resources": {"u0": "o"}})",
-                       R"("o": {"type": "buffer", "integers": [1, 2, 3, 4]})"));
+                       R"("o": {"type": "buffer", "integers": [10000001, 10000002, 10000003, 10000004]})"));
         };
-        EXPECT_EQ(swapped("6.2"), (std::vector{3U, 4U, 1U, 2U}));
+        EXPECT_EQ(swapped("6.2"), (std::vector{10000003U, 10000004U, 10000001U, 10000002U}));
         if (os::system_name() != "linux") continue;
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"64-bit values", "6.2"}, [&] { swapped("6.3"); }));
         EXPECT_TRUE(fails_with(ExitCode::bad_input, {"64-bit values"}, [&] { swapped("6.3", {"-Qstrip_reflect"}); }));

@@ -130,6 +130,16 @@ d3d::CompilerOutput run_fxc(const d3d::CompilerLibrary& library, const CompileRe
     return output;
 }
 
+CompileResult result_of(d3d::CompilerOutput output, const CompileRequest& request, SourceFiles& files) {
+    CompileResult result{std::move(output.bytecode), std::move(output.messages)};
+    try {
+        result.initialised = initialised_constants(preprocess(request, files).tokens);
+    } catch (const InputError&) {
+        // Microsoft's preprocessors take more than ours.
+    }
+    return result;
+}
+
 } // namespace
 
 CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, const CompileRequest& asked, SourceFiles& files) {
@@ -145,13 +155,7 @@ CompileResult compile_with_fxc(const d3d::CompilerLibrary& library, const Compil
     }
     if (output.bytecode.empty()) request.refuse(output.messages);
 
-    CompileResult result{std::move(output.bytecode), std::move(output.messages)};
-    try {
-        result.const_globals = const_globals(preprocess(request, files).tokens);
-    } catch (const InputError&) {
-        // FXC's preprocessor takes more than ours.
-    }
-    return result;
+    return result_of(std::move(output), request, files);
 }
 
 CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const CompileRequest& request, SourceFiles& files) {
@@ -170,7 +174,7 @@ CompileResult compile_with_dxc(const d3d::CompilerLibrary& library, const Compil
         });
     if (output.bytecode.empty()) request.refuse(without_builtin_notes(output.messages));
 
-    CompileResult result{std::move(output.bytecode), std::move(output.messages)};
+    CompileResult result = result_of(std::move(output), request, files);
     if (result.messages.find("Initializer of external global will be ignored") != std::string::npos)
         result.messages += "\nDXC gives such a global no value; write 'static const', or give it one in 'constants'";
     return result;

@@ -110,8 +110,12 @@ TEST_P(Microsoft, ComputesWhatTheBuiltinCompilerCannot) {
         return;
     }
     EXPECT_EQ(computed<uint32_t>("copy_double", R"("o": {"type": "buffer", "bytes": 16},
-                                  "source": {"type": "buffer", "integers": [1, 2, 3, 4, 5, 6, 7, 8]})"),
-              (std::vector{7U, 8U, 5U, 6U}));
+                                  "source": {"type": "buffer", "integers": [0, 0, 0, 0, 5e7, 6e7, 7e7, 8e7]})"),
+              (std::vector{70000000U, 80000000U, 50000000U, 60000000U}));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"halves of 64-bit numbers"}, [&] {
+        computed<uint32_t>("copy_double", R"("o": {"type": "buffer", "bytes": 16},
+                                             "source": {"type": "buffer", "floats": [1, 2, 3, 4, 5, 6, 7, 8]})");
+    }));
 }
 
 TEST_P(Microsoft, TakesWhatShippingCodeHas) {

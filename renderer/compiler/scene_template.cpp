@@ -60,8 +60,8 @@ Json placeholder_texture(const ShaderSlot& slot) {
 
 Json placeholder_value(const ShaderConstant& constant) {
     const std::string_view member = std::string_view(constant.name).substr(constant.name.rfind('.') + 1);
-    if (constant.elements == 1 && std::ranges::count(builtin_value_names, member) > 0) return member;
-    if (constant.elements == 1 && constant.rows > 1) return "identity";
+    if (constant.takes_builtin(member)) return member;
+    if (constant.takes_builtin("identity")) return "identity";
     return constant.scalar_count() == 1 ? Json(0) : Json::Array(constant.scalar_count(), 0);
 }
 

@@ -5,6 +5,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/text.h"
+#include "renderer/scene/user_shader.h"
 
 #include <utility>
 
@@ -37,6 +38,12 @@ std::vector<SignatureElement> read_signature(const ContainerPart& container, cha
 uint32_t ShaderConstant::scalar_bytes() const {
     if (type == D3D_SVT_DOUBLE || type == D3D_SVT_INT64 || type == D3D_SVT_UINT64) return 8;
     return type == D3D_SVT_FLOAT16 || type == D3D_SVT_INT16 || type == D3D_SVT_UINT16 ? 2 : 4;
+}
+
+bool ShaderConstant::takes_builtin(std::string_view value) const {
+    const auto place_of = [](std::string_view listed) { return std::ranges::find(builtin_value_names, listed); };
+    const bool is_matrix = place_of(value) >= place_of("view") && place_of(value) <= place_of("identity");
+    return place_of(value) != std::end(builtin_value_names) && elements == 1 && is_matrix == (rows > 1);
 }
 
 uint32_t ShaderConstant::offset_of(uint32_t scalar) const {

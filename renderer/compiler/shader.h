@@ -18,11 +18,14 @@ struct ShaderConstant {
     uint32_t elements = 1;
     bool column_major = false;
     uint32_t offset = 0;
-    bool needs_value = false; // the shader reads it, and it has no initialiser
-    bool is_const = false;    // `const`, with an initialiser: only a value that names it may replace that
+    bool needs_value = false;    // the shader reads it, and the bytecode has no initialiser
+    bool is_initialised = false; // it is read, and the source has an initialiser, if only one that DXC ignores
+    bool is_const = false;       // `const`, with an initialiser: only a value that names it may replace that
 
     [[nodiscard]] uint32_t scalar_count() const { return elements * rows * columns; }
     [[nodiscard]] uint32_t scalar_bytes() const;
+    /// Whether that is one of builtin_value_names, and has its shape.
+    [[nodiscard]] bool takes_builtin(std::string_view value) const;
     /// Where a scalar lies in the buffer, counting through the elements, and through a matrix row by row.
     [[nodiscard]] uint32_t offset_of(uint32_t scalar) const;
 };

@@ -5,6 +5,7 @@
 #include "renderer/core/error.h"
 #include "renderer/core/format.h"
 #include "renderer/core/progress.h"
+#include "renderer/core/serialize.h"
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
@@ -48,9 +49,12 @@ Shader reflect_result(const CompileResult& compiled, std::string_view name) {
         shader.static_samplers =
             blame(name, [&] { return parse_static_samplers(compiled.root_signature, shader.stage); });
     for (ConstantBufferLayout& buffer : shader.constant_buffers)
-        for (ShaderConstant& constant : buffer.constants)
-            constant.is_const = std::ranges::count(compiled.const_globals,
-                                                   constant.name.substr(0, constant.name.find_first_of(".["))) > 0;
+        for (ShaderConstant& constant : buffer.constants) {
+            const auto declared = compiled.initialised.find(constant.name.substr(0, constant.name.find_first_of(".[")));
+            if (declared == compiled.initialised.end()) continue;
+            constant.is_initialised |= constant.needs_value;
+            constant.is_const = declared->second;
+        }
     return shader;
 }
 
@@ -78,7 +82,7 @@ SharedShader ShaderLibrary::user(const ShaderCode& code, std::optional<ShaderSta
     const CompileResult compiled =
         is_bytecode(code) ? CompileResult{code.code} : user_compiler_.compile(code, stage, settings);
     SharedShader& shader =
-        users_[compiled.compiler + compiled.bytecode + compiled.root_signature + join(compiled.const_globals, " ")];
+        users_[to_bytes(compiled.compiler, compiled.bytecode, compiled.root_signature, compiled.initialised)];
     if (!shader) {
         Shader reflected = reflect_result(compiled, name);
         if (check_) blame(name, [&] { check_(reflected); });

@@ -52,6 +52,16 @@ TEST_P(ShaderDebugging, AShaderThatIsNotFullScreenIsRefusedAsWhatItIs) {
                            [&] { draw("float4 main(float3 n : NORMAL) : SV_Target { return n.xyzz; }"); }));
 }
 
+TEST_P(ShaderDebugging, AnInitialiserIsKeptOrRefusedAndNeverReplacedByTheCamera) {
+    const std::string_view shader = "cbuffer C { float near = 0.2; }; float4 main() : SV_Target { return near; }";
+    if (GetParam() == "Dxc") {
+        EXPECT_TRUE(fails_with(ExitCode::bad_input, {"DXC ignores its initialiser"}, [&] { draw(shader); }));
+    } else {
+        draw(shader);
+        EXPECT_EQ(picture.at(0, 0).r, 51);
+    }
+}
+
 TEST_P(ShaderDebugging, AnExpectationInAPassIsAnAssertion) {
     EXPECT_EQ(draw(R"(#include <frameproof/test.hlsli>
         TEST(NotRunHere) { NOTE(1); EXPECT(false); }

@@ -83,6 +83,7 @@ struct ResourceView {
 
 /// Values that frameproof knows. Those up to normal_matrix fill any constant of their name, and replace its
 /// initialiser. The rest fill only a constant that has no initialiser.
+/// Those from "view" to "identity" are matrices.
 inline constexpr std::string_view builtin_value_names[] = {"time",
                                                            "frame",
                                                            "resolution",

@@ -211,7 +211,7 @@ CompileResult compile_dxbc(const CompileRequest& asked, SourceFiles& files) {
     // vkd3d's 5.1 adds only spaces, and takes away arrays of resources.
     request.model = needs_model_5_1(source.tokens) ? 0x51 : 0x50;
 
-    CompileResult result{.warnings = source.warnings, .const_globals = const_globals(source.tokens)};
+    CompileResult result{.warnings = source.warnings, .initialised = initialised_constants(source.tokens)};
     result.root_signature = take_root_signature(source.tokens, request.entry); // vkd3d would only warn of it
     refuse_miscompiled(request, source);
     result.raw_buffers = writable_raw_buffers(source.tokens);

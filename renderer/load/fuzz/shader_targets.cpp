@@ -27,7 +27,7 @@ void fuzz_bytecode(std::string_view bytes, const Path& file) {
 void fuzz_hlsl(std::string_view bytes, const Path& file) {
     SourceFiles files(FileReader::within(file.parent_path()));
     PreprocessedSource source = preprocess({.file = file, .source = hlsl_text(bytes, file)}, files);
-    const_globals(source.tokens);
+    initialised_constants(source.tokens);
     const std::string signature = take_root_signature(source.tokens, "main");
     const std::vector<HlslDeclaration> declarations = top_level_declarations(source.tokens);
     if (const HlslDeclaration* entry = find_function(declarations, "main")) {

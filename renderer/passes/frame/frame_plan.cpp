@@ -47,15 +47,16 @@ Passes assemble_passes(SceneResources& resources) {
     return passes;
 }
 
-/// A scene's constants serve any shader, so a spare one is a fault only if it nearly names one that got no value.
+/// A scene's constants serve any shader, so a spare one is a fault only if it nearly names one that kept its
+/// initialiser.
 void check_scene_constants(const SceneResources& resources) {
     const std::vector<std::string_view> names(resources.defaulted_constants.begin(),
                                               resources.defaulted_constants.end());
     for (const Binding<ConstantValue>& given : resources.scene.constants)
-        if (const std::string hint = resources.constant_names.contains(given.name) ? "" : suggest(given.name, names);
-            hint.ends_with('?'))
+        if (const auto meant = nearest_name(given.name, names, 1);
+            meant && !resources.constant_names.contains(given.name))
             warn(DiagnosticKind::guess, given.where,
-                 format_text("no shader has the constant '{}' (--lenient ignores it){}", given.name, hint));
+                 format_text("no shader uses '{}' (--lenient ignores it); did you mean '{}'?", given.name, *meant));
 }
 
 } // namespace

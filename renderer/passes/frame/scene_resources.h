@@ -58,7 +58,7 @@ struct SceneResources {
         buffer_fields;                         // as a shader that writes it declares them
     std::set<std::string> compilers;           // of the user's shaders
     std::set<std::string> constant_names;      // that those declare
-    std::set<std::string> defaulted_constants; // that were given no value, and need none
+    std::set<std::string> defaulted_constants; // that are read, and keep their initialisers
     std::optional<PreviousFrame> previous;     // kept once a pass has asked for it
     bool draws_outside_bounds;                 // as the sky, the ground and custom materials may
 };

@@ -78,7 +78,7 @@ bool can_hold(const ShaderConstant& constant, double value) {
     const D3D_SHADER_VARIABLE_TYPE type = constant.type;
     if (type == D3D_SVT_FLOAT || type == D3D_SVT_BOOL || type == D3D_SVT_DOUBLE) return true;
     if (value != std::trunc(value)) return false;
-    if (constant.scalar_bytes() == 8) return std::abs(value) <= 0x1p53; // beyond that, the file's number was rounded
+    if (constant.scalar_bytes() == 8) return std::abs(value) < 0x1p53; // beyond that, the file's number was rounded
     return (type == D3D_SVT_INT && value >= INT32_MIN && value <= INT32_MAX) ||
            (type == D3D_SVT_UINT && value >= 0 && value <= UINT32_MAX);
 }
@@ -168,10 +168,6 @@ bool BuiltinValue::overrides_initialiser() const {
     return index_ <= value_index("normal_matrix");
 }
 
-bool BuiltinValue::is_matrix() const {
-    return index_ >= value_index("view") && index_ <= value_index("identity");
-}
-
 glm::dmat4 BuiltinValue::evaluate(const FrameContext& frame, const DrawState& draw) const {
     if (const auto vector = vector_value(index_, frame, draw)) return transpose(glm::dmat4(*vector, {}, {}, {}));
     const glm::dmat4 matrix = matrix_value(name_, frame, draw);
@@ -194,9 +190,14 @@ UserConstants::UserConstants(Pass& pass, const gpu::Program& program, const Shad
             declared.push_back(constant.name);
             if (assign(pass.resources, block, constant, bindings))
                 given.insert({variable_name(constant.name), struct_name(constant.name)});
+            else if (constant.needs_value && constant.is_initialised)
+                throw InputError(bindings.where,
+                                 format_text("the constant '{}' has no value, since DXC ignores its initialiser; "
+                                             "write 'static const', or give it one in 'constants'",
+                                             constant.name));
             else if (constant.needs_value)
                 unset.push_back(constant.name);
-            else
+            else if (constant.is_initialised)
                 pass.resources.defaulted_constants.insert(constant.name);
         }
     }
@@ -225,18 +226,19 @@ bool UserConstants::assign(SceneResources& resources, Block& block, const Shader
         if (!value.times.empty()) block.timed.emplace_back(&constant, std::move(value));
         return true;
     }
-    const auto builtin = BuiltinValue::named(binding ? binding->value.builtin : member_name(constant.name));
-    const bool fits = builtin && constant.elements == 1 && builtin->is_matrix() == (constant.rows > 1);
-    if (binding && !fits)
+    const std::string_view name = binding ? std::string_view(binding->value.builtin) : member_name(constant.name);
+    const auto builtin = constant.takes_builtin(name) ? BuiltinValue::named(name) : std::nullopt;
+    if (binding && !builtin)
         throw InputError(binding->where,
                          format_text("the shader's '{}' is {}, and the built-in value '{}' is not", constant.name,
                                      constant.elements > 1 ? "an array"
                                      : constant.rows > 1   ? "a matrix"
                                                            : "a vector or a scalar",
                                      binding->value.builtin));
-    if (!fits) return false;
+    if (!builtin) return false;
     const bool is_member = constant.name.find('.') != std::string::npos;
-    if (!binding && (builtin->overrides_initialiser() ? constant.is_const : !constant.needs_value || is_member))
+    if (!binding && (builtin->overrides_initialiser() ? constant.is_const
+                                                      : !constant.needs_value || constant.is_initialised || is_member))
         return false;
     block.builtins.emplace_back(&constant, *builtin);
     per_object_ |= builtin->per_object();

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] bool per_object() const {
         return name_.find("world") != std::string_view::npos || name_ == "normal_matrix";
     }
-    [[nodiscard]] bool is_matrix() const;
+
     [[nodiscard]] bool needs_previous_frame() const { return name_.starts_with("previous_"); }
     /// A vector is the matrix's first row.
     [[nodiscard]] glm::dmat4 evaluate(const FrameContext& frame, const DrawState& draw) const;

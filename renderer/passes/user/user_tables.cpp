@@ -332,12 +332,16 @@ gpu::BufferView buffer_view(SceneResources& resources, const ShaderSlot& slot, I
     } else if (slot.type == D3D_SIT_TBUFFER) {
         throw InputError("a tbuffer is not supported");
     }
+    const bool is_wide = std::ranges::count(slot.members, 8U, &ShaderConstant::scalar_bytes) > 0;
     if (const Buffer& buffer = resources.scene.buffers[id];
-        buffer.holds_floats && reads_floats == std::set{!*buffer.holds_floats})
-        warn(DiagnosticKind::guess, to_utf8(resources.scene.file),
-             format_text("'{}' holds {}, and the shader's '{}' would read their bits as {}; --lenient accepts that",
-                         buffer.name, *buffer.holds_floats ? "floats" : "integers", slot.name,
-                         *buffer.holds_floats ? "integers" : "floats"));
+        buffer.holds_floats && (is_wide || reads_floats == std::set{!*buffer.holds_floats}))
+        tolerate("",
+                 format_text("'{}' holds {}, which the shader would read as {}", buffer.name,
+                             *buffer.holds_floats ? "floats" : "integers",
+                             is_wide                ? "halves of 64-bit numbers, though a raw file can hold those"
+                             : *buffer.holds_floats ? "integers"
+                                                    : "floats"),
+                 "gives it their bits");
     if (view.element_bytes == 0 || view.buffer->size() % view.element_bytes != 0)
         throw InputError(format_text("its elements have {} bytes, which does not divide the buffer's {}",
                                      view.element_bytes, view.buffer->size()));
