@@ -56,18 +56,20 @@ TEST_F(CompareModels, SeesEachMaterialVariant) {
         "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
-        "extensions": {"KHR_materials_variants": {"variants": [{"name": "red"}]}},
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "1"}, {"name": "2"}]}},
         "materials": [{}, {"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0,
-            "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}}]}]})";
+            "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [1]}]}}}]}]})";
     folder.write("a.gltf", model);
     folder.write("blue.gltf", replace_all(model, "[1, 0, 0, 1]", "[0, 0, 1, 1]"));
     folder.write("none.gltf", replace_all(model, "KHR_materials_variants", "OTHER"));
-    EXPECT_EQ(run({"compare", "a.gltf", "a.gltf"}).exit_code, 0);
-    EXPECT_TRUE(contains(run({"compare", "a.gltf", "blue.gltf"}).output, "variant-0-view-1"));
+    folder.write("swapped.gltf",
+                 replace_all(replace_all(model, R"("1"}, {"name": "2")", R"("2"}, {"name": "1")"), "[1]", "[0]"));
+    EXPECT_EQ(run({"compare", "a.gltf", "swapped.gltf"}).exit_code, 0);
+    EXPECT_TRUE(contains(run({"compare", "a.gltf", "blue.gltf"}).output, "variant-1-view-1"));
     const auto lost = run({"compare", "a.gltf", "none.gltf", "--results", "r"});
     EXPECT_EQ(lost.exit_code, 1);
-    EXPECT_TRUE(contains(lost.output, "the reference has 1 material variants, and the test 0"));
+    EXPECT_TRUE(contains(lost.output, "lacks these material variants: 1, 2"));
 }
 
 TEST_F(CompareModels, SeesTheUnderside) {

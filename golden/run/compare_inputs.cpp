@@ -5,6 +5,7 @@
 #include "golden/run/results_folder.h"
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
+#include "renderer/core/text.h"
 #include "renderer/scene/framing.h"
 
 #include <algorithm>
@@ -144,6 +145,19 @@ CompareJob::View compare_view(std::string name, const Operand& reference, const 
     return view;
 }
 
+/// The reference's material variants, in its order. One that the test lacks is a mismatch instead.
+std::vector<std::string> common_variants(const Sides& loaded, std::vector<CompareJob::View>& listed) {
+    const auto& expected = loaded[0].scene->variants;
+    const auto& found = loaded[1].scene->variants;
+    if (!expected || !found) return {};
+    std::vector<std::string> common;
+    std::vector<std::string> lost;
+    for (const std::string& name : *expected) (std::ranges::count(*found, name) > 0 ? common : lost).push_back(name);
+    if (!lost.empty())
+        listed.push_back({"variants", {.reasons = {"the test lacks these material variants: " + join(lost, ", ")}}});
+    return common;
+}
+
 /// One side's frame, which keeps its scene's meshes and textures on the device for the next view.
 struct DrawnSide {
     Frame frame;
@@ -221,16 +235,12 @@ void CompareJob::run(Session& session, const Replies<CompareJob>& reply) const {
     };
     std::ranges::for_each(planned, draw);
 
-    const auto [fewer, more] = std::minmax(loaded[0].scene->variants, loaded[1].scene->variants);
-    if (fewer != more && !options.has("variant"))
-        compared.views.push_back({"variants",
-                                  {.reasons = {format_text("the reference has {} material variants, and the test {}",
-                                                           loaded[0].scene->variants, loaded[1].scene->variants)}}});
-    for (size_t variant = 0; variant < fewer && !options.has("variant"); ++variant) {
-        const Options chosen = Options(options).add("variant", std::to_string(variant));
+    const auto variants = options.has("variant") ? std::vector<std::string>() : common_variants(loaded, compared.views);
+    for (size_t index = 0; index < variants.size(); ++index) {
+        const Options chosen = Options(options).add("variant", variants[index]);
         for (PlannedView& view :
              fixed_views({session.load(files[0], chosen), session.load(files[1], chosen)}, chosen, views)) {
-            view.name = format_text("variant-{}-{}", variant, view.name);
+            view.name = format_text("variant-{}-{}", index, view.name);
             view.is_listed = false;
             draw(view);
         }

@@ -114,7 +114,7 @@ struct Scene {
     std::vector<UserPass> passes;
     std::vector<Binding<ConstantValue>> constants; // for any shader that declares them
     Conventions conventions;
-    size_t variants = 0; // how many --variant can choose from
+    std::optional<std::vector<std::string>> variants; // of a glTF file, as --variant names them
 };
 
 /// The target or buffer with that id, or else the frame's texture of that name.

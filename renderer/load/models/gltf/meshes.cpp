@@ -19,7 +19,9 @@ Meshes::Meshes(Asset& asset, Scene& scene)
     : asset_(asset), scene_(scene), images_(scene, asset.budget, asset.options()), textures_(asset, scene, images_) {
     const auto listed = extension(asset.root(), "KHR_materials_variants");
     const std::vector<Field> variants = listed ? items_of(*listed, "variants") : std::vector<Field>();
-    scene.variants = variants.size();
+    std::vector<std::string>& names = scene.variants.emplace();
+    for (const Field& variant : variants)
+        names.push_back(name_of(variant).empty() ? std::to_string(names.size()) : name_of(variant));
     if (const auto& name = asset.options().variant) variant_ = choose(variants, *name, "variant", asset.path());
 }
 
