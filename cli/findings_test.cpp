@@ -170,6 +170,23 @@ TEST_F(Findings, AWriteAfterTheLastReadReachesNoCheck) {
     EXPECT_EQ(tested(fill + ',' + show(R"("t")")).exit_code, 0);
 }
 
+TEST_F(Findings, WhatAPassOnlyReadsThroughAUavNeedsNoCheck) {
+    here.write("k.hlsl", R"(RWStructuredBuffer<float> a, b, c;
+        [numthreads(1, 1, 1)] void fill() { a[0] = 2; }
+        [numthreads(1, 1, 1)] void add() { c[0] = a[0] + b[0]; }
+        [numthreads(1, 1, 1)] void bump() { c[0] = a[0] + b[0]++; })");
+    const auto tested = [&](std::string_view entry) {
+        write_scene("a.json", R"("a": {"type": "buffer", "bytes": 4}, "b": {"type": "buffer", "floats": [3]},
+                                 "c": {"type": "buffer", "integers": [3735928559]})",
+                    format_text(R"({{"type": "compute_pass", "shader": "k.hlsl", "entry": "fill", "threads": 1}},
+                                   {{"type": "compute_pass", "shader": "k.hlsl", "entry": "{}", "threads": 1}})",
+                                entry));
+        return test(R"({"input": "a.json", "expect": {"of": "c", "floats": 5}})");
+    };
+    EXPECT_EQ(tested("add").exit_code, 0);
+    EXPECT_TRUE(is_refused(tested("bump"), 1, "writes to 'b' reaches no check"));
+}
+
 TEST_F(Findings, AUniformResultThatDependsOnTheClearIsNotBlank) {
     here.write("triple.hlsl",
                "RWTexture2D<float> t; [numthreads(1, 1, 1)] void main(uint2 i : SV_DispatchThreadID) { t[i] *= 3; }");
@@ -195,6 +212,10 @@ TEST_F(Findings, NumbersInASceneReachTheShaderAsWrittenOrAreRefused) {
     const std::string_view floats = "#define VALUE v[0].y * 8\nBuffer<float4> v";
     EXPECT_EQ(read(floats, buffer(R"("format": "rgba16f", "floats": [1, 0.5, 0, 1])"), "4").exit_code, 0);
     EXPECT_EQ(read(floats, buffer(R"("format": "rgba8", "integers": [65280])"), "8").exit_code, 0);
+    EXPECT_EQ(read(floats, buffer(R"("format": "rgba8", "floats": [0, 1])"), "8").exit_code, 0);
+    EXPECT_TRUE(is_refused(read(floats, buffer(R"("format": "rgba8", "floats": [0, 255])"), "8"), 2, "from 0 to 1"));
+    EXPECT_TRUE(is_refused(read(floats, buffer(R"("bytes": 16, "counter": {"type": "buffer", "floats": [2]})"), "0"), 2,
+                           "a counter is an integer"));
     const std::string_view words = "#define VALUE v[1]\nBuffer<uint> v";
     EXPECT_EQ(read(words, buffer(R"("format": "r16u", "integers": [1, 2, 3])"), "2").exit_code, 0);
     EXPECT_TRUE(is_refused(read(words, buffer(R"("format": "r16u", "integers": [65536])"), "1"), 2, "cannot hold"));
@@ -207,11 +228,16 @@ TEST_F(Findings, NumbersInASceneReachTheShaderAsWrittenOrAreRefused) {
     EXPECT_TRUE(is_refused(read(texel, target(R"("format": "r8u", "clear": 300)"), "1"), 2, "cannot hold"));
     EXPECT_TRUE(is_refused(read(texel, target(R"("format": "rgba8", "clear": 255)"), "1"), 2, "from 0 to 1"));
 
+    EXPECT_TRUE(is_refused(read(texel, target(R"("size": [16384, 16384])"), "1"), 2, "pixels in all"));
+
     const std::string spare = buffer(R"("floats": [1, 1, 1])");
     const std::string_view scale = "#define VALUE gScale\nfloat gScale = 1";
     EXPECT_TRUE(is_refused(read(scale, spare, "1", "", R"({"type": "constants", "values": {"gScael": 2}},)"), 2,
                            "did you mean 'gScale'"));
-    EXPECT_EQ(read(scale, spare, "1", "", R"({"type": "constants", "values": {"gExposure": 2}},)").exit_code, 0);
+    EXPECT_EQ(read("#define VALUE gX\nfloat gX = 1, gNearZ", spare, "1", "",
+                   R"({"type": "constants", "values": {"gNear": 2}},)")
+                  .exit_code,
+              0);
     EXPECT_TRUE(is_refused(read("#define VALUE view.x\nfloat3 view", spare, "1"), 2, "has no value"));
     EXPECT_TRUE(is_refused(read(scale, spare, "1", R"(, "constants": {"gScale": "world"})"), 2, "'world' is not"));
     write_scene("a.json", format_text(R"("o": {{"type": "buffer", "bytes": 4}}, "v": {{{}}})", spare),

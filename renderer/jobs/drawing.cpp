@@ -19,6 +19,38 @@ std::optional<std::string> uniform_pixel(const Pixels& pixels) {
     return bytes.starts_with(bytes.substr(size)) ? std::optional(std::string(bytes.substr(0, size))) : std::nullopt;
 }
 
+/// What a target or a buffer holds before any pass.
+Pixels contents_at_start(const Drawing& drawing, const Scene& scene, const std::string& name) {
+    const auto bare = std::make_shared<Scene>();
+    bare->conventions = scene.conventions;
+    const ShaderResource resource = find_resource(scene, name).value();
+    if (const auto* id = std::get_if<Id<Target>>(&resource)) {
+        Target target = scene.targets[*id];
+        if (target.start) target.start = bare->texture_data.add(scene.texture_data[target.start]);
+        bare->targets.add(std::move(target));
+    } else {
+        bare->buffers.add(scene.buffers[std::get<Id<Buffer>>(resource)]);
+    }
+    Settings settings{.device = drawing.input().settings.device, .size = {1, 1}, .msaa = 1, .env = "none"};
+    settings.outputs = {name};
+    return drawing.variant({bare, std::move(settings)}).submit({}).output(name);
+}
+
+/// Reflection does not say whether a UAV is written, so one that was given contents may be only an input.
+bool keeps_its_contents(const Drawing& drawing, const ShaderResource& resource, const std::string& name) {
+    Input input = drawing.input();
+    const auto* buffer = std::get_if<Id<Buffer>>(&resource);
+    const auto* target = std::get_if<Id<Target>>(&resource);
+    if (!(buffer && !input.scene->buffers[*buffer].contents.empty()) &&
+        !(target && input.scene->targets[*target].start))
+        return false;
+    const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent);
+    const Pixels start = contents_at_start(drawing, *input.scene, name);
+    input.settings.outputs = {name};
+    const int frame = std::min(1, input.settings.frame_count() - 1); // nothing may move at time 0
+    return drawing.variant(std::move(input)).submit({.index = frame}).output(name).bytes == start.bytes;
+}
+
 /// For each write, whether an output or the picture may be computed from it.
 std::vector<bool> checked_writes(const std::vector<WriteInfo>& writes, bool with_picture, bool is_sequence) {
     std::vector<size_t> pending;
@@ -68,8 +100,13 @@ std::vector<std::pair<std::string, std::string>> Drawing::unchecked_writes(bool 
     std::set<std::pair<std::string, std::string>> reached;
     const std::vector<WriteInfo>& all = shot_.writes();
     const std::vector<bool> checked = checked_writes(all, with_picture, input_.settings.frame_count() > 1);
-    for (size_t index = 0; index < all.size(); ++index)
-        if (checked[index]) reached.emplace(all[index].pass, all[index].resource);
+    for (size_t index = 0; index < all.size(); ++index) {
+        if (!checked[index]) continue;
+        reached.emplace(all[index].pass, all[index].resource);
+        // The pass may only read, through a UAV, what another frame or pass has left there.
+        for (const WriteInfo::Source& source : all[index].sources)
+            reached.emplace(all[index].pass, all[source.write].resource);
+    }
     std::vector<std::pair<std::string, std::string>> writes;
     for (const PassInfo& pass : user_passes_)
         for (const std::string& name : pass.writes) {
@@ -77,7 +114,8 @@ std::vector<std::pair<std::string, std::string>> Drawing::unchecked_writes(bool 
             const auto* target = resource ? std::get_if<Id<Target>>(&*resource) : nullptr;
             // A depth buffer does its work within the pass.
             if (resource && !reached.contains({pass.name, name}) &&
-                !(target && format_info(scene.targets[*target].format).is_depth()))
+                !(target && format_info(scene.targets[*target].format).is_depth()) &&
+                !keeps_its_contents(*this, *resource, name))
                 writes.emplace_back(pass.name, name);
         }
     return writes;
@@ -93,15 +131,12 @@ Frame Drawing::submit(const FrameRequest& request) {
 bool Drawing::is_untouched(Frame& frame, int index, const std::string& output) {
     if (!last_writer(output.empty() ? picture_resource : output)) return false;
     const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent);
-    const auto is_as_cleared = [&](Frame& drawn, Input input) {
+    const auto is_as_cleared = [&](Frame& drawn, const Input& input) {
         if (output.empty())
             return drawn.pixels().row(0)[0] == input.settings.background && uniform_pixel(drawn.picture());
         const std::optional<std::string> found = uniform_pixel(drawn.output(output));
-        if (!found) return false;
-        const auto scene = std::make_shared<Scene>(*input.scene);
-        scene->passes.clear();
-        input.scene = scene;
-        return found == uniform_pixel(variant(std::move(input)).submit({}).output(output));
+        return found &&
+               found == uniform_pixel(contents_at_start(*this, *input.scene, std::string(without_mip(output))));
     };
     if (!is_as_cleared(frame, input_)) return false;
 
@@ -117,7 +152,7 @@ bool Drawing::is_untouched(Frame& frame, int index, const std::string& output) {
         other.scene = scene;
     }
     Frame again = variant(other).submit({.index = index});
-    return is_as_cleared(again, std::move(other));
+    return is_as_cleared(again, other);
 }
 
 /// Some views of a turntable may well be empty; only what never shows is refused. It looks at the other frames itself,
@@ -139,8 +174,12 @@ void Drawing::check_blank(Frame& frame, int index, const std::string& output) {
     const PassInfo* writer = last_writer(output.empty() ? picture_resource : output);
     if (!writer || (output.empty() && frame.is_blank())) return shot_.refuse_blank();
     warn(DiagnosticKind::blank, to_utf8(input_.scene->file),
-         format_text("{} is blank: the pass '{}' discards or misses every pixel (--allow-blank accepts that)",
-                     output.empty() ? "the picture" : format_text("'{}'", output), writer->name));
+         format_text(
+             "{} is blank: the pass '{}' discards or misses every pixel{} (--allow-blank accepts that)",
+             output.empty() ? "the picture" : format_text("'{}'", output), writer->name,
+             std::ranges::any_of(input_.scene->passes, [](const UserPass& pass) { return pass.geometry.has_value(); })
+                 ? ", or 'cull' drops its triangles"
+                 : ""));
 }
 
 void Drawing::check_assertions(int index) {

@@ -10,6 +10,7 @@
 
 #include <bit>
 #include <cfloat>
+#include <cmath>
 
 namespace frameproof {
 
@@ -66,34 +67,45 @@ void read_target_shape(Properties& in, Target& target) {
              "a multisampled target has one layer and one mip level");
 }
 
+constexpr Range float_range{-3.403e38, 3.403e38}; // FLT_MAX, however it is printed
+
+float to_float(double value) {
+    return static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
+}
+
+/// A device would clamp them in silence.
+void require_normalised(std::span<const double> values, const FormatInfo& format) {
+    if (!format.is_depth() && (format.kind == NumberKind::floating || format.is_integer())) return;
+    const double least = format.kind == NumberKind::snorm ? -1 : 0;
+    if (std::ranges::any_of(values, [&](double value) { return value < least || value > 1; }))
+        throw InputError(format_text("{} runs from {} to 1", format.is_depth() ? "depth" : format.name, least));
+}
+
 /// Numbers are converted to a narrower format. Integers for one that holds none are its packed words.
-void fill_from_numbers(Buffer& buffer, const std::vector<double>& numbers, bool are_floats) {
+void fill_from_numbers(Buffer& buffer, std::vector<double> numbers, bool are_floats) {
     const FormatInfo* format = buffer.format ? &format_info(*buffer.format) : nullptr;
     if (format && (format->bits[0] == 32 ? are_floats && format->is_integer() : are_floats || format->is_integer())) {
+        require_normalised(numbers, *format);
+        numbers.resize((numbers.size() + format->channels - 1) / format->channels * format->channels);
         buffer.contents = pack_elements(numbers, *buffer.format);
         return;
     }
     std::vector<uint32_t> words(numbers.size());
     std::ranges::transform(numbers, words.begin(), [&](double value) {
-        return are_floats ? std::bit_cast<uint32_t>(static_cast<float>(value))
+        return are_floats ? std::bit_cast<uint32_t>(to_float(value))
                           : static_cast<uint32_t>(static_cast<int64_t>(value));
     });
     buffer.contents.assign(reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size());
     if (are_floats) buffer.kind = NumberKind::floating;
-    if ((!format || format->bits[0] == 32) && std::ranges::count(words, 0U) < std::ssize(words))
-        buffer.holds_floats = are_floats;
+    // A large integer may well be the bits of a float, or a marker.
+    const auto is_number = [&](double value) { return value != 0 && (are_floats || std::abs(value) < 0x1p23); };
+    if ((!format || format->bits[0] == 32) && std::ranges::any_of(numbers, is_number)) buffer.holds_floats = are_floats;
 }
 
-/// A device would round or clamp it in silence.
-void check_clear(const Target& target) {
+void check_clear(const Target& target, const glm::dvec4& clear) {
     const FormatInfo& format = format_info(target.format);
-    const double least = format.kind == NumberKind::snorm ? -1 : 0;
-    for (int channel = 0; channel < format.channels; ++channel) {
-        const double value = target.clear.value()[channel];
-        if ((format.is_depth() || (format.kind != NumberKind::floating && !format.is_integer())) &&
-            (value < least || value > 1))
-            throw InputError(format_text("{} runs from {} to 1", format.is_depth() ? "depth" : format.name, least));
-    }
+    const std::array values{clear.r, clear.g, clear.b, clear.a};
+    require_normalised(std::span(values).first(format.channels), format);
     if (!target.exact_clear().empty() && target.samples > 1)
         throw InputError("a multisampled target can start only as integers that a float holds, up to 2^24");
 }
@@ -148,10 +160,15 @@ Recipe target_recipe(Properties& in) {
         outline.size = Size{size->x, size->y};
     outline.scale = in.get("scale", Number{{0.001, 8}}, 1, "In place of `size`: relative to the picture");
     in.at_most_one_of({"size", "scale"});
+    in.check(outline.size.value_or(Size{}).area() <= limits::image_pixels, "size",
+             format_text("the limit is {} pixels in all", limits::image_pixels));
     read_target_shape(in, outline);
-    outline.clear = in.optional("clear", Vector<4>{{-FLT_MAX, FLT_MAX}},
+    outline.clear = in.optional("clear", Vector<4>{float_range},
                                 "What it starts as. By default zeros, and for depth the far plane");
-    if (outline.clear) blame(in.source("clear"), [&] { check_clear(outline); });
+    if (auto& clear = outline.clear) {
+        *clear = clamp(*clear, double{-FLT_MAX}, double{FLT_MAX});
+        blame(in.source("clear"), [&] { check_clear(outline, *clear); });
+    }
     const auto file = in.optional(
         "file", File{}, "In place of `clear`: an image or a `.npy`. It gives the default `size` and `format`");
     in.at_most_one_of({"clear", "file"});
@@ -177,13 +194,12 @@ Recipe buffer_recipe(Properties& in) {
     outline.bytes = in.optional("bytes", Scalar<uint32_t>{{4, limits::scene_shader_bytes}},
                                 "A multiple of 4; by default, the size of the contents. The rest is zeros")
                         .value_or(0);
-    const auto floats = in.get("floats", Numbers{1, {-FLT_MAX, FLT_MAX}}, Json::Array{}, "Its first values");
+    const auto floats = in.get("floats", Numbers{1, float_range}, Json::Array{}, "Its first values");
     const auto integers = in.get("integers", Numbers{1, {INT32_MIN, UINT32_MAX}, true}, Json::Array{},
                                  "In place of `floats`: 32-bit values, signed or not");
     const auto file =
         in.optional("file", File{}, "In place of `floats`: its first bytes, raw, or the values of a `.npy`");
     in.at_most_one_of({"floats", "integers", "file"});
-
     outline.format =
         in.optional("format", WritableFormat{}, "Of a typed buffer; by default, 32 bits for each component");
     const bool has_floats = in.source().find("floats").has_value();
@@ -198,7 +214,7 @@ Recipe buffer_recipe(Properties& in) {
              "a buffer needs 'bytes', 'floats', 'integers' or 'file'");
     in.check(outline.bytes % 4 == 0, "bytes", "expected a multiple of 4");
     in.will_cost({.bytes = static_cast<double>(std::max<size_t>(outline.bytes, outline.contents.size()))});
-    return [=, source = in.source("bytes")](Assembly& assembly) -> Product {
+    return [=, source = in.source("bytes"), counter_source = in.source("counter")](Assembly& assembly) -> Product {
         Buffer buffer = outline;
         buffer.name = assembly.name_or("buffer");
         if (file) {
@@ -210,6 +226,8 @@ Recipe buffer_recipe(Properties& in) {
         if (buffer.bytes < buffer.contents.size())
             source.fail(format_text("the contents take {} bytes", buffer.contents.size()));
         if (counter) buffer.counter = std::get<Id<Buffer>>(assembly.product(*counter));
+        if (counter && assembly.scene.buffers[buffer.counter].holds_floats.value_or(false))
+            counter_source.fail("a counter is an integer, and this buffer holds floats");
         return assembly.scene.buffers.add(std::move(buffer));
     };
 }
