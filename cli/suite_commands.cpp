@@ -143,6 +143,8 @@ ExitCode test_suite(const TestArguments& arguments) {
     if (options.per_adapter && !options.update) throw InputError("--per-adapter needs --update");
     if (arguments.against && options.update)
         throw InputError("--against uses no goldens, so there are none to --update");
+    if (options.retries > 0 && options.update)
+        throw InputError("--retries cannot be used with --update, which would accept a flaky first try");
     if (arguments.watch && options.update)
         throw InputError("--watch cannot be used with --update, which would accept every change");
     if (arguments.watch && arguments.against) throw InputError("--watch cannot be used with --against");

@@ -74,20 +74,27 @@ std::vector<std::string> Report::missing_shards() const {
     for (const auto& [key, group] : groups) {
         const int count = std::get<int>(key);
         std::vector<int> copies(static_cast<size_t>(count));
-        for (const RunResults* run : group) ++copies[static_cast<size_t>(run->shard.index - 1)];
-        const int expected = std::ranges::max(copies);
+        std::map<int, std::set<std::set<std::string>>> devices; // a shard that ran again on the same ones counts once
+        int expected = 0;
+        for (const RunResults* run : group) {
+            ++copies[static_cast<size_t>(run->shard.index - 1)];
+            auto& seen = devices[run->shard.index];
+            seen.insert(adapters_of(*run));
+            expected = std::max(expected, static_cast<int>(seen.size()));
+        }
         std::vector<std::string> missing;
         for (size_t i = 0; i < copies.size() && missing.size() <= longest_list; ++i)
             if (copies[i] < expected)
                 missing.push_back(missing.size() < longest_list ? format_text("{}/{}", i + 1, count) : "...");
-        const bool has_other_version = std::ranges::any_of(runs_, [&](const RunResults& run) {
-            return run.suite == group.front()->suite && run.suite_hash != group.front()->suite_hash;
-        });
+        std::string_view other;
+        for (const RunResults& run : runs_)
+            if (run.suite == group.front()->suite && std::ranges::count(group, &run) == 0)
+                other = run.suite_hash != group.front()->suite_hash ? ", or of another version of the suite"
+                                                                    : ", or ran with other filters or another count";
         if (!missing.empty())
             sentences.push_back(format_text("{}: {} {} {} missing{}", group.front()->suite,
                                             missing.size() == 1 ? "shard" : "shards", join(missing, ", "),
-                                            missing.size() == 1 ? "is" : "are",
-                                            has_other_version ? ", or of another version of the suite" : ""));
+                                            missing.size() == 1 ? "is" : "are", other));
     }
     return sentences;
 }

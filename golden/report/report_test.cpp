@@ -40,7 +40,10 @@ TEST(Report, NoticesMissingShards) {
     using Sentences = std::vector<std::string>;
     EXPECT_EQ(Report({shard_of(2, 2), shard_of(1, 2)}).missing_shards(), Sentences{});
     EXPECT_EQ(Report({shard_of(2, 3)}).missing_shards(), Sentences{"suite.json: shards 1/3, 3/3 are missing"});
-    EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2), shard_of(1, 2)}).missing_shards(),
+    RunResults elsewhere = shard_of(1, 2);
+    EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2), elsewhere}).missing_shards(), Sentences{}) << "it ran again";
+    elsewhere.cases = {{.name = "a", .adapter = AdapterRecord(AdapterInfo{"another"})}};
+    EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2), elsewhere}).missing_shards(),
               Sentences{"suite.json: shard 2/2 is missing"});
     EXPECT_EQ(Report({shard_of(1, 2), shard_of(2, 2, "other cases")}).missing_shards().size(), 2U);
     EXPECT_TRUE(contains(to_junit(Report({shard_of(1, 2)})),

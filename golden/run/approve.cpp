@@ -45,7 +45,8 @@ Document locate_suite(const RunResults& run, const ApproveOptions& options) {
 }
 
 std::string_view why_not_approvable(const CaseResult& result) {
-    if (result.is_ok()) return "it did not fail";
+    if (result.status == Status::known) return "it is a known failure";
+    if (result.is_ok()) return result.status == Status::flaky ? "it passed on a later try" : "it did not fail";
     if (result.status != Status::error && result.pictures.empty() && result.outputs.empty())
         return "it has no candidate";
     return result.status == Status::error ? "it could not be run"
@@ -128,6 +129,10 @@ std::vector<Path> approve_candidates(const RunResults& run, const ApproveOptions
             const Path candidate = run.folder / picture_path(name, Picture::candidate, part->extension);
             const std::string bytes = FileReader::within(run.folder).read(candidate);
             Operand::decode(bytes, to_utf8(candidate)); // a download can be damaged
+            if (!options.force && !part->candidate_hash.empty() && part->candidate_hash != file_hash(bytes))
+                throw InputError(to_utf8(candidate),
+                                 "this is not the picture that the run made; give each run's results a "
+                                 "folder of its own, or give --force");
             const Path& path = written.emplace_back(
                 goldens.path_of(name, part->variant_to_write(options.per_adapter), part->extension));
             const Path compared = goldens.path_of(name, part->variant, part->extension);

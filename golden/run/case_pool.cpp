@@ -88,7 +88,7 @@ private:
             outcome.result = std::move(reply.result);
             files = std::move(reply.files);
         });
-        // The debug layer may have spoken on a thread of the driver's, unheard by the job.
+        // The debug layer may have spoken after the job had judged the picture.
         if (outcome.result.status == Status::updated && log.has_failure())
             outcome.result.reasons.clear();
         else

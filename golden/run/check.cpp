@@ -279,6 +279,7 @@ void conclude(const CaseContext& context, const CasePart& part, Verdict verdict,
     // Encoded afresh, a golden of any origin is in a form that the report reads, and shows what was compared.
     if (part.golden) keep(Picture::golden, encode_golden(part.golden->values, part.golden->adapter, result.extension));
     keep(Picture::candidate, encode_candidate(context, part, result.needs_golden && is_valid));
+    result.candidate_hash = file_hash(files.back().bytes);
     if (verdict.heat_map) keep(Picture::diff, encode_golden(std::move(*verdict.heat_map), {}));
 }
 

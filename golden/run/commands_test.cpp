@@ -80,6 +80,9 @@ TEST_F(EngineRun, EachPictureOfOneLaunchIsACaseWithItsOwnGoldenAndApproval) {
     EXPECT_EQ(read_golden(folder / "goldens/game/sun.exr").values.numbers().at(0, 0), 200);
     EXPECT_EQ(run("a.png=90;ui/b.png=90;sun.exr=200"), "game/a failed, game/sun passed, game/ui/b failed");
     EXPECT_TRUE(last.unused_goldens.empty());
+    write_png(folder / "results/images/game/a.candidate.png", Image({8, 8}, {1, 1, 1, 255}));
+    EXPECT_TRUE(fails_with(ExitCode::bad_input, {"not the picture that the run made"},
+                           [&] { approve_candidates(RunResults::load(folder / "results"), {}); }));
     approve_candidates(RunResults::load(folder / "results"), {.cases = {"game/ui/b"}});
     EXPECT_EQ(run("a.png=90;ui/b.png=90;sun.exr=200"), "game/a failed, game/sun passed, game/ui/b passed");
 }
@@ -137,7 +140,7 @@ TEST_F(EngineRun, AMisspeltAxisIsRefusedAndOtherBracesStay) {
     EXPECT_TRUE(fails_with(ExitCode::bad_input, {"{qualty}", "did you mean 'quality'"},
                            [&] { suite("a.png={qualty}", keys); }));
     EXPECT_EQ(suite("{frame}.png={quality}", keys).cases.at(1).variables.at("STEPS"), "{frame}.png=200");
-    EXPECT_EQ(suite("{frame}.png=1", keys).cases.size(), 2);
+    EXPECT_EQ(suite("{frame}.png=1", R"("matrix": {"game": {"a": {}, "b": {}}})").cases.size(), 2);
 }
 
 TEST_F(EngineRun, ARecordedAdapterGetsItsOwnGoldensAndToleranceElsewhere) {

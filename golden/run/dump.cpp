@@ -2,7 +2,6 @@
 
 #include "golden/run/goldens.h"
 #include "renderer/core/format.h"
-#include "renderer/core/hash.h"
 #include "renderer/core/interrupt.h"
 #include "renderer/core/log.h"
 
@@ -13,10 +12,6 @@ namespace {
 
 constexpr std::string_view dump_list_file = "dump.json";
 constexpr int dump_version = 1;
-
-std::string file_hash(std::string_view bytes) {
-    return format_text("{:016x}", hash_bytes(bytes));
-}
 
 /// Such as "003-blur-bloom@2". The number keeps apart what the rest may not.
 std::string dump_stem(size_t index, const WriteInfo& write) {

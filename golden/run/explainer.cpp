@@ -32,7 +32,6 @@ const RunRecord& Explainer::run_of(const std::string& id) {
 std::optional<Json> Explainer::renewed_record(const Golden& golden, const std::string& id) {
     if (!golden.adapter || golden.adapter->variant() != adapter_.variant()) return std::nullopt;
     const std::optional<RunRecord> then = RunRecord::of(golden);
-
     const RunRecord& now = run_of(id);
     const auto is_stale = [&] {
         if (!then || then->files != now.files || !adapter_.changes_since(then->adapter).empty()) return true;

@@ -39,6 +39,16 @@ std::string vendor_variant(uint32_t pci_vendor) {
     }
 }
 
+/// Whether the golden lies in a folder that no adapter would choose, such as "@NVIDIA" or "@sofware".
+bool has_misspelt_variant(std::string_view file) {
+    constexpr std::array<std::string_view, 7> known{"hardware", "software", "nvidia", "microsoft",
+                                                    "qualcomm", "intel",    "mesa"};
+    if (!file.starts_with('@')) return false;
+    const std::string_view variant = file.substr(1, file.find('/') - 1);
+    return !std::ranges::all_of(variant, is_variant_letter) ||
+           nearest_name(variant, known, 1).value_or(variant) != variant;
+}
+
 std::string without_variant(const std::string& file) {
     return file.starts_with('@') ? file.substr(file.find('/') + 1) : file;
 }
@@ -99,11 +109,14 @@ std::string_view golden_extension_for(const Operand& values) {
     return !values.is_buffer() && is_float(values.type()) ? ".exr" : ".npy";
 }
 
+std::string file_hash(std::string_view bytes) {
+    return format_text("{:016x}", hash_bytes(bytes));
+}
+
 Golden read_golden(const Path& path) {
     const std::string name = to_utf8(path);
     const std::string bytes = read_file(path);
-    Golden golden{
-        .path = path, .values = Operand::decode(bytes, name), .hash = format_text("{:016x}", hash_bytes(bytes))};
+    Golden golden{.path = path, .values = Operand::decode(bytes, name), .hash = file_hash(bytes)};
     if (const auto text = bytes.starts_with(exr_signature)   ? find_exr_record(bytes, name)
                           : bytes.starts_with(npy_signature) ? find_npy_record(bytes, name)
                                                              : find_png_text(bytes, name, golden_keyword)) {
@@ -187,7 +200,8 @@ std::vector<std::string> GoldenFolder::unused_by(const std::vector<Case>& cases)
 
         const Path path = root_ / utf8_path(without_variant(relative));
         const std::string stem = key_of(Path(path).replace_extension());
-        if (!used.contains(key_of(path)) && !used.contains(stem) && !used.contains(std::string(without_mip(stem))))
+        if (has_misspelt_variant(relative) ||
+            (!used.contains(key_of(path)) && !used.contains(stem) && !used.contains(std::string(without_mip(stem)))))
             unused.push_back(std::move(relative));
     }
     return unused;

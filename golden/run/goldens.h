@@ -44,6 +44,9 @@ inline constexpr std::array<std::string_view, 3> golden_extensions{".png", ".exr
 /// PNG for RGBA in 8 or 16 bits, EXR for other pictures of floats, and .npy for the rest.
 std::string_view golden_extension_for(const Operand& values);
 
+/// As results and dumps record it.
+std::string file_hash(std::string_view bytes);
+
 /// Throws InputError.
 Golden read_golden(const Path& path);
 /// The bytes of a golden. Its record of the adapter is inside the file, so that one rename replaces both.

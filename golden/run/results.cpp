@@ -52,6 +52,7 @@ Json case_to_json(const std::string& file_name, const CaseResult& result) { // N
     if (!result.warnings.empty()) json.set("warnings", texts_to_json(result.warnings));
     if (!result.findings.empty()) json.set("findings", findings_to_json(result.findings));
     if (!result.golden_hash.empty()) json.set("golden_hash", result.golden_hash);
+    if (!result.candidate_hash.empty()) json.set("candidate_hash", result.candidate_hash);
     if (result.tries > 1) json.set("tries", result.tries);
     if (!result.known_failure.empty()) json.set("known_failure", result.known_failure);
     result.explanation.to_json(json);
@@ -97,6 +98,7 @@ CaseResult part_from_json(const Field& field) {
     if (const auto warnings = field.find("warnings")) result.warnings = texts_of(*warnings);
     if (const auto findings = field.find("findings")) result.findings = read_findings(*findings);
     if (const auto hash = field.find("golden_hash")) result.golden_hash = hash->text();
+    if (const auto hash = field.find("candidate_hash")) result.candidate_hash = hash->text();
     return result;
 }
 

@@ -62,6 +62,7 @@ struct CaseResult { // NOLINT(misc-no-recursion): an output has no outputs
     std::vector<std::string> warnings;
     std::vector<Diagnostic> findings;
     std::string golden_hash;         // of the file that it was compared with
+    std::string candidate_hash;      // of the file that is kept
     std::vector<CaseResult> outputs; // named by their ids
     Explanation explanation;
     int tries = 1;

@@ -44,6 +44,23 @@ protected:
     TempFolder folder;
 };
 
+TEST_F(SuiteRun, AGoldenInAMisspeltVariantIsUnused) {
+    for (const char* variant : {"", "@software", "@my-gpu", "@sofware", "@NVIDIA"})
+        write_png(folder / "goldens" / variant / "dark.png", flat(50));
+    EXPECT_EQ(run(R"({"image": "dark.png"})").unused_goldens, (Texts{"@NVIDIA/dark.png", "@sofware/dark.png"}));
+}
+
+TEST_F(SuiteRun, AKnownFailureExcusesNeitherAMissingGoldenNorACheckThatCannotFail) {
+    const auto known = [&](std::string_view keys) {
+        return statuses(run(format_text(R"({{"image": "dark.png", "known-failure": "dim", {}}})", keys))).at(0);
+    };
+    const std::string_view broken = R"("expect": {"max": 0.1})";
+    EXPECT_EQ(known(broken), "failed");
+    write_png(folder / "goldens/dark.png", flat(50));
+    EXPECT_EQ(known(broken), "known-failure");
+    EXPECT_EQ(known(R"("tolerance": "levels=255,drift=none")"), "failed");
+}
+
 TEST_F(SuiteRun, KeepsPicturesOnlyOfWhatFails) {
     write_png(folder / "goldens/same.png", flat(51));
     write_png(folder / "goldens/light.png", flat(50));

@@ -16,11 +16,21 @@ bool deserves_retry(const CaseResult& result) {
     return result.status <= Status::failed;
 }
 
-/// A known failure excuses a mismatch, but not a case that could not be run or has no golden.
+bool is_checked(const CaseResult& result) {
+    const auto lacks_golden = [](const auto& part) {
+        return part.second->keeps(Picture::candidate) && part.second->needs_golden && part.second->golden_hash.empty();
+    };
+    return std::ranges::none_of(result.parts(), lacks_golden) &&
+           std::ranges::none_of(result.findings, [](const Diagnostic& one) {
+               return one.kind == DiagnosticKind::unchecked && one.fails();
+           });
+}
+
+/// A known failure excuses a mismatch, but not a case that could not be run or checked.
 void judge_known_failure(const Case& item, bool is_against_base, CaseResult& result) {
     result.known_failure = item.known_failure;
     if (item.known_failure.empty()) return;
-    if (result.status == Status::failed) {
+    if (result.status == Status::failed && is_checked(result)) {
         result.status = Status::known;
         result.exit_code = ExitCode::ok;
         result.approvable = false;

@@ -205,6 +205,7 @@ private:
         if (!batch_.keep_going) throw_error(error);
         InputResult& result = results_.inputs[index];
         result.error = error.place.starts_with(result.input.file) ? error : error.within(result.input.file);
+        if (error.is_finding() && std::ranges::count(result.findings, error) == 0) result.findings.push_back(error);
         result.outputs.clear();
         relay(result.error);
     }
