@@ -2,6 +2,8 @@
 
 #include "renderer/load/container/wiring/component.h"
 
+#include <cfloat>
+#include <cmath>
 #include <string>
 
 namespace frameproof {
@@ -78,10 +80,13 @@ std::vector<std::pair<std::string_view, Field>> map_entries(const Field& field);
 template <class T>
 struct Scalar {
     [[nodiscard]] T read(const Field& field) const {
-        if constexpr (std::integral<T>)
+        if constexpr (std::integral<T>) {
             return static_cast<T>(field.integer(static_cast<int64_t>(range.least), static_cast<int64_t>(range.most)));
-        else
-            return static_cast<T>(field.number(range.least, range.most));
+        } else {
+            const double number = field.number(range.least, range.most);
+            return std::abs(number) < FLT_MIN ? 0
+                                              : static_cast<T>(number); // as on a device, and so no square underflows
+        }
     }
     [[nodiscard]] Syntax syntax() const { return number_syntax(range, std::integral<T>); }
 
