@@ -9,6 +9,7 @@
 #include "renderer/core/text.h"
 #include "renderer/core/timings.h"
 #include "renderer/core/values.h"
+#include "renderer/jobs/coverage.h"
 #include "renderer/scene/images.h"
 #include "renderer/scene/scene.h"
 
@@ -31,7 +32,7 @@ void check_coverage(const Drawing& drawing, bool with_picture) {
             warn(DiagnosticKind::unchecked, "",
                  format_text("the pass '{}' writes {}, which has no target; a scene can give it one", pass.name,
                              pass.unbound_output));
-    for (const auto& [pass, name] : drawing.unchecked_writes(with_picture)) {
+    for (const auto& [pass, name] : unchecked_writes(drawing, with_picture)) {
         const bool is_read_earlier =
             std::any_of(passes.begin(), std::ranges::find(passes, pass, &PassInfo::name),
                         [&wanted = name](const PassInfo& one) { return std::ranges::count(one.reads, wanted) > 0; });

@@ -6,6 +6,7 @@
 #include "renderer/core/format.h"
 #include "renderer/core/log.h"
 #include "renderer/core/text.h"
+#include "renderer/jobs/coverage.h"
 #include "renderer/scene/framing.h"
 
 #include <algorithm>
@@ -126,7 +127,7 @@ std::vector<std::string> describe_changes(const SceneStatistics& before, const S
 std::vector<std::string> side_results(Session& session, const Input& input) {
     std::set<std::string> names;
     if (!input.scene->passes.empty())
-        for (const auto& [pass, resource] : session.prepare(input).unchecked_writes(true)) {
+        for (const auto& [pass, resource] : unchecked_writes(session.prepare(input), true)) {
             const ShaderResource found = find_resource(*input.scene, resource).value();
             const auto* target = std::get_if<Id<Target>>(&found);
             if (!target || input.scene->targets[*target].samples == 1) names.insert(resource + "@*");

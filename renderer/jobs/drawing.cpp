@@ -19,55 +19,6 @@ std::optional<std::string> uniform_pixel(const Pixels& pixels) {
     return bytes.starts_with(bytes.substr(size)) ? std::optional(std::string(bytes.substr(0, size))) : std::nullopt;
 }
 
-/// What a target or a buffer holds before any pass.
-Pixels contents_at_start(const Drawing& drawing, const Scene& scene, const std::string& name) {
-    const auto bare = std::make_shared<Scene>();
-    bare->conventions = scene.conventions;
-    const ShaderResource resource = find_resource(scene, name).value();
-    if (const auto* id = std::get_if<Id<Target>>(&resource)) {
-        Target target = scene.targets[*id];
-        if (target.start) target.start = bare->texture_data.add(scene.texture_data[target.start]);
-        bare->targets.add(std::move(target));
-    } else {
-        bare->buffers.add(scene.buffers[std::get<Id<Buffer>>(resource)]);
-    }
-    Settings settings{.device = drawing.input().settings.device, .size = {1, 1}, .msaa = 1, .env = "none"};
-    settings.outputs = {name};
-    return drawing.variant({bare, std::move(settings)}).submit({}).output(name);
-}
-
-/// Reflection does not say whether a UAV is written, so one that was given contents may be only an input.
-bool keeps_its_contents(const Drawing& drawing, const ShaderResource& resource, const std::string& name) {
-    Input input = drawing.input();
-    const auto* buffer = std::get_if<Id<Buffer>>(&resource);
-    const auto* target = std::get_if<Id<Target>>(&resource);
-    if (!(buffer && !input.scene->buffers[*buffer].contents.empty()) &&
-        !(target && input.scene->targets[*target].start))
-        return false;
-    const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent);
-    const Pixels start = contents_at_start(drawing, *input.scene, name);
-    input.settings.outputs = {name};
-    const int frame = std::min(1, input.settings.frame_count() - 1); // nothing may move at time 0
-    return drawing.variant(std::move(input)).submit({.index = frame}).output(name).bytes == start.bytes;
-}
-
-/// For each write, whether an output or the picture may be computed from it.
-std::vector<bool> checked_writes(const std::vector<WriteInfo>& writes, bool with_picture, bool is_sequence) {
-    std::vector<size_t> pending;
-    for (size_t index = 0; index < writes.size(); ++index)
-        for (const std::string& output : writes[index].outputs)
-            if (with_picture || !output.empty()) pending.push_back(index);
-    std::vector<bool> checked(writes.size());
-    while (!pending.empty()) {
-        const size_t index = pending.back();
-        pending.pop_back();
-        checked[index] = true;
-        for (const WriteInfo::Source& source : writes[index].sources)
-            if (!checked[source.write] && (is_sequence || !source.previous_frame)) pending.push_back(source.write);
-    }
-    return checked;
-}
-
 } // namespace
 
 Drawing::Drawing(std::shared_ptr<Renderer> device, Input input, std::vector<Path>* includes)
@@ -93,32 +44,20 @@ const PassInfo* Drawing::last_writer(std::string_view output) const {
     return last == user_passes_.rend() ? nullptr : &*last;
 }
 
-std::vector<std::pair<std::string, std::string>> Drawing::unchecked_writes(bool with_picture) const {
-    const Scene& scene = *input_.scene;
-    if (user_passes_.empty()) return {};
-    // One mip level of what a pass writes is enough.
-    std::set<std::pair<std::string, std::string>> reached;
-    const std::vector<WriteInfo>& all = shot_.writes();
-    const std::vector<bool> checked = checked_writes(all, with_picture, input_.settings.frame_count() > 1);
-    for (size_t index = 0; index < all.size(); ++index) {
-        if (!checked[index]) continue;
-        reached.emplace(all[index].pass, all[index].resource);
-        // The pass may only read, through a UAV, what another frame or pass has left there.
-        for (const WriteInfo::Source& source : all[index].sources)
-            reached.emplace(all[index].pass, all[source.write].resource);
+Pixels Drawing::contents_at_start(const Scene& scene, const std::string& name) const {
+    const auto bare = std::make_shared<Scene>();
+    bare->conventions = scene.conventions;
+    const ShaderResource resource = find_resource(scene, name).value();
+    if (const auto* id = std::get_if<Id<Target>>(&resource)) {
+        Target target = scene.targets[*id];
+        if (target.start) target.start = bare->texture_data.add(scene.texture_data[target.start]);
+        bare->targets.add(std::move(target));
+    } else {
+        bare->buffers.add(scene.buffers[std::get<Id<Buffer>>(resource)]);
     }
-    std::vector<std::pair<std::string, std::string>> writes;
-    for (const PassInfo& pass : user_passes_)
-        for (const std::string& name : pass.writes) {
-            const std::optional<ShaderResource> resource = find_resource(scene, name);
-            const auto* target = resource ? std::get_if<Id<Target>>(&*resource) : nullptr;
-            // A depth buffer does its work within the pass.
-            if (resource && !reached.contains({pass.name, name}) &&
-                !(target && format_info(scene.targets[*target].format).is_depth()) &&
-                !keeps_its_contents(*this, *resource, name))
-                writes.emplace_back(pass.name, name);
-        }
-    return writes;
+    Settings settings{.device = input_.settings.device, .size = {1, 1}, .msaa = 1, .env = "none"};
+    settings.outputs = {name};
+    return variant({bare, std::move(settings)}).submit({}).output(name);
 }
 
 Frame Drawing::submit(const FrameRequest& request) {
@@ -135,8 +74,7 @@ bool Drawing::is_untouched(Frame& frame, int index, const std::string& output) {
         if (output.empty())
             return drawn.pixels().row(0)[0] == input.settings.background && uniform_pixel(drawn.picture());
         const std::optional<std::string> found = uniform_pixel(drawn.output(output));
-        return found &&
-               found == uniform_pixel(contents_at_start(*this, *input.scene, std::string(without_mip(output))));
+        return found && found == uniform_pixel(contents_at_start(*input.scene, std::string(without_mip(output))));
     };
     if (!is_as_cleared(frame, input_)) return false;
 

@@ -45,8 +45,8 @@ public:
     [[nodiscard]] const std::vector<PassInfo>& user_passes() const { return user_passes_; }
     /// The last of those that writes an output, or null.
     [[nodiscard]] const PassInfo* last_writer(std::string_view output) const;
-    /// Each of those passes, with each resource that it writes and that leads to no output, nor to the picture.
-    [[nodiscard]] std::vector<std::pair<std::string, std::string>> unchecked_writes(bool with_picture) const;
+    /// What a target or a buffer of that scene holds on this device before any pass.
+    [[nodiscard]] Pixels contents_at_start(const Scene& scene, const std::string& name) const;
     /// 1 for each pixel of the last picture drawn that was NaN or infinite; empty if none was.
     [[nodiscard]] const std::vector<uint8_t>& non_finite_pixels() const { return non_finite_pixels_; }
 
