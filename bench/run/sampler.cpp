@@ -157,7 +157,7 @@ void sample(const RunRequest& request, Session& session, DeviceSet& devices, con
 
 std::string hash_picture(const Image& image) {
     const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.size.area() * sizeof(Rgba8));
-    return format_text("{:016x}", hash_bytes(bytes));
+    return hash_text(hash_bytes(bytes));
 }
 
 bool shows_nothing(const Image& image, Rgba8 background) {

@@ -26,6 +26,7 @@ void check_coverage(const Drawing& drawing, bool with_picture) {
             !drawing.last_writer(id) && !(resource && std::holds_alternative<FrameTexture>(*resource)))
             warn(DiagnosticKind::unchecked, "",
                  format_text("no pass writes '{}', so it holds only its initial contents", without_mip(id)));
+    if (drawing.user_passes().empty()) return;
     const std::vector<PassInfo> passes = drawing.shot().passes();
     for (const PassInfo& pass : passes)
         if (!pass.unbound_output.empty())

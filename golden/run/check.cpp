@@ -122,6 +122,16 @@ void warn_of(const std::vector<Diagnostic>& findings) {
     for (const Diagnostic& finding : findings) warn(finding.kind, finding.place, finding.cause);
 }
 
+/// None if an update has seen the golden pass on what draws it now.
+std::vector<std::string> adapter_changes(const Golden& golden, const AdapterRecord& now) {
+    if (!golden.adapter) return {};
+    std::vector<std::string> changes = now.changes_since(*golden.adapter);
+    if (changes.empty()) return {};
+    const std::optional<RunRecord> record = RunRecord::of(golden);
+    if (record && now.changes_since(record->adapter).empty()) return {};
+    return changes;
+}
+
 Verdict compare_with_golden(const CasePart& part, const Golden& golden, bool with_heat_map) {
     const Operand& values = part.output.values;
     CaseResult& result = part.result;
@@ -140,10 +150,8 @@ Verdict compare_with_golden(const CasePart& part, const Golden& golden, bool wit
     if (result.values.empty()) result.values = std::move(comparison.wrong_values);
     for (const std::string& reason : comparison.reasons) // an expectation may have found the same value
         if (std::ranges::count(result.reasons, reason) == 0) result.reasons.push_back(reason);
-    // An update may have seen the golden pass on what draws it now.
-    const std::optional<RunRecord> record = RunRecord::of(golden);
-    if (golden.adapter && result.adapter && !(record && result.adapter->changes_since(record->adapter).empty()))
-        for (std::string& change : result.adapter->changes_since(*golden.adapter))
+    if (result.adapter)
+        for (std::string& change : adapter_changes(golden, *result.adapter))
             result.reasons.push_back(std::move(change));
     return {true, std::move(comparison.heat_map), unchecked_in(comparison, part), true};
 }

@@ -118,7 +118,7 @@ Case CommandCases::collect(const Case& item, const GoldenFolder& goldens) {
     if (run.has_output()) cases.emplace_back(common).picture = run.output();
     for (const GlobMatch& file : find_files(run.output_dir(), "**/*", {}, picture_extensions))
         cases.emplace_back(common.part(file.label)).picture = file.path;
-    add_screenshots(common, screenshots_of(item, files, goldens), before, start);
+    add_screenshots(common, files, screenshots_of(item, files, goldens), before, start);
     if (cases.empty())
         run.fail(
             "wrote nothing to the .png file that {output} and FRAMEPROOF_OUTPUT name, and no picture to {output_dir}" +
@@ -148,10 +148,9 @@ void CommandCases::add_absent(const Case& item, const CheckOptions& checks, std:
     }
 }
 
-void CommandCases::add_screenshots(const Case& item, const std::vector<GlobMatch>& found,
+void CommandCases::add_screenshots(const Case& item, const FileReader& files, const std::vector<GlobMatch>& found,
                                    const std::map<Path, FileStamp>& before, std::filesystem::file_time_type start) {
     constexpr std::chrono::seconds coarsest_clock{2}; // that of FAT
-    const FileReader files = reader_for(item.options.settings());
     for (const GlobMatch& file : found) {
         Case& made = cases.emplace_back(item.part(file.label));
         const FileStamp stamp(file.path);

@@ -27,8 +27,8 @@ private:
     /// Returns the case with what the command recorded of its adapter.
     Case collect(const Case& item, const GoldenFolder& goldens);
     void add_absent(const Case& item, const CheckOptions& checks, std::set<std::string> expected);
-    void add_screenshots(const Case& item, const std::vector<GlobMatch>& found, const std::map<Path, FileStamp>& before,
-                         std::filesystem::file_time_type start);
+    void add_screenshots(const Case& item, const FileReader& files, const std::vector<GlobMatch>& found,
+                         const std::map<Path, FileStamp>& before, std::filesystem::file_time_type start);
 
     std::optional<os::CommandRun> run_;
 };

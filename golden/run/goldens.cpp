@@ -110,7 +110,7 @@ std::string_view golden_extension_for(const Operand& values) {
 }
 
 std::string file_hash(std::string_view bytes) {
-    return format_text("{:016x}", hash_bytes(bytes));
+    return hash_text(hash_bytes(bytes));
 }
 
 Golden read_golden(const Path& path) {

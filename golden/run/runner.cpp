@@ -123,7 +123,7 @@ RunResults run_suite(const Suite& suite, const RunOptions& options) {
                    .suite_hash = hash_of_suite(*suite.document),
                    .against = options.against ? options.against->name : "",
                    .shard = options.shard,
-                   .selection = format_text("{:016x}", selection),
+                   .selection = hash_text(selection),
                    .fail_on_unused = options.fail_on_unused,
                    .strict = !policy.allows(DiagnosticKind::fallback)};
     CheckOptions checks{suite.goldens, suite.document->files.roots(), options.tolerance, options.update,

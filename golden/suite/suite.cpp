@@ -223,7 +223,7 @@ Path goldens_folder_of(const Document& suite) {
 }
 
 std::string hash_of_suite(const Document& suite) {
-    return format_text("{:016x}", hash_bytes(to_json_text(suite.json, false)));
+    return hash_text(hash_bytes(to_json_text(suite.json, false)));
 }
 
 } // namespace frameproof

@@ -46,6 +46,10 @@ bool ShaderConstant::takes_builtin(std::string_view value) const {
     return place_of(value) != std::end(builtin_value_names) && elements == 1 && is_matrix == (rows > 1);
 }
 
+std::string_view variable_name(std::string_view constant) {
+    return constant.substr(0, constant.find_first_of(".["));
+}
+
 uint32_t ShaderConstant::offset_of(uint32_t scalar) const {
     const uint32_t element = scalar / (rows * columns);
     const uint32_t row = scalar / columns % rows;

@@ -30,6 +30,9 @@ struct ShaderConstant {
     [[nodiscard]] uint32_t offset_of(uint32_t scalar) const;
 };
 
+/// "lights" of the constant "lights[1].color".
+std::string_view variable_name(std::string_view constant);
+
 /// A register that a shader uses, or for an array a range of them.
 struct ShaderSlot {
     std::string name; // in bytecode whose names were stripped, the same as register_name()

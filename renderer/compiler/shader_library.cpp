@@ -50,7 +50,7 @@ Shader reflect_result(const CompileResult& compiled, std::string_view name) {
             blame(name, [&] { return parse_static_samplers(compiled.root_signature, shader.stage); });
     for (ConstantBufferLayout& buffer : shader.constant_buffers)
         for (ShaderConstant& constant : buffer.constants) {
-            const auto declared = compiled.initialised.find(constant.name.substr(0, constant.name.find_first_of(".[")));
+            const auto declared = compiled.initialised.find(std::string(variable_name(constant.name)));
             if (declared == compiled.initialised.end()) continue;
             constant.is_initialised |= constant.needs_value;
             constant.is_const = declared->second;

@@ -1,7 +1,6 @@
 #include "renderer/core/disk_cache.h"
 
 #include "renderer/core/error.h"
-#include "renderer/core/format.h"
 #include "renderer/core/hash.h"
 #include "renderer/core/write_file.h"
 #include "version.h"
@@ -20,7 +19,7 @@ constexpr size_t checksum_length = 16;
 
 /// Ties an entry's contents to its key, so that damage and a misplaced file both show.
 std::string checksum(std::string_view bytes, uint64_t key) {
-    return format_text("{:016x}", hash_bytes(bytes, key));
+    return hash_text(hash_bytes(bytes, key));
 }
 
 std::optional<std::string> read_entry(const Path& path, uint64_t key) {
@@ -59,7 +58,7 @@ std::vector<Entry> list_entries(const Path& folder) {
             const std::string name = to_utf8(file->path().filename());
             uint64_t key = 0;
             std::from_chars(name.data(), name.data() + name.size(), key, 16);
-            if (name != format_text("{:016x}", key)) continue;
+            if (name != hash_text(key)) continue;
             const uint64_t size = file->file_size(error);
             if (!error) entries.push_back({file->path(), key, weight_of(size), file->last_write_time(error)});
         }
@@ -95,7 +94,7 @@ std::string DiskCache::get(std::string_view kind, std::string_view inputs, const
                            const std::function<bool(const std::string&)>& is_current) const {
     if (!folder_) return build();
     const uint64_t key = hash_bytes(inputs, hash_bytes(version));
-    const Path path = *folder_ / kind / format_text("{:016x}", key);
+    const Path path = *folder_ / kind / hash_text(key);
     const std::shared_ptr<std::mutex> mutex = mutex_of(path);
     const std::scoped_lock lock(*mutex);
     if (auto stored = read_entry(path, key); stored && (!is_current || is_current(*stored))) {

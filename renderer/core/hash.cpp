@@ -1,5 +1,7 @@
 #include "renderer/core/hash.h"
 
+#include "renderer/core/format.h"
+
 #include <cstring>
 
 namespace frameproof {
@@ -24,6 +26,10 @@ uint64_t hash_bytes(std::string_view bytes, uint64_t seed) {
     word = 0;
     for (const char byte : bytes) word = word << 8 | static_cast<uint8_t>(byte);
     return splitmix64_mix(hash ^ word);
+}
+
+std::string hash_text(uint64_t hash) {
+    return format_text("{:016x}", hash);
 }
 
 } // namespace frameproof

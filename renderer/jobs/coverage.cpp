@@ -10,14 +10,15 @@ namespace {
 
 /// Reflection does not say whether a UAV is written, so one that was given contents may be only an input.
 bool keeps_its_contents(const Drawing& drawing, const ShaderResource& resource, const std::string& name) {
-    Input input = drawing.input();
+    const Scene& scene = *drawing.input().scene;
     const auto* buffer = std::get_if<Id<Buffer>>(&resource);
     const auto* target = std::get_if<Id<Target>>(&resource);
-    if (!(buffer && !input.scene->buffers[*buffer].contents.empty()) &&
-        !(target && input.scene->targets[*target].start && input.scene->targets[*target].mips == 1))
+    if (!(buffer && !scene.buffers[*buffer].contents.empty()) &&
+        !(target && scene.targets[*target].start && scene.targets[*target].mips == 1))
         return false;
     const DiagnosticLog repeated({}, DiagnosticLog::Mode::silent);
-    const Pixels start = drawing.contents_at_start(*input.scene, name);
+    const Pixels start = drawing.contents_at_start(scene, name);
+    Input input = drawing.input();
     input.settings.outputs = {name};
     const int frame = std::min(1, input.settings.frame_count() - 1); // nothing may move at time 0
     return drawing.variant(std::move(input)).submit({.index = frame}).output(name).bytes == start.bytes;

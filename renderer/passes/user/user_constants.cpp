@@ -110,10 +110,6 @@ std::string_view member_name(std::string_view name) {
     return name.find('[') == std::string_view::npos ? name.substr(name.rfind('.') + 1) : name;
 }
 
-std::string_view variable_name(std::string_view name) {
-    return name.substr(0, name.find_first_of(".["));
-}
-
 std::string_view struct_name(std::string_view name) {
     return name.substr(0, name.rfind('.'));
 }
